@@ -1,0 +1,113 @@
+import copy
+import io
+import pickle
+
+import pytest
+
+from tests.cases import MISTAKES, columns_of, play
+from tests.model import ORIENTATIONS, Model, squares_of
+from tetris import Tetris
+
+
+@pytest.fixture
+def board():
+    board = Tetris(4)
+    play(board, "L,90,0")
+    return board
+
+
+@pytest.mark.parametrize(("piece", "rotation"), ORIENTATIONS)
+def test_orientation(piece, rotation):
+    board = Tetris(6)
+    board.add_piece(piece, rotation, 1)
+    found = {(x - 1, y) for x in range(6) for y in range(5) if board.cell(x, y) == piece}
+    assert found == squares_of(piece, rotation)
+    assert board.count_squares() == 4
+
+
+@pytest.mark.parametrize(("width", "calls", "result", "columns"), MISTAKES.values(), ids=MISTAKES)
+def test_mistakes_that_the_scenarios_miss(width, calls, result, columns):
+    board = Tetris(width)
+    assert play(board, calls) == result
+    assert columns_of(board) == columns
+
+
+def test_three_fields_and_no_other_state(board):
+    assert Tetris.__slots__ == ("width", "heights", "data")
+    with pytest.raises(AttributeError):
+        board.score = 0
+
+
+def test_both_prints_write_the_same(board, capsys):
+    file = io.StringIO()
+    board.print(file)
+    board.print()
+    print(board)
+    assert file.getvalue() == "\nLLL \nL   \n----\n2220\n\n"
+    assert capsys.readouterr().out == file.getvalue() * 2
+
+
+def test_heights_over_99_print():
+    board, model = Tetris(4), Model(4)
+    for each in (board, model):
+        play(each, "I,0,0 " * 26 + "I,0,1 " * 3 + "I,0,3")
+    assert str(board).endswith("----\n1   \n01  \n4204\n")
+    assert f"{board}\n" == model.printed()
+
+
+def test_repr(board):
+    assert repr(board) == "<Tetris width=4 heights=[2, 2, 2, 0] squares=4>"
+    assert len(repr(Tetris(1_000_000))) < 120
+
+
+def test_equality_is_by_contents(board):
+    other = Tetris(4)
+    other.place([(0, 0), (0, 1), (1, 1)], "L")
+    assert board != other
+    other.place([(2, 1)], "L")
+    assert board == other
+    assert Tetris(2) != Tetris(3)
+    assert board != str(board)
+
+
+def pickled(protocol):
+    return lambda board: pickle.loads(pickle.dumps(board, protocol))
+
+
+@pytest.mark.parametrize(
+    "duplicate", [Tetris.copy, copy.copy, copy.deepcopy, *map(pickled, range(6))]
+)
+def test_copies_are_independent(board, duplicate):
+    twin = duplicate(board)
+    assert twin == board
+    assert twin.data[0] is not board.data[0]
+    twin.add_piece("I", 0, 3)
+    board.destroy()
+    assert columns_of(twin) == "LL .L .L IIII"
+
+
+def test_a_format_1_pickle_opens(board):
+    stored = (
+        b"ccopy_reg\n_reconstructor\n(ctetris.board\nTetris\nc__builtin__\nobject\nNtR"
+        b"(dVversion\nI1\nsVcolumns\n(lVLL\naV L\naV L\naV\nasb."
+    )
+    assert columns_of(pickle.loads(stored)) == "LL .L .L -"
+    assert board.__getstate__() == {"version": 1, "columns": ["LL", " L", " L", ""]}
+
+
+def test_with_destroys_even_after_an_error():
+    with pytest.raises(KeyError), Tetris(6) as board:
+        raise KeyError
+    assert (board.width, board.heights, board.data) == (0, None, None)
+
+
+def test_place_goes_under_an_overhang(board):
+    board.place(iter([(1, 0), (3, 2)]), "%")
+    assert columns_of(board) == "LL %L .L ..%"
+
+
+def test_remove_row_trims_air_and_ignores_the_sky(board):
+    board.remove_row(10**30)
+    assert columns_of(board) == "LL .L .L -"
+    board.remove_row(1)
+    assert columns_of(board) == "L - - -"

@@ -1,0 +1,49 @@
+"""The manual's examples are run, and its links are followed."""
+
+import doctest
+import re
+
+import pytest
+
+from tests.cases import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def pages_with(language):
+    found = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+
+
+def as_a_page_shows(text):
+    """A page cannot show trailing spaces, or the empty lines around a print."""
+    return [line.rstrip() for line in text.splitlines() if line.strip()]
+
+
+class VisibleTextChecker(doctest.OutputChecker):
+    def check_output(self, want, got, optionflags):
+        return as_a_page_shows(want) == as_a_page_shows(got)
+
+
+@pages_with("pycon")
+def test_python_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = "\n".join(blocks(page, "pycon"))
+    examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
+    result = doctest.DocTestRunner(VisibleTextChecker(), verbose=False).run(examples)
+    assert result.attempted > 0
+    assert result.failed == 0
+
+
+def test_links_lead_somewhere():
+    links = [
+        page.parent / target
+        for page in PAGES
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert links
+    assert [link for link in links if not link.exists()] == []

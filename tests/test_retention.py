@@ -1,0 +1,143 @@
+"""Memory accounting with tracemalloc. The cycle collector is off, so it can hide nothing."""
+
+import gc
+import random
+import tracemalloc
+from contextlib import contextmanager
+
+import pytest
+
+from tests.cases import play
+from tests.test_against_model import assert_exact_capacity
+from tetris import Tetris
+
+# Python keeps a few freed tuples and lists for reuse. Any one column below is larger.
+NOISE = 1024
+HEIGHT = 20_000
+
+
+class Leaky(Tetris):
+    """Keeps every column that it ever had."""
+
+    hoard = []  # noqa: RUF012
+
+    def add_piece(self, *args):
+        super().add_piece(*args)
+        self.hoard.extend(self.data)
+
+
+class Roomy(Tetris):
+    """Has the right contents, in arrays with room to spare."""
+
+    def add_piece(self, *args):
+        super().add_piece(*args)
+        for column in filter(None, self.data):
+            column.append(0)
+            column.pop()
+
+
+@contextmanager
+def accounting():
+    """Yields a function that gives the bytes allocated since, and still held."""
+    gc.disable()
+    tracemalloc.start()
+    try:
+        yield lambda: tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+        Leaky.hoard.clear()
+
+
+def tall_board(kind):
+    """Two columns of air, under two full rows."""
+    board = kind(2)
+    board.place([(0, HEIGHT - 3)], "X")
+    board.add_piece("O", 0, 0)
+    return board
+
+
+# The calls, and how many cells they leave.
+RELEASES = [
+    ("destroy", 0),
+    ("clear", 0),
+    ("F", HEIGHT - 2),
+    ("remove_left_column", HEIGHT),
+    ("remove_right_column", HEIGHT),
+    ("del", 0),
+]
+
+
+def bytes_retained(kind, calls, cells_left):
+    with accounting() as held:
+        board = tall_board(kind)
+        assert held() >= 2 * HEIGHT
+        if calls == "del":
+            del board
+        else:
+            play(board, calls)
+        return held() - cells_left
+
+
+@pytest.mark.parametrize(("calls", "cells_left"), RELEASES)
+def test_nothing_is_retained(calls, cells_left):
+    assert 0 <= bytes_retained(Tetris, calls, cells_left) < NOISE
+    assert bytes_retained(Leaky, calls, cells_left) >= HEIGHT
+
+
+def test_destroy_frees_the_outer_arrays_too():
+    with accounting() as held:
+        board = Tetris(10_000)
+        board.clear()
+        assert held() >= 10_000 * 16
+        board.destroy()
+        assert held() < NOISE
+
+
+def drift(kind):
+    rng, board = random.Random(1), kind(4)
+    rounds = [
+        "O,0,0 O,0,2 F",
+        "I,90,0 F",
+        "add_left_column I,0,0 remove_left_column",
+        "T,0,0 clear",
+    ]
+    with accounting() as held:
+        marks = []
+        for _ in range(2):  # the first half lets Python's own caches fill
+            for _ in range(3000):
+                play(board, rng.choice(rounds))
+            marks.append(held())
+    return marks[1] - marks[0]
+
+
+def test_a_long_game_does_not_drift():
+    assert drift(Tetris) < NOISE
+    assert drift(Leaky) > 100 * NOISE
+
+
+def bytes_per_cell(kind):
+    with accounting() as held:
+        board = kind(2)
+        for _ in range(HEIGHT // 2):
+            board.add_piece("O", 0, 0)
+        return held() / (2 * HEIGHT)
+
+
+def test_a_tall_board_costs_a_byte_a_cell():
+    assert 1 <= bytes_per_cell(Tetris) <= 1.02
+    assert bytes_per_cell(Roomy) > 1.1
+
+
+def test_add_piece_allocates_a_column_once():
+    board = tall_board(Tetris)
+    with accounting():
+        board.add_piece("I", 0, 0)
+        peak = tracemalloc.get_traced_memory()[1]
+    assert HEIGHT < peak < HEIGHT + NOISE
+
+
+def test_the_capacity_check_sees_spare_room():
+    assert_exact_capacity(tall_board(Tetris))
+    with pytest.raises(AssertionError):
+        assert_exact_capacity(tall_board(Roomy))

@@ -1,0 +1,56 @@
+import re
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.cases import columns_of
+from tetris import FormatError, Tetris
+
+PRINT = "\n Z \n   \nZ  \n   \n---\n240\n\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        PRINT,
+        PRINT.replace("\n", "\r\n"),
+        re.sub(" +\n", "\n", PRINT),
+        "\ufeff" + PRINT.strip("\n"),
+        PRINT.replace(" ", "\xa0"),
+        textwrap.indent(PRINT, "    "),
+    ],
+)
+def test_from_text_reads_a_print_as_people_save_it(saved):
+    assert columns_of(Tetris.from_text(saved)) == ".Z ...Z -"
+
+
+@pytest.mark.parametrize(
+    ("printed", "message"),
+    [
+        ("\nOO\nOO\n--\n21\n", "line 2: column 1 has a square in row 1, but line 5 gives"),
+        ("\nOO\nOO\n--\n23\n", "line 5: the height of column 1 is given as 3, but its squares"),
+        ("caption:\n\nOO\n--\n11", "line 1: 'caption:' is 8 wide"),
+        ("OO\n--\n1", "line 3: the height of column 1 lacks a digit"),
+        ("OO\n--\n", "line 2: the heights must follow"),
+        ("\tO\n--\n11", "line 1: a cell is a space or a visible ASCII character, not '\\t'"),
+        ("--\n00\n\n00", "line 3: expected the digits"),
+        ("", "no board here"),
+        ("-" * 1_000_001, "line 1: a board's width must be 1 to 1,000,000"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_from_text_names_the_line(printed, message):
+    with pytest.raises(FormatError, match=re.escape(message)):
+        Tetris.from_text(printed)
+
+
+@given(st.text("-- \n\n\n0012O\t\r²", max_size=20))
+def test_any_text_gives_a_board_or_a_format_error(printed):
+    try:
+        board = Tetris.from_text(printed)
+    except FormatError as error:
+        assert re.match(r"line \d+: |no board", str(error))
+    else:
+        assert Tetris.from_text(str(board)) == board

@@ -1,0 +1,23 @@
+"""A Tetris board whose arrays are always exactly as large as their contents."""
+
+from tetris.board import Tetris
+from tetris.errors import (
+    ArgumentTypeError,
+    DestroyedError,
+    FormatError,
+    PlacementError,
+    TetrisError,
+    WidthError,
+)
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "ArgumentTypeError",
+    "DestroyedError",
+    "FormatError",
+    "PlacementError",
+    "Tetris",
+    "TetrisError",
+    "WidthError",
+]

@@ -1,0 +1,262 @@
+"""The board: a width, an array of heights and one exact-size array for each column.
+
+A *cell* is one byte of a column. It holds a *square* (a piece's letter) or *air* (a space).
+Column 0 is on the left, row 0 is on the floor, and there is no ceiling.
+
+No array here ever has spare room, and none is resized. To change a size we allocate
+a new array, copy, fill and repoint. Python frees the old array at the moment that
+nothing points to it, which is where C++ would say `delete[]`.
+"""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from typing import Self, SupportsIndex, TextIO
+
+from tetris import arguments, text
+from tetris.errors import DestroyedError
+
+AIR = b" "
+AIR_BYTE = AIR[0]  # one cell, read from a bytearray, is an integer
+INTEGERS = "q"  # the type code of `heights`
+
+
+class Tetris:
+    """A Tetris board that takes exactly the memory that its contents need.
+
+    `data[c]` is a bytearray of exactly `heights[c]` cells, bottom first, or None when
+    column `c` is empty. Read the three fields freely; change them only through methods.
+
+    >>> board = Tetris(4)
+    >>> board.add_piece("L", 90, 0)
+    >>> list(board.heights)
+    [2, 2, 2, 0]
+    >>> board.data
+    [bytearray(b'LL'), bytearray(b' L'), bytearray(b' L'), None]
+    """
+
+    __slots__ = ("width", "heights", "data")
+
+    def __init__(self, width: SupportsIndex) -> None:
+        """Make an empty board. O(width)."""
+        self.width = arguments.width(width)
+        # Repetition allocates exactly. A comprehension or append would leave spare slots.
+        self.heights = array(INTEGERS, [0]) * self.width
+        self.data: list[bytearray | None] = [None] * self.width
+
+    # Growing
+
+    def add_piece(self, piece: str, rotation: SupportsIndex, column: SupportsIndex) -> None:
+        """Drop a piece, turned clockwise by `rotation` degrees, its left edge in `column`.
+
+        Each column that it touches is reallocated once. O(cells in those columns).
+        """
+        self._require_alive()
+        shape, left = arguments.drop(piece, rotation, column, self.width)
+        heights, data = self.heights, self.data
+
+        # The piece's bottom stops in the lowest row where every strip clears its column.
+        landing = 0
+        for c, (gap, _) in enumerate(shape, left):
+            if heights[c] - gap > landing:
+                landing = heights[c] - gap
+
+        for c, (gap, squares) in enumerate(shape, left):
+            start = landing + gap
+            height = start + len(squares)
+            old = data[c] or bytearray()
+            new = old.ljust(height, AIR)  # allocate at the final size, copy, pad with air
+            new[start:] = squares  # fill
+            data[c] = new  # repoint, which frees the old array
+            heights[c] = height
+
+    def place(self, squares: Iterable[tuple[SupportsIndex, SupportsIndex]], letter: str) -> None:
+        """Write `letter` into empty cells, given as (column, row). Nothing falls.
+
+        Each column that is touched is reallocated once. O(cells in those columns).
+        """
+        self._require_alive()
+        square = arguments.letter(letter)
+        for c, rows in arguments.empty_squares(squares, self.data).items():
+            height = max(self.heights[c], max(rows) + 1)
+            new = (self.data[c] or bytearray()).ljust(height, AIR)
+            for row in rows:
+                new[row] = square
+            self.data[c] = new
+            self.heights[c] = height
+
+    # Shrinking
+
+    def remove_full_rows(self) -> int:
+        """Delete every row that has no air, and return how many went.
+
+        O(width * lowest height) to look. If rows go, every column is reallocated: O(cells).
+        """
+        self._require_alive()
+        if not all(self.data):  # an empty column leaves a hole in every row
+            return 0
+        # zip reads across the columns, a row at a time, and stops with the shortest.
+        rows = zip(*self.data, strict=False)
+        full = [row for row, cells in enumerate(rows) if AIR_BYTE not in cells]
+        if full:
+            self._delete_rows(full)
+        return len(full)
+
+    def remove_row(self, row: SupportsIndex) -> None:
+        """Delete one row, full or not. O(width + cells in the columns that reach it).
+
+        Those columns are reallocated; lower ones are kept.
+        """
+        self._require_alive()
+        self._delete_rows([arguments.row(row)])
+
+    def _delete_rows(self, rows: list[int]) -> None:
+        """Give each column a new array without `rows`, which are in rising order."""
+        # The stretches of rows that stay: one under each deleted row, and the rest on top.
+        stretches = []
+        start = 0
+        for row in rows:
+            stretches.append(slice(start, row))
+            start = row + 1
+        stretches.append(slice(start, None))
+        cut = itemgetter(*stretches)  # cut(old) gives old[stretch] for each of them
+        join = bytearray().join
+
+        for c, old in enumerate(self.data):
+            if old is not None and len(old) > rows[0]:
+                # Air that is now on top goes too, so a column may lose more than `rows`.
+                new = join(cut(old)).rstrip(AIR)
+                self.data[c] = new or None
+                self.heights[c] = len(new)
+
+    def clear(self) -> None:
+        """Free every column. The width, `heights` and `data` stay. O(width)."""
+        self._require_alive()
+        for c in range(self.width):
+            self.data[c] = None
+            self.heights[c] = 0
+
+    def destroy(self) -> None:
+        """Free every array. The board cannot be used again. O(width)."""
+        self.width = 0
+        self.heights = self.data = None  # type: ignore[assignment]
+
+    # Changing the width. `+` and slicing each build a new outer array of exactly the right
+    # size. They copy the references in `data`, so the columns are reused, not copied.
+
+    def add_left_column(self) -> None:
+        """Add an empty column 0. O(width)."""
+        self.width = arguments.width(self.get_width() + 1)
+        self.heights = array(INTEGERS, [0]) + self.heights
+        self.data = [None] + self.data
+
+    def add_right_column(self) -> None:
+        """Add an empty last column. O(width)."""
+        self.width = arguments.width(self.get_width() + 1)
+        self.heights = self.heights + array(INTEGERS, [0])
+        self.data = self.data + [None]
+
+    def remove_left_column(self) -> None:
+        """Drop column 0 and its squares. O(width)."""
+        self.width = arguments.narrower(self.get_width())
+        self.heights = self.heights[1:]
+        self.data = self.data[1:]
+
+    def remove_right_column(self) -> None:
+        """Drop the last column and its squares. O(width)."""
+        self.width = arguments.narrower(self.get_width())
+        self.heights = self.heights[:-1]
+        self.data = self.data[:-1]
+
+    # Looking
+
+    def get_width(self) -> int:
+        """The number of columns. O(1)."""
+        self._require_alive()
+        return self.width
+
+    def get_max_height(self) -> int:
+        """The height of the tallest column. O(width)."""
+        self._require_alive()
+        return max(self.heights)
+
+    def count_squares(self) -> int:
+        """The number of cells that are not air. O(width + cells)."""
+        self._require_alive()
+        return sum(len(column) - column.count(AIR) for column in self.data if column)
+
+    def cell(self, column: SupportsIndex, row: SupportsIndex) -> str:
+        """The letter in a cell, or a space for air and for the sky above a column. O(1)."""
+        self._require_alive()
+        cells = self.data[arguments.column(column, self.width)]
+        row = arguments.row(row)
+        return chr(cells[row]) if cells and row < len(cells) else " "
+
+    def print(self, file: TextIO | None = None) -> None:
+        """Write the board in the course's format. O(width * greatest height)."""
+        arguments.text_file(file).write(f"{self}\n")
+
+    def __str__(self) -> str:
+        # The built-in print() supplies the last newline.
+        return text.render(self._columns(), self.heights).removesuffix("\n")
+
+    def __repr__(self) -> str:
+        name = type(self).__name__
+        if self.width == 0:
+            return f"<{name} destroyed>"
+        heights = ", ".join(map(str, self.heights[:20])) + (", ..." if self.width > 20 else "")
+        return f"<{name} width={self.width} heights=[{heights}] squares={self.count_squares()}>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tetris):
+            return NotImplemented
+        return self.get_width() == other.get_width() and self.data == other.data
+
+    # Copying and storing. copy.copy and copy.deepcopy go through the pickled state too.
+
+    def copy(self) -> Self:
+        """A board with the same squares that shares no array with this one. O(width + cells)."""
+        board = object.__new__(type(self))
+        board._load(self._columns())
+        return board
+
+    @classmethod
+    def from_text(cls, printed: str) -> Self:
+        """The board whose print is `printed`. O(characters + cells)."""
+        if not isinstance(printed, str):
+            raise arguments.wrong_type("printed", "a string", printed)
+        board = object.__new__(cls)
+        board._load(text.parse(printed, arguments.MAX_WIDTH))
+        return board
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"version": arguments.STATE_VERSION, "columns": self._columns()}
+
+    def __setstate__(self, state: object) -> None:
+        self._load(arguments.pickled_columns(state))
+
+    def _columns(self) -> list[str]:
+        self._require_alive()
+        return [column.decode() if column else "" for column in self.data]
+
+    def _load(self, columns: Sequence[str]) -> None:
+        Tetris.__init__(self, len(columns))
+        for c, cells in enumerate(columns):
+            self.data[c] = bytearray(cells, "ascii") if cells else None
+            self.heights[c] = len(cells)
+
+    # Lifetime
+
+    def __enter__(self) -> Self:
+        self._require_alive()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.destroy()
+
+    def _require_alive(self) -> None:
+        if self.width == 0:
+            raise DestroyedError(
+                "this board was destroyed and cannot be used again: "
+                "make a new one, or call clear() to empty a board and keep it"
+            )

@@ -1,0 +1,91 @@
+"""The ASCII print, and its inverse. Columns are strings here, bottom first."""
+
+import re
+from collections.abc import Sequence
+
+from tetris.errors import FormatError, quoted
+
+
+def render(columns: Sequence[str], heights: Sequence[int]) -> str:
+    """The whole print, with the empty line before it and the one after."""
+    tallest = max(map(len, columns))
+    digits = len(str(max(heights)))
+    # With the columns laid end to end at one length, every n-th character makes a line.
+    cells = "".join([column.ljust(tallest) for column in columns])
+    numbers = "".join([str(height).rjust(digits) for height in heights])
+    rows = [cells[row::tallest] for row in reversed(range(tallest))]
+    height_lines = [numbers[digit::digits] for digit in range(digits)]
+    return "\n".join(["", *rows, "-" * len(columns), *height_lines, "", ""])
+
+
+def parse(printed: str, max_width: int) -> list[str]:
+    """The columns of one printed board. Errors count lines from 1."""
+    plain = printed.removeprefix("\ufeff").replace("\xa0", " ")
+    lines = [line.rstrip(" \t") for line in re.split(r"\r\n|\r|\n", plain)]
+    floors = [index for index, line in enumerate(lines) if re.fullmatch(r"[ \t]*-+", line)]
+    if not floors:
+        raise FormatError("no board here: a print has a line of dashes above its heights")
+    floor = floors[-1]  # an earlier one can only be a row of '-' squares
+    indent = lines[floor].rstrip("-")
+    width = len(lines[floor]) - len(indent)
+    if width > max_width:
+        raise _error(floor, f"a board's width must be 1 to {max_width:,}, not {width}")
+
+    used = [index for index, line in enumerate(lines) if line]
+    for index in used:
+        lines[index] = _checked(lines[index], index, indent, width)
+    heights = _read_heights(lines, range(floor + 1, used[-1] + 1), width)
+
+    columns = [bytearray() for _ in range(width)]
+    for row, index in enumerate(reversed(range(used[0], floor))):
+        for square in re.finditer("[^ ]", lines[index]):
+            column = square.start()
+            if row >= heights[column]:
+                raise _error(
+                    index,
+                    f"column {column} has a square in row {row}, "
+                    f"but line {used[-1] + 1} gives its height as {heights[column]}",
+                )
+            columns[column] += square[0].encode().rjust(row + 1 - len(columns[column]))
+    for column, (cells, height) in enumerate(zip(columns, heights, strict=True)):
+        if len(cells) != height:
+            raise _error(
+                used[-1],
+                f"the height of column {column} is given as {height}, "
+                f"but its squares make it {len(cells)}",
+            )
+    return [cells.decode() for cells in columns]
+
+
+def _checked(line: str, index: int, indent: str, width: int) -> str:
+    if not line.startswith(indent):
+        raise _error(index, "it is indented less than the line of dashes")
+    line = line.removeprefix(indent)
+    if odd := re.search("[^ -~]", line):
+        raise _error(index, f"a cell is a space or a visible ASCII character, not {odd[0]!r}")
+    if len(line) > width:
+        raise _error(
+            index,
+            f"{quoted(line)} is {len(line)} wide, but the dashes make the width {width}; "
+            "give one board, with no caption",
+        )
+    return line
+
+
+def _read_heights(lines: list[str], span: range, width: int) -> list[int]:
+    if not span:
+        raise _error(span.start - 1, "the heights must follow the dashes")
+    for index in span:
+        if index - span.start >= 18 or not re.fullmatch("[0-9 ]+", lines[index]):
+            raise _error(index, f"expected the digits of the heights, not {quoted(lines[index])}")
+    heights = []
+    for column, digits in enumerate(zip(*(lines[i].ljust(width) for i in span), strict=True)):
+        number = "".join(digits).lstrip()
+        if not number.isdigit():
+            raise _error(span[-1], f"the height of column {column} lacks a digit")
+        heights.append(int(number))
+    return heights
+
+
+def _error(index: int, cause: str) -> FormatError:
+    return FormatError(f"line {index + 1}: {cause}")
