@@ -1,8 +1,12 @@
 """Cases with known answers, in a short notation: `O,0,1` is a piece and `F` a row clear."""
 
+import sys
 from pathlib import Path
 
+from tests.model import Model
+
 ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "docs" / "examples"
 
 EVERY_PIECE = " ".join(f"{p},{90 * n},{5 * n}" for p in "IOTZSLJ" for n in range(4))
 
@@ -48,9 +52,18 @@ def play(board, calls):
             piece, rotation, column = call.split(",")
             result = board.add_piece(piece, int(rotation), int(column))
         else:
-            result = getattr(board, {"F": "remove_full_rows", "P": "print"}.get(call, call))()
+            # Interned, or Python's method cache keeps each copy and the accounting counts it.
+            method = sys.intern({"F": "remove_full_rows", "P": "print"}.get(call, call))
+            result = getattr(board, method)()
     return result
 
 
 def columns_of(board):
     return " ".join("-" if c is None else c.decode().replace(" ", ".") for c in board.data)
+
+
+def printed(width, calls=""):
+    """What the model prints after the calls."""
+    model = Model(width)
+    play(model, calls)
+    return model.printed()

@@ -1,7 +1,12 @@
 """The manual's examples are run, and its links are followed."""
 
 import doctest
+import os
 import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -37,6 +42,18 @@ def test_python_examples(page, tmp_path, monkeypatch):
     result = doctest.DocTestRunner(VisibleTextChecker(), verbose=False).run(examples)
     assert result.attempted > 0
     assert result.failed == 0
+
+
+@pages_with("console")
+def test_shell_examples(page, tmp_path):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
+        command, _, shown = example.partition("\n")
+        result = subprocess.run(
+            command, shell=True, cwd=tmp_path, env=env, capture_output=True, encoding="utf-8"
+        )
+        assert as_a_page_shows(result.stdout + result.stderr) == as_a_page_shows(shown)
 
 
 def test_links_lead_somewhere():

@@ -1,0 +1,156 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.cases import EXAMPLES, printed
+from tetris import FormatError
+from tetris.calls import COPY, METHODS, NEW, Call
+from tetris.reader import Source
+from tetris.script.player import parse, run
+
+SCRIPT = """\
+from tetris import Tetris
+t = Tetris(6)
+t.add_piece("O", 0, 1)
+print("après one piece:")
+print(t)
+assert t.count_squares() == 4
+"""
+ONE_O = printed(6, "O,0,1")
+
+
+@pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.tetris")), ids=lambda path: path.stem)
+def test_the_examples(tetris, script):
+    assert tetris("run", script).out == script.with_suffix(".txt").read_text()
+    assert tetris("run", script, "--strict", "--expect", script.with_suffix(".txt")).status == 0
+
+
+def test_pasted_from_the_handout(tetris):
+    pasted = (
+        "Tetris tetris(6); tetris.add_piece(‘O’, 0,1); tetris.add_piece(‘I’,90,2);\n"
+        "Tetris.print();  // the word processor's capital\n"
+    )
+    assert tetris("run", "s", s=pasted).out == printed(6, "O,0,1 I,90,2")
+
+
+SAVED = {
+    "clean": SCRIPT,
+    "crlf": SCRIPT.replace("\n", "\r\n"),
+    "cr": SCRIPT.replace("\n", "\r"),
+    **{name: SCRIPT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")},
+    "windows-1252, curly": re.sub('"(.*?)"', r"“\1”", SCRIPT).encode("cp1252"),
+    "no-break spaces": SCRIPT.replace(" ", "\xa0"),
+    "tabs": SCRIPT.replace(" = ", "\t=\t").replace("\n", "\t\n\t"),
+    "letter case": SCRIPT.upper().replace("APRÈS ONE PIECE", "après one piece").replace('"O', '"o'),
+    "blank lines, no final newline": "\n" + SCRIPT.replace("\n", "\n\n").rstrip(),
+    "comments": "/* two\nlines */" + SCRIPT.replace("\n", ' /* it\'s */ # "so"\n'),
+    "keywords": SCRIPT.replace('"O", 0, 1', "'O', column=1, rotation=-360,"),
+    "module": SCRIPT.replace("from tetris import Tetris\nt = ", "import tetris\nt = tetris."),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED.values(), ids=SAVED)
+def test_as_saved_or_typed(tetris, saved):
+    result = tetris("run", "s", s=saved)
+    assert (result.status, result.out, result.err) == (0, "après one piece:\n" + ONE_O, "")
+
+
+@pytest.mark.parametrize(
+    ("script", "output"),
+    [
+        ("t.add_piece('O', 0, 1)", ONE_O),
+        ("t.add_piece('O', 0, 1); t.destroy(); t.destroy()", ONE_O),
+        ("u = t.copy(); u.add_piece('O', 0, 1); t.print(); u.print()", printed(6) + ONE_O),
+        ("Tetris u(2); u = t; u = u; t.add_piece('O', 0, 1); u.print()", printed(6)),
+        ("T = Tetris(2); print(t.get_width(), T.get_width()); print()", "6 2\n\n"),
+        (r"print('[b] # // \t; it\'s'); print(‘it’s’)", "[b] # // \t; it's\nit’s\n"),
+        ("n = t.get_width(); assert(6 == n); assert (n) == 6, 'why'; cout << n << endl", "6\n"),
+    ],
+)
+def test_statements(tetris, script, output):
+    assert tetris("run", "s", s=f"t = Tetris(6)\n{script}").out == output
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "cause"),
+    [
+        ("for i in range(3):", 1, "no loops"),
+        ("t.add_peice('O', 0, 1)", 3, "did you mean add_piece?"),
+        ("t.removeFullRows()", 3, "did you mean remove_full_rows?"),
+        ("t.clear(); t.add_piece('I', 90, 3)", 12, "must be 0 to 2, not 3"),
+        ("t.add_piece('0', 0, 1)", 1, "the letter 'O'"),
+        ("t.add_piece(O, 0, 1)", 13, "a piece in quotes"),
+        ("t.add_piece('O', 0)", 12, "lacks column"),
+        ("t.add_piece('O', 0.5, 1)", 18, "must be an integer"),
+        ("t.add_piece('O, 0, 1)", 13, "never closed"),
+        ("t.add_piece('O', 0, 1", 22, "must fit on one line"),
+        ("t.clear(1)", 9, "takes no arguments"),
+        ("u.print()", 1, "no board named 'u'; the boards so far: t"),
+        ("u = t", 5, "u = t.copy() or Tetris u(t)"),
+        ("t.destroy(); print(t)", 20, "was destroyed"),
+        ("assert t.clear() == 0", 8, "gives no number"),
+        ("__import__('os').system('true')", 1, "cannot read the statement"),
+        ("import os", 1, "the only import"),
+        ("/* open", 1, "never ends"),
+    ],
+)
+def test_a_fault_is_located(tetris, text, column, cause):
+    result = tetris("run", "s", s=f"t = Tetris(6)\n{text}\n")
+    heading, excerpt, caret = result.err.splitlines()
+    assert result.status == 2
+    assert heading.startswith(f"s:2:{column}: ")
+    assert cause in heading
+    assert (excerpt, caret) == ("    " + text, " " * (3 + column) + "^")
+
+
+def test_a_misspelt_script_prints_nothing(tetris):
+    assert tetris("run", "s", s=SCRIPT + "t.oops()").out == ""
+
+
+def test_a_false_assertion(tetris):
+    result = tetris("run", "s", s=SCRIPT.replace("== 4", "== 5"))
+    assert result.status == 1
+    assert result.err.startswith("s:6:1: assertion failed: count_squares() is 4, not 5\n")
+
+
+def test_terminal_escapes_stay_text(tetris):
+    result = tetris("run", "s", s=SCRIPT + 'print("\x1b[2J")')
+    assert (result.status, result.out) == (2, "")
+    assert "\x1b" not in result.err
+
+
+def test_boards_cannot_fill_memory(tetris):
+    script = "".join(f"t{n} = Tetris(1000000)\n" for n in range(50))
+    assert tetris("run", "s", s=script).err.startswith("s:11:")
+
+
+WORDS = "t u Tetris print assert cout endl int copy clear destroy get_width add_piece 'O' 0 4 "
+WORDS += '. , ; ( ) = == << /* */ # " ’ \\ t.copy() t.get_width() t.destroy() Tetris(3)'
+SOUP = st.lists(st.sampled_from([*WORDS.split(), "\n"]), max_size=8).map(" ".join)
+
+
+@settings(max_examples=600)
+@given(st.text() | SOUP.map("t = Tetris(4)\n".__add__))
+def test_any_text_gives_a_result_or_a_located_error(text):
+    try:
+        run(Source.of(text, "s"), lambda _: None)
+    except FormatError as error:
+        assert re.match(r"s:\d+:\d+: |s: .*(binary|damaged)", str(error))
+
+
+NAMES = st.sampled_from(["t", "tetris", "Other_2"])
+PIECE = st.tuples(st.sampled_from("IOTZSLJ"), st.integers(-720, 720), st.integers(-5, 10**6))
+CALLS = st.one_of(
+    st.builds(Call, st.sampled_from(METHODS[1:]), st.just(()), NAMES),
+    st.builds(Call, st.just("add_piece"), PIECE, NAMES),
+    st.builds(Call, st.just(NEW), st.tuples(st.integers(0, 99)), NAMES),
+    st.builds(Call, st.just(COPY), st.tuples(NAMES), NAMES),
+)
+
+
+@given(st.lists(CALLS, min_size=1), st.booleans(), st.sampled_from(["\n", "; "]))
+def test_calls_written_out_parse_back(calls, cpp, separator):
+    text = separator.join(call.statement(cpp=cpp) for call in calls)
+    assert [do.call for line in parse(Source.of(text)) for do in line.statements] == calls

@@ -1,0 +1,98 @@
+"""The `tetris` command: one thin module for each subcommand, loaded only when it is used."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from tetris import __version__
+from tetris.cli import output
+from tetris.errors import TetrisError
+from tetris.script.player import FailedAssertion
+from tetris.styled import visible
+
+__all__: list[str] = []
+
+_COMMANDS = {
+    "run": "play a script of calls",
+    "compare": "explain how an output differs from the expected one",
+}
+_EXAMPLES = """\
+examples:
+  tetris run game.tetris --expect game.txt
+  python main_tests.py | tetris compare --boards sample_output.txt -
+
+exit status: 0 success, 1 a mismatch or a failed assertion, 2 unusable input
+`tetris COMMAND --help` has more examples."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(visible(message))
+
+
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="tetris",
+        description="A Tetris board of exact-size arrays, for teaching reallocation.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"dynamic-tetris {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        # No abbreviations: a flag added later would break the scripts that used one.
+        command = commands.add_parser(
+            name, help=summary, formatter_class=parser.formatter_class, allow_abbrev=False
+        )
+        if name in arguments[:1]:
+            module = import_module(f"tetris.cli.{name}")
+            command.description, command.epilog = module.__doc__, module.EXAMPLES
+            module.configure(command)
+            command.set_defaults(main=module.main)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    output.prepare()
+    try:
+        try:
+            parser = _parser(arguments)
+            options = parser.parse_args(arguments)
+            if "main" not in options:
+                parser.print_help(sys.stderr)
+                return 2
+            return int(options.main(options))
+        finally:
+            sys.stdout.flush()
+    except FailedAssertion as error:
+        return _fail(str(error), 1)
+    except TetrisError as error:
+        return _fail(str(error))
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        _discard_output()
+        return 141
+    except OSError as error:
+        if not error.filename:
+            _discard_output()
+        return _fail(visible(f"{error.filename or 'tetris'}: {error.strerror or error}"))
+    except MemoryError:
+        return _fail("tetris: out of memory")
+    except ModuleNotFoundError as error:
+        return _fail(f"tetris: this needs the package {error.name}; in the clone: pip install .")
+
+
+def _discard_output() -> None:
+    """Python flushes once more at exit, which would fail again, and aloud."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str, status: int = 2) -> int:
+    print(*map(visible, message.split("\n")), sep="\n", file=sys.stderr)
+    return status

@@ -1,0 +1,49 @@
+"""Find the boards in two outputs, and explain how they differ."""
+
+from argparse import ArgumentParser, Namespace
+
+from tetris.cli import output
+from tetris.errors import FormatError
+from tetris.reader import Source, opened
+from tetris.script.compare import Options, compare
+
+EXAMPLES = """\
+examples:
+  tetris compare sample_output.txt my_output.txt
+  ./a.out | tetris compare --ignore-trailing-space sample_output.txt -
+  python main_tests.py | tetris compare --boards sample_output.txt -"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("expected", metavar="EXPECTED", help="a file, or - for standard input")
+    parser.add_argument("actual", metavar="ACTUAL", help="a file, or - for standard input")
+    add_comparison_flags(parser)
+
+
+def add_comparison_flags(parser: ArgumentParser) -> None:
+    for flag, meaning in (
+        ("--boards", "compare only the boards, not the text between them"),
+        ("--ignore-trailing-space", "ignore spaces that end a line, and final empty lines"),
+        ("--strict", "compare bytes, so that encoding and line endings count"),
+    ):
+        parser.add_argument(flag, action="store_true", help=meaning)
+
+
+def comparison_options(flags: Namespace, *paths: str) -> Options:
+    if flags.strict and (flags.boards or flags.ignore_trailing_space):
+        raise FormatError("--strict compares bytes: drop --boards and --ignore-trailing-space")
+    if paths.count("-") > 1:
+        raise FormatError("only one of the two files can be standard input")
+    return Options(flags.strict, flags.ignore_trailing_space, flags.boards)
+
+
+def report(expected: Source, actual: Source, options: Options) -> int:
+    result = compare(expected, actual, options)
+    output.show(result.lines)
+    return 0 if result.matches else 1
+
+
+def main(flags: Namespace) -> int:
+    options = comparison_options(flags, flags.expected, flags.actual)
+    with opened(flags.expected) as expected, opened(flags.actual) as actual:
+        return report(expected, actual, options)

@@ -1,0 +1,289 @@
+"""Parse one line of a script, in Python or C++ spelling. Nothing is ever evaluated."""
+
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from tetris.calls import ASSIGN, COPY, METHODS, NEW, QUERIES, Call
+from tetris.errors import quoted
+from tetris.pieces import SHAPES
+from tetris.script import tokens
+from tetris.script.tokens import END, NAME, NUMBER, STRING, LineError, Token
+
+
+class Do(NamedTuple):
+    call: Call
+    offset: int
+    cpp: bool = False  # the board is declared as in C++, where `=` copies
+
+
+class Name(NamedTuple):
+    text: str
+    offset: int
+
+
+Value: TypeAlias = int | str | Do | Name
+
+
+class Print(NamedTuple):
+    parts: tuple[Value, ...]
+    separator: str
+    end: str
+
+
+class Assert(NamedTuple):
+    left: Value
+    right: Value
+    message: str
+    offset: int
+
+
+class Keep(NamedTuple):
+    """`score = t.remove_full_rows()`"""
+
+    name: str
+    value: Do
+
+
+Statement: TypeAlias = Do | Print | Assert | Keep
+
+_PARAMETERS = {NEW: ("width",), "add_piece": ("piece", "rotation", "column")}
+_GIVE_NUMBERS = ("remove_full_rows", *QUERIES)
+_PREAMBLES = (
+    ("from", "tetris", "import", "tetris"),
+    ("import", "tetris"),
+    ("using", "namespace", "std"),
+)
+_UNSUPPORTED = {
+    **dict.fromkeys(("for", "while", "do"), "a script has no loops: write each call out"),
+    **dict.fromkeys(("if", "else", "try", "with"), "a script has no blocks: it is a list of calls"),
+    **dict.fromkeys(("def", "class", "void", "return"), "a script has no functions, only calls"),
+}
+
+
+def parse_line(line: str, in_comment: bool = False) -> tuple[tuple[Statement, ...], bool]:
+    """The line's statements, and whether it ends inside a /* comment */."""
+    # Long scripts repeat a few hundred short lines, which need parsing only once.
+    return (_remembered if len(line) < 200 else _parse)(line, in_comment)
+
+
+def _parse(line: str, in_comment: bool) -> tuple[tuple[Statement, ...], bool]:
+    found, in_comment = tokens.tokenize(line, in_comment)
+    return _Parser(found).statements(), in_comment
+
+
+_remembered = lru_cache(maxsize=2048)(_parse)
+
+
+class _Parser:
+    def __init__(self, found: list[Token]) -> None:
+        self.tokens = found
+        self.words = tuple([token.text.lower() for token in found])
+        self.position = 0
+
+    @property
+    def next(self) -> Token:
+        return self.tokens[self.position]
+
+    def sees(self, *words: str) -> bool:
+        return self.words[self.position : self.position + len(words)] == words
+
+    def accept(self, *words: str) -> bool:
+        end = self.position + len(words)
+        if self.words[self.position : end] != words:
+            return False
+        self.position = end
+        return True
+
+    def expect(self, word: str) -> None:
+        if not self.accept(word):
+            raise self.unexpected(repr(word))
+
+    def take(self, kind: str, wanted: str) -> Token:
+        if self.next.kind != kind:
+            raise self.unexpected(wanted)
+        self.position += 1
+        return self.tokens[self.position - 1]
+
+    def unexpected(self, wanted: str) -> LineError:
+        if self.next.kind == END:
+            cause = f"expected {wanted}, but the line ends; a statement must fit on one line"
+        else:
+            cause = f"expected {wanted}, not {quoted(self.next.text)}"
+        return LineError(self.next.offset, cause)
+
+    def statements(self) -> tuple[Statement, ...]:
+        found = []
+        while self.next.kind != END:
+            if self.accept(";"):
+                continue
+            if statement := self.statement():
+                found.append(statement)
+            if self.next.kind != END and not self.accept(";"):
+                raise self.unexpected("';' or the end of the line")
+        return tuple(found)
+
+    def statement(self) -> Statement | None:
+        first, word = self.next, self.words[self.position]
+        if first.kind != NAME:
+            raise self.unexpected("a call such as t.add_piece('O', 0, 1)")
+        if self.words[self.position + 1] == ".":
+            do = self.method_call()
+            if do.call.method == COPY:
+                raise LineError(do.offset, "a copy needs a name: other = t.copy()")
+            return do
+        if word in _UNSUPPORTED or self.sees("int", "main"):
+            raise LineError(first.offset, _UNSUPPORTED.get(word, _UNSUPPORTED["def"]))
+        if word in ("from", "import", "using"):
+            if any(self.accept(*preamble) for preamble in _PREAMBLES):
+                return None
+            raise LineError(first.offset, "the only import is: from tetris import Tetris")
+        if self.accept("print", "("):
+            return self.python_print()
+        if self.accept("cout") or self.accept("std", "::", "cout"):
+            return self.cpp_print()
+        if self.accept("assert"):
+            return self.assertion(first.offset)
+        typed = self.tokens[self.position + 1].kind == NAME
+        return self.definition(cpp=typed and any(map(self.accept, ("tetris", "int", "auto"))))
+
+    def definition(self, cpp: bool) -> Statement:
+        name = self.take(NAME, "a name")
+        if not (cpp and self.sees("(")):
+            if not self.accept("="):
+                raise _unknown_statement(name)
+            if not (self.accept("tetris", ".", "tetris") or self.constructor_is_next()):
+                return self.assignment(name, cpp)
+        offset = self.next.offset + 1
+        match self.words[self.position : self.position + 3]:
+            case ["(", word, ")"] if cpp and word.isidentifier():
+                source = self.tokens[self.position + 1].text
+                self.position += 3
+                return Do(Call(COPY, (source,), name.text), offset, cpp)
+        return Do(Call(NEW, self.arguments(NEW), name.text), offset, cpp)
+
+    def constructor_is_next(self) -> bool:
+        return self.sees("tetris", "(") and self.accept("tetris")
+
+    def assignment(self, name: Token, cpp: bool) -> Statement:
+        offset = self.next.offset
+        value = self.value()
+        if isinstance(value, Name) and not self.sees("("):
+            return Do(Call(COPY if cpp else ASSIGN, (value.text,), name.text), offset, cpp)
+        if isinstance(value, Do) and value.call.method == COPY:
+            return Do(Call(COPY, (value.call.board,), name.text), offset, cpp)
+        if isinstance(value, Do):
+            return Keep(name.text, _numeric(value))
+        raise LineError(offset, "expected Tetris(width), a board's copy, or the result of a call")
+
+    def method_call(self) -> Do:
+        board = self.take(NAME, "a board's name")
+        self.expect(".")
+        token = self.take(NAME, "a method")
+        method = token.text.lower()
+        if method not in METHODS and method != COPY:
+            raise _unknown_method(token)
+        return Do(Call(method, self.arguments(method), board.text), board.offset)
+
+    def arguments(self, method: str) -> tuple[int | str, ...]:
+        parameters, offset = _PARAMETERS.get(method, ()), self.next.offset
+        given: dict[str, int | str] = {}
+        self.expect("(")
+        while not self.accept(")"):
+            start = self.next
+            if start.kind == END:
+                raise self.unexpected("')'")
+            name = parameters[len(given)] if len(given) < len(parameters) else None
+            if start.kind == NAME:
+                name = next((each for each in parameters if self.accept(each, "=")), name)
+            if name is None or name in given:
+                raise LineError(start.offset, _signature(method))
+            given[name] = self.literal("a piece in quotes" if name == "piece" else "a number")
+            if not self.sees(")") and not self.accept(","):
+                raise self.unexpected("',' or ')'")
+        if missing := [name for name in parameters if name not in given]:
+            raise LineError(offset, f"{_signature(method)}, and this lacks {' and '.join(missing)}")
+        if (
+            isinstance(piece := given.get("piece"), str)
+            and piece.isascii()
+            and piece.upper() in SHAPES
+        ):
+            given["piece"] = piece.upper()
+        return tuple(given[name] for name in parameters)
+
+    def literal(self, wanted: str) -> int | str:
+        if self.next.kind == STRING:
+            return tokens.string(self.take(STRING, wanted))
+        return tokens.number(self.take(NUMBER, wanted))
+
+    def value(self) -> Value:
+        if self.next.kind != NAME:
+            return self.literal("text in quotes, a number, a board or a call")
+        if self.words[self.position + 1] == ".":
+            return self.method_call()
+        token = self.take(NAME, "a name")
+        if token.text.lower() == "f" and self.next.kind == STRING:
+            raise LineError(token.offset, 'a script has no f-strings: write print("score", n)')
+        return Name(token.text, token.offset)
+
+    def python_print(self) -> Print:
+        parts = []
+        while not self.accept(")"):
+            parts.append(_numeric_if_call(self.value()))
+            if not self.sees(")") and not self.accept(","):
+                raise self.unexpected("',' or ')'")
+        return Print(tuple(parts), " ", "\n")
+
+    def cpp_print(self) -> Print:
+        parts: list[Value] = []
+        while self.accept("<<"):
+            newline = self.accept("endl") or self.accept("std", "::", "endl")
+            parts.append("\n" if newline else _numeric_if_call(self.value()))
+        return Print(tuple(parts), "", "")
+
+    def assertion(self, offset: int) -> Assert:
+        bracketed = self.accept("(")
+        left = _numeric_if_call(self.value())
+        if bracketed and self.accept(")"):
+            bracketed = False
+        self.expect("==")
+        right = _numeric_if_call(self.value())
+        if bracketed:
+            self.expect(")")
+        message = tokens.string(self.take(STRING, "a message")) if self.accept(",") else ""
+        return Assert(left, right, message, offset)
+
+
+def _signature(method: str) -> str:
+    parameters = ", ".join(_PARAMETERS.get(method, ()))
+    return f"{method} takes ({parameters})" if parameters else f"{method} takes no arguments"
+
+
+def _numeric(do: Do) -> Do:
+    if do.call.method not in _GIVE_NUMBERS:
+        raise LineError(
+            do.offset, f"{do.call.method} gives no number; these do: {', '.join(_GIVE_NUMBERS)}"
+        )
+    return do
+
+
+def _numeric_if_call(value: Value) -> Value:
+    return _numeric(value) if isinstance(value, Do) else value
+
+
+def _unknown_method(token: Token) -> LineError:
+    close = get_close_matches(token.text.lower()[:50], METHODS, n=1, cutoff=0.55)
+    hint = f"did you mean {close[0]}?" if close else f"it has {', '.join(METHODS)}"
+    return LineError(token.offset, f"a script has no method {quoted(token.text)}; {hint}")
+
+
+def _unknown_statement(token: Token) -> LineError:
+    word = token.text.lower()[:50]
+    if word in METHODS and word != "print":
+        hint = f"name the board, as in t.{word}(...)"
+    elif close := get_close_matches(word, ("print", "assert", "tetris"), n=1):
+        examples = {"print": "print(t)", "assert": "assert t.get_width() == 6"}
+        hint = f"did you mean something like {examples.get(close[0], 't = Tetris(6)')}?"
+    else:
+        hint = "a script has boards, their methods, print and assert"
+    return LineError(token.offset, f"cannot read the statement at {quoted(token.text)}: {hint}")
