@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from docs import figures
 from tests.cases import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -26,6 +27,7 @@ def pages_with(language):
 
 def as_a_page_shows(text):
     """A page cannot show trailing spaces, or the empty lines around a print."""
+    text = re.sub(r"[\d,]+ bytes", "N bytes", text)  # these vary with the Python version
     return [line.rstrip() for line in text.splitlines() if line.strip()]
 
 
@@ -54,6 +56,12 @@ def test_shell_examples(page, tmp_path):
             command, shell=True, cwd=tmp_path, env=env, capture_output=True, encoding="utf-8"
         )
         assert as_a_page_shows(result.stdout + result.stderr) == as_a_page_shows(shown)
+
+
+@pytest.mark.parametrize("name", figures.DIAGRAMS)
+def test_diagrams_are_fresh(name):
+    fresh = figures.DIAGRAMS[name]()
+    assert (figures.FOLDER / name).read_text("utf-8") == fresh, "run: python -m docs.figures"
 
 
 def test_links_lead_somewhere():

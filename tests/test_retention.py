@@ -118,10 +118,10 @@ def test_a_long_game_does_not_drift():
 
 def bytes_per_cell(kind):
     with accounting() as held:
-        board = kind(2)
-        for _ in range(HEIGHT // 2):
-            board.add_piece("O", 0, 0)
-        return held() / (2 * HEIGHT)
+        board = kind(10)
+        for n in range(25_000):
+            board.add_piece("O", 0, 2 * (n % 5))
+        return held() / 100_000
 
 
 def test_a_tall_board_costs_a_byte_a_cell():

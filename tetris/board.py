@@ -207,6 +207,12 @@ class Tetris:
         heights = ", ".join(map(str, self.heights[:20])) + (", ..." if self.width > 20 else "")
         return f"<{name} width={self.width} heights=[{heights}] squares={self.count_squares()}>"
 
+    def _repr_svg_(self) -> str | None:
+        """Jupyter shows a board as its memory diagram."""
+        from tetris.memory.svg import board_picture  # late, so that `import tetris` stays small
+
+        return board_picture(self) if self.width else None
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tetris):
             return NotImplemented

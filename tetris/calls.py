@@ -18,7 +18,7 @@ class Call(NamedTuple):
 
     method: str
     args: tuple[Any, ...] = ()
-    board: str = "board"
+    board: str = ""
 
     def __str__(self) -> str:
         if self.method == COPY:

@@ -10,7 +10,7 @@ Line: TypeAlias = list[Span]
 _STAND_INS = {"\t": "→", "\xa0": "⍽", "\x7f": "␡"}
 
 # For terminals that cannot show the characters on the left.
-ASCII = str.maketrans("·→⍽␀␛…", ".>_0e~")
+ASCII = str.maketrans("·→⍽␀␛…⋮↑●┏━┓┃┗┛┌─┐│└┘╌╎╔═╗║╚╝", ".>_0e~:^*######+-+|++.:!!!!!!")
 
 
 def line(text: str = "", style: str = "") -> Line:

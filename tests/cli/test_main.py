@@ -13,7 +13,7 @@ from tests.cases import ROOT, printed
 from tetris import __version__, cli, reader
 
 COMMAND = [sys.executable, "-m", "tetris"]
-READERS = [["run"], ["compare", ROOT / "README.md"]]
+READERS = [["run"], ["trace"], ["costs"], ["compare", ROOT / "README.md"]]
 
 
 def test_version_and_help(tetris):

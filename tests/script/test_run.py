@@ -153,4 +153,4 @@ CALLS = st.one_of(
 @given(st.lists(CALLS, min_size=1), st.booleans(), st.sampled_from(["\n", "; "]))
 def test_calls_written_out_parse_back(calls, cpp, separator):
     text = separator.join(call.statement(cpp=cpp) for call in calls)
-    assert [do.call for line in parse(Source.of(text)) for do in line.statements] == calls
+    assert [do.call for line in parse(Source.of(text)) for do, _ in line.statements] == calls

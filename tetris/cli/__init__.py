@@ -18,11 +18,14 @@ __all__: list[str] = []
 _COMMANDS = {
     "run": "play a script of calls",
     "compare": "explain how an output differs from the expected one",
+    "trace": "show what each call allocates, copies and frees",
+    "costs": "compare exact fit with doubling and with a fixed grid",
 }
 _EXAMPLES = """\
 examples:
   tetris run game.tetris --expect game.txt
   python main_tests.py | tetris compare --boards sample_output.txt -
+  tetris trace game.tetris -o lecture.html
 
 exit status: 0 success, 1 a mismatch or a failed assertion, 2 unusable input
 `tetris COMMAND --help` has more examples."""

@@ -1,12 +1,18 @@
-"""Writing to a terminal or a pipe."""
+"""Writing to a terminal, a pipe or a file."""
 
 import codecs
 import io
 import os
+import re
+import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
 
-from tetris.styled import ASCII, Line, plain, visible
+from tetris.errors import FormatError
+from tetris.styled import ASCII, Line, line, plain, visible
+from tetris.writer import replace_file
 
 
 def prepare() -> None:
@@ -40,3 +46,55 @@ def show(lines: Sequence[Line]) -> None:
 
     texts = (Text.assemble(*((visible(text), style) for text, style in line)) for line in lines)
     Console(soft_wrap=True).print(Text("\n").join(texts))
+
+
+def width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 100
+
+
+def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Columns of figures are set flush right."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = list(rows)
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, heading in enumerate(headings):
+        figures = all(re.fullmatch(r"x?[\d,./]*", row[index]) for row in rows)
+        grid.add_column(heading, justify="right" if figures else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(visible(cell)) for cell in row))
+    show([line(title, "bold")])
+    console = Console(width=width(), color_system="auto" if wants_colour() else None)
+    with console.capture() as captured:  # Rich would answer a closed pipe in its own way
+        console.print(grid)
+    print(captured.get())
+
+
+def target(name: str | None, *inputs: str | None) -> Path | None:
+    """The file that an option names, checked before any work is done. None is standard output."""
+    if name is None or name == "-":
+        return None
+    path = Path(name)
+    if path.is_dir() or not path.parent.is_dir():
+        cause = "this is a folder" if path.is_dir() else "its folder does not exist"
+        raise FormatError(f"cannot write {name}: {cause}")
+    if path.exists() and any(
+        each and Path(each).exists() and path.samefile(each) for each in inputs
+    ):
+        raise FormatError(f"cannot write {name}: it is also the input")
+    return path
+
+
+def write(path: Path | None, pieces: Iterable[str]) -> None:
+    """All of the pieces or, if making one of them fails, none."""
+    if path:
+        replace_file(path, (piece.encode() for piece in pieces))
+        return
+    with SpooledTemporaryFile(2**20, "w+", encoding="utf-8", newline="") as draft:
+        for piece in pieces:
+            draft.write(piece)
+        draft.seek(0)
+        shutil.copyfileobj(draft, sys.stdout)

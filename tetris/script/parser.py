@@ -46,6 +46,8 @@ class Keep(NamedTuple):
 
 
 Statement: TypeAlias = Do | Print | Assert | Keep
+Extent: TypeAlias = tuple[int, int]  # where a statement starts and ends in its line
+Statements: TypeAlias = tuple[tuple[Statement, Extent], ...]
 
 _PARAMETERS = {NEW: ("width",), "add_piece": ("piece", "rotation", "column")}
 _GIVE_NUMBERS = ("remove_full_rows", *QUERIES)
@@ -61,13 +63,13 @@ _UNSUPPORTED = {
 }
 
 
-def parse_line(line: str, in_comment: bool = False) -> tuple[tuple[Statement, ...], bool]:
+def parse_line(line: str, in_comment: bool = False) -> tuple[Statements, bool]:
     """The line's statements, and whether it ends inside a /* comment */."""
     # Long scripts repeat a few hundred short lines, which need parsing only once.
     return (_remembered if len(line) < 200 else _parse)(line, in_comment)
 
 
-def _parse(line: str, in_comment: bool) -> tuple[tuple[Statement, ...], bool]:
+def _parse(line: str, in_comment: bool) -> tuple[Statements, bool]:
     found, in_comment = tokens.tokenize(line, in_comment)
     return _Parser(found).statements(), in_comment
 
@@ -112,13 +114,15 @@ class _Parser:
             cause = f"expected {wanted}, not {quoted(self.next.text)}"
         return LineError(self.next.offset, cause)
 
-    def statements(self) -> tuple[Statement, ...]:
+    def statements(self) -> Statements:
         found = []
         while self.next.kind != END:
             if self.accept(";"):
                 continue
+            start = self.next.offset
             if statement := self.statement():
-                found.append(statement)
+                last = self.tokens[self.position - 1]
+                found.append((statement, (start, last.offset + len(last.text))))
             if self.next.kind != END and not self.accept(";"):
                 raise self.unexpected("';' or the end of the line")
         return tuple(found)

@@ -7,7 +7,18 @@ from tetris.board import Tetris
 from tetris.calls import ASSIGN, COPY, NEW, Boards, Call
 from tetris.errors import FormatError, TetrisError, quoted
 from tetris.reader import Source, as_typed
-from tetris.script.parser import Assert, Do, Keep, Name, Print, Statement, Value, parse_line
+from tetris.script.parser import (
+    Assert,
+    Do,
+    Extent,
+    Keep,
+    Name,
+    Print,
+    Statement,
+    Statements,
+    Value,
+    parse_line,
+)
 from tetris.script.tokens import LineError
 from tetris.styled import screen_width, visible
 
@@ -18,7 +29,7 @@ class ScriptLine(NamedTuple):
     file: str
     number: int
     text: str
-    statements: tuple[Statement, ...]
+    statements: Statements
 
 
 class ScriptError(FormatError):
@@ -82,16 +93,16 @@ class Player:
         self._widths: dict[str, int] = {}
         self._columns = 0
 
-    def play(self, lines: Iterable[ScriptLine]) -> Iterator[ScriptLine]:
-        """Yields the line after each of its statements."""
+    def play(self, lines: Iterable[ScriptLine]) -> Iterator[tuple[ScriptLine, Extent]]:
+        """After each statement, yields where it stands."""
         for line in lines:
-            for statement in line.statements:
+            for statement, extent in line.statements:
                 try:
                     self._execute(statement)
                 except LineError as error:
                     kind = FailedAssertion if isinstance(error, _False) else ScriptError
                     raise kind(*line[:3], error.offset, str(error)) from None
-                yield line
+                yield line, extent
 
     def _execute(self, statement: Statement) -> None:
         match statement:
@@ -149,7 +160,7 @@ class Player:
             result: int = self.boards.perform(call)
         except TetrisError as error:
             raise LineError(do.offset, str(error)) from None
-        if not destroys:
+        if self.write and not destroys:
             self.last_board = self.boards[call.board]
         if defines:
             self._count_columns(call.board, do.offset)

@@ -1,0 +1,150 @@
+"""The stepper: one HTML page. Everything is drawn here; its JavaScript only turns pages."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from html import escape
+from string import Template
+from typing import NamedTuple
+
+from tetris.errors import FormatError
+from tetris.memory import shapes
+from tetris.memory.diagram import Diagram, Room, State, lay_out
+from tetris.memory.fields import Snapshot
+from tetris.memory.shapes import CELL
+from tetris.memory.step import Step, cells_in
+from tetris.memory.story import Phase, phases
+from tetris.memory.svg import resource
+from tetris.styled import shortened, visible
+
+MAX_STEPS, MAX_LINES = 2_000, 20_000
+_ACROSS, _UP = Room(12, 20), Room(14, 20)
+_AXIS, _FULL_MARK = 36, 40
+
+
+class Place(NamedTuple):
+    """Where a call stands in the script."""
+
+    line: int
+    start: int
+    end: int
+
+
+def check_length(steps: int, lines: int) -> None:
+    if steps > MAX_STEPS or lines > MAX_LINES:
+        raise FormatError(
+            f"the stepper takes at most {MAX_STEPS:,} steps and {MAX_LINES:,} lines: "
+            "shorten the script, or use the text or JSON format"
+        )
+
+
+def page(
+    title: str, lines: Sequence[str], steps: Sequence[tuple[Step, Place]], first_step: int = 0
+) -> str:
+    check_length(len(steps), len(lines))
+    diagrams = [lay_out(step, _ACROSS, _UP) for step, _ in steps]
+    drawings = [shapes.draw(diagram, animated=True) for diagram in diagrams]
+    # Most elements recur from step to step, so each is stored once and named by number.
+    parts: dict[str, int] = {}
+    records, totals = [], [0, 0, 0, 0]
+    for (step, place), diagram, drawing in zip(steps, diagrams, drawings, strict=True):
+        records.append(
+            {
+                "call": visible(step.title),
+                "place": f"at-{place.line}-{place.start}",
+                "memory": [parts.setdefault(part, len(parts)) for part in drawing.parts],
+                "board": [parts.setdefault(part, len(parts)) for part in _board(step, diagram)],
+                "pages": list(_pages(step, totals)),
+            }
+        )
+    # One frame for all steps, so that nothing jumps.
+    width = max(drawing.width for drawing in drawings)
+    above, below = max(d.above for d in drawings), max(d.below for d in drawings)
+    board_width = _AXIS + CELL * max(len(diagram.lanes) for diagram in diagrams) + _FULL_MARK
+    states = [state for state in State if any(state in d.states() for d in diagrams)]
+    legend = shapes.legend(states, 2, 16)
+    data = json.dumps(
+        {"parts": list(parts), "steps": records, "first": first_step}, separators=(",", ":")
+    )
+    return Template(resource("stepper.html")).substitute(
+        title=escape(visible(title)),
+        style=resource("diagram.css") + resource("stepper.css"),
+        script=_listing(lines, {place for _, place in steps}),
+        memory_box=f"0 {-above} {width} {above + below}",
+        board_box=f"0 {-above} {board_width} {above + below}",
+        memory_width=width,
+        board_width=board_width,
+        legend="".join(legend.parts),
+        legend_width=legend.width,
+        # No text can end the element or open a comment inside it.
+        data=data.replace("</", r"<\/").replace("<!", r"\u003c!"),
+        code=resource("stepper.js"),
+    )
+
+
+def _pages(step: Step, totals: list[int]) -> Iterator[tuple[int, str, str, list[int]]]:
+    """Adds to the running totals: arrays allocated, cells copied, arrays freed, cells live."""
+    changes = {
+        Phase.ALLOCATE: (len(step.allocated), 0, 0, cells_in(step.allocated)),
+        Phase.COPY: (0, step.cells_copied, 0, 0),
+        Phase.FREE: (0, 0, len(step.freed), -cells_in(step.freed)),
+    }
+    for phase, sentence in phases(step).items():
+        for index, change in enumerate(changes.get(phase, ())):
+            totals[index] += change
+        yield phase, phase.name.lower(), sentence, list(totals)
+
+
+def _listing(lines: Sequence[str], places: set[Place]) -> str:
+    by_line = defaultdict(list)
+    for place in sorted(places):
+        by_line[place.line].append(place)
+
+    def shown(text: str) -> str:
+        return escape(visible(shortened(text.replace("\t", " "), 300)))
+
+    items = []
+    for number, text in enumerate(lines, 1):
+        item, done = "", 0
+        for _, start, end in by_line[number]:
+            call = f'<a id="at-{number}-{start}">{shown(text[start:end])}</a>'
+            item, done = item + shown(text[done:start]) + call, end
+        items.append(f"<li>{item}{shown(text[done:])}</li>")
+    return "\n".join(items)
+
+
+def _board(step: Step, diagram: Diagram) -> Iterator[str]:
+    """The board as a player sees it, in the diagram's rows and lanes."""
+    scene = step._scene
+    yield from shapes.row_labels(diagram, _AXIS - 8)
+    if any(lane and lane.current and lane.current.fresh for lane in diagram.lanes):
+        yield from _squares(scene.after, diagram, 0, "")
+    else:
+        yield from _squares(scene.before, diagram, scene.shift, "z4")
+        yield from _squares(scene.after, diagram, 0, "a4")
+
+
+def _squares(board: Snapshot, diagram: Diagram, shift: int, classes: str) -> Iterator[str]:
+    full = set(board.full_rows())
+    rows = [(-CELL * (level + 1), row) for level, row in enumerate(diagram.rows) if row is not None]
+    for index, lane in enumerate(diagram.lanes):
+        x = _AXIS + CELL * index
+        if lane is None:
+            yield shapes.text(x + CELL // 2, 18, "⋯", "faint")
+        elif 0 <= lane.position - shift < len(board.columns):
+            column = lane.position - shift
+            cells, fresh = board.column(column) or "", lane.current.fresh if lane.current else ()
+            parts = [f'<path d="M{x} 1h{CELL}" class="floor"/>']
+            parts.append(shapes.text(x + CELL // 2, 18, column % 1000, "small faint"))
+            for y, row in rows:
+                if cells[row : row + 1].strip():
+                    kind = "square piece" if row in fresh else "square"
+                    parts.append(shapes.rect(x + 1, y + 1, CELL - 2, CELL - 2, kind))
+                    parts.append(shapes.text(x + CELL // 2, y + 17, cells[row]))
+            yield f'<g class="{classes}">{"".join(parts)}</g>'
+    width = CELL * len(diagram.lanes)
+    for y, row in rows:
+        if row in full:
+            label = shapes.text(_AXIS + width + 6, y + 17, "full", "label start")
+            frame = shapes.rect(_AXIS, y, width, CELL, "box")
+            yield f'<g class="full {classes}">{frame}{label}</g>'
