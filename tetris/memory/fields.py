@@ -3,12 +3,15 @@
 import struct
 import sys
 from array import array
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tetris.arguments import wrong_type
 
 FIELDS = ("width", "heights", "data")
+IMMUTABLE = (str, bytes, tuple)  # Python shares these freely, and no harm can come of it
 NOT_A_CELL = "\0"
+
+Key = TypeVar("Key")
 
 
 class Snapshot(NamedTuple):
@@ -34,7 +37,7 @@ def field(board: object, name: str) -> Any:
 
 
 def require_board(board: object) -> None:
-    if field(board, "width") is None or not any(hasattr(board, n) for n in ("data", "_data")):
+    if any(field(board, name) is None for name in FIELDS) and field(board, "width") != 0:
         raise wrong_type("board", "an object with width, heights and data", board)
 
 
@@ -80,3 +83,17 @@ def capacity(sequence: Any) -> int:
         empty = array(sequence.typecode)
         return (sys.getsizeof(sequence) - sys.getsizeof(empty)) // sequence.itemsize
     return len(sequence)
+
+
+def let_go(held: dict[Key, Any]) -> list[Key]:
+    """Drop the arrays that only `held` holds. Returns the keys of those held elsewhere too."""
+    count = None
+    while count != len(held):  # an old `data` holds its columns until it has gone itself
+        count = len(held)
+        for key in list(held):
+            pair: list[Any] = [held.pop(key), []]
+            theirs, nobodys = map(sys.getrefcount, pair)
+            if theirs > nobodys and not isinstance(pair[0], IMMUTABLE):
+                held[key] = pair[0]
+            del pair
+    return list(held)

@@ -34,9 +34,8 @@ def audit(board: object) -> list[Problem]:
         if (room := fields.capacity(array)) > len(array):
             message = f"{name} holds {len(array)} but has room for {room}"
             problems.append(Problem("spare-capacity", name, message))
-        # Python shares equal strings by itself, and no harm can come of it.
         owner = owners.setdefault(id(array), name)
-        if owner != name and not isinstance(array, str | bytes | tuple):
+        if owner != name and not isinstance(array, fields.IMMUTABLE):
             problems.append(Problem("shared-array", name, f"{name} is the same array as {owner}"))
     return problems
 

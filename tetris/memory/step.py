@@ -6,7 +6,7 @@ reused, compare identities afterwards, keep only values, and let go.
 
 import sys
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tetris.calls import ASSIGN, COPY, NEW, Call
 from tetris.memory import fields
@@ -91,8 +91,7 @@ class Observation:
         allocated = tuple(Array(n, len(a)) for n, a in now.items() if id(a) not in old_ids)
         kept = tuple(Array(n, len(a)) for n, a in now.items() if id(a) in old_ids)
         dropped = [name for name, array in self._held.items() if id(array) not in new_ids]
-        # An old `data` points to the old columns, so it must go before they are judged.
-        retained = {name for name in reversed(dropped) if self._let_go(name)}
+        retained = set(fields.let_go({name: self._held.pop(name) for name in dropped}))
         self.abandon()
 
         scene = Scene(self._before, after, call.method, call.shift, self._removed_rows(call, after))
@@ -122,14 +121,6 @@ class Observation:
 
     def abandon(self) -> None:
         self._held.clear()
-
-    def _let_go(self, name: str) -> bool:
-        """Drop our hold on an array. True if something else still holds it."""
-        pair: list[Any] = [self._held.pop(name), []]
-        if isinstance(pair[0], str | bytes | tuple):  # Python shares these freely
-            return False
-        theirs, nobodys = map(sys.getrefcount, pair)
-        return theirs > nobodys
 
     def _removed_rows(self, call: Call, after: Snapshot) -> tuple[int, ...]:
         if after == self._before:

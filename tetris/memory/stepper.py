@@ -1,8 +1,9 @@
 """The stepper: one HTML page. Everything is drawn here; its JavaScript only turns pages."""
 
 import json
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from string import Template
 from typing import NamedTuple
@@ -46,14 +47,19 @@ def page(
     drawings = [shapes.draw(diagram, animated=True) for diagram in diagrams]
     # Most elements recur from step to step, so each is stored once and named by number.
     parts: dict[str, int] = {}
+
+    def numbered(markup: Iterable[str]) -> list[int]:
+        elements = re.findall("<[^/][^<]*(?:</[^<]*)*", "".join(markup))
+        return [parts.setdefault(element, len(parts)) for element in elements]
+
     records, totals = [], [0, 0, 0, 0]
     for (step, place), diagram, drawing in zip(steps, diagrams, drawings, strict=True):
         records.append(
             {
                 "call": visible(step.title),
                 "place": f"at-{place.line}-{place.start}",
-                "memory": [parts.setdefault(part, len(parts)) for part in drawing.parts],
-                "board": [parts.setdefault(part, len(parts)) for part in _board(step, diagram)],
+                "memory": numbered(drawing.parts),
+                "board": numbered(_board(step, diagram)),
                 "pages": list(_pages(step, totals)),
             }
         )
