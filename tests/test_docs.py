@@ -48,7 +48,8 @@ def test_python_examples(page, tmp_path, monkeypatch):
 
 @pages_with("console")
 def test_shell_examples(page, tmp_path):
-    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    for folder in ("docs/examples", "tests/check/fixtures"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, _, shown = example.partition("\n")

@@ -6,7 +6,7 @@ from tetris.arguments import wrong_type
 from tetris.board import Tetris
 from tetris.errors import FormatError
 from tetris.reader import Source, as_typed
-from tetris.script.compare import Options, compare
+from tetris.script.compare import explain_print
 from tetris.styled import plain
 
 __all__ = ["assert_prints"]
@@ -26,8 +26,6 @@ def assert_prints(board: Tetris, expected: str) -> None:
     if not floors:
         raise FormatError("`expected` holds no board: a print has dashes above its heights")
     wanted = "\n".join(text.removeprefix(floors[-1][1]).rstrip() for text in lines)
-    sources = (Source.of(text.strip("\n")) for text in (wanted, str(board)))
-    report = compare(next(sources), next(sources), Options(ignore_trailing_space=True))
-    if not report.matches:
-        details = report.lines[: report.lines.index([("", "")])]
-        raise AssertionError(f"the board does not print as expected\n{plain(details)}")
+    got = "\n".join(text.rstrip() for text in str(board).split("\n"))
+    if report := explain_print(wanted.strip("\n"), got.strip("\n")):
+        raise AssertionError(f"the board does not print as expected\n{plain(report)}")

@@ -20,12 +20,14 @@ _COMMANDS = {
     "compare": "explain how an output differs from the expected one",
     "trace": "show what each call allocates, copies and frees",
     "costs": "compare exact fit with doubling and with a fixed grid",
+    "check": "find the mistakes in a student's C++ or Python board",
 }
 _EXAMPLES = """\
 examples:
   tetris run game.tetris --expect game.txt
   python main_tests.py | tetris compare --boards sample_output.txt -
   tetris trace game.tetris -o lecture.html
+  tetris check hw3/
 
 exit status: 0 success, 1 a mismatch or a failed assertion, 2 unusable input
 `tetris COMMAND --help` has more examples."""

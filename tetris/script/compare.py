@@ -72,6 +72,16 @@ def compare(expected: Source, actual: Source, options: Options) -> Report:
     return Report(matches, lines)
 
 
+def explain_print(expected: str, actual: str) -> list[Line]:
+    """How one board's print differs, with no headings or summary. Empty if it does not."""
+    left, right = (list(Source.of(text).lines()) for text in (expected, actual))
+    found = list(_differences(left, right, find_boards(left), Options()))
+    lines: list[Line] = []
+    for difference in found[:2]:
+        lines += _detail(difference)[all(isinstance(side, Printed) for side in difference) :]
+    return lines
+
+
 def _read(source: Source, options: Options) -> list[str]:
     lines = list(source.lines())
     return _stripped(lines) if options.ignore_trailing_space else lines

@@ -1,0 +1,153 @@
+"""Mistakes planted in the correct boards, each as a small edit of the source."""
+
+from pathlib import Path
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+# The kind that must be reported, then the text to replace and its replacement.
+CPP = {
+    "air left on top": ("air-on-top", "while (height > 0 &&", "while (false &&"),
+    "array does not shrink": (
+        "oversized-array",
+        "height ? new char[height] :",
+        "height ? new char[heights[c]] :",
+    ),
+    "rows with air removed": ("wrong-rows", " || data[c][row] == ' ') return", ") return"),
+    "wrong row removed": ("wrong-rows", "int gone = row;", "int gone = 0;"),
+    "lands too high": (
+        "lands-too-high",
+        "heights[position + i] - shape.gap[i]",
+        "heights[position + i]",
+    ),
+    "pieces do not nest": (
+        "lands-too-high",
+        "i] - shape.gap[i]",
+        "i] - (piece == 'S' ? 0 : shape.gap[i])",
+    ),
+    "overwrites a square": (
+        "overwrites-square",
+        "    landing = std::max",
+        "    if (!shape.gap[i]) landing = std::max",
+    ),
+    "air never initialised": ("uninitialised", "grown[row] = ' ';", ";"),
+    "read past a shorter column": (
+        "out-of-bounds",
+        "row < heights[c]; ++row) grown",
+        "row < start; ++row) grown",
+    ),
+    "removed column never freed": ("leak", "delete[] data[width - 1];", ""),
+    "zero-length array": ("empty-array", "height ? new char[height] : nullptr", "new char[height]"),
+    "width change copies": (
+        "recopied",
+        "new_data[c + shift] = data[c];",
+        "if (!data[c]) continue; new_data[c + shift] = new char[heights[c]];"
+        "std::copy(data[c], data[c] + heights[c], new_data[c + shift]); delete[] data[c];",
+    ),
+    "hang": ("hang", "if (!is_full(row)) continue;", "if (!is_full(row)) { ++row; continue; }"),
+    "crash": (
+        "crash",
+        "if (row >= heights[c] || data",
+        "if (data[c][0] == 0 || row >= heights[c] || data",
+    ),
+    "double free": (
+        "double-free",
+        "delete[] heights;  // last",
+        "delete[] heights; delete[] heights;",
+    ),
+    "plain delete": ("bad-free", "delete[] data[c];  // outgrown", "delete data[c];"),
+    "one shape": ("wrong-shape", '"02010010"', '"12111000"'),
+    "air is counted": ("wrong-result", "squares += data[c][row] != ' ';", "++squares;"),
+    "no return": ("wrong-result", "  return removed;", "  removed = get_width() + 50;"),
+    "never defined": (
+        "missing-method",
+        "void Tetris::remove_left_column() {",
+        "void unused(char** data, void reframe(int, int)) {",
+    ),
+    "exit": ("crash", "  ++removed;", "  exit(0);"),
+    "syntax": ("compile-error", "int removed = 0;", "int removed = 0"),
+}
+SECOND_EDITION = {
+    "shallow copy": (
+        "shared-array",
+        "other) { copy_from(other); }",
+        "o) : width(o.width), heights(o.heights), data(o.data) {}",
+    ),
+    "self-assignment": ("crash", "if (this == &other) return *this;", ""),
+    "assignment leaks": ("leak", "  release();\n  copy_from", "  copy_from"),
+    "assignment keeps its width": (
+        "wrong-width",
+        "copy_from(other);\n  return",
+        "int w = width; copy_from(other); width = std::min(w, width);\n  return",
+    ),
+}
+PYTHON = {
+    "air left on top": ("air-on-top", '"".join(cells).rstrip()', "cells"),
+    "array does not shrink": ("oversized-array", "cells[:height] or None", "cells or None"),
+    "rows with air removed": (
+        "wrong-rows",
+        'self._at(c, row) != " " for c in range(self._width)',
+        "self._data",
+    ),
+    "wrong row removed": ("wrong-rows", "self._remove(row)", "self._remove(0)"),
+    "lands too high": ("lands-too-high", "self._heights[c] - gap for", "self._heights[c] for"),
+    "pieces do not nest": ("lands-too-high", "- gap for", "- gap * (piece != 'S') for"),
+    "overwrites a square": (
+        "overwrites-square",
+        "(gap, _) in shape)",
+        "(gap, _) in shape if not gap)",
+    ),
+    "air never initialised": ("uninitialised", 'grown = [" "]', "grown = [None]"),
+    "read past a shorter column": (
+        "out-of-bounds",
+        "range(self._heights[c]):",
+        "range(self._heights[c] and landing + gap):",
+    ),
+    "removed column never freed": (
+        "leak",
+        "def remove_right_column(self):",
+        "def remove_right_column(self, kept=[]):\n        kept.append(self._data[-1])",
+    ),
+    "zero-length array": ("empty-array", "cells[:height] or None", "cells[:height]"),
+    "width change copies": (
+        "recopied",
+        "heights, data\n",
+        "heights, [c and c[:] for c in data][:]\n",
+    ),
+    "spare room": ("spare-capacity", "= grown, len(grown)", "= [c for c in grown], len(grown)"),
+    "hang": ("hang", "removed += 1", "while True: pass"),
+    "crash": ("crash", "removed += 1", "removed += '1'"),
+    "exit": ("crash", "removed += 1", "__import__('os')._exit(3)"),
+    "kills its driver": (
+        "crash",
+        "removed += 1",
+        "import os; os.kill(os.getppid(), 9); os._exit(0)",
+    ),
+    "reads input": ("crash", "removed += 1", "input()"),
+    "memory": ("memory-limit", "removed += 1", "bytearray(2**31)"),
+    "print": ("wrong-print", 'print("-" * self._width)', 'print("-" * self._width + " ")'),
+    "missing method": ("missing-method", "def add_left_column", "def add_column_left"),
+    "missing field": ("missing-field", "_heights", "_tops"),
+    "syntax": ("compile-error", "removed = 0", "removed = = 0"),
+}
+
+
+def edited(file, *edits):
+    text = (FIXTURES / file).read_text()
+    for old, new in edits:
+        assert old in text
+        text = text.replace(old, new)
+    return text
+
+
+def write_cpp(folder, *edits, second_edition=False, header_edits=()):
+    folder.mkdir(parents=True, exist_ok=True)
+    switch = "#define SECOND_EDITION\n" * second_edition
+    (folder / "tetris.h").write_text(switch + edited("cpp/tetris.h", *header_edits))
+    (folder / "tetris.cpp").write_text(edited("cpp/tetris.cpp", *edits))
+    return folder
+
+
+def write_python(folder, *edits):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "tetris.py").write_text(edited("board.py", *edits))
+    return folder / "tetris.py"

@@ -1,0 +1,80 @@
+"""Each planted mistake is caught, named rightly, reported once, and shrunk."""
+
+import pytest
+
+from tests.check import planted
+from tetris.calls import NEW
+from tetris.check.checker import Settings, check_all
+from tetris.reader import Source
+from tetris.script.player import parse
+
+NOTES = {"empty-array", "recopied", "spare-capacity"}
+UNPLAYED = {"compile-error", "missing-method"}
+CPP = planted.CPP | planted.SECOND_EDITION
+
+
+def check_each(paths):
+    return dict(zip(paths, check_all([str(p) for p in paths.values()], Settings()), strict=True))
+
+
+@pytest.fixture(scope="module")
+def cpp(compiler, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cpp")
+    return check_each(
+        {
+            name: planted.write_cpp(folder / name, edit, second_edition=name not in planted.CPP)
+            for name, (_, *edit) in CPP.items()
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("python")
+    edits = planted.PYTHON.items()
+    return check_each({name: planted.write_python(folder / name, e) for name, (_, *e) in edits})
+
+
+def assert_found(result, kind, tetris):
+    assert [finding.kind for finding in result.findings] == [kind]
+    assert result.passed == (kind in NOTES)
+    if kind not in UNPLAYED:
+        script = result.findings[0].script
+        assert len(list(parse(Source.of(script)))) - script.count(NEW) <= 4
+        assert tetris("run", "s", s=script).status == tetris("trace", "s").status == 0
+
+
+@pytest.mark.parametrize("name", CPP)
+def test_cpp(cpp, name, tetris):
+    assert_found(cpp[name], CPP[name][0], tetris)
+
+
+@pytest.mark.parametrize("name", planted.PYTHON)
+def test_python(python, name, tetris):
+    assert_found(python[name], planted.PYTHON[name][0], tetris)
+
+
+def test_a_leak_names_both_calls_and_the_line(cpp):
+    [leak] = cpp["removed column never freed"].findings
+    assert "In remove_right_column()" in leak.message
+    assert "which add_piece(" in leak.message
+    assert leak.source.text == "char* grown = new char[height];"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("read past a shorter column", "grown[row] = data[c][row]"),
+        ("double free", "delete[] heights; delete[] heights;"),
+        ("crash", "data[c][0] == 0"),
+    ],
+)
+def test_a_fault_names_its_line(cpp, name, text):
+    assert text in cpp[name].findings[0].source.text
+
+
+def test_other_areas_keep_their_credit(cpp, python):
+    for result in (cpp["never defined"], python["missing method"]):
+        assert [area for area, points in result.points().items() if not points] == ["width changes"]
+    assert sum(cpp["syntax"].points().values()) == 0
+    assert "expected" in cpp["syntax"].findings[0].message

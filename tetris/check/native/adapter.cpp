@@ -1,0 +1,136 @@
+// Compiled with the student's tetris.cpp as one unit, and without access control.
+// The rest of the driver knows nothing of their class.
+#include <stdlib.h>
+
+#include <cstdlib>
+#include <new>
+
+#include "driver.h"
+
+#ifdef ADD_HEADERS  // for code that leans on its author's compiler to include these
+#include <algorithm>
+#include <cassert>
+#include <climits>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <limits>
+#include <list>
+#include <map>
+#include <set>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+#endif
+
+namespace std {
+using ::tetris_check_calloc;
+using ::tetris_check_free;
+using ::tetris_check_malloc;
+using ::tetris_check_realloc;
+}  // namespace std
+#define malloc tetris_check_malloc
+#define calloc tetris_check_calloc
+#define realloc tetris_check_realloc
+#define free tetris_check_free
+#define main tetris_check_their_main
+
+#include "tetris.cpp"
+
+namespace tetris_check {
+
+// `(call, Returned())` gives the call's number, or nothing if the call returns anything else.
+struct Returned {
+  Result result;
+};
+template <class T>
+auto operator,(const T& value, Returned) -> decltype(void(static_cast<long long>(value)), Returned()) {
+  return {{true, static_cast<long long>(value)}};
+}
+
+// Each method gets a caller that exists only if the class declares it, and one for when it
+// does not. UNDEFINED lists those that the linker found declared but never written.
+constexpr bool starts(const char* list, const char* name) {
+  return *name ? *list == *name && starts(list + 1, name + 1) : *list == ' ';
+}
+constexpr bool listed(const char* list, const char* name) {
+  return *list && ((*list == ' ' && starts(list + 1, name)) || listed(list + 1, name));
+}
+template <bool>
+struct Unless {};
+template <>
+struct Unless<false> {
+  typedef bool type;
+};
+struct Arguments {
+  void *board, *other;
+  char piece;
+  int first, second;
+  Result result;
+};
+
+#define TETRIS_BOARD (*static_cast<T*>(a->board))
+#define TETRIS_OTHER (*static_cast<T*>(a->other))
+#define TETRIS_METHOD(name, expression)                                            \
+  template <class T, typename Unless<listed(UNDEFINED, #name) && sizeof(T)>::type = true> \
+  auto call_##name(Arguments* a, int)->decltype(void(expression), true) {          \
+    if (a) a->result = ((expression), Returned()).result;                          \
+    return true;                                                                   \
+  }                                                                                \
+  template <class T>                                                               \
+  bool call_##name(Arguments*, long) {                                             \
+    return false;                                                                  \
+  }
+#define TETRIS_METHODS(EACH)                                            \
+  EACH(Tetris, void(::new (a->board) T(a->first)))                      \
+  EACH(copy, void(::new (a->board) T(TETRIS_OTHER)))                    \
+  EACH(assign, void(TETRIS_BOARD = TETRIS_OTHER))                       \
+  EACH(destructor, TETRIS_BOARD.~T())                                   \
+  EACH(add_piece, TETRIS_BOARD.add_piece(a->piece, a->first, a->second)) \
+  EACH(remove_full_rows, TETRIS_BOARD.remove_full_rows())               \
+  EACH(add_left_column, TETRIS_BOARD.add_left_column())                 \
+  EACH(add_right_column, TETRIS_BOARD.add_right_column())               \
+  EACH(remove_left_column, TETRIS_BOARD.remove_left_column())           \
+  EACH(remove_right_column, TETRIS_BOARD.remove_right_column())         \
+  EACH(get_width, TETRIS_BOARD.get_width())                             \
+  EACH(get_max_height, TETRIS_BOARD.get_max_height())                   \
+  EACH(count_squares, TETRIS_BOARD.count_squares())                     \
+  EACH(clear, TETRIS_BOARD.clear())                                     \
+  EACH(destroy, TETRIS_BOARD.destroy())
+
+TETRIS_METHODS(TETRIS_METHOD)
+
+const std::size_t board_size = sizeof(::Tetris);
+
+const char* methods() {
+  static char names[400];
+#define TETRIS_NAME(name, expression) \
+  if (call_##name<::Tetris>(nullptr, 0)) __builtin_strcat(names, #name " ");
+  TETRIS_METHODS(TETRIS_NAME)
+  return names;
+}
+
+Result perform(const char* method, void* board, void* other, char piece, int first, int second) {
+  Arguments arguments = {board, other, piece, first, second, {false, 0}};
+#define TETRIS_DISPATCH(name, expression) \
+  if (!__builtin_strcmp(method, #name)) call_##name<::Tetris>(&arguments, 0);
+  TETRIS_METHODS(TETRIS_DISPATCH)
+  return arguments.result;
+}
+
+Fields fields(void* board) {
+  ::Tetris& t = *static_cast<::Tetris*>(board);
+  static_assert(sizeof(t.data[0][0]) == 1, "the member `data` must be a char**");
+  return {static_cast<long long>(t.width), t.heights, sizeof(t.heights[0]), t.data};
+}
+
+long long height(void* board, int column) {
+  return static_cast<int>(static_cast<::Tetris*>(board)->heights[column]);
+}
+
+}  // namespace tetris_check
