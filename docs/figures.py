@@ -1,14 +1,32 @@
 """Redraw the manual's figures: python -m docs.figures"""
 
 from collections.abc import Callable
+from html import escape
 from pathlib import Path
 
 from tetris import Tetris
 from tetris.cli import main
+from tetris.game import Game
+from tetris.game.app import App
+from tetris.game.controls import MOVES, action_of
+from tetris.game.rules import FALLING_BLOCKS
+from tetris.game.screens import frame
+from tetris.game.tiles import Look
 from tetris.memory import Trace
 from tetris.memory.svg import sheet
+from tetris.styled import Line
 
 FOLDER = Path(__file__).parent / "images"
+INKS = {
+    "cyan": "#00d7d7",
+    "yellow": "#ffd700",
+    "magenta": "#ff00ff",
+    "red": "#ff0000",
+    "green": "#00d700",
+    "orange": "#ff8700",
+    "blue": "#0087ff",
+    "dim": "#8a8f98",
+}
 
 
 def lesson_steps(*numbers: int) -> str:
@@ -20,11 +38,50 @@ def lesson_steps(*numbers: int) -> str:
     return sheet([(trace.steps[n].title, trace.steps[n]) for n in numbers])
 
 
+def played_game() -> App:
+    """A seeded game, in which each piece goes where it leaves the stack lowest."""
+    app = App(FALLING_BLOCKS, seed=3, show_memory=True)
+    app.press("enter")
+    plans = [["up"] * t + ["left"] * 5 + ["right"] * r + ["5"] for t in range(4) for r in range(9)]
+    history: list[str] = []
+
+    def cells_after(plan: list[str]) -> int:
+        game = Game(seed=3)
+        for key in history + plan:
+            MOVES[action_of(game, key) or ""](game)
+        return sum(height * height for height in game.board.heights)
+
+    for _ in range(9):
+        history += min(plans, key=cells_after)
+    for key in [*history, *["down"] * 7]:
+        app.press(key)
+    return app
+
+
+def screenshot(lines: list[Line]) -> str:
+    """An 80 by 24 terminal. Each character is placed by itself, whatever the font."""
+    parts = []
+    for row, spans in enumerate(lines):
+        characters = ((character, style) for text, style in spans for character in text)
+        for column, (character, style) in enumerate(characters):
+            x, y, ink = 10 * column + 12, 19 * row + 10, INKS.get(style.split(" ")[-1], "#e6e6e6")
+            if character == "█":
+                parts.append(f'<rect x="{x}" y="{y}" width="10.3" height="19.3" fill="{ink}"/>')
+            elif character != " ":
+                parts.append(f'<text x="{x}" y="{y + 15}" fill="{ink}">{escape(character)}</text>')
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="824" height="476" viewBox="0 0 824 476" '
+        'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="16.5">\n'
+        '<rect width="824" height="476" rx="8" fill="#16181c"/>\n' + "\n".join(parts) + "\n</svg>\n"
+    )
+
+
 # The tests fail when one of these is stale. The plot is left out: it varies with Matplotlib.
 DIAGRAMS: dict[str, Callable[[], str]] = {
     "growing.svg": lambda: lesson_steps(4, 5),
     "shrinking.svg": lambda: lesson_steps(6),
     "widening.svg": lambda: lesson_steps(7),
+    "game.svg": lambda: screenshot(frame(played_game(), Look(80, 24))),
 }
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO
+from typing import IO, cast
 
 from tetris.errors import FormatError
 
@@ -64,11 +64,7 @@ class Source:
                     "short; save it again as UTF-8"
                 ) from None
             # Only a line that spans chunks can be too long: the first here, or the last.
-            if len(lines[0] if lines else rest) > MAX_LINE_CHARACTERS:
-                raise FormatError(
-                    f"{self.name}:{count + 1}:1: a line may have {MAX_LINE_CHARACTERS:,} "
-                    "characters, and this one has more"
-                )
+            _check_line(self.name, count + 1, lines[0] if lines else rest)
             count += len(lines)
             yield from lines
         seen = decoder.newlines or "\n"
@@ -94,14 +90,8 @@ class Source:
     def _find_encoding(self) -> str:
         self._file.seek(0)
         start = self._file.read(8192)
-        for mark, encoding in _MARKS:
-            if start.startswith(mark):
-                return encoding
-        even, odd, half = start[0::2].count(0), start[1::2].count(0), len(start) / 2
-        if len(start) >= 4 and max(even, odd) > 0.7 * half and min(even, odd) < 0.1 * half:
-            return "utf-16-le" if odd > even else "utf-16-be"
-        if _looks_binary(start):
-            raise FormatError(f"{self.name}: this is a binary file; give a plain text file")
+        if encoding := _evident_encoding(self.name, start):
+            return encoding
         self._file.seek(0)
         try:
             for _ in codecs.iterdecode(iter(lambda: self._file.read(_CHUNK), b""), "utf-8"):
@@ -109,6 +99,19 @@ class Source:
         except UnicodeError:
             return "cp1252"
         return "utf-8"
+
+
+def _evident_encoding(name: str, start: bytes) -> str | None:
+    """The encoding, where a file's first bytes give it away."""
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    even, odd, half = start[0::2].count(0), start[1::2].count(0), len(start) / 2
+    if len(start) >= 4 and max(even, odd) > 0.7 * half and min(even, odd) < 0.1 * half:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    if _looks_binary(start):
+        raise FormatError(f"{name}: this is a binary file; give a plain text file")
+    return None
 
 
 def _looks_binary(start: bytes) -> bool:
@@ -119,30 +122,58 @@ def _looks_binary(start: bytes) -> bool:
 
 
 @contextmanager
-def opened(path: str) -> Iterator[Source]:
+def opened(path: str, limit: int = MAX_FILE_BYTES) -> Iterator[Source]:
     """Read a file, or standard input for `-`. A copy on disk keeps memory flat."""
     name = "<stdin>" if path == "-" else path
     with SpooledTemporaryFile(_CHUNK) as copy:
         if path == "-":
-            if sys.stdin is None:
-                raise FormatError("standard input is closed")
-            _copy(name, sys.stdin.buffer, copy)
+            _copy(name, _standard_input(), copy, limit)
         else:
             with Path(path).open("rb") as file:
-                check_size(name, os.fstat(file.fileno()).st_size)
-                _copy(name, file, copy)
+                check_size(name, os.fstat(file.fileno()).st_size, limit)
+                _copy(name, file, copy, limit)
         yield Source(name, copy)
 
 
-def _copy(name: str, file: IO[bytes], copy: IO[bytes]) -> None:
+def _standard_input() -> io.BufferedReader:
+    if sys.stdin is None:
+        raise FormatError("standard input is closed")
+    return cast(io.BufferedReader, sys.stdin.buffer)
+
+
+def typed_lines() -> Iterator[str]:
+    """Standard input, each line as soon as it is typed."""
+    stream = _standard_input()
+    if not (start := stream.peek()):
+        return
+    # What someone types is never a binary file, however many control keys are in it.
+    encoding = sys.stdin.encoding if stream.isatty() else _evident_encoding("<stdin>", start)
+    text = io.TextIOWrapper(stream, encoding or "utf-8", errors="replace")
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 2), ""), 1):
+            _check_line("<stdin>", number, line.removesuffix("\n"))
+            yield as_typed(line)
+    finally:
+        text.detach()
+
+
+def _check_line(name: str, number: int, line: str) -> None:
+    if len(line) > MAX_LINE_CHARACTERS:
+        raise FormatError(
+            f"{name}:{number}:1: a line may have {MAX_LINE_CHARACTERS:,} characters, "
+            "and this one has more"
+        )
+
+
+def _copy(name: str, file: IO[bytes], copy: IO[bytes], limit: int) -> None:
     while chunk := file.read(_CHUNK):
-        check_size(name, copy.tell() + len(chunk))
+        check_size(name, copy.tell() + len(chunk), limit)
         copy.write(chunk)
 
 
-def check_size(name: str, size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise FormatError(f"{name}: the limit is {MAX_FILE_BYTES // 2**20} MiB, and this is larger")
+def check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise FormatError(f"{name}: the limit is {limit // 2**20} MiB, and this is larger")
 
 
 def as_typed(text: str) -> str:

@@ -61,10 +61,7 @@ def _has_class(file: Path) -> bool:
 
 def read_source(file: Path) -> list[str]:
     try:
-        if file.stat().st_size > MAX_SOURCE_BYTES:
-            raise FormatError(f"{file.name}: a source file may have 1 MiB, and this is larger")
-        with opened(str(file.absolute())) as source:
-            source.name = file.name
+        with opened(str(file.absolute()), MAX_SOURCE_BYTES) as source:
             return list(source.lines())
     except (FormatError, OSError) as error:
         raise Unrunnable("compile-error", str(error)) from None

@@ -1,0 +1,201 @@
+"""One engine for every rule set. It takes moves and ticks, and knows nothing of time."""
+
+from collections.abc import Iterable
+from enum import Enum
+from string import ascii_letters, digits
+from typing import Any, NamedTuple
+
+from tetris import arguments
+from tetris.board import Tetris
+from tetris.calls import Call
+from tetris.errors import TetrisError, quoted
+from tetris.game import rules as rule_sets
+from tetris.game.rules import RULES, Rules
+from tetris.game.shapes import Shape, ShapeList, Square, Squares
+from tetris.memory.step import Observation, Step
+
+
+class SettingError(TetrisError, ValueError):
+    """The rule set does not exist, or has no such setting."""
+
+
+class Fit(Enum):
+    FITS = "fits"
+    NO_ROOM = "no room"
+    OUT_OF_BOARD = "out of the board"
+
+
+class Falling(NamedTuple):
+    """The piece in play. It is never written into the board until it locks."""
+
+    shape: Shape
+    column: int
+    row: int
+    orientation: int = 0
+
+    @property
+    def squares(self) -> Squares:
+        offsets = self.shape.orientations[self.orientation]
+        return tuple((self.column + dx, self.row + dy) for dx, dy in offsets)
+
+    def moved(self, columns: int = 0, rows: int = 0, turns: int = 0) -> "Falling":
+        orientation = (self.orientation + turns) % len(self.shape.orientations)
+        return Falling(self.shape, self.column + columns, self.row + rows, orientation)
+
+
+class Game:
+    """A game whose locked squares live in `board`. The same seed and moves give the same game.
+
+    >>> game = Game("blocky")
+    >>> game.falling.squares
+    ((5, 14), (4, 14), (6, 14), (7, 14))
+    >>> game.turn(), game.move_down(), game.turn()
+    (False, True, True)
+    """
+
+    def __init__(
+        self,
+        rules: str = rule_sets.FALLING_BLOCKS.name,
+        *,
+        seed: int | None = None,
+        speed: int = 1,
+        crazy: bool = False,
+        shapes: ShapeList | None = None,
+    ) -> None:
+        self.speed = arguments.integer(speed, "speed")
+        self._rules = _checked(rules, self.speed, crazy, shapes)
+        self._shapes = _dealt(self._rules.shapes, shapes or ShapeList(), crazy)
+        seed = seed if seed is None else arguments.integer(seed, "seed")
+        self._order = self._rules.deal(seed, len(self._shapes))
+        self._upcoming = self._shapes[next(self._order)]
+        self.board = Tetris(self._rules.width)
+        self.score = self.rows_removed = 0
+        self.last_lock: tuple[Step, ...] = ()
+        self.falling: Falling | None = None
+        self._spawn()
+
+    @property
+    def height(self) -> int:
+        return self._rules.height
+
+    @property
+    def over(self) -> bool:
+        return self.falling is None
+
+    @property
+    def next_shape(self) -> Shape | None:
+        """None where the rules have no preview."""
+        return self._upcoming if self._rules.preview else None
+
+    @property
+    def level(self) -> int:
+        step = self._rules.points_per_level
+        return self.score // step if step else 0
+
+    @property
+    def seconds_per_row(self) -> float:
+        return self._rules.milliseconds(self.level, self.speed) / 1000
+
+    def fit(self, squares: Iterable[Square]) -> Fit:
+        """Whether (column, row) squares could hold a piece. Bounds are judged first."""
+        squares = tuple(squares)
+        if not all(0 <= x < self.board.width and 0 <= y < self.height for x, y in squares):
+            return Fit.OUT_OF_BOARD
+        return Fit.NO_ROOM if any(self.board.cell(*s) != " " for s in squares) else Fit.FITS
+
+    def move_left(self) -> bool:
+        return self._move(columns=-1)
+
+    def move_right(self) -> bool:
+        return self._move(columns=+1)
+
+    def turn(self, clockwise: bool = True) -> bool:
+        return self._move(turns=1 if clockwise else -1)
+
+    def move_down(self) -> bool:
+        """If the piece cannot move down it locks, full rows go, and the next piece appears."""
+        moved = self._move(rows=-1)
+        if self.falling and not moved:
+            self._lock(self.falling)
+        return moved
+
+    def tick(self) -> None:
+        """Let gravity act once. Call it every `seconds_per_row`."""
+        self.move_down()
+
+    def drop(self) -> None:
+        """Move down until the piece locks."""
+        while self.move_down():
+            pass
+
+    def __str__(self) -> str:
+        """Top row first: `.` is empty, `*` the falling piece, and the rest are locked squares."""
+        falling = self.falling.squares if self.falling else ()
+        return "\n".join(
+            "".join(
+                "*" if (x, y) in falling else self.board.cell(x, y) for x in range(self.board.width)
+            ).replace(" ", ".")
+            for y in reversed(range(self.height))
+        )
+
+    def _move(self, columns: int = 0, rows: int = 0, turns: int = 0) -> bool:
+        piece = self.falling and self.falling.moved(columns, rows, turns)
+        if piece is None or not (self._may_appear(piece) if turns else self._fits(piece)):
+            return False
+        self.falling = piece
+        return True
+
+    def _fits(self, piece: Falling) -> bool:
+        return self.fit(piece.squares) is Fit.FITS
+
+    def _may_appear(self, piece: Falling) -> bool:
+        stuck = self._rules.must_be_able_to_fall and not self._fits(piece.moved(rows=-1))
+        return self._fits(piece) and not stuck
+
+    def _lock(self, piece: Falling) -> None:
+        self.last_lock = ()
+        self._change_board("place", piece.squares, piece.shape.letter)
+        rows = self._change_board("remove_full_rows")
+        self.rows_removed += rows
+        if self._rules.points:
+            self.score += self._rules.points(rows, self.speed)
+        self.falling = None
+        if self._rules.limit is None or all(y < self._rules.limit for _, y in piece.squares):
+            self._spawn()
+
+    def _change_board(self, method: str, *args: Any) -> Any:
+        observation = Observation(self.board)
+        result = getattr(self.board, method)(*args)
+        self.last_lock += (observation.finish(self.board, Call(method, args)),)
+        return result
+
+    def _spawn(self) -> None:
+        piece = Falling(self._upcoming, *self._rules.spawn(self._upcoming))
+        if self._may_appear(piece):
+            self.falling, self._upcoming = piece, self._shapes[next(self._order)]
+
+
+def _checked(name: str, speed: int, crazy: bool, shapes: ShapeList | None) -> Rules:
+    if not isinstance(name, str) or name not in RULES:
+        raise SettingError(f"the rule sets are {', '.join(RULES)}, not {quoted(name)}")
+    if not isinstance(shapes, ShapeList | None):
+        raise arguments.wrong_type("shapes", "what load_shapes returns", shapes)
+    rules = RULES[name]
+    if speed not in rules.speeds:
+        allowed = f"has speeds 1 to {rules.speeds[-1]}" if rules.speeds[1:] else "has only speed 1"
+        raise SettingError(f"{name} {allowed}, not {quoted(speed)}")
+    if (crazy or shapes) and not rules.takes_shapes:
+        raise SettingError(f"{name} has no crazy mode and takes no shapes; falling-blocks does")
+    return rules
+
+
+def _dealt(own: ShapeList, added: ShapeList, crazy: bool) -> tuple[Shape, ...]:
+    """The shapes in play, each with a letter by which a locked square finds its colour."""
+    dealt: list[Shape] = []
+    for shapes, in_play in (own, added):
+        for shape in shapes if crazy else shapes[:in_play]:
+            taken = {each.letter for each in dealt}
+            letters = shape.name[:1].upper() + ascii_letters + digits
+            free = next(c for c in letters if c.isascii() and c.isalnum() and c not in taken)
+            dealt.append(shape._replace(letter=shape.letter or free))
+    return tuple(dealt)

@@ -1,0 +1,174 @@
+"""The only part of the game that knows the time or the terminal."""
+
+import locale
+import os
+import re
+import signal
+import sys
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import groupby, zip_longest
+from typing import Any
+
+from blessed import Terminal
+
+from tetris.game.app import App
+from tetris.game.screens import fits, frame
+from tetris.game.shapes import COLOURS
+from tetris.game.tiles import Look, length
+from tetris.styled import Line, Span
+
+_RESIZE_SECONDS = 0.2  # how often an idle game looks at the window's size
+_ESCAPE_SECONDS = 0.1
+_BURST = 200  # keys, before gravity and the screen get their turn
+_NAMES = {f"KEY_{name.upper()}": name for name in ("left", "right", "up", "down", "enter")}
+_NAMES |= {"KEY_KP_5": "5", "KEY_CENTER": "5", "KEY_BEGIN": "5", "KEY_BEG": "5"}
+_UNFINISHED = re.compile(r"\x1b+(\[\[?[0-?]*[ -/]*|O[0-9;]*)?")
+
+
+class _Keyboard:
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+        self._sequence = ""
+        self._since = 0.0
+
+    def read(self, timeout: float) -> Iterator[str]:
+        """Wait for a key, then give it and all that are queued behind it."""
+        for _ in range(_BURST):
+            try:
+                key = self._terminal.inkey(timeout, esc_delay=0.02)
+            except UnicodeDecodeError:  # a key in another encoding
+                continue
+            if not key:
+                return
+            timeout = 0
+            # A sequence that blessed does not know comes a character at a time, and any of
+            # those might be a game key: Ctrl-PageUp has two 5s in it.
+            earlier = self._sequence if time.monotonic() - self._since < _ESCAPE_SECONDS else ""
+            self._sequence = earlier + key if _UNFINISHED.fullmatch(earlier + key) else ""
+            self._since = time.monotonic()
+            if not earlier:
+                yield _NAMES.get(key.name or "") or ("space" if key == " " else key.lower())
+
+
+class _Display:
+    """Rewrites only the lines that changed, in one write, so that nothing flickers."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+        self._colour = not os.environ.get("NO_COLOR") and terminal.number_of_colors >= 8
+        encodings = [sys.stdout.encoding, *[locale.getencoding()] * (os.name == "posix")]
+        self._unicode = all(name.lower().replace("-", "") == "utf8" for name in encodings)
+        self._shown: list[Line] = []
+        self._look: Look | None = None
+        self._codes = cache(self._escape_codes)
+
+    def look(self) -> Look:
+        return Look(self._terminal.width, self._terminal.height, self._colour, self._unicode)
+
+    def show(self, lines: list[Line], look: Look) -> None:
+        terminal, parts = self._terminal, []
+        if look != self._look:
+            self._shown, self._look, parts = [], look, [str(terminal.clear)]
+        for row, (old, new) in enumerate(zip_longest(self._shown, lines, fillvalue=list[Span]())):
+            if old != new:
+                parts.append(terminal.move_yx(row, 0) + self._painted(new))
+                parts.append(terminal.clear_eol if length(new) < look.columns else "")
+        self._shown = lines
+        sys.stdout.write("".join(parts))
+        sys.stdout.flush()
+
+    def _painted(self, line: Line) -> str:
+        painted = ""
+        for style, spans in groupby(line, key=lambda span: span[1]):
+            text, codes = "".join(text for text, _ in spans), self._codes(style)
+            painted += codes + text + self._terminal.normal if codes else text
+        return painted
+
+    def _escape_codes(self, style: str) -> str:
+        terminal: Any = self._terminal
+        codes, paint = "", terminal.color
+        for word in style.split():
+            if word == "on":
+                paint = terminal.on_color
+            elif word not in COLOURS:
+                codes += getattr(terminal, word)
+            elif self._colour:
+                codes += paint(COLOURS[word][terminal.number_of_colors < 256])
+        return codes
+
+
+@contextmanager
+def _signals(stops: list[int]) -> Iterator[None]:
+    """Turn the signals that would leave the terminal broken into an orderly exit or stop."""
+
+    def handle(number: int, _: object) -> None:
+        if signal.Signals(number).name == "SIGTSTP":
+            stops.append(number)
+        else:
+            sys.exit(128 + number)
+
+    names = [name for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP") if hasattr(signal, name)]
+    previous = {name: signal.signal(getattr(signal, name), handle) for name in names}
+    try:
+        yield
+    finally:
+        for name, handler in previous.items():
+            signal.signal(getattr(signal, name), handler)
+
+
+def can_animate() -> bool:
+    return bool(
+        sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and _terminal().move_yx(0, 0)
+    )
+
+
+@cache
+def _terminal() -> Terminal:
+    with warnings.catch_warnings(action="ignore"):  # an unknown $TERM gets our own message
+        return Terminal()
+
+
+def play(app: App) -> None:
+    terminal = _terminal()
+    stops: list[int] = []
+    try:
+        with _signals(stops):
+            while not app.quitting:
+                with terminal.fullscreen(), terminal.cbreak(), terminal.hidden_cursor():
+                    _loop(app, terminal, stops)
+                if stops:  # Ctrl-Z, now that the terminal is as we found it
+                    stops.clear()
+                    app.paused = True
+                    os.kill(os.getpid(), signal.SIGSTOP)
+    finally:
+        app.message = ""
+        app.record_score()
+        if app.message:
+            with suppress(OSError):
+                print(app.message)
+
+
+def _loop(app: App, terminal: Terminal, stops: list[int]) -> None:
+    keyboard, display = _Keyboard(terminal), _Display(terminal)
+    shown, changed, then = None, True, time.monotonic()
+    while not (app.quitting or stops):
+        look = display.look()
+        if changed or look != shown:
+            display.show(frame(app, look), look)
+            shown = look
+        playable = fits(app, look)
+        ticking = playable and app.running
+        wait = app.until_fall - (time.monotonic() - then) if ticking else _RESIZE_SECONDS
+        piece = app.game and app.game.falling
+        # Keys first: one pressed just before a landing belongs to the piece that lands.
+        keys = list(keyboard.read(max(0, min(wait, _RESIZE_SECONDS))))
+        for key in keys:
+            if not app.quitting and (key == "q" or fits(app, look)):
+                app.press(key)
+        now = time.monotonic()
+        app.pass_time(now - then if ticking else 0)
+        then, changed = now, bool(keys) or piece is not (app.game and app.game.falling)

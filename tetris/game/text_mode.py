@@ -1,0 +1,34 @@
+"""Play by lines: the board, then one command. There is no gravity, so a game can be replayed."""
+
+import sys
+from collections.abc import Iterator
+
+from tetris.errors import quoted
+from tetris.game.controls import MOVES, action_of, figures
+from tetris.game.engine import Game
+
+
+def play(game: Game, commands: Iterator[str]) -> None:
+    """Boards go to standard output, and prompts and messages to standard error."""
+    keys = game._rules.keys
+    known = ", ".join(f"{'/'.join(keys[action])} ({action})" for action in MOVES if action in keys)
+    interactive = bool(sys.stdin and sys.stdin.isatty())
+    if interactive:
+        print(f"One command a line: {known}. Ctrl-D ends the game.", file=sys.stderr)
+    commands = filter(None, (command.strip().lower() for command in commands))
+    while True:
+        status = [f"{name} {value}" for name, value in figures(game)]
+        status += [f"Next {quoted(game.next_shape.name)}"] if game.next_shape else []
+        print(game, *["  ".join(status)] * bool(status), sep="\n", flush=True)
+        if game.over:
+            print("Game over.", file=sys.stderr)
+            return
+        if interactive:
+            print("> ", end="", file=sys.stderr, flush=True)
+        if (command := next(commands, None)) is None:
+            return
+        if move := MOVES.get(action_of(game, command) or ""):
+            move(game)
+        else:
+            print(f"{quoted(command)} is no command. Use {known}.", file=sys.stderr)
+        print()
