@@ -67,7 +67,7 @@ class Tetris:
             old = data[c] or bytearray()
             new = old.ljust(height, AIR)  # allocate at the final size, copy, pad with air
             new[start:] = squares  # fill
-            data[c] = new  # repoint, which frees the old array
+            data[c] = new  # repoint; the old array is freed as soon as `old` moves on
             heights[c] = height
 
     def place(self, squares: Iterable[tuple[SupportsIndex, SupportsIndex]], letter: str) -> None:

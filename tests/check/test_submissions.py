@@ -17,6 +17,8 @@ from tetris import Tetris
 from tetris.calls import METHODS, Boards
 from tetris.check import games
 
+MALLOC_HEADER = "#if __has_include(<malloc.h>)\n#include <malloc.h>\n#endif"
+
 
 @pytest.fixture
 def check(tetris):
@@ -57,7 +59,7 @@ def test_untidy_cpp_passes(check, compiler, tmp_path):
     folder = write_cpp(
         tmp_path / "hw3" / "inner",
         ('#include "tetris.h"', 'using namespace std;\n#include "Tetris.h"  // café'),
-        ("#include <algorithm>\n#include <cstring>", ""),
+        ("#include <algorithm>\n#include <cstring>", "#define T 'T'\n" + MALLOC_HEADER),
         ("void Tetris::remove_left", "int Tetris::remove_left"),
         ("int landing = 0;", 'int landing = 0, unused; cout << "debug"; cin >> unused; print();'),
         (
@@ -90,6 +92,18 @@ def test_a_destroy_helper_does_not_hide_the_second_edition(check, compiler, tmp_
         ("~Tetris() { release(); }", "~Tetris() { destroy(); } void destroy() { release(); }")
     ]
     assert kinds(check(write_cpp(tmp_path / "a", second_edition=True, header_edits=helper))) == []
+
+
+def test_the_first_edition_with_a_clear_or_without_its_destroy(check, compiler, tmp_path):
+    destroy = "void destroy() { release(); }"
+    regrow = ("  int landing = 0;", "  reframe(0, 0); int landing = 0;")  # frees in add_piece
+    paths = [
+        write_cpp(tmp_path / str(n), regrow, header_edits=[(destroy, new)])
+        for n, new in enumerate([destroy + " void clear() {}", "void destroy();"])
+    ]
+    helper, missing = check(*paths)["submissions"]
+    assert (kinds(helper), kinds(missing)) == ([], ["missing-method"])
+    assert missing["findings"][0]["message"].endswith(": destroy.")
 
 
 def test_without_the_sanitizer(check, compiler, tmp_path, monkeypatch):

@@ -11,8 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tetris.calls import ASSIGN, COPY, METHODS, NEW, Boards, Call
+from tetris.calls import ASSIGN, COPY, NEW, Boards
 from tetris.check import cpp, games, process, python
+from tetris.check.edition import Edition, edition_of
 from tetris.check.findings import AREA_OF_METHOD, NOTES, Finding, Result, Symptom, Unrunnable
 from tetris.check.games import Game, Repertoire
 from tetris.check.judge import Judge
@@ -22,7 +23,7 @@ from tetris.check.triage import mistakes
 from tetris.pieces import SHAPES
 
 SUBMISSION_SECONDS = 60
-_SLOW_FAULTS = 3  # of one method, before it is left out of the remaining games
+_SLOW_FAULTS = 2  # of one method or piece, before it is left out of the remaining games
 _CPP_NAMES = {NEW: "the constructor", COPY: "the copy constructor", ASSIGN: "operator="}
 
 
@@ -99,44 +100,24 @@ class _Examination:
                 detail = f"{greeting['detail']}."
             raise Unrunnable(greeting["fault"], detail, self.program.locate(greeting["where"]))
         self.result.remarks += filter(None, [*self.program.remarks, greeting.get("remark")])
-        repertoire = Repertoire(
-            self._methods(set(greeting["methods"].split())), self.settings.pieces
-        )
+        repertoire = self._repertoire(edition_of(self.program, greeting["methods"].split()))
         for kind, symptoms in mistakes(self._explore(repertoire)).items():
-            own = [symptom for symptom in symptoms if symptom.kind == kind]
+            own = [symptom for symptom in symptoms if symptom.kind == kind] or symptoms
             shortest = min(own, key=lambda symptom: size(symptom.calls))
             example = shrink(shortest, repertoire, lambda game: self._play(game).symptoms)
             self.result.findings.append(self._finding(example, symptoms))
 
-    def _methods(self, offered: set[str]) -> set[str]:
+    def _repertoire(self, edition: Edition) -> Repertoire:
         """The methods to call. Those that the edition needs and lacks become a finding."""
-        offered |= {ASSIGN} if "assign" in offered else set()
-        wanted = {NEW, *METHODS} - {"print", "clear", "destroy"}
-        if not self.program.cpp:
-            wanted |= (offered & {"print", "clear", "destroy", COPY}) | (
-                set() if "clear" in offered else {"destroy"}
-            )
-        elif self._has_destructor_edition(offered):
-            self.ending, self.names["destroy"] = "destructor", "the destructor"
-            offered = offered - {"destroy"} | ({"destroy"} if "destructor" in offered else set())
-            wanted |= {"clear", "destroy", COPY, ASSIGN}
-            self.result.remarks.append("Edition: a destructor, clear(), copying and assignment.")
-        else:
-            wanted.add("destroy")
-            self.result.remarks.append("Edition: destroy().")
-        if missing := [method for method in AREA_OF_METHOD if method in wanted - offered]:
+        self.ending = edition.ending
+        if edition.ending == "destructor":
+            self.names["destroy"] = "the destructor"
+        self.result.remarks += filter(None, [edition.remark])
+        if missing := [m for m in AREA_OF_METHOD if m in edition.wanted - edition.offered]:
             detail = f"Not there, or with other parameters: {', '.join(map(self._name, missing))}."
             areas = frozenset(AREA_OF_METHOD[method] for method in missing)
             self.result.findings.append(Finding("missing-method", detail, areas))
-        return wanted & offered
-
-    def _has_destructor_edition(self, offered: set[str]) -> bool:
-        """Either name can be a mere helper, so see whether the destructor does the freeing."""
-        if ("destroy" in offered) != ("clear" in offered):
-            return "clear" in offered
-        calls = [(NEW, (2,)), ("add_piece", ("O", 0, 0)), ("destructor", ())]
-        replies = self.program.driver.play([Call(*call, "t") for call in calls])
-        return NEW in offered and any(reply.get("fields_freed") for reply in replies)
+        return Repertoire(edition.wanted & edition.offered, self.settings.pieces)
 
     def _name(self, method: str) -> str:
         return self.names.get(method, method)
@@ -160,11 +141,15 @@ class _Examination:
             self.result.exercised |= judge.exercised
             self.result.games += 1
             self.result.random_games += number >= len(fixed)
-            for method in (s.method for s in judge.symptoms if s.kind in ("hang", "memory-limit")):
-                slow[method] += 1
-                if slow[method] == _SLOW_FAULTS:
-                    repertoire = repertoire._replace(methods=set(repertoire.methods) - {method})
-                    self.result.remarks.append(f"The later games leave out {self._name(method)}.")
+            for symptom in judge.symptoms:
+                if symptom.kind in ("hang", "memory-limit"):
+                    call = symptom.calls[-1]
+                    culprit = call.args[0] if call.method == "add_piece" else call.method
+                    slow[culprit] += 1
+                    if slow[culprit] == _SLOW_FAULTS:
+                        repertoire = repertoire.without(culprit)
+        if dropped := [self._name(name) for name in slow if slow[name] >= _SLOW_FAULTS]:
+            self.result.remarks.append(f"To save time, later games leave out {', '.join(dropped)}.")
         return symptoms
 
     def _finding(self, example: Symptom, symptoms: list[Symptom]) -> Finding:

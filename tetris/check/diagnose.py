@@ -48,7 +48,7 @@ def diagnose(
         full = [y for y, row in enumerate(zip(*before, strict=False)) if " " not in row]
         rows = ", ".join(map(str, full))
         return "wrong-rows", (
-            f"only {'rows' if full[1:] else 'row'} {rows} should go, and the rest move down"
+            f"exactly {'rows' if full[1:] else 'row'} {rows} should go, and the rest move down"
             if full
             else "no row is full, so nothing should change"
         )

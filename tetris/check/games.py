@@ -39,6 +39,10 @@ class Repertoire(NamedTuple):
     methods: Collection[str]
     pieces: str
 
+    def without(self, method_or_piece: str) -> "Repertoire":
+        pieces = "".join(piece for piece in self.pieces if piece != method_or_piece)
+        return Repertoire(set(self.methods) - {method_or_piece}, pieces)
+
     def legal(self, calls: Iterable[Call]) -> Game:
         """The nearest legal game: pieces are moved onto the board, impossible calls dropped."""
         widths: dict[str, int] = {}

@@ -4,14 +4,14 @@ A *lane* is a slot of `data` with the arrays that stand above it. In the lists o
 of rows, None stands for a run that is left out.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from tetris.calls import ASSIGN, COPY, NEW
 from tetris.memory.fields import Snapshot
-from tetris.memory.step import Step
+from tetris.memory.step import Scene, Step
 from tetris.styled import counted
 
 POINTER, NULL = "●", "/"
@@ -121,37 +121,41 @@ def lay_out(
 
     stacks = [s for each in lanes if each for s in (each.replaced, each.current) if s]
     tallest = max((len(stack.cells) for stack in stacks), default=0)
-    busy = chain(
-        (len(s.cells) - 1 for s in stacks if s.state == State.NEW),
-        islice(scene.removed_rows, 8),
-        *(reversed(stack.fresh[-4:]) for stack in stacks),
-        (len(s.cells) - 1 for s in stacks if s.state != State.KEPT),
-    )
-    tops = [0, *(len(stack.cells) - 1 for stack in stacks)]
-    rows = _window(range(tallest), busy, tops, up, lambda _: 1)
-
-    outers = []
-    fresh_board = scene.method in (NEW, COPY, ASSIGN)
-    for name in ("data", "heights"):
-        old = _entries(before, name, positions, shift)
-        now = _entries(after, name, positions, 0)
-        both = name in new and name in dropped
-        if after.columns:
-            slots = [
-                slot and slot._replace(before=was.after if was else "")
-                if not (fresh_board and name in new)
-                else slot
-                for slot, was in zip(now, old, strict=True)
-            ]
-            state = State.NEW if name in new else State.KEPT
-            outers.append(Outer(name, f"new {name}" if both else name, state, slots))
-        if name in dropped:
-            outers.append(Outer(name, f"old {name}" if both else name, dropped[name], old))
-
-    hidden_changes = len(set(changed) - set(positions))
-    note = _note(len(span), positions, hidden_changes, tallest, rows)
+    rows = _rows(stacks, tallest, scene.removed_rows, up)
+    outers = list(_outers(scene, new, dropped, positions))
+    note = _note(len(span), positions, len(set(changed) - set(positions)), tallest, rows)
     widths = len(before.columns), len(after.columns)
     return Diagram(lanes, rows, frozenset(scene.removed_rows), outers, widths, note)
+
+
+def _rows(
+    stacks: list[Stack], tallest: int, removed: Sequence[int], room: Room
+) -> list[int | None]:
+    busy = chain(
+        (len(stack.cells) - 1 for stack in stacks if stack.state == State.NEW),
+        removed[:8],
+        *(reversed(stack.fresh[-4:]) for stack in stacks),
+        (len(stack.cells) - 1 for stack in stacks if stack.state != State.KEPT),
+    )
+    tops = [0, *(len(stack.cells) - 1 for stack in stacks)]
+    return _window(range(tallest), busy, tops, room, lambda _: 1)
+
+
+def _outers(
+    scene: Scene, new: set[str], dropped: dict[str, State], positions: list[int | None]
+) -> Iterator[Outer]:
+    for name in ("data", "heights"):
+        old = _entries(scene.before, name, positions, scene.shift)
+        both = name in new and name in dropped
+        if scene.after.columns:
+            slots = _entries(scene.after, name, positions, 0)
+            if name not in new or scene.method not in (NEW, COPY, ASSIGN):
+                pairs = zip(slots, old, strict=True)
+                slots = [s._replace(before=was.after) if s and was else s for s, was in pairs]
+            state = State.NEW if name in new else State.KEPT
+            yield Outer(name, f"new {name}" if both else name, state, slots)
+        if name in dropped:
+            yield Outer(name, f"old {name}" if both else name, dropped[name], old)
 
 
 def _fresh_rows(source: str, cells: str) -> Sequence[int]:

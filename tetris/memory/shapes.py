@@ -88,10 +88,11 @@ def _stack(diagram: Diagram, stack: Stack, x: int, classes: str) -> str:
     height = CELL * len(rows) or 4
     old = stack.state in (State.FREED, State.RETAINED)
     parts = [rect(-half, -height, CELL, height, "box")]
+    lowest = -1
     for level, row in enumerate(rows):
         top = -CELL * (level + 1)
-        first = row if row is not None else 1 + (rows[level - 1] or 0) if level else 0
-        fresh = first in stack.fresh
+        lowest = lowest + 1 if row is None else row  # a gap is shaded as its first row
+        fresh = lowest in stack.fresh
         phase = "" if stack.state != State.NEW else "a3" if fresh else "a2"
         if phase:
             shade = "written filled" if fresh else "written"

@@ -48,8 +48,8 @@ namespace tetris_check {
 struct Returned {
   Result result;
 };
-template <class T>
-auto operator,(const T& value, Returned) -> decltype(void(static_cast<long long>(value)), Returned()) {
+template <class Theirs>
+auto operator,(const Theirs& value, Returned) -> decltype(void(static_cast<long long>(value)), Returned()) {
   return {{true, static_cast<long long>(value)}};
 }
 
@@ -74,33 +74,33 @@ struct Arguments {
   Result result;
 };
 
-#define TETRIS_BOARD (*static_cast<T*>(a->board))
-#define TETRIS_OTHER (*static_cast<T*>(a->other))
-#define TETRIS_METHOD(name, expression)                                            \
-  template <class T, typename Unless<listed(UNDEFINED, #name) && sizeof(T)>::type = true> \
-  auto call_##name(Arguments* a, int)->decltype(void(expression), true) {          \
-    if (a) a->result = ((expression), Returned()).result;                          \
-    return true;                                                                   \
-  }                                                                                \
-  template <class T>                                                               \
-  bool call_##name(Arguments*, long) {                                             \
-    return false;                                                                  \
+#define TETRIS_BOARD (*static_cast<Theirs*>(a->board))
+#define TETRIS_OTHER (*static_cast<Theirs*>(a->other))
+#define TETRIS_METHOD(name, expression) \
+  template <class Theirs, typename Unless<listed(UNDEFINED, #name) && sizeof(Theirs)>::type = true> \
+  auto call_##name(Arguments* a, int)->decltype(void(expression), true) { \
+    if (a) a->result = ((expression), Returned()).result; \
+    return true; \
+  } \
+  template <class Theirs> \
+  bool call_##name(Arguments*, long) { \
+    return false; \
   }
-#define TETRIS_METHODS(EACH)                                            \
-  EACH(Tetris, void(::new (a->board) T(a->first)))                      \
-  EACH(copy, void(::new (a->board) T(TETRIS_OTHER)))                    \
-  EACH(assign, void(TETRIS_BOARD = TETRIS_OTHER))                       \
-  EACH(destructor, TETRIS_BOARD.~T())                                   \
+#define TETRIS_METHODS(EACH) \
+  EACH(Tetris, void(::new (a->board) Theirs(a->first))) \
+  EACH(copy, void(::new (a->board) Theirs(TETRIS_OTHER))) \
+  EACH(assign, void(TETRIS_BOARD = TETRIS_OTHER)) \
+  EACH(destructor, TETRIS_BOARD.~Theirs()) \
   EACH(add_piece, TETRIS_BOARD.add_piece(a->piece, a->first, a->second)) \
-  EACH(remove_full_rows, TETRIS_BOARD.remove_full_rows())               \
-  EACH(add_left_column, TETRIS_BOARD.add_left_column())                 \
-  EACH(add_right_column, TETRIS_BOARD.add_right_column())               \
-  EACH(remove_left_column, TETRIS_BOARD.remove_left_column())           \
-  EACH(remove_right_column, TETRIS_BOARD.remove_right_column())         \
-  EACH(get_width, TETRIS_BOARD.get_width())                             \
-  EACH(get_max_height, TETRIS_BOARD.get_max_height())                   \
-  EACH(count_squares, TETRIS_BOARD.count_squares())                     \
-  EACH(clear, TETRIS_BOARD.clear())                                     \
+  EACH(remove_full_rows, TETRIS_BOARD.remove_full_rows()) \
+  EACH(add_left_column, TETRIS_BOARD.add_left_column()) \
+  EACH(add_right_column, TETRIS_BOARD.add_right_column()) \
+  EACH(remove_left_column, TETRIS_BOARD.remove_left_column()) \
+  EACH(remove_right_column, TETRIS_BOARD.remove_right_column()) \
+  EACH(get_width, TETRIS_BOARD.get_width()) \
+  EACH(get_max_height, TETRIS_BOARD.get_max_height()) \
+  EACH(count_squares, TETRIS_BOARD.count_squares()) \
+  EACH(clear, TETRIS_BOARD.clear()) \
   EACH(destroy, TETRIS_BOARD.destroy())
 
 TETRIS_METHODS(TETRIS_METHOD)

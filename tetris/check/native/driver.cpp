@@ -187,6 +187,7 @@ static void play(char* game) {
     game += read;
     ++current_call;
     faulted = false;
+    fields_freed = 0;
     itimerval budget = {{0, 0}, {0, int(CPU_SECONDS * 1e6)}};
     setitimer(ITIMER_PROF, &budget, nullptr);
     alarm(WAIT_SECONDS);

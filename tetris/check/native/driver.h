@@ -34,7 +34,8 @@ struct Block {
   bool live, was_field, reached, reported;
 };
 extern Block* blocks;
-extern int block_count, current_call, fields_freed;
+extern int block_count, current_call;
+extern int fields_freed;  // how many of a board's arrays the current call has freed
 Block* block_at(const void* pointer);
 void check_guards();
 void mark_reachable(void* const* boards, int count);
@@ -46,7 +47,10 @@ void fault(const char* kind, const char* format, ...);
 
 }  // namespace tetris_check
 
+// The student's malloc and free are renamed to these, in <malloc.h> too: hence C linkage.
+extern "C" {
 void* tetris_check_malloc(std::size_t size) noexcept;
 void* tetris_check_calloc(std::size_t count, std::size_t size) noexcept;
 void* tetris_check_realloc(void* pointer, std::size_t size) noexcept;
 void tetris_check_free(void* pointer) noexcept;
+}
