@@ -152,6 +152,8 @@ def _outers(
             if name not in new or scene.method not in (NEW, COPY, ASSIGN):
                 pairs = zip(slots, old, strict=True)
                 slots = [s._replace(before=was.after) if s and was else s for s, was in pairs]
+            elif name == "heights" and scene.method != NEW:  # copied from the other board
+                slots = [slot and slot._replace(before=slot.after) for slot in slots]
             state = State.NEW if name in new else State.KEPT
             yield Outer(name, f"new {name}" if both else name, state, slots)
         if name in dropped:

@@ -142,7 +142,7 @@ def _arrows(outer: Outer, lane: Lane, x: int, y: int, pitch: int, animated: bool
         target = old_x if lane.replaced else x
         if y > _ARROW + _SLOT and (lane.replaced or lane.current):
             # Up the gutter between the new slots, so that it crosses none of them.
-            tip = target - 7 if target == x else target
+            tip = target - 9 if target == x else target
             route = f"M{x} {y}H{x - pitch // 2}V{_ARROW - 6}L{tip} 12V9"
             yield _arrow(route, tip, outer.state)
         elif lane.replaced:

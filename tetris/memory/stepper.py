@@ -19,7 +19,7 @@ from tetris.memory.svg import resource
 from tetris.styled import shortened, visible
 
 MAX_STEPS, MAX_LINES = 2_000, 20_000
-_ACROSS, _UP = Room(12, 20), Room(14, 20)
+_ACROSS, _UP = Room(12, 12), Room(14, 18)
 _AXIS, _FULL_MARK = 36, 40
 
 
@@ -123,7 +123,8 @@ def _board(step: Step, diagram: Diagram) -> Iterator[str]:
     """The board as a player sees it, in the diagram's rows and lanes."""
     scene = step._scene
     yield from shapes.row_labels(diagram, _AXIS - 8)
-    if any(lane and lane.current and lane.current.fresh for lane in diagram.lanes):
+    grows = any(lane and lane.current and lane.current.fresh for lane in diagram.lanes)
+    if grows or not scene.before.columns:
         yield from _squares(scene.after, diagram, 0, "")
     else:
         yield from _squares(scene.before, diagram, scene.shift, "z4")
