@@ -17,10 +17,12 @@ _TOKEN = re.compile(
         | ['‘’‚`´](?:[^'‘’`´\\]|\\.|(?<=\w)’(?=\w))*+['‘’`´])
     | (?P<comment>(?:\#|//).*|/\*.*?\*/)
     | (?P<open_comment>/\*.*)
+    | (?P<open_quote>["'“”„‘’‚`´])
     | (?P<sign>==|<<|::|.)
     )""",
     re.VERBOSE | re.DOTALL,
 )
+_KEPT = frozenset({NAME, NUMBER, STRING, SIGN})
 _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
 
 
@@ -45,18 +47,20 @@ def tokenize(line: str, in_comment: bool) -> tuple[list[Token], bool]:
         start = line.find("*/") + 2
         if start == 1:
             return [Token(END, "", 0)], True
-    tokens, end, kind = [], len(line.rstrip()), ""
+    tokens, end, kind = [], len(line.rstrip()), None
     for match in _TOKEN.finditer(line, start, end):
-        kind = match.lastgroup or ""
-        if kind == SIGN and match[kind] in "\"'“”„‘’‚`´":
-            raise LineError(match.start(kind), "this quote is never closed")
-        if not kind.endswith("comment"):
+        kind = match.lastgroup
+        if kind in _KEPT:
             tokens.append(Token(kind, match[kind], match.start(kind)))
+        elif kind == "open_quote":
+            raise LineError(match.start(kind), "this quote is never closed")
     tokens.append(Token(END, "", end))
     return tokens, kind == "open_comment"
 
 
 def number(token: Token) -> int:
+    if token.text.isdecimal() and len(token.text) <= 18:
+        return int(token.text)
     text = token.text.replace("−", "-").replace("–", "-")
     if not re.fullmatch(r"[-+]?[0-9](?:_?[0-9]){0,17}", text):
         raise LineError(token.offset, "a number must be an integer of at most 18 digits")
@@ -65,6 +69,8 @@ def number(token: Token) -> int:
 
 def string(token: Token) -> str:
     body = token.text[1:-1]
+    if body.isprintable() and "\\" not in body:
+        return body
     if control := re.search(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]", body):
         raise LineError(
             token.offset + 1 + control.start(),
