@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from tetris.board import Tetris
 
 # The three ways in which a name gets a board. The last two take the source's name.
-NEW, COPY, ASSIGN = "Tetris", "copy", "="
+DEFINITIONS = NEW, COPY, ASSIGN = "Tetris", "copy", "="
 
 WIDTH_CHANGES = ("add_left_column", "add_right_column", "remove_left_column", "remove_right_column")
 QUERIES = ("get_width", "get_max_height", "count_squares")

@@ -163,10 +163,8 @@ class _Examination:
             source = self.program.hints[call.method]
         elif source and example.kind in ("leak", "oversized-array", "undersized-array", *NOTES):
             sentences.append("The line shown allocates it.")
-        others = [
-            m for m in AREA_OF_METHOD if m != call.method and m in {s.method for s in symptoms}
-        ]
-        if others:
+        methods = {symptom.method for symptom in symptoms} - {call.method}
+        if others := [method for method in AREA_OF_METHOD if method in methods]:
             sentences.append(f"It also happens in {', '.join(map(self._name, others))}.")
         moves = sorted({s.calls[-1].args[:2] for s in symptoms if s.method == "add_piece"})
         if example.prints and 1 < len(moves) <= 8:

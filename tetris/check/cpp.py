@@ -14,7 +14,7 @@ from typing import Any
 
 from tetris.check import process
 from tetris.check.findings import SourceLine, Unrunnable
-from tetris.check.submission import Program, read_source, source_line
+from tetris.check.submission import Program, read_source, source_line, write_sources
 from tetris.errors import TetrisError
 
 COMPILE_SECONDS = 60
@@ -164,8 +164,7 @@ def _forgiving_flags(macros: str) -> list[str]:
 def _copy_sources(main: Path, folder: Path) -> dict[str, list[str]]:
     headers = [f for f in sorted(main.parent.iterdir()) if f.suffix.lower() in (".h", ".hpp")]
     sources = {file.name: read_source(file) for file in [main, *headers] if file.is_file()}
-    for name, lines in sources.items():
-        (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
+    write_sources(sources, folder)
     # The author's file system may not have told Tetris.h from tetris.h.
     for name in sources:
         for spelling in (name.lower(), name.capitalize()):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from tetris.calls import Call
+from tetris.memory.fields import Snapshot
 from tetris.styled import counted
 
 Squares: TypeAlias = dict[tuple[int, int], str]
@@ -45,7 +46,7 @@ def diagnose(
     if call.method == "add_piece":
         return _misplaced_piece(_squares(before), wanted, real)
     if call.method == "remove_full_rows":
-        full = [y for y, row in enumerate(zip(*before, strict=False)) if " " not in row]
+        full = Snapshot(columns=tuple(before)).full_rows()
         rows = ", ".join(map(str, full))
         return "wrong-rows", (
             f"exactly {'rows' if full[1:] else 'row'} {rows} should go, and the rest move down"

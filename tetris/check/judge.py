@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tetris import text
-from tetris.calls import ASSIGN, COPY, NEW, WIDTH_CHANGES, Boards, Call
+from tetris.calls import COPY, DEFINITIONS, NEW, WIDTH_CHANGES, Boards, Call
 from tetris.check.diagnose import diagnose
 from tetris.check.findings import AREA_OF_METHOD, SAFETY, SIZES, Symptom
 from tetris.check.games import Game
@@ -92,7 +92,7 @@ class Judge:
         found += _leaks(calls, reply["lost"], earlier)
         if board := self._theirs.get(call.board):
             found += self._wrong_sizes(board)
-            if call.method not in (NEW, COPY, ASSIGN):
+            if call.method not in DEFINITIONS:
                 found += _needless_copies(call, earlier[call.board], board, before, after)
         # An array that failed to shrink holds stale cells, which mislead later calls.
         shrinks = call.method.startswith(("remove", "clear"))
@@ -100,7 +100,7 @@ class Judge:
 
     def _columns(self, name: str) -> list[str]:
         board = self._ours.get(name)
-        return [c.decode() if c else "" for c in board.data] if board and board.width else []
+        return board._columns() if board and board.width else []
 
     def _wrong_boards(self, call: Call, before: list[str]) -> Iterator[Symptom]:
         owners: dict[int, str] = {}

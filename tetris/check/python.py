@@ -7,7 +7,7 @@ from typing import Any
 
 from tetris.check.findings import SourceLine, Unrunnable
 from tetris.check.process import Driver
-from tetris.check.submission import Program, read_source, source_line
+from tetris.check.submission import Program, read_source, source_line, write_sources
 
 # The driver must find this very package, whatever else is named tetris.
 _START = (
@@ -19,10 +19,10 @@ _START = (
 def build(main: Path, folder: Path) -> Program:
     sources = {main.name: read_source(main)}
     for helper in sorted(main.parent.glob("*.py"))[:100]:
-        with suppress(Unrunnable):  # it may be nothing to do with the submission
-            sources.setdefault(helper.name, read_source(helper))
-    for name, lines in sources.items():
-        (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
+        if helper.name not in sources:
+            with suppress(Unrunnable):  # it may be nothing to do with the submission
+                sources[helper.name] = read_source(helper)
+    write_sources(sources, folder)
 
     def locate(where: Any) -> SourceLine | None:
         return source_line(sources, *where) if where else None

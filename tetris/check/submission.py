@@ -67,6 +67,12 @@ def read_source(file: Path) -> list[str]:
         raise Unrunnable("compile-error", str(error)) from None
 
 
+def write_sources(sources: dict[str, list[str]], folder: Path) -> None:
+    """Into the scratch folder, as UTF-8 however they were saved."""
+    for name, lines in sources.items():
+        (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
+
+
 def source_line(sources: dict[str, list[str]], name: str, number: int) -> SourceLine | None:
     lines = sources.get(name, [])
     return SourceLine(name, number, lines[number - 1].strip()) if 0 < number <= len(lines) else None

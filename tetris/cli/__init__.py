@@ -10,7 +10,6 @@ from typing import NoReturn
 from tetris import __version__
 from tetris.cli import output
 from tetris.errors import TetrisError
-from tetris.script.player import FailedAssertion
 from tetris.styled import visible
 
 __all__: list[str] = []
@@ -76,10 +75,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return int(options.main(options))
         finally:
             sys.stdout.flush()
-    except FailedAssertion as error:
-        return _fail(str(error), 1)
     except TetrisError as error:
-        return _fail(str(error))
+        return _fail(str(error), getattr(error, "exit_status", 2))
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:

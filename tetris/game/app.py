@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from enum import Enum, auto
 from pathlib import Path
 
 from tetris.game import scores
@@ -20,12 +19,6 @@ MENU = NEW_GAME, RULE_SET, SPEED, CRAZY, BEST = (
 )
 
 
-class Screen(Enum):
-    MENU = auto()
-    GAME = auto()
-    SCORES = auto()
-
-
 @dataclass
 class App:
     rules: Rules
@@ -35,11 +28,11 @@ class App:
     shapes: ShapeList | None = None
     score_file: Path | None = None  # None is the user's own
 
-    screen: Screen = Screen.MENU
     choice: str = NEW_GAME
     game: Game | None = None
     paused: bool = False
     show_memory: bool = False
+    show_scores: bool = False
     until_fall: float = 0
     best: dict[str, list[scores.Score]] = field(default_factory=dict)
     message: str = ""
@@ -58,12 +51,12 @@ class App:
             self.quitting = True
         elif self.game:
             self._press_in_game(self.game, key)
-        elif self.screen is Screen.MENU:
+        elif not self.show_scores:
             self._press_in_menu(key)
         elif key in ("left", "right"):
             self._change(RULE_SET, 1 if key == "right" else -1)
         elif key in ("enter", "space"):
-            self.screen, self.message = Screen.MENU, ""
+            self.show_scores, self.message = False, ""
 
     def pass_time(self, seconds: float) -> None:
         """Only this moves the clock, so no key changes when the piece next falls."""
@@ -101,7 +94,7 @@ class App:
             crazy=self.crazy and self.offers(CRAZY),
             shapes=self.shapes if self.rules.takes_shapes else None,
         )
-        self.screen, self.paused, self.message, self._recorded = Screen.GAME, False, "", False
+        self.paused, self.message, self._recorded = False, "", False
         self.until_fall = self.game.seconds_per_row
 
     def _press_in_game(self, game: Game, key: str) -> None:
@@ -118,7 +111,7 @@ class App:
             self._start()
         elif key == "b" and not self.running:
             self.record_score()
-            self.screen, self.game = Screen.MENU, None
+            self.game = None
 
     def _press_in_menu(self, key: str) -> None:
         items = [item for item in MENU if self.offers(item)]
@@ -128,7 +121,7 @@ class App:
         elif key in ("enter", "space") and self.choice == NEW_GAME:
             self._start()
         elif key in ("enter", "space") and self.choice == BEST:
-            self.screen, self.best, self.message = Screen.SCORES, {}, ""
+            self.show_scores, self.best, self.message = True, {}, ""
             try:
                 self.best = scores.load(self._score_file())
             except scores.ScoreError as error:

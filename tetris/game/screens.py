@@ -1,9 +1,8 @@
 """What the animated game shows, as lines of styled text."""
 
-from collections.abc import Sequence
 from textwrap import wrap
 
-from tetris.game.app import BEST, CRAZY, MENU, RULE_SET, SPEED, App, Screen
+from tetris.game.app import BEST, CRAZY, MENU, RULE_SET, SPEED, App
 from tetris.game.controls import figures
 from tetris.game.engine import Game
 from tetris.game.rules import PAUSE, Rules
@@ -53,7 +52,7 @@ def frame(app: App, look: Look) -> list[Line]:
     elif app.game:
         lines = _game(app, app.game, look)
     else:
-        lines = beside([], _menu(app, look) if app.screen is Screen.MENU else _scores(app))
+        lines = beside([], _scores(app) if app.show_scores else _menu(app, look))
     lines = [clipped(each, look.columns) for each in lines[: look.rows]]
     if look.unicode:
         return lines
@@ -85,23 +84,19 @@ def _menu(app: App, look: Look) -> list[Line]:
 def _scores(app: App) -> list[Line]:
     rules, best = app.rules, app.best.get(app.rules.name, [])
     lines = [line(), line(f"{BEST}: < {rules.name} >", "bold"), line()]
-    headings = [
-        "",
-        "Score" if rules.points else "",
-        "Rows",
-        "Speed" if rules.speeds[1:] else "",
-        "Date",
-    ]
-    rows: list[Sequence[object]] = [
-        [f"{n}.", s.score, s.rows, s.speed, s.date[:10]] for n, s in enumerate(best, 1)
-    ]
-    marks = ["", *("  crazy" * score.crazy for score in best)]
-    for row, mark in zip([headings, *rows] if best else [], marks, strict=False):
-        cells = zip(row, headings, (3, 8, 6, 7, 12), strict=True)
-        text = "".join(f"{cell!s:>{width}}" for cell, name, width in cells if name or width == 3)
-        lines.append(line(visible(text + mark), "dim" if row is headings else ""))
-    if not best:
+
+    def row(place: str, score: object, rows: object, speed: object, date: str) -> str:
+        points = f"{score!s:>8}" if rules.points else ""
+        pace = f"{speed!s:>7}" if rules.speeds[1:] else ""
+        return f"{place:>3}{points}{rows!s:>6}{pace}{date:>12}"
+
+    if best:
+        lines.append(line(row("", "Score", "Rows", "Speed", "Date"), "dim"))
+    else:
         lines += _paragraph(app.message or "None yet: finish a game.", 42)
+    for place, entry in enumerate(best, 1):
+        text = row(f"{place}.", entry.score, entry.rows, entry.speed, entry.date[:10])
+        lines.append(line(visible(text) + "  crazy" * entry.crazy))
     return [*lines, line(), line("Left and Right choose, Enter goes back")]
 
 

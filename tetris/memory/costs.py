@@ -7,7 +7,7 @@ heights. Only column arrays count, and only copies from one array into another.
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tetris.calls import ASSIGN, COPY, NEW, Call
+from tetris.calls import DEFINITIONS, NEW, Call
 from tetris.memory.step import OUTER, Step
 from tetris.memory.trace import TracedBoards
 
@@ -72,7 +72,7 @@ class Costs:
 
     def _double(self, board: _Board, step: Step) -> None:
         scene = step._scene
-        old = [] if scene.method in (NEW, COPY, ASSIGN) and step.allocated else board.capacities
+        old = [] if scene.method in DEFINITIONS and step.allocated else board.capacities
         board.capacities = []
         for c, height in enumerate(scene.after.heights):
             capacity = old[c - scene.shift] if 0 <= c - scene.shift < len(old) else 0

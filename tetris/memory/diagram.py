@@ -9,7 +9,7 @@ from enum import StrEnum
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from tetris.calls import ASSIGN, COPY, NEW
+from tetris.calls import DEFINITIONS, NEW
 from tetris.memory.fields import Snapshot
 from tetris.memory.step import Scene, Step
 from tetris.styled import counted
@@ -149,7 +149,7 @@ def _outers(
         both = name in new and name in dropped
         if scene.after.columns:
             slots = _entries(scene.after, name, positions, 0)
-            if name not in new or scene.method not in (NEW, COPY, ASSIGN):
+            if name not in new or scene.method not in DEFINITIONS:
                 pairs = zip(slots, old, strict=True)
                 slots = [s._replace(before=was.after) if s and was else s for s, was in pairs]
             elif name == "heights" and scene.method != NEW:  # copied from the other board

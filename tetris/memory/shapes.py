@@ -161,7 +161,8 @@ def _arrow(route: str, tip: int, classes: str) -> str:
     return f'<g class="{classes}"><path d="{route}" class="line"/>{head}</g>'
 
 
-def legend(states: list[State], x: int, y: int) -> Drawing:
+def legend(diagrams: list[Diagram], x: int, y: int) -> Drawing:
+    states = [state for state in State if any(state in d.states() for d in diagrams)]
     entries = [("new", "new: copied", "written"), ("new", "new: filled", "written filled")]
     entries += [(state, state, "") for state in states if state != State.NEW]
     parts = []

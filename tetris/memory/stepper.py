@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tetris.errors import FormatError
 from tetris.memory import shapes
-from tetris.memory.diagram import Diagram, Room, State, lay_out
+from tetris.memory.diagram import Diagram, Room, lay_out
 from tetris.memory.fields import Snapshot
 from tetris.memory.shapes import CELL
 from tetris.memory.step import Step, cells_in
@@ -67,8 +67,7 @@ def page(
     width = max(drawing.width for drawing in drawings)
     above, below = max(d.above for d in drawings), max(d.below for d in drawings)
     board_width = _AXIS + CELL * max(len(diagram.lanes) for diagram in diagrams) + _FULL_MARK
-    states = [state for state in State if any(state in d.states() for d in diagrams)]
-    legend = shapes.legend(states, 2, 16)
+    legend = shapes.legend(diagrams, 2, 16)
     data = json.dumps(
         {"parts": list(parts), "steps": records, "first": first_step}, separators=(",", ":")
     )

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from tetris.calls import ASSIGN, COPY, NEW
+from tetris.calls import ASSIGN, COPY, DEFINITIONS
 from tetris.memory.step import OUTER, Array, Step, cells_in
 from tetris.styled import counted
 
@@ -71,7 +71,7 @@ def phases(step: Step) -> dict[Phase, str]:
         told[Phase.ALLOCATE] = f"{reason} {_spoken(step.allocated)}: exactly the size needed."
     if step.cells_copied or step.entries_copied:
         told[Phase.COPY] = _copying(step)
-    if scene.method in (NEW, COPY, ASSIGN) and not step.entries_copied and outer:
+    if scene.method in DEFINITIONS and not step.entries_copied and outer:
         told[Phase.FILL] = "Fill the slots: an empty column has height 0 and a null pointer."
     elif outer and len(scene.after.columns) > len(scene.before.columns) > 0 and not filled:
         told[Phase.FILL] = "Fill the new column's slots with a null pointer and height 0."

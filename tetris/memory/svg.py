@@ -7,7 +7,7 @@ from importlib.resources import files
 from tetris.calls import Call
 from tetris.errors import FormatError
 from tetris.memory import shapes
-from tetris.memory.diagram import Room, State, lay_out
+from tetris.memory.diagram import Room, lay_out
 from tetris.memory.step import Observation, Step
 from tetris.memory.story import totals
 from tetris.styled import shortened, visible
@@ -63,8 +63,7 @@ def sheet(panels: Sequence[tuple[str, Step]]) -> str:
         y = floor + max(drawings[n].below for n in row) + _PADDING
     width = _PADDING + pitch * across
     if heading:
-        states = [state for state in State if any(state in d.states() for d in diagrams)]
-        legend = shapes.legend(states, _PADDING, y + 6)
+        legend = shapes.legend(diagrams, _PADDING, y + 6)
         parts += legend.parts
         width, y = max(width, legend.width), y + _PADDING
     summary = "; ".join(f"{t}: {c}" for t, c in zip(titles, captions, strict=True) if t)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from tetris.board import Tetris
-from tetris.calls import ASSIGN, COPY, NEW, Boards, Call
+from tetris.calls import ASSIGN, DEFINITIONS, NEW, Boards, Call
 from tetris.errors import FormatError, TetrisError, quoted
 from tetris.reader import Source, as_typed
 from tetris.script.parser import (
@@ -45,6 +45,8 @@ class ScriptError(FormatError):
 
 class FailedAssertion(ScriptError):
     """The script is sound, and one of its assertions is false."""
+
+    exit_status = 1
 
 
 class _False(LineError):
@@ -149,7 +151,7 @@ class Player:
 
     def _perform(self, do: Do) -> int:
         call = do.call
-        defines, destroys = call.method in (NEW, COPY, ASSIGN), call.method == "destroy"
+        defines, destroys = call.method in DEFINITIONS, call.method == "destroy"
         if defines:
             call = self._defining(do)
         elif (name := self._board(call.board, do.offset, alive=not destroys)) != call.board:
