@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tetris import Tetris
 from tetris.cli import main
+from tetris.draw.sheet import sheet
 from tetris.game import Game
 from tetris.game.app import App
 from tetris.game.controls import MOVES, action_of
@@ -13,7 +14,6 @@ from tetris.game.rules import FALLING_BLOCKS
 from tetris.game.screens import frame
 from tetris.game.tiles import Look
 from tetris.memory import Trace
-from tetris.memory.svg import sheet
 from tetris.styled import Line
 
 FOLDER = Path(__file__).parent / "images"
@@ -35,7 +35,7 @@ def lesson_steps(*numbers: int) -> str:
         trace.add_piece(*move)
     trace.remove_full_rows()
     trace.add_left_column()
-    return sheet([(trace.steps[n].title, trace.steps[n]) for n in numbers])
+    return sheet([(trace.steps[n].title, trace.steps[n].change) for n in numbers])
 
 
 def played_game() -> App:

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -38,3 +39,26 @@ def tetris(capsys, tmp_path, monkeypatch):
         return SimpleNamespace(status=status, out=out, err=err)
 
     return command
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """The compiled driver is cached here, not among the user's files."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def compiler():
+    found = shutil.which(os.environ.get("CXX") or "g++") or shutil.which("clang++")
+    if not found:
+        pytest.skip("neither g++ nor clang++ is on the PATH")
+    return found
+
+
+@pytest.fixture(scope="session", params=["g++", "clang++"])
+def either_compiler(request):
+    if not shutil.which(request.param):
+        pytest.skip(f"{request.param} is not on the PATH")
+    return request.param

@@ -16,7 +16,7 @@ from tetris import PlacementError, Tetris, WidthError
 
 def assert_exact_capacity(board):
     for column in filter(None, board.data):
-        assert column.__alloc__() == len(column) + 1  # CPython's terminator byte
+        assert column.__alloc__() == bytearray(len(column)).__alloc__()
     assert sys.getsizeof(board.data) == sys.getsizeof([None] * board.width)
     empty = array(board.heights.typecode)
     assert sys.getsizeof(board.heights) == sys.getsizeof(empty) + board.width * empty.itemsize

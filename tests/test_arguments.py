@@ -87,7 +87,7 @@ def test_other_spellings_are_accepted(args):
 
 
 ARGUMENTS = {"add_piece": ("O", 0, 0), "cell": (0, 0), "place": ([], "X"), "remove_row": (0,)}
-METHODS = [name for name in vars(Tetris) if name[0] != "_" and name not in Tetris.__slots__]
+METHODS = [name for name in vars(Tetris) if name[0].islower() and name not in Tetris.__slots__]
 
 
 @pytest.mark.parametrize("method", sorted(set(METHODS) - {"destroy", "from_text"}))

@@ -129,12 +129,55 @@ def test_a_tall_board_costs_a_byte_a_cell():
     assert bytes_per_cell(Roomy) > 1.1
 
 
-def test_add_piece_allocates_a_column_once():
-    board = tall_board(Tetris)
+def towers():
+    """Tall columns, with full rows at the foot, in a long run and at the top."""
+    board = Tetris(4)
+    play(board, "I,90,0 " * 2 + "I,0,0 " * 10_000 + "I,90,0 " * 3000 + "I,0,1 I,90,0 O,0,0")
+    return board
+
+
+OPERATIONS = {
+    "add_piece": lambda board: board.add_piece("I", 0, 0),
+    "add_piece over air": lambda board: (board.add_right_column(), board.add_piece("O", 0, 3)),
+    "place": lambda board: board.place([(1, 900)], "X"),
+    "remove_full_rows": Tetris.remove_full_rows,
+    "remove_row": lambda board: board.remove_row(7),
+    "copy": Tetris.copy,
+}
+
+
+@pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)
+def test_an_operation_takes_little_more_than_its_new_arrays(operation):
+    board = towers()
     with accounting():
-        board.add_piece("I", 0, 0)
+        result = operation(board)
+        held, peak = tracemalloc.get_traced_memory()  # the old arrays are older than the count
+    assert held > 40_000, result
+    assert peak < 1.05 * held
+
+
+@pytest.mark.parametrize("operation", [Tetris.remove_full_rows, OPERATIONS["remove_row"]])
+def test_deleting_rows_allocates_a_column_once(operation):
+    board = Tetris(2)
+    play(board, "O,0,0 " * 3000 + "I,0,0 " * 10_000)
+    with accounting():
+        operation(board)
         peak = tracemalloc.get_traced_memory()[1]
-    assert HEIGHT < peak < HEIGHT + NOISE
+    assert sum(board.heights) < peak < 1.05 * sum(board.heights)
+
+
+def test_mixed_games_leave_nothing_in_the_free_lists():
+    rng = random.Random(2)
+    words = ["F", "F", "O,0,0", "O,0,2", "I,90,0", "I,0,3", "T,0,1", "add_left_column"]
+    games = [(rng.randint(4, 12), rng.choices(words, k=40)) for _ in range(200)]
+    games = [(width, " ".join(calls) + " remove_left_column F") for width, calls in games]
+    gc.collect()  # empties them
+    with accounting() as held:
+        for width, calls in games:
+            with Tetris(width) as board:
+                play(board, calls)
+                board.copy().remove_row(0)
+        assert held() < 1024
 
 
 def test_the_capacity_check_sees_spare_room():

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
 from tetris.errors import ArgumentTypeError, FormatError, PlacementError, WidthError, quoted
-from tetris.pieces import SHAPES, Shape
+from tetris.pieces import Shape, Shapes
 
 MAX_WIDTH = 1_000_000
 MAX_PLACED_CELLS = 10_000_000
@@ -63,16 +63,18 @@ def row(value: object) -> int:
     return number
 
 
-def drop(piece: object, rotation: object, left: object, board_width: int) -> tuple[Shape, int]:
+def drop(
+    shapes: Shapes, piece: object, rotation: object, left: object, board_width: int
+) -> tuple[Shape, int]:
     """The shape that `add_piece` drops, and its leftmost column."""
     # Plain arguments skip the conversions, which would cost as much as the drop.
-    if type(piece) is not str or piece not in SHAPES:
-        piece = _piece(piece)
+    if type(piece) is not str or piece not in shapes:
+        piece = _piece(piece, shapes)
     if type(rotation) is not int or rotation % 90:
         rotation = _rotation(rotation)
     if type(left) is not int:
         left = integer(left, "column")
-    shape = SHAPES[piece][rotation % 360]
+    shape = shapes[piece][rotation % 360]
     last = board_width - len(shape)
     if 0 <= left <= last:
         return shape, left
@@ -85,11 +87,11 @@ def drop(piece: object, rotation: object, left: object, board_width: int) -> tup
     )
 
 
-def _piece(value: object) -> str:
-    allowed = f"one of the letters {', '.join(SHAPES)}"
+def _piece(value: object, shapes: Shapes) -> str:
+    allowed = f"one of the letters {', '.join(shapes)}"
     if not isinstance(value, str):
         raise wrong_type("piece", allowed, value)
-    if value.isascii() and value.upper() in SHAPES:
+    if value.isascii() and value.upper() in shapes:
         return value.upper()
     hint = {
         "0": ": that is the digit zero; did you mean the letter 'O'?",

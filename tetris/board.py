@@ -3,22 +3,30 @@
 A *cell* is one byte of a column. It holds a *square* (a piece's letter) or *air* (a space).
 Column 0 is on the left, row 0 is on the floor, and there is no ceiling.
 
-No array here ever has spare room, and none is resized. To change a size we allocate
-a new array, copy, fill and repoint. Python frees the old array at the moment that
-nothing points to it, which is where C++ would say `delete[]`.
+No array here ever has spare room, and none is resized. To change a size we work out the
+new size, allocate once, copy, fill and repoint. Python frees the old array at the moment
+that nothing points to it, which is where C++ would say `delete[]`.
+
+Repetition is how we allocate: `AIR * 5` is one new array of exactly five cells, all air.
+`append` or a comprehension would leave spare room.
 """
 
+import sys
 from array import array
-from collections.abc import Iterable, Sequence
-from operator import itemgetter
-from typing import Self, SupportsIndex, TextIO
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self, SupportsIndex, TextIO, TypeAlias
 
 from tetris import arguments, text
 from tetris.errors import DestroyedError
+from tetris.pieces import SHAPES
 
-AIR = b" "
+AIR = bytearray(b" ")
 AIR_BYTE = AIR[0]  # one cell, read from a bytearray, is an integer
-INTEGERS = "q"  # the type code of `heights`
+ZERO = array("q", [0])
+SKY = sys.maxsize  # a row above every column
+
+# Rows that stay when others are deleted: start, stop, and how far they fall.
+Stretch: TypeAlias = tuple[int, int, int]
 
 
 class Tetris:
@@ -36,12 +44,12 @@ class Tetris:
     """
 
     __slots__ = ("width", "heights", "data")
+    SHAPES = SHAPES
 
     def __init__(self, width: SupportsIndex) -> None:
         """Make an empty board. O(width)."""
         self.width = arguments.width(width)
-        # Repetition allocates exactly. A comprehension or append would leave spare slots.
-        self.heights = array(INTEGERS, [0]) * self.width
+        self.heights = ZERO * self.width
         self.data: list[bytearray | None] = [None] * self.width
 
     # Growing
@@ -52,7 +60,7 @@ class Tetris:
         Each column that it touches is reallocated once. O(cells in those columns).
         """
         self._require_alive()
-        shape, left = arguments.drop(piece, rotation, column, self.width)
+        shape, left = arguments.drop(self.SHAPES, piece, rotation, column, self.width)
         heights, data = self.heights, self.data
 
         # The piece's bottom stops in the lowest row where every strip clears its column.
@@ -63,9 +71,10 @@ class Tetris:
 
         for c, (gap, squares) in enumerate(shape, left):
             start = landing + gap
-            height = start + len(squares)
-            old = data[c] or bytearray()
-            new = old.ljust(height, AIR)  # allocate at the final size, copy, pad with air
+            height = start + len(squares)  # work out the size
+            new = AIR * height  # allocate
+            if old := data[c]:
+                new[: len(old)] = old  # copy
             new[start:] = squares  # fill
             data[c] = new  # repoint; the old array is freed as soon as `old` moves on
             heights[c] = height
@@ -79,7 +88,9 @@ class Tetris:
         square = arguments.letter(letter)
         for c, rows in arguments.empty_squares(squares, self.data).items():
             height = max(self.heights[c], max(rows) + 1)
-            new = (self.data[c] or bytearray()).ljust(height, AIR)
+            new = AIR * height
+            if old := self.data[c]:
+                new[: len(old)] = old
             for row in rows:
                 new[row] = square
             self.data[c] = new
@@ -95,12 +106,15 @@ class Tetris:
         self._require_alive()
         if not all(self.data):  # an empty column leaves a hole in every row
             return 0
-        # zip reads across the columns, a row at a time, and stops with the shortest.
-        rows = zip(*self.data, strict=False)
-        full = [row for row, cells in enumerate(rows) if AIR_BYTE not in cells]
-        if full:
-            self._delete_rows(full)
-        return len(full)
+        return self._delete_rows(self._full_rows())
+
+    def _full_rows(self) -> Iterator[int]:
+        for row in range(min(self.heights)):
+            for column in self.data:
+                if not column or column[row] == AIR_BYTE:
+                    break
+            else:
+                yield row
 
     def remove_row(self, row: SupportsIndex) -> None:
         """Delete one row, full or not. O(width + cells in the columns that reach it).
@@ -110,24 +124,27 @@ class Tetris:
         self._require_alive()
         self._delete_rows([arguments.row(row)])
 
-    def _delete_rows(self, rows: list[int]) -> None:
-        """Give each column a new array without `rows`, which are in rising order."""
-        # The stretches of rows that stay: one under each deleted row, and the rest on top.
-        stretches = []
-        start = 0
+    def _delete_rows(self, rows: Iterable[int]) -> int:
+        """Give each column a new array without `rows`, which rise. Returns how many they are."""
+        stretches: list[Stretch] = []
+        start = deleted = lowest = 0
         for row in rows:
-            stretches.append(slice(start, row))
-            start = row + 1
-        stretches.append(slice(start, None))
-        cut = itemgetter(*stretches)  # cut(old) gives old[stretch] for each of them
-        join = bytearray().join
+            if start < row:
+                stretches.append((start, row, deleted))
+            if not deleted:
+                lowest = row
+            start, deleted = row + 1, deleted + 1
+        if not deleted:
+            return 0
+        stretches.append((start, SKY, deleted))
+        stretches.reverse()
 
         for c, old in enumerate(self.data):
-            if old is not None and len(old) > rows[0]:
-                # Air that is now on top goes too, so a column may lose more than `rows`.
-                new = join(cut(old)).rstrip(AIR)
-                self.data[c] = new or None
-                self.heights[c] = len(new)
+            if old and len(old) > lowest:
+                new = _shrunk(old, stretches)
+                self.data[c] = new  # repoint
+                self.heights[c] = len(new) if new else 0
+        return deleted
 
     def clear(self) -> None:
         """Free every column. The width, `heights` and `data` stay. O(width)."""
@@ -147,13 +164,13 @@ class Tetris:
     def add_left_column(self) -> None:
         """Add an empty column 0. O(width)."""
         self.width = arguments.width(self.get_width() + 1)
-        self.heights = array(INTEGERS, [0]) + self.heights
+        self.heights = ZERO + self.heights
         self.data = [None] + self.data
 
     def add_right_column(self) -> None:
         """Add an empty last column. O(width)."""
         self.width = arguments.width(self.get_width() + 1)
-        self.heights = self.heights + array(INTEGERS, [0])
+        self.heights = self.heights + ZERO
         self.data = self.data + [None]
 
     def remove_left_column(self) -> None:
@@ -198,7 +215,7 @@ class Tetris:
 
     def __str__(self) -> str:
         # The built-in print() supplies the last newline.
-        return text.render(self._columns(), self.heights).removesuffix("\n")
+        return text.render(self._strings(), self.heights).removesuffix("\n")
 
     def __repr__(self) -> str:
         name = type(self).__name__
@@ -209,7 +226,7 @@ class Tetris:
 
     def _repr_svg_(self) -> str | None:
         """Jupyter shows a board as its memory diagram."""
-        from tetris.memory.svg import board_picture  # late, so that `import tetris` stays small
+        from tetris.memory.step import board_picture  # late, so that `import tetris` stays small
 
         return board_picture(self) if self.width else None
 
@@ -218,12 +235,17 @@ class Tetris:
             return NotImplemented
         return self.get_width() == other.get_width() and self.data == other.data
 
-    # Copying and storing. copy.copy and copy.deepcopy go through the pickled state too.
+    # Copying and storing. copy.copy and copy.deepcopy go through the pickled state.
 
     def copy(self) -> Self:
         """A board with the same squares that shares no array with this one. O(width + cells)."""
         board = object.__new__(type(self))
-        board._load(self._columns())
+        board.width = self.get_width()
+        board.heights = self.heights[:]
+        board.data = [None] * self.width
+        for c, column in enumerate(self.data):
+            if column:
+                board.data[c] = bytearray(column)  # allocate and copy
         return board
 
     @classmethod
@@ -236,12 +258,12 @@ class Tetris:
         return board
 
     def __getstate__(self) -> dict[str, object]:
-        return {"version": arguments.STATE_VERSION, "columns": self._columns()}
+        return {"version": arguments.STATE_VERSION, "columns": self._strings()}
 
     def __setstate__(self, state: object) -> None:
         self._load(arguments.pickled_columns(state))
 
-    def _columns(self) -> list[str]:
+    def _strings(self) -> list[str]:
         self._require_alive()
         return [column.decode() if column else "" for column in self.data]
 
@@ -266,3 +288,29 @@ class Tetris:
                 "this board was destroyed and cannot be used again: "
                 "make a new one, or call clear() to empty a board and keep it"
             )
+
+
+def _shrunk(old: bytearray, stretches: list[Stretch]) -> bytearray | None:
+    """A new column with only these stretches of `old`, which are listed from the top down."""
+    # Work out the size: go down to the first square that stays, so no air is left on top.
+    top = len(old)
+    for start, stop, fall in stretches:
+        if top > stop:
+            top = stop
+        while top > start and old[top - 1] == AIR_BYTE:
+            top -= 1
+        if top > start:
+            height = top - fall
+            break
+    else:
+        return None  # no square stays, so there is nothing to allocate
+
+    new = AIR * height  # allocate
+    # A slice of a bytearray would be one more array. A slice of a view is only a window.
+    source, target = memoryview(old), memoryview(new)
+    for start, stop, fall in stretches:
+        if stop > top:
+            stop = top
+        if start < stop:
+            target[start - fall : stop - fall] = source[start:stop]  # copy
+    return new

@@ -13,6 +13,10 @@ CHANGES = ("add_piece", "remove_full_rows", *WIDTH_CHANGES, "clear", "destroy")
 METHODS = (*CHANGES, *QUERIES, "print")
 
 
+# A comment with which a script asks that a student's class be given the line's right result.
+PUT_RIGHT = "put right by the checker"
+
+
 class Call(NamedTuple):
     """A method with its arguments, on a named board."""
 
@@ -35,21 +39,42 @@ class Call(NamedTuple):
         return f"{self}{end}" if self.method == ASSIGN else f"{self.board}.{self}{end}"
 
     @property
+    def original(self) -> str | None:
+        """The board that a copy or an assignment reads."""
+        return self.args[0] if self.method in (COPY, ASSIGN) else None
+
+    @property
     def shift(self) -> int:
         """How far to the right the call moves the columns that survive it."""
         return {"add_left_column": 1, "remove_left_column": -1}.get(self.method, 0)
 
 
+class Place(NamedTuple):
+    """Where a call stands in a script."""
+
+    line: int
+    start: int
+    end: int
+
+
 class Boards(dict[str, Tetris]):
     """Boards by name."""
+
+    def __init__(self, board_class: type[Tetris] = Tetris) -> None:
+        self.board_class = board_class
 
     def perform(self, call: Call) -> Any:
         method, args, name = call
         if method == NEW:
-            self[name] = Tetris(*args)
+            self[name] = self.board_class(*args)
         elif method in (COPY, ASSIGN):
             if args[0] != name or method == COPY:
                 self[name] = self[args[0]].copy()
         else:
             return getattr(self[name], method)(*args)
         return None
+
+    def columns(self, name: str) -> tuple[str, ...]:
+        """A board's cells, each column bottom first. Empty if there is no such board any more."""
+        data = self[name].data if name in self else None
+        return tuple([column.decode() if column else "" for column in data or ()])

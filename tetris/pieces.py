@@ -10,6 +10,7 @@ from typing import TypeAlias
 Picture: TypeAlias = tuple[str, ...]
 Strip: TypeAlias = tuple[int, bytearray]  # the gap beneath it, then its squares
 Shape: TypeAlias = tuple[Strip, ...]
+Shapes: TypeAlias = dict[str, dict[int, Shape]]  # by letter, then by rotation
 
 DRAWINGS = """
     I    OO    TTT    ZZ.    .SS    L.    .J

@@ -1,7 +1,6 @@
 """Lines of styled text, which a terminal can colour and anything else can print plain."""
 
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 Span: TypeAlias = tuple[str, str]  # text, and a style such as "bold red" or ""
@@ -10,7 +9,7 @@ Line: TypeAlias = list[Span]
 _STAND_INS = {"\t": "→", "\xa0": "⍽", "\x7f": "␡"}
 
 # For terminals that cannot show the characters on the left.
-ASCII = str.maketrans("·→⍽␀␛…⋮↑●┏━┓┃┗┛┌─┐│└┘╌╎╔═╗║╚╝", ".>_0e~:^*######+-+|++.:!!!!!!")
+ASCII = str.maketrans("·→⍽␀␛…⋮↑●┏━┓┃┗┛┌─┐│└┘╌╎╔═╗║╚╝╭╮╰╯┊", ".>_0e~:^*######+-+|++.:!!!!!!++++~")
 
 
 def line(text: str = "", style: str = "") -> Line:
@@ -30,11 +29,13 @@ def _stand_in(character: str) -> str:
     return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
 
 
-def screen_width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-    )
+def cell_width(text: str) -> int:
+    """How many of a terminal's cells the text takes."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len  # late, so that plain text needs nothing installed
+
+    return cell_len(text)
 
 
 def shortened(text: str, limit: int = 70) -> str:
@@ -43,6 +44,10 @@ def shortened(text: str, limit: int = 70) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def joined(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def plain(lines: Iterable[Line]) -> str:

@@ -4,9 +4,9 @@ import re
 
 from tetris.arguments import wrong_type
 from tetris.board import Tetris
+from tetris.compare.outputs import explain_print
 from tetris.errors import FormatError
 from tetris.reader import Source, as_typed
-from tetris.script.compare import explain_print
 from tetris.styled import plain
 
 __all__ = ["assert_prints"]

@@ -1,19 +1,28 @@
 """Write a file whole or not at all."""
 
+import errno
 import os
 import shutil
+import stat
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
+
+_WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def replace_file(path: Path, pieces: Iterable[bytes]) -> None:
-    if path.exists() and not path.is_file():  # such as /dev/null, which must stay what it is
-        with path.open("wb") as file:
-            file.writelines(pieces)
+    if is_stream(path):
+        with SpooledTemporaryFile(2**20) as whole:
+            whole.writelines(pieces)
+            whole.seek(0)
+            with path.open("ab") as stream:
+                shutil.copyfileobj(whole, stream)
         return
     target = path.resolve()
-    draft = target.with_name(f".tetris-{os.getpid()}.tmp")
+    draft = _draft_for(target)
     try:
+        _refuse_read_only(target)
         with draft.open("wb") as file:
             file.writelines(pieces)
             file.flush()
@@ -26,3 +35,36 @@ def replace_file(path: Path, pieces: Iterable[bytes]) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def try_writing(path: Path) -> None:
+    """Raise what `replace_file` would, before the work of making the contents is done."""
+    if not is_stream(path):
+        _refuse_read_only(path)
+        draft = _draft_for(path.resolve())
+        draft.touch()
+        draft.unlink()
+
+
+def is_stream(path: Path) -> bool:
+    """A device, a pipe, or a name for a file that the shell has open, such as /dev/stdout."""
+    if path.exists() and not path.is_file():
+        return True
+    for _ in range(40):  # the system's own limit on links
+        folder = path.parent.resolve()
+        if folder.name == "fd" and folder.parts[1] in ("dev", "proc"):
+            return True
+        if not path.is_symlink():
+            break
+        path = folder / path.readlink()
+    return False
+
+
+def _draft_for(target: Path) -> Path:
+    return target.with_name(f".tetris-{os.getpid()}.tmp")
+
+
+def _refuse_read_only(target: Path) -> None:
+    """Renaming a draft over it would succeed. The mode counts even for the superuser."""
+    if target.exists() and not (target.stat().st_mode & _WRITE_BITS and os.access(target, os.W_OK)):
+        raise OSError(errno.EACCES, "it is read-only")

@@ -1,21 +1,25 @@
-import shutil
+import json
 
 import pytest
 
-from tetris.check import games
+from tetris.check import sequences
 
 
 @pytest.fixture(scope="module", autouse=True)
 def fewer_games():
-    """The full number runs in the benchmark."""
+    """The full number runs in the benchmark and in the manual."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(games, "RANDOM_GAMES", 40)
+        patch.setattr(sequences, "RANDOM_GAMES", 40)
         yield
 
 
-@pytest.fixture(scope="session")
-def compiler():
-    found = shutil.which("g++") or shutil.which("clang++")
-    if not found:
-        pytest.skip("neither g++ nor clang++ is on the PATH")
-    return found
+@pytest.fixture
+def check(tetris):
+    def report(*arguments):
+        result = tetris("check", *arguments, "--format", "json")
+        assert result.out, result.err
+        found = json.loads(result.out)
+        assert result.status == (0 if found["passed"] else 1)
+        return found
+
+    return report

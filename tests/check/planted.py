@@ -2,6 +2,11 @@
 
 from pathlib import Path
 
+from tetris.check.batch import check_all
+from tetris.check.settings import settings_from
+from tetris.submission.finder import Submission
+from tetris.submission.process import scratch
+
 FIXTURES = Path(__file__).parent / "fixtures"
 
 # The kind that must be reported, then the text to replace and its replacement.
@@ -151,3 +156,23 @@ def write_python(folder, *edits):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "tetris.py").write_text(edited("board.py", *edits))
     return folder / "tetris.py"
+
+
+def kinds(report):
+    return [finding["kind"] for finding in report["findings"]]
+
+
+def messages(report):
+    return [finding["message"] for finding in report["findings"]]
+
+
+def areas(report):
+    return {area["name"]: area["score"] for area in report["areas"]}
+
+
+def check_each(paths):
+    """Reports by name, made on all cores."""
+    submissions = [Submission(name, path) for name, path in paths.items()]
+    with scratch() as folder:
+        done = dict(check_all(submissions, settings_from(), folder))
+    return {name: done[index] for index, name in enumerate(paths)}

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.check import planted
+from tests.check.planted import check_each
 from tetris.calls import NEW
-from tetris.check.checker import Settings, check_all
 from tetris.reader import Source
 from tetris.script.player import parse
 
@@ -13,19 +13,16 @@ UNPLAYED = {"compile-error", "missing-method"}
 CPP = planted.CPP | planted.SECOND_EDITION
 
 
-def check_each(paths):
-    return dict(zip(paths, check_all([str(p) for p in paths.values()], Settings()), strict=True))
-
-
 @pytest.fixture(scope="module")
-def cpp(compiler, tmp_path_factory):
+def cpp(either_compiler, tmp_path_factory):
     folder = tmp_path_factory.mktemp("cpp")
-    return check_each(
-        {
-            name: planted.write_cpp(folder / name, edit, second_edition=name not in planted.CPP)
-            for name, (_, *edit) in CPP.items()
-        }
-    )
+    paths = {
+        name: planted.write_cpp(folder / name, edit, second_edition=name not in planted.CPP)
+        for name, (_, *edit) in CPP.items()
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CXX", either_compiler)
+        return check_each(paths)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +34,7 @@ def python(tmp_path_factory):
 
 def assert_found(result, kind, tetris):
     assert [finding.kind for finding in result.findings] == [kind]
-    assert result.passed == (kind in NOTES)
+    assert result.passed == (kind in NOTES) == (result.score == 100)
     if kind not in UNPLAYED:
         script = result.findings[0].script
         assert len(list(parse(Source.of(script)))) - script.count(NEW) <= 4
@@ -73,8 +70,29 @@ def test_a_fault_names_its_line(cpp, name, text):
     assert text in cpp[name].findings[0].source.text
 
 
-def test_other_areas_keep_their_credit(cpp, python):
+@pytest.mark.parametrize(
+    ("name", "in_cpp", "in_python"),
+    [
+        ("air left on top", "heights[c] = height;", "self._heights[c] = cells[:height]"),
+        ("lands too high", "grown[row] = piece", "[piece] * length"),
+        ("air never initialised", "new char[height]", "grown = [None] *"),
+        ("removed column never freed", "new char[height]", 'grown = [" "] *'),
+    ],
+)
+def test_a_wrong_board_names_the_line_that_made_it(cpp, python, name, in_cpp, in_python):
+    assert in_cpp in cpp[name].findings[0].source.text
+    assert in_python in python[name].findings[0].source.text
+
+
+def test_the_cause_is_named(cpp, python):
+    assert "null pointer" in cpp["crash"].findings[0].message
+    [leak] = python["removed column never freed"].findings
+    assert "the default argument kept of remove_right_column still holds it" in leak.message
+
+
+def test_other_methods_keep_their_credit(cpp, python):
     for result in (cpp["never defined"], python["missing method"]):
-        assert [area for area, points in result.points().items() if not points] == ["width changes"]
-    assert sum(cpp["syntax"].points().values()) == 0
+        points = [credit.points for credit in result.credits.values()]
+        assert points[:5] == [10, 25, 20, 15 * 3 // 4, 10]
+    assert cpp["syntax"].score == 0
     assert "expected" in cpp["syntax"].findings[0].message

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,34 +11,17 @@ from pathlib import Path
 import pytest
 
 from tests.cases import MISTAKES, ROOT, SCENARIOS, play
-from tests.check.planted import CPP, PYTHON, write_cpp, write_python
+from tests.check.planted import CPP, PYTHON, kinds, write_cpp, write_python
 from tetris import Tetris
 from tetris.calls import METHODS, Boards
-from tetris.check import games
+from tetris.check import sequences
+from tetris.pieces import SHAPES
 
 MALLOC_HEADER = "#if __has_include(<malloc.h>)\n#include <malloc.h>\n#endif"
 
 
-@pytest.fixture
-def check(tetris):
-    def report(*arguments):
-        result = tetris("check", *arguments, "--format", "json")
-        found = json.loads(result.out)
-        assert result.status == (0 if found["passed"] else 1)
-        return found
-
-    return report
-
-
-def kinds(report):
-    return [finding["kind"] for finding in report["findings"]]
-
-
-@pytest.mark.parametrize("program", ["g++", "clang++"])
-def test_correct_cpp_passes_in_both_editions(check, tmp_path, monkeypatch, program):
-    if not shutil.which(program):
-        pytest.skip(f"{program} is not on the PATH")
-    monkeypatch.setenv("CXX", program)
+def test_correct_cpp_passes_in_both_editions(check, tmp_path, monkeypatch, either_compiler):
+    monkeypatch.setenv("CXX", either_compiler)
     paths = [write_cpp(tmp_path / str(n), second_edition=n) for n in (0, 1)]
     first, second = check(*paths, "--strict")["submissions"]
     assert [(each["findings"], each["score"]) for each in (first, second)] == [([], 100)] * 2
@@ -55,7 +37,8 @@ def test_correct_python_passes(check, tmp_path):
         assert (report["version"], report["findings"], report["score"]) == (1, [], 100)
 
 
-def test_untidy_cpp_passes(check, compiler, tmp_path):
+def test_untidy_cpp_passes(check, either_compiler, tmp_path, monkeypatch):
+    monkeypatch.setenv("CXX", either_compiler)
     folder = write_cpp(
         tmp_path / "hw3" / "inner",
         ('#include "tetris.h"', 'using namespace std;\n#include "Tetris.h"  // café'),
@@ -82,8 +65,8 @@ def test_untidy_cpp_passes(check, compiler, tmp_path):
     (folder / "main.cpp").write_text("this is not C++")
     source = folder / "tetris.cpp"
     source.write_bytes(source.read_text().replace("\n", "\r\n").encode("utf-16"))
-    report = check("hw3", "--strict")
-    assert report["findings"] == []
+    report = check("hw3")
+    assert (kinds(report), report["score"]) == (["extra-member"], 100)
     assert "standard headers" in report["remarks"][1]
 
 
@@ -106,7 +89,7 @@ def test_the_first_edition_with_a_clear_or_without_its_destroy(check, compiler, 
     assert missing["findings"][0]["message"].endswith(": destroy.")
 
 
-def test_without_the_sanitizer(check, compiler, tmp_path, monkeypatch):
+def test_with_a_compiler_that_cannot_watch(check, compiler, tmp_path, monkeypatch):
     wrapper = tmp_path / "plain++"
     wrapper.write_text(f'#!/bin/sh\ncase "$*" in *sanitize*) exit 1;; esac\nexec {compiler} "$@"\n')
     wrapper.chmod(0o755)
@@ -118,7 +101,7 @@ def test_without_the_sanitizer(check, compiler, tmp_path, monkeypatch):
     edits = [overrun, CPP["read past a shorter column"][1:], CPP["removed column never freed"][1:]]
     paths = [write_cpp(tmp_path / str(n), edit) for n, edit in enumerate(edits)]
     reports = check(*paths)["submissions"]
-    assert "AddressSanitizer does not work" in reports[0]["remarks"][0]
+    assert "stray reads may be missed" in reports[0]["remarks"][0]
     assert (kinds(reports[0]), kinds(reports[2])) == (["out-of-bounds"], ["leak"])
     assert "out-of-bounds" in kinds(reports[1])
 
@@ -170,14 +153,15 @@ def test_autograder_formats(tetris, tmp_path):
     path = write_python(tmp_path / "a", PYTHON["air left on top"][1:])
     assert tetris("check", path, "--format", "gradescope", "-o", "results.json").status == 1
     results = json.loads(Path("results.json").read_text())
-    [failed] = [test for test in results["tests"] if test["status"] == "failed"]
-    assert (failed["name"], failed["score"], failed["max_score"]) == ("remove_full_rows", 0, 20)
+    failed = next(test for test in results["tests"] if test["status"] == "failed")
+    # One of six cases.
+    assert (failed["name"], failed["score"], failed["max_score"]) == ("remove_full_rows", 16, 20)
     assert "t.remove_full_rows()" in failed["output"]
     assert {test["output_format"] for test in results["tests"]} == {"text"}
-    assert results["score"] == sum(test["score"] for test in results["tests"]) == 80
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == 94
     submitty = json.loads(tetris("check", path, "--format", "submitty").out)
-    assert (submitty["status"], submitty["data"]["score"]) == ("success", 0.8)
-    assert [each["status"] for each in submitty["data"]["message"]].count("failure") == 1
+    assert (submitty["status"], submitty["data"]["score"]) == ("success", 0.94)
+    assert [each["status"] for each in submitty["data"]["message"]].count("failure") == 3
 
 
 def test_nothing_to_check(tetris, tmp_path, monkeypatch):
@@ -217,8 +201,9 @@ def wait_until(condition):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM])
-def test_no_process_or_file_is_left(tmp_path, ending):
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("copies", [1, 2])
+def test_no_process_or_file_is_left(tmp_path, ending, copies):
     note, scratch = tmp_path / "pids", tmp_path / "scratch"
     scratch.mkdir()
     path = tmp_path / "a" / "litter.py"
@@ -227,11 +212,11 @@ def test_no_process_or_file_is_left(tmp_path, ending):
         "import os, pathlib, subprocess, time\n"
         "pathlib.Path('litter').touch()\n"
         "stray = subprocess.Popen(['sleep', '60'], start_new_session=True)\n"
-        f"pathlib.Path({str(note)!r}).write_text(f'{{os.getpid()}} {{stray.pid}}')\n"
-        f"time.sleep({60 if ending else 0})\n"
+        f"print(os.getpid(), stray.pid, file=open({str(note)!r}, 'a'), flush=True)\n"
+        f"while {bool(ending)}: pass\n"
         "class Tetris: pass\n"
     )
-    command = [sys.executable, "-m", "tetris", "check", path]
+    command = [sys.executable, "-m", "tetris", "check", *[path] * copies]
     env = os.environ | {"TMPDIR": str(scratch)}
     with subprocess.Popen(
         command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
@@ -245,9 +230,9 @@ def test_no_process_or_file_is_left(tmp_path, ending):
 
 
 def test_games_are_legal_and_include_the_courses():
-    repertoire = games.Repertoire({*METHODS, "Tetris", "copy", "="} - {"print"}, "IOTZSLJ")
+    repertoire = sequences.Repertoire({*METHODS, "Tetris", "copy", "="} - {"print"}, SHAPES)
     reached = set()
-    for calls in [*games.set_games(), *games.random_games(0, "IOTZSLJ")]:
+    for calls in [*sequences.set_games(SHAPES), *sequences.random_games(0, "IOTZSLJ", 40)]:
         boards = Boards()
         for call in repertoire.legal(calls):
             boards.perform(call)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.cases import EXAMPLES
 from tests.model import CORNERS, Model, squares_of
 from tetris import TetrisError
-from tetris.game import Fit, Game, load_shapes
+from tetris.game import Fit, Game, SettingError, load_shapes
 from tetris.memory import audit
 
 RULE_SETS = ["blocky", "easyx", "falling-blocks"]
@@ -141,6 +141,61 @@ def test_falling_blocks_ends_above_the_line(top, over):
     assert game.over == over
 
 
+@pytest.mark.parametrize(("top", "over"), [(15, False), (16, True)])
+def test_one_square_above_the_line_is_enough(top, over):
+    game = starting_with("I", "falling-blocks")
+    assert game.turn()
+    game.board.place([(game.falling.squares[0][0], top)], "I")
+    game.drop()
+    assert game.over == over
+
+
+def test_a_game_adds_up_its_clears():
+    game = starting_with("I", "falling-blocks", speed=2)
+    assert (game.score, game.rows_removed, game.last_lock, game.level) == (0, 0, (), 0)
+    for _ in range(2):
+        coming = game.next_shape
+        drop_into_rows(game, 1)
+        place, clear = game.last_lock
+        assert (place.call[:6], clear.call, game.falling.shape) == (
+            "place(",
+            "remove_full_rows()",
+            coming,
+        )
+        game.board.clear()
+    assert (game.score, game.rows_removed, Game("blocky").next_shape) == (40, 2, None)
+
+
+def test_moves_go_their_own_way():
+    game = Game("blocky")
+    game.tick(), game.tick()
+    assert game.move_right() and game.falling[1:] == (6, 12, 0)
+    assert game.move_left() and game.turn(clockwise=False) and game.falling[1:] == (5, 12, 3)
+    edges = [[(-1, 0)], [(0, -1)], [(11, 0)], [(0, 0)]]
+    assert list(map(game.fit, edges)) == [Fit.OUT_OF_BOARD] * 3 + [Fit.FITS]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"speed": "2"}, "speed must be an integer, not '2'"),
+        ({"seed": 1.5}, "seed must be an integer, not 1.5"),
+        ({"shapes": []}, "shapes must be what load_shapes returns, not []"),
+        ({"rules": ["blocky"]}, "the rule sets are falling-blocks, easyx, blocky, not ['blocky']"),
+    ],
+)
+def test_bad_arguments(settings, message):
+    with pytest.raises(TetrisError) as refusal:
+        Game(**settings)
+    assert str(refusal.value).startswith(message)
+
+
+def test_each_shape_has_a_letter_of_its_own():
+    game = Game(crazy=True, shapes=load_shapes(EXAMPLES / "shapes.toml"))
+    letters = [shape.letter for shape in game.shapes_in_play]
+    assert (len(set(letters)), set(letters[:7])) == (13, set("IOTZSLJ"))
+
+
 @pytest.mark.parametrize("piece", CORNERS)
 def test_falling_blocks_has_the_boards_pieces_turning_clockwise(piece):
     turns = [
@@ -181,7 +236,7 @@ def test_a_slide_under_an_overhang_reallocates_exactly():
 def test_bad_settings(tetris, flags, cause):
     result = tetris("play", *flags)
     assert (result.status, cause in result.err) == (2, True)
-    with pytest.raises(TetrisError, match="falling-blocks, easyx, blocky, not 'tetris'"):
+    with pytest.raises(SettingError, match="falling-blocks, easyx, blocky, not 'tetris'"):
         Game("tetris")
 
 

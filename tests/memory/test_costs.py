@@ -1,9 +1,16 @@
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.cases import EXAMPLES
-from tetris.memory.costs import tower
+from tetris import TetrisError
+from tetris.calls import WIDTH_CHANGES, Call
+from tetris.memory.costs import Costs, tower
+from tetris.memory.script_trace import TracedBoards
+from tetris.memory.strategies import Strategy
 
 
 def figures(output):
@@ -49,3 +56,35 @@ def test_plot(tetris):
     assert tetris("costs", EXAMPLES / "worked.tetris", "--plot", "a.png").status == 0
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
     assert "must end in .png" in tetris("costs", "--plot", "a.doc").err
+
+
+CALLS = st.one_of(
+    st.builds(
+        Call,
+        st.just("add_piece"),
+        st.tuples(st.sampled_from("IOTS"), st.sampled_from([0, 90]), st.integers(0, 2)),
+        st.just("t"),
+    ),
+    st.builds(
+        Call,
+        st.sampled_from(["remove_full_rows", "clear", *WIDTH_CHANGES]),
+        st.just(()),
+        st.just("t"),
+    ),
+    st.sampled_from([Call("copy", ("t",), "u"), Call("=", ("u",), "t"), Call("=", ("t",), "t")]),
+)
+
+
+@given(st.lists(CALLS, max_size=25))
+def test_exact_fit_agrees_with_the_trace(calls):
+    costs, traced = Costs(), TracedBoards()
+    for call in [Call("Tetris", (3,), "t"), Call("Tetris", (2,), "u"), *calls]:
+        for boards in (costs, traced):
+            with suppress(TetrisError):
+                boards.perform(call)
+    changes = traced.take_changes()
+    allocations = sum(label.is_column for change in changes for label in change.allocated)
+    exact = costs.table()[Strategy.EXACT_FIT]
+    assert exact[:2] == (allocations, sum(change.cells_copied for change in changes))
+    assert costs.samples[-1].held[0] == sum(sum(board.heights) for board in traced.values())
+    assert costs.steps == len(changes)

@@ -1,8 +1,10 @@
 import gc
 import json
+import sys
 import weakref
 from array import array
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -163,3 +165,67 @@ def test_a_refusal_writes_nothing(tetris, flags, script, cause):
     assert (result.status, result.out, cause in result.err) == (2, "", True)
     assert sorted(path.name for path in Path().iterdir()) == ["old.json", "s"]
     assert Path("old.json").read_text() == "kept"
+
+
+def test_a_traces_own_page_and_sheet():
+    trace = Trace(Tetris(4))
+    play(trace, "O,0,0 " * 12 + "I,0,3")
+    page = trace.to_html()
+    assert '<a id="at-14-0">add_piece(&#x27;I&#x27;, 0, 3)</a>' in page
+    assert "Allocate a column of 4 cells" in page
+    assert [f">{n}. " in trace.to_svg() for n in (0, 13, 14)] == [True, True, False]
+    assert [f">{n}. " in trace._repr_svg_() for n in (1, 2, 13)] == [False, True, True]
+    assert str(trace).count("Step ") == 14 and "Step 13: add_piece('I', 0, 3)" in str(trace)
+
+
+def test_place_and_remove_row_in_the_ledger():
+    trace = Trace(Tetris(3))
+    play(trace, "L,90,0")
+    trace.place([(1, 0), (1, 3)], "X")
+    trace.remove_row(row=0)
+    placed, removed = trace.steps[-2:]
+    assert (placed.cells_copied, placed.change.filled_rows(1)) == (2, [0, 2, 3])
+    assert (removed.cells_copied, removed.change.removed_rows) == (5, [0])
+
+
+def test_live_bytes_are_the_interpreters():
+    trace = Trace(board := Tetris(3))
+    play(trace, "O,0,0")
+    parts = [board, board.heights, board.data, *board.data[:2]]
+    assert trace.steps[-1].live_bytes == sum(map(sys.getsizeof, parts))
+
+
+@pytest.mark.parametrize(
+    ("column", "room"),
+    [
+        ("OO", None),
+        (b"OO", None),
+        (("O", b"O"), None),
+        (array("B", b"OO")[:], None),
+        ([79, 79, 79, 79][:2], None),
+        ([c for c in "OO"], 4),  # noqa: C416
+    ],
+)
+def test_columns_of_any_type(column, room):
+    board = SimpleNamespace(
+        _width=2, _heights=(2, 2.0), _data=(column, column[:] if room is None else None)
+    )
+    found = [each.message for each in audit(board) if each.array == "data[0]"]
+    assert found == ([f"data[0] holds 2 but has room for {room}"] if room else [])
+    assert Trace(board).steps[0].change.after.contents()[0] == "OO"
+
+
+def test_spare_room_is_measured_in_each_type():
+    board = Tetris(1)
+    play(board, "I,0,0")
+    assert audit(board) == []
+    board.heights.append(0)
+    board.heights.pop()
+    board.data[0].append(73)
+    board.data[0].pop()
+    rooms = {each.array: int(each.message.split()[-1]) for each in audit(board)}
+    exact = {"heights": array("q", [4]), "data[0]": bytearray(4)}
+    assert rooms == {
+        "heights": 1 + (sys.getsizeof(board.heights) - sys.getsizeof(exact["heights"][:])) // 8,
+        "data[0]": 4 + sys.getsizeof(board.data[0]) - sys.getsizeof(exact["data[0]"]),
+    }

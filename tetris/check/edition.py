@@ -3,40 +3,56 @@
 from typing import NamedTuple
 
 from tetris.calls import ASSIGN, COPY, METHODS, NEW, Call
-from tetris.check.submission import Program
+from tetris.submission.program import Program
 
 _ALWAYS = frozenset({NEW, *METHODS} - {"print", "clear", "destroy"})
+_CPP_NAMES = {COPY: "the copy constructor", ASSIGN: "operator="}
 
 
 class Edition(NamedTuple):
     wanted: frozenset[str]
     offered: frozenset[str]
-    remark: str = ""
-    ending: str = "destroy"  # what the driver does where a game says destroy
+    cpp: bool
+    destructor: bool = False  # it is what the driver calls where a game says destroy
+
+    @property
+    def remark(self) -> str:
+        if self.destructor:
+            return "Edition: a destructor, clear(), copying and assignment."
+        return "Edition: destroy()." if self.cpp else ""
+
+    def as_sent(self, call: Call) -> Call:
+        if self.destructor and call.method == "destroy":
+            return call._replace(method="destructor")
+        return call
+
+    def spoken(self, method: str) -> str:
+        names = {NEW: "the constructor"} | (_CPP_NAMES if self.cpp else {})
+        return (
+            "the destructor"
+            if self.destructor and method == "destroy"
+            else names.get(method, method)
+        )
 
 
-def edition_of(program: Program, methods: list[str]) -> Edition:
-    offered = frozenset(ASSIGN if method == "assign" else method for method in methods)
+def edition_of(program: Program) -> Edition:
+    offered = program.methods
     if not program.cpp:
         optional = offered & {"print", "clear", "destroy", COPY}
-        return Edition(_ALWAYS | optional | ({"clear"} & offered or {"destroy"}), offered)
-    if not _has_destructor(program, offered):
-        return Edition(_ALWAYS | {"destroy"}, offered, "Edition: destroy().")
-    return Edition(
-        _ALWAYS | {"clear", "destroy", COPY, ASSIGN},
-        offered | {"destroy"} if "destructor" in offered else offered - {"destroy"},
-        "Edition: a destructor, clear(), copying and assignment.",
-        ending="destructor",
-    )
+        return Edition(_ALWAYS | optional | ({"clear"} & offered or {"destroy"}), offered, False)
+    if not _has_destructor(program):
+        return Edition(_ALWAYS | {"destroy"}, offered, True)
+    offered = offered | {"destroy"} if "destructor" in offered else offered - {"destroy"}
+    return Edition(_ALWAYS | {"clear", "destroy", COPY, ASSIGN}, offered, True, destructor=True)
 
 
-def _has_destructor(program: Program, offered: frozenset[str]) -> bool:
-    if ("destroy" in offered) != ("clear" in offered):
+def _has_destructor(program: Program) -> bool:
+    offered = program.methods
+    if ("destroy" in offered) != ("clear" in offered) or not {NEW, "destructor"} <= offered:
         return "clear" in offered
     # Either name can be a mere helper, so see whether the destructor does the freeing.
-    calls = [Call(NEW, (2,), "t"), Call("add_piece", ("O", 0, 0), "t"), Call("destructor", (), "t")]
-    replies = program.driver.play(calls) if NEW in offered else []
-    states = [reply for reply in replies if "boards" in reply]
-    if len(states) < len(calls):  # it crashed first, so go by the names
+    program.driver.begin()
+    last = list(program.driver.play([Call(NEW, (2,), "t"), Call("destructor", (), "t")]))[-1]
+    if last.after is None:  # it crashed, so go by the names
         return "clear" in offered
-    return bool(states[-1]["fields_freed"])
+    return len(last.lost) < len(last.before["t"].arrays())

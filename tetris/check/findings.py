@@ -1,141 +1,110 @@
-"""The mistakes that the checker knows, and what it reports of them."""
+"""What the checker reports of a submission."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from enum import StrEnum
+from typing import NamedTuple
 
-from tetris.calls import ASSIGN, COPY, NEW, QUERIES, WIDTH_CHANGES, Call
+from tetris.check.cases import Area, Orientation
+from tetris.check.score import Credit, Standing
+from tetris.heap.kinds import Kind
+from tetris.heap.outcome import SourceLine
+from tetris.heap.replay import Passage
 
-ERRORS = {
-    "no-submission": "Nothing to check",
-    "compile-error": "The code does not compile",
-    "missing-method": "A method is missing",
-    "missing-field": "A field is missing",
-    "wrong-shape": "A piece has the wrong shape, letter or column",
-    "overwrites-square": "A piece lands too low and overwrites a square",
-    "lands-too-low": "A piece lands too low",
-    "lands-too-high": "A piece lands too high",
-    "wrong-squares": "Squares are lost or misplaced",
-    "wrong-rows": "The wrong rows are removed",
-    "air-on-top": "Air is left on top of a column",
-    "wrong-width": "The width is wrong",
-    "wrong-result": "A method returns the wrong value",
-    "wrong-print": "The print is wrong",
-    "shared-array": "An array is shared, so a change to one place shows in another",
-    "oversized-array": "An array is larger than its height or width",
-    "undersized-array": "An array is smaller than its height or width",
-    "uninitialised": "A cell, height or pointer is left uninitialised",
-    "leak": "Memory leak: an array is never freed",
-    "double-free": "Double free: an array is freed twice",
-    "out-of-bounds": "Out-of-bounds access",
-    "use-after-free": "An array is used after it is freed",
-    "bad-free": "Memory is freed in the wrong way",
-    "crash": "Crash",
-    "hang": "Hang: a call never returns",
-    "memory-limit": "It runs out of memory",
-}
-NOTES = {
-    "empty-array": "A zero-length array stands for null",
-    "stale-pointer": "An empty column's pointer is not null",
-    "recopied": "A column that did not change is copied",
-    "spare-capacity": "Python keeps spare room in an array",
-    "resized-in-place": "An array is resized in place, not reallocated",
-}
-TITLES = ERRORS | NOTES
-
-SIZES, SAFETY, LIFETIME = "exact sizes", "memory safety", "clear, copy and destroy"
-BASICS, WIDTHS = "constructor and queries", "width changes"
-POINTS = {
-    BASICS: 10,
-    "add_piece": 25,
-    "remove_full_rows": 20,
-    WIDTHS: 15,
-    LIFETIME: 10,
-    SIZES: 10,
-    SAFETY: 10,
-}
-AREA_OF_METHOD = {
-    **dict.fromkeys((NEW, *QUERIES, "print"), BASICS),
-    "add_piece": "add_piece",
-    "remove_full_rows": "remove_full_rows",
-    **dict.fromkeys(WIDTH_CHANGES, WIDTHS),
-    **dict.fromkeys(("clear", "destroy", COPY, ASSIGN), LIFETIME),
-}
-_AREA_OF_KIND = {
-    **dict.fromkeys(("oversized-array", "undersized-array", *NOTES), SIZES),
-    **dict.fromkeys(
-        ("uninitialised", "leak", "double-free", "out-of-bounds", "use-after-free", "bad-free"),
-        SAFETY,
-    ),
+TITLES = {
+    Kind.NO_SUBMISSION: "Nothing to check",
+    Kind.COMPILE_ERROR: "The code does not compile",
+    Kind.BORROWED_BOARD: "The class is the library's own",
+    Kind.MISSING_METHOD: "A method is missing",
+    Kind.MISSING_FIELD: "A field is missing",
+    Kind.WRONG_SHAPE: "A piece has the wrong shape, letter or column",
+    Kind.OVERWRITES_SQUARE: "A piece lands too low and overwrites a square",
+    Kind.LANDS_TOO_LOW: "A piece lands too low",
+    Kind.LANDS_TOO_HIGH: "A piece lands too high",
+    Kind.WRONG_SQUARES: "Squares are lost or misplaced",
+    Kind.WRONG_ROWS: "The wrong rows are removed",
+    Kind.AIR_ON_TOP: "Air is left on top of a column",
+    Kind.WRONG_WIDTH: "The width is wrong",
+    Kind.WRONG_RESULT: "A method returns the wrong value",
+    Kind.WRONG_PRINT: "The print is wrong",
+    Kind.SHARED_ARRAY: "An array is shared, so a change to one place shows in another",
+    Kind.OVERSIZED_ARRAY: "An array is larger than its height or width",
+    Kind.UNDERSIZED_ARRAY: "An array is smaller than its height or width",
+    Kind.UNINITIALISED: "A cell, height or pointer is left uninitialised",
+    Kind.LEAK: "Memory leak: an array is never freed",
+    Kind.DOUBLE_FREE: "Double free: an array is freed twice",
+    Kind.OUT_OF_BOUNDS: "Out-of-bounds access",
+    Kind.USE_AFTER_FREE: "An array is used after it is freed",
+    Kind.BAD_FREE: "Memory is freed in the wrong way",
+    Kind.CRASH: "Crash",
+    Kind.HANG: "Hang: a call never returns",
+    Kind.MEMORY_LIMIT: "It runs out of memory",
+    Kind.EMPTY_ARRAY: "A zero-length array stands for null",
+    Kind.STALE_POINTER: "An empty column's pointer is not null",
+    Kind.RECOPIED: "A column that did not change is copied",
+    Kind.SPARE_CAPACITY: "Python keeps spare room in an array",
+    Kind.RESIZED_IN_PLACE: "An array is resized in place, not reallocated",
+    Kind.FORBIDDEN_CONTAINER: "A standard container is used",
+    Kind.EXTRA_MEMBER: "The class has more than its three fields",
 }
 
 
-class Symptom(NamedTuple):
-    """Something wrong after the last of `calls`."""
-
-    kind: str
-    detail: str
-    calls: tuple[Call, ...] = ()
-    where: Any = ()  # a place in the source, in the driver's own terms
-    prints: tuple[str, str] | None = None  # expected and actual
-    wrong_board: bool = False  # the call gave the wrong squares, or never returned
-    beside: str = ""  # for a fault, what else was wrong after the same call
-
-    @property
-    def method(self) -> str:
-        return self.calls[-1].method
-
-    @property
-    def areas(self) -> set[str]:
-        own = AREA_OF_METHOD[self.method]
-        return {_AREA_OF_KIND.get(self.kind, own), *([own] if self.wrong_board else [])}
+class Severity(StrEnum):
+    ERROR = "error"
+    NOTE = "note"
 
 
-class SourceLine(NamedTuple):
-    file: str
-    line: int
-    text: str
+class Recording(NamedTuple):
+    """The last call of a finding's script, line by line."""
+
+    passage: Passage
+    frame: int | None  # where it goes wrong
 
 
 @dataclass(frozen=True)
 class Finding:
-    kind: str
+    kind: Kind
     detail: str
-    areas: frozenset[str] = frozenset(POINTS)
-    severity: str = "error"
+    areas: frozenset[Area] = frozenset(Area)
+    severity: Severity = Severity.ERROR
     script: str = ""
     source: SourceLine | None = None
     prints: tuple[str, str] | None = None
+    recording: Recording | None = field(default=None, repr=False, compare=False)
 
     @property
     def message(self) -> str:
         return f"{TITLES[self.kind]}. {self.detail}"
 
 
-class Unrunnable(Exception):
-    """The submission cannot be played at all."""
-
-    def __init__(self, kind: str, detail: str, source: SourceLine | None = None) -> None:
-        self.finding = Finding(kind, detail, source=source)
-
-
 @dataclass
-class Result:
+class Report:
+    """`problem` says why the machine allowed no grade. Then `score` is None."""
+
     path: str
+    credits: Mapping[Area, Credit]
+    pieces: str
     findings: list[Finding] = field(default_factory=list)
+    orientations: Mapping[Orientation, Standing] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # how it was checked
+    used: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
     games: int = 0
     random_games: int = 0
-    exercised: set[str] = field(default_factory=set)
+    problem: str = ""
 
     @property
     def errors(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity == "error"]
+        return [finding for finding in self.findings if finding.severity is Severity.ERROR]
 
     @property
     def passed(self) -> bool:
-        return not self.errors
+        return not self.errors and not self.problem
 
-    def points(self) -> dict[str, int]:
-        """An area earns its points if it was really tried, and has no error."""
-        earned = self.exercised.difference(*(finding.areas for finding in self.errors))
-        return {area: points * (area in earned) for area, points in POINTS.items()}
+    @property
+    def score(self) -> float | None:
+        return None if self.problem else sum(credit.points for credit in self.credits.values())
+
+    @property
+    def max_score(self) -> float:
+        return sum(credit.most for credit in self.credits.values())

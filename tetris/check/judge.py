@@ -1,233 +1,207 @@
-"""Compare what a driver saw with our own board, after every call of a game."""
+"""The judge: a pure function from what one call should do, and what it did, to symptoms."""
 
-import signal
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 from tetris import text
-from tetris.calls import COPY, DEFINITIONS, NEW, WIDTH_CHANGES, Boards, Call
+from tetris.calls import COPY, DEFINITIONS, NEW, Call
+from tetris.check.cases import Expected
 from tetris.check.diagnose import diagnose
-from tetris.check.findings import AREA_OF_METHOD, SAFETY, SIZES, Symptom
-from tetris.check.games import Game
-from tetris.check.process import BOARD_NAMES, Reply
+from tetris.check.symptoms import Spot, Symptom, Variety
+from tetris.heap.kinds import Kind
+from tetris.heap.layout import Breach, breaches, sharing
+from tetris.heap.outcome import Access, Fault, Outcome
+from tetris.heap.snapshot import RUBBISH, Columns, Field, Label, Snapshot
 from tetris.styled import counted
 
-_PLAUSIBLE = range(-999, 1000)  # any other number is rubbish, and differs from run to run
-_RUBBISH_MARKS = str.maketrans(dict.fromkeys("\xbe\xfb\xdd", "?"))
+_MARKS = str.maketrans(dict.fromkeys(RUBBISH[1:], "?"))
+_PLAUSIBLE = range(-99_999, 100_000)  # any other number is rubbish, and differs from run to run
+_UNREADABLE = (Kind.UNDERSIZED_ARRAY, Kind.USE_AFTER_FREE, Kind.UNINITIALISED)
 
 
-class Seen(NamedTuple):
-    """An array, as a driver reports it."""
-
-    state: str  # live, freed, wild, or value: a Python string, which may be shared
-    id: int
-    size: int
-    where: Any
-    cells: str
-
-
-class _Board(NamedTuple):
-    width: Any
-    heights: list[Any]
-    outer: list[Seen | None]
-    columns: list[Seen | None]
-    spare: str
-
-    @classmethod
-    def of(cls, reply: Reply) -> "_Board":
-        outer, columns = ([a and Seen(*a) for a in reply[key]] for key in ("outer", "columns"))
-        return cls(reply["width"], reply["heights"], outer, columns, reply.get("spare", ""))
-
-    def named(self) -> Iterator[tuple[str, Seen | None, Any]]:
-        """Each array with the size that it should have."""
-        for name, array in zip(("heights", "data"), self.outer, strict=True):
-            yield name, array, self.width
-        for c, (array, height) in enumerate(zip(self.columns, self.heights, strict=False)):
-            yield f"data[{c}]", array, height
+def judge(expected: Expected, outcome: Outcome) -> list[Symptom]:
+    """The boards before the call are taken to hold the right squares."""
+    faults = _independent(outcome.faults) if outcome.faults else []
+    if outcome.after is None:
+        return [_caught(fault, spoils=fault is faults[-1]) for fault in faults]
+    name, found = expected.call.board, []
+    changed = {
+        each: board
+        for each, board in outcome.after.items()
+        if board is not outcome.before.get(each)
+        or (each == name and expected.after.get(name) != expected.before)
+    }
+    layout = breaches(changed[name]) if name in changed else []
+    wrong = _wrong_board(expected, outcome, changed, layout) if changed else None
+    if faults or wrong:
+        found += _with_their_causes(wrong, faults)
+    if outcome.result != expected.result and expected.result is not None and not wrong:
+        found.append(_wrong_result(expected.call, expected.result, outcome.result))
+    if outcome.lost:
+        found.append(_leak(outcome))
+    if name in changed and not (wrong and wrong.kind is Kind.WRONG_WIDTH):
+        before = outcome.before.get(name, Snapshot())
+        found += _wrong_sizes(before, changed[name], layout) if layout else ()
+        if not wrong and expected.call.method not in DEFINITIONS:
+            found += _needless_work(expected, before, changed[name])
+    return found
 
 
-class Judge:
-    """The symptoms of one game. It stops at the first one that would cause others."""
-
-    def __init__(self, game: Game, replies: list[Reply]) -> None:
-        self.symptoms: list[Symptom] = []
-        self.exercised: set[str] = set()
-        self._ours = Boards()
-        self._theirs: dict[str, _Board] = {}
-        self._told: set[tuple[str, int]] = set()
-        remaining = iter(replies)
-        for count in range(1, len(game) + 1):
-            reply = next(remaining)
-            fault = reply if "fault" in reply else None
-            while "fault" in reply:
-                reply = next(remaining)
-            found, playable = self._after(game[:count], fault, reply)
-            self.symptoms += [symptom._replace(calls=game[:count]) for symptom in found]
-            if not playable:
-                break
-
-    def _after(self, calls: Game, fault: Reply | None, reply: Reply) -> tuple[list[Symptom], bool]:
-        faults = [Symptom(fault["fault"], fault["detail"], where=fault["where"])] if fault else []
-        if "end" in reply:
-            return [(faults or [_sudden_end(reply["end"])])[0]._replace(wrong_board=True)], False
-        call = calls[-1]
-        before = self._columns(call.board)
-        result = (
-            f"{self._ours[call.board]}\n" if call.method == "print" else self._ours.perform(call)
+def _independent(faults: tuple[Fault, ...]) -> list[Fault]:
+    """Without those that follow from an earlier one. A stray read can lead to anything."""
+    kept: list[Fault] = []
+    for fault in faults:
+        misled = any(each.access is Access.READ for each in kept)
+        same_array = any(
+            each.array == fault.array and each.access is Access.WRITE and each.kind is fault.kind
+            for each in kept
         )
-        earlier = self._theirs
-        boards = zip(BOARD_NAMES, reply["boards"], strict=True)
-        self._theirs = {name: _Board.of(board) for name, board in boards if board}
-
-        if wrong := next(self._wrong_boards(call, before), None):
-            cause = faults[0]._replace(beside=wrong.kind, prints=wrong.prints) if faults else wrong
-            return [cause._replace(wrong_board=True)], False
-        after = self._columns(call.board)
-        if any(before) and (after != before or call.method != "remove_full_rows"):
-            self.exercised |= {AREA_OF_METHOD[call.method], SIZES, SAFETY}
-        elif call.method == NEW or any(after):
-            self.exercised.add(AREA_OF_METHOD[call.method])
-
-        found = faults + list(_wrong_result(call, result, reply["result"]))
-        found += _leaks(calls, reply["lost"], earlier)
-        if board := self._theirs.get(call.board):
-            found += self._wrong_sizes(board)
-            if call.method not in DEFINITIONS:
-                found += _needless_copies(call, earlier[call.board], board, before, after)
-        # An array that failed to shrink holds stale cells, which mislead later calls.
-        shrinks = call.method.startswith(("remove", "clear"))
-        return found, not (shrinks and any(each.kind == "oversized-array" for each in found))
-
-    def _columns(self, name: str) -> list[str]:
-        board = self._ours.get(name)
-        return board._columns() if board and board.width else []
-
-    def _wrong_boards(self, call: Call, before: list[str]) -> Iterator[Symptom]:
-        owners: dict[int, str] = {}
-        for name, board in self._theirs.items():
-            for label, array, _ in board.named():
-                if array and array.state == "live" and (array.size or label[-1] != "]"):
-                    owner = owners.setdefault(array.id, f"{name}.{label}")
-                    if owner != f"{name}.{label}":
-                        yield Symptom("shared-array", f"{name}.{label} is the very array {owner}")
-        for name, board in sorted(self._theirs.items(), key=lambda item: item[0] != call.board):
-            expected = self._columns(name)
-            yield from _broken_arrays(board, len(expected))
-            pairs = zip(board.columns, board.heights, strict=False)
-            actual = [array.cells[:height] if array else "" for array, height in pairs]
-            if (actual := actual[: board.width]) != expected:
-                kind, detail = (
-                    diagnose(call, before, expected, actual)
-                    if name == call.board
-                    else ("shared-array", f"the other board, {name}, changes too")
-                )
-                yield Symptom(kind, detail, prints=(_printed(expected), _printed(actual)))
-
-    def _wrong_sizes(self, board: _Board) -> Iterator[Symptom]:
-        for label, array, needed in board.named():
-            if array is None:
-                continue
-            if array.state in ("freed", "wild"):
-                kind, what = "stale-pointer", f"is empty, and its pointer is {_unusable(array)}"
-            elif array.size > needed:
-                measure = "height" if label.endswith("]") else "width"
-                kind, what = (
-                    "oversized-array",
-                    f"has size {array.size}, for a {measure} of {needed}",
-                )
-            elif not needed:
-                kind, what = "empty-array", "is empty, so it should be null"
-            else:
-                continue
-            if (kind, array.id) not in self._told:  # blame only the call that made it so
-                self._told.add((kind, array.id))
-                yield Symptom(kind, f"{label} {what}", where=array.where)
-        if board.spare and ("spare-capacity", 0) not in self._told:
-            self._told.add(("spare-capacity", 0))
-            yield Symptom("spare-capacity", board.spare)
+        if not misled and not same_array:
+            kept.append(fault)
+    return kept
 
 
-def _printed(columns: list[str]) -> str:
-    return text.render([c.translate(_RUBBISH_MARKS) for c in columns], list(map(len, columns)))
+def _caught(fault: Fault, *, spoils: bool = False) -> Symptom:
+    unwritten = fault.cause == NotImplementedError.__name__
+    variety = Variety.NOTHING_DONE if unwritten else Variety.PLAIN
+    return Symptom(
+        fault.kind, fault.detail, spoils, variety, fault.site, fault.cause, array=fault.array
+    )
 
 
-def _plausible(number: Any) -> bool:
-    return isinstance(number, int) and number in _PLAUSIBLE
+def _with_their_causes(wrong: Symptom | None, faults: list[Fault]) -> list[Symptom]:
+    if wrong is None:
+        return list(map(_caught, faults))
+    found, explained = [], False
+    for fault in faults:
+        symptom = _caught(fault)
+        overrun = fault.kind is Kind.OUT_OF_BOUNDS
+        shows_it = fault.kind is wrong.kind or (overrun and wrong.kind is Kind.UNDERSIZED_ARRAY)
+        if not shows_it and fault.access is not Access.FREE:
+            symptom = symptom._replace(beside=wrong.kind)
+        if (shows_it or fault.access is Access.READ) and not explained:
+            symptom, explained = symptom._replace(spoils=True, prints=wrong.prints), True
+        found.append(symptom)
+    return found if explained else [*found, wrong._replace(spoils=True)]
 
 
-def _unusable(array: Seen | None) -> str:
-    states = {"freed": "left pointing at freed memory", "wild": "never set, or not from new[]"}
-    return states[array.state] if array else "null"
+def _wrong_board(
+    expected: Expected, outcome: Outcome, changed: dict[str, Snapshot], layout: list[Breach]
+) -> Symptom | None:
+    name = expected.call.board
+    # Zero-length columns are the same harmless thing, however many slots point to one.
+    shared = [each for each in sharing(outcome.after or {}) if each.array and each.array.size]
+    if shared:
+        return _breached(shared[0])
+    if (board := changed.get(name)) and name in expected.after:
+        wanted = expected.after[name]
+        if board.width is not None and board.width != len(wanted):
+            detail = f"the width is {board.width}, and should be {len(wanted)}"
+            idle = Variety.NOTHING_DONE if board == outcome.before.get(name) else Variety.PLAIN
+            return Symptom(Kind.WRONG_WIDTH, detail, variety=idle, spot=Spot(None))
+        for breach in layout:
+            if breach.kind in _UNREADABLE and _is_within(breach.label, len(wanted)):
+                return _breached(breach)
+        if (actual := board.contents()) != wanted:
+            symptom = diagnose(expected.call, expected.before, wanted, actual)
+            return symptom._replace(prints=(printed(wanted), printed(actual)))
+        for column, height in board.heights.items():
+            if column < len(wanted) and height is not None and height < 0:
+                return Symptom(Kind.WRONG_SQUARES, f"heights[{column}] is {height}")
+    for other, board in changed.items():
+        if other != name and board.contents() != expected.after[other]:
+            prints = printed(expected.after[other]), printed(board.contents() or ("",))
+            return Symptom(
+                Kind.SHARED_ARRAY, f"the other board, {other}, changes too", prints=prints
+            )
+    return None
 
 
-def _broken_arrays(board: _Board, width: int) -> Iterator[Symptom]:
-    if not _plausible(board.width):
-        yield Symptom("uninitialised", "the width is not set to a number")
-    elif board.width != width:
-        yield Symptom("wrong-width", f"the width is {board.width}, and should be {width}")
-    for label, array, needed in board.named():
-        height = label.replace("data", "heights") if label.endswith("]") else "the width"
-        if not _plausible(needed):
-            yield Symptom("uninitialised", f"{height} is not set to a number")
-        elif needed < 0:
-            yield Symptom("wrong-squares", f"{height} is {needed}")
-        elif needed and (array is None or array.state in ("freed", "wild")):
-            kinds = {"freed": "use-after-free", "wild": "uninitialised"}
-            kind = kinds[array.state] if array else "undersized-array"
-            yield Symptom(kind, f"{height} is {needed}, but {label} is {_unusable(array)}")
-        elif array and array.size < needed:
-            detail = f"{height} is {needed}, but {label} has size {array.size}"
-            yield Symptom("undersized-array", detail, where=array.where)
+def _is_within(label: Label | None, width: int) -> bool:
+    return label is None or (label.column or 0) < width
 
 
-def _sudden_end(status: int) -> Symptom:
-    if status == -signal.SIGXCPU:
-        return Symptom("hang", "it uses up its processor time")
-    how = f"is ended by signal {-status}" if status < 0 else f"exits with status {status}"
-    return Symptom("crash", f"the program {how}")
+def _breached(breach: Breach) -> Symptom:
+    array = breach.array
+    return Symptom(
+        breach.kind,
+        breach.message,
+        site=array.site if array else None,
+        spot=Spot(breach.label),
+        array=array.identity if array else None,
+    )
 
 
-def _wrong_result(call: Call, expected: Any, actual: Any) -> Iterator[Symptom]:
-    if expected is None or expected == actual:
-        return
+def printed(columns: Columns) -> str:
+    return text.render([cells.translate(_MARKS) for cells in columns], list(map(len, columns)))
+
+
+def _wrong_result(call: Call, expected: int | str, actual: int | str | None) -> Symptom:
     if call.method == "print":
-        yield Symptom(
-            "wrong-print", "it differs from the course's format", prints=(expected, actual)
-        )
-    else:
-        shown = actual if _plausible(actual) else "nothing" if actual is None else "rubbish"
-        shown = actual if isinstance(actual, str) else shown
-        yield Symptom("wrong-result", f"it returns {shown}, and should return {expected}")
+        prints = str(expected), str(actual)
+        return Symptom(Kind.WRONG_PRINT, "it differs from the course's format", True, prints=prints)
+    shown = "nothing" if actual is None else actual
+    if isinstance(actual, int) and actual not in _PLAUSIBLE:
+        shown = "rubbish"
+    return Symptom(Kind.WRONG_RESULT, f"it returns {shown}, and should return {expected}", True)
 
 
-def _leaks(calls: Game, lost: list[Any], earlier: dict[str, _Board]) -> list[Symptom]:
-    if not lost:
-        return []
-    labels = {a.id: label for board in earlier.values() for label, a, _ in board.named() if a}
-    identity, birth, where = lost[0]
-    what = f"the array that was {labels[identity]}" if identity in labels else "an array"
-    origin = "that same call" if birth == len(calls) - 1 else _spoken(calls[birth])
-    more = f", and {counted(len(lost) - 1, 'more array')}" if lost[1:] else ""
-    detail = f"it does not free {what}, which {origin} allocated{more}"
-    return [Symptom("leak", detail, where=where)]
+def _leak(outcome: Outcome) -> Symptom:
+    labels = {a.identity: k for board in outcome.before.values() for k, a in board.pointers()}
+    array, birth, holder = outcome.lost[0]
+    what = (
+        f"the array that was {labels[array.identity]}" if array.identity in labels else "an array"
+    )
+    if birth:
+        names = {NEW: "the constructor", COPY: "the copy"}
+        same = array.identity not in labels and birth == outcome.call
+        what += f", which {'that same call' if same else names.get(birth.method, birth)} allocated"
+    if others := len(outcome.lost) - 1:
+        what += f", nor {counted(others, 'other array')}"
+    if holder:
+        what += f": {holder} still holds it"
+    is_its_job = outcome.call.method == "destroy"
+    detail = f"it does not free {what}"
+    return Symptom(Kind.LEAK, detail, is_its_job, site=array.site, array=array.identity)
 
 
-def _spoken(call: Call) -> str:
-    return {NEW: "the constructor", COPY: "the copy"}.get(call.method, str(call))
+def _wrong_sizes(before: Snapshot, after: Snapshot, layout: list[Breach]) -> Iterator[Symptom]:
+    """Only the call that made an array so, or that worked on it and left it so, is blamed."""
+    old = {_situation(before, breach) for breach in breaches(before)}
+    told = {*_UNREADABLE, Kind.AIR_ON_TOP}  # those are a wrong board, or only spare cells
+    for breach in layout:
+        within = _is_within(breach.label, after.width or 0)
+        if (
+            breach.kind is Kind.EMPTY_ARRAY
+            and breach.label
+            and after.height(breach.label.column or 0)
+        ):
+            continue  # it is too short, which is a wrong board
+        if breach.kind not in told and within and _situation(after, breach) not in old:
+            told.add(breach.kind)
+            yield _breached(breach)
 
 
-def _needless_copies(
-    call: Call, old: _Board, new: _Board, before: list[str], after: list[str]
-) -> Iterator[Symptom]:
-    for c, (cells, array) in enumerate(zip(after, new.columns, strict=False)):
-        source = c - call.shift
-        if array and cells and 0 <= source < len(before) and (was := old.columns[source]):
-            if cells == before[source] and array.id != was.id:
-                detail = f"data[{c}] is a new array with the same cells; keep the old one"
-                yield Symptom("recopied", detail, where=array.where)
-            elif array.id == was.id and array.size != was.size:
-                yield Symptom("resized-in-place", f"data[{c}] changes size, and is the same array")
-    if call.method in WIDTH_CHANGES:
-        for name, a, b in zip(("heights", "data"), old.outer, new.outer, strict=True):
-            if a and b and a.id == b.id and a.size != b.size:
-                yield Symptom("resized-in-place", f"{name} changes size, and is the same array")
+def _situation(board: Snapshot, breach: Breach) -> tuple[object, ...]:
+    column = breach.label.column if breach.label else None
+    needed = board.width if column is None else board.height(column)
+    return breach.kind, breach.array and breach.array.identity, needed
+
+
+def _needless_work(expected: Expected, old: Snapshot, new: Snapshot) -> Iterator[Symptom]:
+    shift = expected.call.shift
+    pairs = [(Field.DATA, c, old.columns.get(c - shift), now) for c, now in new.columns.items()]
+    outer = [(field, None, old.outer(field), new.outer(field)) for field in Field]
+    told = set()
+    for field, column, was, now in [*pairs, *outer]:
+        if not (was and now and now.size) or was == now:
+            continue
+        if now.identity == was.identity and now.size != was.size:
+            kind, what = Kind.RESIZED_IN_PLACE, "changes size, and is the same array"
+        # Strings that stand for several columns have no identity of their own.
+        elif now.cells and now.cells == was.cells and 0 < was.identity != now.identity > 0:
+            kind, what = Kind.RECOPIED, "is a new array with the same cells; keep the old one"
+        else:
+            continue
+        if kind not in told:
+            told.add(kind)
+            yield _breached(Breach(kind, label := Label(field, column), f"{label} {what}", now))

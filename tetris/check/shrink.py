@@ -3,48 +3,47 @@
 from collections.abc import Callable, Iterator
 
 from tetris.calls import NEW, Call
-from tetris.check.findings import Symptom
-from tetris.check.games import Game, Repertoire
+from tetris.check.sequences import Game, Repertoire
+from tetris.check.symptoms import Sighting
+from tetris.heap.kinds import Kind
 
-_ATTEMPTS = 300  # a count and not a time, so that the same seed gives the same report
-_HANGS = 6  # an attempt that still hangs takes the whole time limit
+_ATTEMPTS = 250  # a count and not a time, so that the same seed gives the same report
+_SLOW_ATTEMPTS = 5  # one that still hangs takes the whole time limit
 
 
 def shrink(
-    symptom: Symptom, repertoire: Repertoire, play: Callable[[Game], list[Symptom]]
-) -> Symptom:
-    """The same mistake, in the same method, in the simplest game found."""
-    tried, hangs = {symptom.calls}, 0
-    candidates = _simpler(symptom.calls)
-    while len(tried) < _ATTEMPTS and hangs < _HANGS and (calls := next(candidates, None)):
+    sighting: Sighting, repertoire: Repertoire, find_again: Callable[[Game], Sighting | None]
+) -> Sighting:
+    """The same mistake in the simplest game found."""
+    tried, slow = {sighting.calls}, 0
+    candidates = _simpler(sighting.calls)
+    while len(tried) < _ATTEMPTS and slow < _SLOW_ATTEMPTS and (calls := next(candidates, None)):
         game = repertoire.legal(calls)
-        if game in tried or not game or size(game) >= size(symptom.calls):
+        if game in tried or not game or _size(game) >= _size(sighting.calls):
             continue
         tried.add(game)
-        found = play(game)
-        hangs += any(each.kind == "hang" for each in found)
-        same = [each for each in found if _identity(each) == _identity(symptom)]
-        if same:
-            symptom = same[0]
-            candidates = _simpler(symptom.calls)
-    return symptom
+        if (found := find_again(game)) and (sighting.assisted or not found.assisted):
+            slow += found.symptom.kind in (Kind.HANG, Kind.MEMORY_LIMIT)
+            sighting, candidates = found, _simpler(found.calls)
+    return sighting
 
 
-def _identity(symptom: Symptom) -> tuple[str, str, bool]:
-    return symptom.kind, symptom.method, symptom.beside != ""
+def complexity(sighting: Sighting) -> tuple[bool, int, int]:
+    """A script that the class plays unaided is worth more than a shorter one."""
+    return bool(sighting.assisted), *_size(sighting.calls)
 
 
-def size(game: Game) -> tuple[int, int]:
+def _size(game: Game) -> tuple[int, int]:
     return len(game), sum(n for call in game for n in call.args if isinstance(n, int))
 
 
 def _simpler(game: Game) -> Iterator[list[Call]]:
     """The boldest cuts first. The last call is the one that fails, so it stays."""
     calls, last = list(game), len(game) - 1
-    for length in (16, 8, 4, 3, 2, 1):
+    for length in (64, 32, 16, 8, 4, 3, 2, 1):
         for start in range(1, last - length + 1, max(1, length // 2)):
             yield calls[:start] + calls[start + length :]
-    for index in range(1, last):
+    for index in range(1, last if last < 30 else 1):
         without = calls[:index] + calls[index + 1 :]
         # A width change can go if the board starts at the width that it gave.
         for growth, shift in ((1, 0), (1, 1), (-1, 0), (-1, -1)):

@@ -2,8 +2,10 @@
 
 import argparse
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -72,7 +74,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if "main" not in options:
                 parser.print_help(sys.stderr)
                 return 2
-            return int(options.main(options))
+            with _stoppable():
+                return int(options.main(options))
         finally:
             sys.stdout.flush()
     except TetrisError as error:
@@ -90,6 +93,31 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("tetris: out of memory")
     except ModuleNotFoundError as error:
         return _fail(f"tetris: this needs the package {error.name}; in the clone: pip install .")
+
+
+@contextmanager
+def _stoppable() -> Iterator[None]:
+    """A time-out or a closed terminal must clean up as Ctrl-C does, and only once."""
+    names = [name for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    previous = {
+        number: signal.getsignal(number) for number in map(signal.Signals.__getitem__, names)
+    }
+    heeded = [number for number, handler in previous.items() if handler != signal.SIG_IGN]
+
+    def stop(*_: object) -> NoReturn:
+        for number in heeded:
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    try:
+        with suppress(ValueError):  # only the main thread can
+            for number in heeded:
+                signal.signal(number, stop)
+        yield
+    finally:
+        with suppress(ValueError):
+            for number in heeded:
+                signal.signal(number, previous[number])
 
 
 def _discard_output() -> None:

@@ -3,38 +3,42 @@
 This runs the submission's code and is no sandbox: run untrusted code in a container."""
 
 import json
-import os
-import signal
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
-from tetris.check import report
-from tetris.check.checker import Settings, check_all
-from tetris.check.findings import Result
+from tetris.check import data_reports, text_report
+from tetris.check.batch import check_all
+from tetris.check.findings import Report
+from tetris.check.settings import settings_from
 from tetris.cli import output
-from tetris.errors import FormatError, quoted
-from tetris.pieces import SHAPES
+from tetris.errors import FormatError
+from tetris.heap.kinds import Kind
 from tetris.styled import line, plain
+from tetris.submission import process
+from tetris.submission.files import SOURCE_SUFFIXES
+from tetris.submission.finder import Submission, submissions_in
 
 EXAMPLES = """\
 examples:
   tetris check hw3/                 a folder with tetris.h and tetris.cpp
   tetris check tetris.py --pieces IO
-  tetris check submissions/* --format json -o class.json
+  tetris check submissions/ --format json -o class.json
   tetris check /autograder/submission --format gradescope -o /autograder/results/results.json"""
 
-_AUTOGRADERS = {"gradescope": report.as_gradescope, "submitty": report.as_submitty}
-_SOURCES = (".py", ".cpp", ".h", ".hpp")
+_AUTOGRADERS = {"gradescope": data_reports.as_gradescope, "submitty": data_reports.as_submitty}
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("paths", metavar="PATH", nargs="+", help="a C++ folder or a Python file")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for the random games")
     parser.add_argument(
-        "--pieces", default="".join(SHAPES), metavar="LETTERS", help="play only these, as in IO"
+        "paths", metavar="PATH", nargs="+", help="a folder, a zip or a file, or a folder of those"
     )
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="play more random games; the score stays"
+    )
+    parser.add_argument("--pieces", metavar="LETTERS", help="play only these, as in IO")
     parser.add_argument("--strict", action="store_true", help="count notes as errors")
     parser.add_argument(
         "--format",
@@ -45,70 +49,75 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(flags: Namespace) -> int:
-    if os.name != "posix":
-        raise FormatError("tetris check needs Linux or macOS; on Windows, run it under WSL")
     target = output.target(flags.output, *flags.paths)
-    if target and target.suffix.lower() in _SOURCES:
+    if target and target.suffix.lower() in SOURCE_SUFFIXES:
         raise FormatError(f"cannot write {target}: a report would replace source code")
     chosen = flags.format or ("json" if target and target.suffix.lower() == ".json" else "text")
     if chosen in _AUTOGRADERS and flags.paths[1:]:
         raise FormatError(f"--format {chosen} takes one submission, not {len(flags.paths)}")
-    results = _run(flags.paths, Settings(flags.seed, _pieces(flags.pieces), flags.strict))
+    settings = settings_from(flags.seed, flags.pieces, flags.strict)
 
-    absent = [f.detail for r in results for f in r.findings if f.kind == "no-submission"]
+    with process.scratch() as scratch:
+        if chosen in _AUTOGRADERS:  # whatever is in it, it is one student's
+            submissions = [Submission(flags.paths[0], Path(flags.paths[0]))]
+        else:
+            submissions = [each for path in flags.paths for each in submissions_in(path, scratch)]
+        with closing(check_all(submissions, settings, scratch)) as finished:
+            done = dict(_with_progress(finished, len(submissions)))
+    reports = [done[index] for index in sorted(done)]
+
+    if all(report.problem for report in reports):
+        causes = dict.fromkeys(report.problem for report in reports)
+        raise process.MachineError("\n".join(f"no grade: {cause}" for cause in causes))
     if chosen in _AUTOGRADERS:  # it must get a result even for an empty submission
-        output.write(target, [json.dumps(_AUTOGRADERS[chosen](results[0]), indent=2), "\n"])
-    if len(absent) == len(results):
+        output.write(target, [json.dumps(_AUTOGRADERS[chosen](reports[0]), indent=2), "\n"])
+    absent = [f.detail for r in reports for f in r.findings if f.kind is Kind.NO_SUBMISSION]
+    if len(absent) == len(reports):
         raise FormatError("\n".join(f"nothing to check: {cause}" for cause in absent))
     if chosen == "json":
-        output.write(target, [json.dumps(report.as_json(results), indent=2), "\n"])
+        data = data_reports.as_json(reports, several=len(submissions) > 1)
+        output.write(target, [json.dumps(data, indent=2), "\n"])
     elif chosen == "text":
-        _write_text(results, target)
-    return 0 if all(result.passed for result in results) else 1
+        _write_text(reports, target)
+    if any(report.problem for report in reports):
+        return 2
+    return 0 if all(report.passed for report in reports) else 1
 
 
-def _pieces(given: str) -> str:
-    letters = set(given.upper()) - set(", ")
-    if not letters or not letters <= set(SHAPES):
-        hint = "; for the square, use the letter O" if "0" in letters else ""
-        raise FormatError(
-            f"--pieces takes letters from {''.join(SHAPES)}, not {quoted(given)}{hint}"
-        )
-    return "".join(piece for piece in SHAPES if piece in letters)
+def _with_progress(
+    finished: Iterator[tuple[int, Report]], total: int
+) -> Iterator[tuple[int, Report]]:
+    if total == 1 or not sys.stderr.isatty():
+        yield from finished
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
+    ) as bar:
+        task = bar.add_task("Checking", total=total)
+        for each in finished:
+            bar.update(task, advance=1, refresh=True)
+            yield each
 
 
-def _run(paths: Sequence[str], settings: Settings) -> list[Result]:
-    # An autograder's time-out must clean up as Ctrl-C does.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        if not (paths[1:] and sys.stderr.isatty()):
-            return check_all(paths, settings)
-        from rich.console import Console
-        from rich.progress import MofNCompleteColumn, Progress
-
-        columns = *Progress.get_default_columns(), MofNCompleteColumn()
-        with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-            task = progress.add_task("Checking", total=len(paths))
-            return check_all(paths, settings, lambda: progress.advance(task))
-    finally:
-        signal.signal(signal.SIGTERM, previous)
-
-
-def _write_text(results: list[Result], target: Path | None) -> None:
-    lines = [each for result in results for each in (*report.describe(result), line())]
+def _write_text(reports: Sequence[Report], target: Path | None) -> None:
+    lines = [each for report in reports for each in (*text_report.describe(report), line())]
     if target:
         output.write(target, [plain(lines)])
     else:
-        output.show(lines if results[1:] else lines[:-1])
-    if results[1:]:
+        output.show(lines if reports[1:] else lines[:-1])
+    if reports[1:]:
         rows = [
             [
-                result.path,
-                "passed" if result.passed else "FAILED",
-                str(report.score(result)),
-                ", ".join(finding.kind for finding in result.findings),
+                report.path,
+                "NO GRADE" if report.problem else "passed" if report.passed else "FAILED",
+                "" if report.score is None else f"{report.score:g}",
+                ", ".join(dict.fromkeys(finding.kind for finding in report.findings)),
             ]
-            for result in results
+            for report in reports
         ]
-        title = f"{sum(result.passed for result in results)} of {len(results)} submissions pass"
+        title = f"{sum(report.passed for report in reports)} of {len(reports)} submissions pass"
         output.table(title, ["submission", "result", "score", "findings"], rows)

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from tetris.cli import output
+from tetris.compare.outputs import Options, compare
 from tetris.errors import FormatError
 from tetris.reader import Source, opened
-from tetris.script.compare import Options, compare
 
 EXAMPLES = """\
 examples:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 
 from tetris.cli import output
-from tetris.cli.trace import steps_of
 from tetris.errors import FormatError
-from tetris.memory.costs import EXPERIMENT_SIZES, STRATEGIES, Costs, tower
+from tetris.memory.costs import EXPERIMENT_SIZES, Costs, costs_of, tower
+from tetris.memory.strategies import Strategy
 from tetris.reader import opened
 from tetris.writer import replace_file
 
@@ -37,10 +37,8 @@ def main(flags: Namespace) -> int:
     if flags.script is None:
         costs = _experiment()
     else:
-        costs = Costs()
         with opened(flags.script) as script:
-            for step, _ in steps_of(script):
-                costs.add(step)
+            costs = costs_of(script)
         _show(f"{script.name}: {costs.steps:,} steps", costs)
     print("Exact fit is read from the real board; the others are computed from its heights.")
     if target:
@@ -61,14 +59,14 @@ def _experiment() -> Costs:
     towers = {pieces: tower(pieces) for pieces in EXPERIMENT_SIZES}
 
     def copying(pieces: int) -> Iterator[str]:
-        for strategy in STRATEGIES[:2]:
+        for strategy in (Strategy.EXACT_FIT, Strategy.DOUBLING):
             copied, half = towers[pieces].table()[strategy].cells_copied, towers.get(pieces // 2)
             yield f"{copied:,}"
             yield f"x{copied / half.table()[strategy].cells_copied:.1f}" if half else ""
 
     output.table(
         "Cells copied while stacking upright I pieces in one column",
-        ["pieces", STRATEGIES[0], "growth", STRATEGIES[1], "growth"],
+        ["pieces", Strategy.EXACT_FIT, "growth", Strategy.DOUBLING, "growth"],
         [[f"{pieces:,}", *copying(pieces)] for pieces in towers],
     )
     print("Twice the pieces: x4 is quadratic, x2 is linear.\n")

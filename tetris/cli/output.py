@@ -12,7 +12,7 @@ from tempfile import SpooledTemporaryFile
 
 from tetris.errors import FormatError
 from tetris.styled import ASCII, Line, line, plain, visible
-from tetris.writer import replace_file
+from tetris.writer import replace_file, try_writing
 
 
 def prepare() -> None:
@@ -68,6 +68,9 @@ def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) ->
         grid.add_row(*(Text(visible(cell)) for cell in row))
     show([line(title, "bold")])
     console = Console(width=width(), color_system="auto" if wants_colour() else None)
+    if console.legacy_windows and wants_colour():  # it takes colours by calls, not by escapes
+        console.print(grid, end="\n\n")
+        return
     with console.capture() as captured:  # Rich would answer a closed pipe in its own way
         console.print(grid)
     print(captured.get())
@@ -81,11 +84,21 @@ def target(name: str | None, *inputs: str | None) -> Path | None:
     if path.is_dir() or not path.parent.is_dir():
         cause = "this is a folder" if path.is_dir() else "its folder does not exist"
         raise FormatError(f"cannot write {name}: {cause}")
-    if path.exists() and any(
-        each and Path(each).exists() and path.samefile(each) for each in inputs
-    ):
+    if path.is_file() and any(_is_input(path, each) for each in inputs if each):
         raise FormatError(f"cannot write {name}: it is also the input")
+    try:
+        try_writing(path)
+    except OSError as error:
+        raise FormatError(f"cannot write {name}: {error.strerror}") from None
     return path
+
+
+def _is_input(path: Path, given: str) -> bool:
+    try:
+        about = os.fstat(sys.stdin.fileno()) if given == "-" else Path(given).stat()
+    except (OSError, AttributeError):  # there is no such file, or no standard input
+        return False
+    return os.path.samestat(about, path.stat())
 
 
 def write(path: Path | None, pieces: Iterable[str]) -> None:

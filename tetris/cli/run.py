@@ -5,9 +5,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from tetris.cli.compare import add_comparison_flags, comparison_options, report
+from tetris.compare.outputs import Options
 from tetris.errors import FormatError
 from tetris.reader import Source, check_size, opened
-from tetris.script.compare import Options
 from tetris.script.player import run
 
 EXAMPLES = """\

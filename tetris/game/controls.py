@@ -17,12 +17,12 @@ MOVES: dict[str, Callable[[Game], object]] = {
 
 
 def action_of(game: Game, key: str) -> str | None:
-    return next((action for action, keys in game._rules.keys.items() if key in keys), None)
+    return next((action for action, keys in game.rule_set.keys.items() if key in keys), None)
 
 
 def figures(game: Game) -> list[tuple[str, int]]:
     """The score, level and speed, where the rules have them."""
-    rules = game._rules
+    rules = game.rule_set
     possible = [
         ("Score", game.score, rules.points),
         ("Level", game.level, rules.points_per_level),

@@ -12,7 +12,8 @@ from tetris.errors import TetrisError, quoted
 from tetris.game import rules as rule_sets
 from tetris.game.rules import RULES, Rules
 from tetris.game.shapes import Shape, ShapeList, Square, Squares
-from tetris.memory.step import Observation, Step
+from tetris.heap.observer import Observation
+from tetris.memory.step import Step, step_of
 
 
 class SettingError(TetrisError, ValueError):
@@ -63,12 +64,12 @@ class Game:
         shapes: ShapeList | None = None,
     ) -> None:
         self.speed = arguments.integer(speed, "speed")
-        self._rules = _checked(rules, self.speed, crazy, shapes)
-        self._shapes = _dealt(self._rules.shapes, shapes or ShapeList(), crazy)
+        self.rule_set = _checked(rules, self.speed, crazy, shapes)
+        self.shapes_in_play = _dealt(self.rule_set.shapes, shapes or ShapeList(), crazy)
         seed = seed if seed is None else arguments.integer(seed, "seed")
-        self._order = self._rules.deal(seed, len(self._shapes))
-        self._upcoming = self._shapes[next(self._order)]
-        self.board = Tetris(self._rules.width)
+        self._order = self.rule_set.deal(seed, len(self.shapes_in_play))
+        self._upcoming = self.shapes_in_play[next(self._order)]
+        self.board = Tetris(self.rule_set.width)
         self.score = self.rows_removed = 0
         self.last_lock: tuple[Step, ...] = ()
         self.falling: Falling | None = None
@@ -76,7 +77,7 @@ class Game:
 
     @property
     def height(self) -> int:
-        return self._rules.height
+        return self.rule_set.height
 
     @property
     def over(self) -> bool:
@@ -85,16 +86,16 @@ class Game:
     @property
     def next_shape(self) -> Shape | None:
         """None where the rules have no preview."""
-        return self._upcoming if self._rules.preview else None
+        return self._upcoming if self.rule_set.preview else None
 
     @property
     def level(self) -> int:
-        step = self._rules.points_per_level
+        step = self.rule_set.points_per_level
         return self.score // step if step else 0
 
     @property
     def seconds_per_row(self) -> float:
-        return self._rules.milliseconds(self.level, self.speed) / 1000
+        return self.rule_set.milliseconds(self.level, self.speed) / 1000
 
     def fit(self, squares: Iterable[Square]) -> Fit:
         """Whether (column, row) squares could hold a piece. Bounds are judged first."""
@@ -149,7 +150,7 @@ class Game:
         return self.fit(piece.squares) is Fit.FITS
 
     def _may_appear(self, piece: Falling) -> bool:
-        stuck = self._rules.must_be_able_to_fall and not self._fits(piece.moved(rows=-1))
+        stuck = self.rule_set.must_be_able_to_fall and not self._fits(piece.moved(rows=-1))
         return self._fits(piece) and not stuck
 
     def _lock(self, piece: Falling) -> None:
@@ -157,22 +158,22 @@ class Game:
         self._change_board("place", piece.squares, piece.shape.letter)
         rows = self._change_board("remove_full_rows")
         self.rows_removed += rows
-        if self._rules.points:
-            self.score += self._rules.points(rows, self.speed)
+        if self.rule_set.points:
+            self.score += self.rule_set.points(rows, self.speed)
         self.falling = None
-        if self._rules.limit is None or all(y < self._rules.limit for _, y in piece.squares):
+        if self.rule_set.limit is None or all(y < self.rule_set.limit for _, y in piece.squares):
             self._spawn()
 
     def _change_board(self, method: str, *args: Any) -> Any:
         observation = Observation(self.board)
         result = getattr(self.board, method)(*args)
-        self.last_lock += (observation.finish(self.board, Call(method, args)),)
+        self.last_lock += (step_of(observation.finish(self.board, Call(method, args))),)
         return result
 
     def _spawn(self) -> None:
-        piece = Falling(self._upcoming, *self._rules.spawn(self._upcoming))
+        piece = Falling(self._upcoming, *self.rule_set.spawn(self._upcoming))
         if self._may_appear(piece):
-            self.falling, self._upcoming = piece, self._shapes[next(self._order)]
+            self.falling, self._upcoming = piece, self.shapes_in_play[next(self._order)]
 
 
 def _checked(name: str, speed: int, crazy: bool, shapes: ShapeList | None) -> Rules:

@@ -2,14 +2,14 @@
 
 from textwrap import wrap
 
+from tetris.draw.characters import draw
+from tetris.draw.diagram import Room
 from tetris.game.app import BEST, CRAZY, MENU, RULE_SET, SPEED, App
 from tetris.game.controls import figures
 from tetris.game.engine import Game
 from tetris.game.rules import PAUSE, Rules
 from tetris.game.shapes import Shape
 from tetris.game.tiles import Look, Tile, beside, clipped, full_row, half_rows
-from tetris.memory.diagram import Room
-from tetris.memory.terminal import draw
 from tetris.styled import ASCII, Line, counted, line, visible
 
 _PANEL, _MEMORY_PANEL = 24, 52
@@ -123,8 +123,10 @@ def _figures(game: Game) -> list[tuple[str, int]]:
 
 
 def _well(game: Game, rules: Rules, look: Look) -> list[Line]:
-    colours = {shape.letter: shape.colour for shape in game._shapes}
-    if len(colours) < len(game._shapes):  # one letter for all: a square cannot know its shape
+    colours = {shape.letter: shape.colour for shape in game.shapes_in_play}
+    if len(colours) < len(
+        game.shapes_in_play
+    ):  # one letter for all: a square cannot know its shape
         colours = dict.fromkeys(colours, "grey")
     tiles = {
         (x, y): Tile(colours[chr(cell)])
@@ -160,7 +162,7 @@ def _preview(game: Game, look: Look) -> list[Line]:
     if not (shape := game.next_shape):
         return []
     columns, rows = _size(shape)
-    width, height = (max(len(_size(each)[axis]) for each in game._shapes) for axis in (0, 1))
+    width, height = (max(len(_size(each)[axis]) for each in game.shapes_in_play) for axis in (0, 1))
     tiles = {(x - columns[0], y): Tile(shape.colour, True) for x, y in shape.orientations[0]}
     return [
         line("Next"),
@@ -198,7 +200,6 @@ def _memory(game: Game, width: int, height: int) -> list[Line]:
         f"{counted(sum(step.cells_copied for step in steps), 'cell')} copied"
     )
     rows = max(3, height - 1 - _DIAGRAM_FRAME)
-    diagram = draw(clear if clear.freed else place, width, Room(rows, rows))
-    if "not shown" not in diagram[-1][0][0]:
-        diagram.append(line())  # so that `data` keeps its place on the screen
+    lines, note = draw((clear if clear.freed else place).change, width, Room(rows, rows))
+    diagram = [*lines, line(note, "dim")]  # even if empty, so that `data` keeps its place
     return [line(heading, "bold"), *[line()] * (height - 1 - len(diagram)), *diagram]

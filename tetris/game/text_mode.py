@@ -10,11 +10,12 @@ from tetris.game.engine import Game
 
 def play(game: Game, commands: Iterator[str]) -> None:
     """Boards go to standard output, and prompts and messages to standard error."""
-    keys = game._rules.keys
+    keys = game.rule_set.keys
     known = ", ".join(f"{'/'.join(keys[action])} ({action})" for action in MOVES if action in keys)
     interactive = bool(sys.stdin and sys.stdin.isatty())
     if interactive:
-        print(f"One command a line: {known}. Ctrl-D ends the game.", file=sys.stderr)
+        ending = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        print(f"One command a line: {known}. {ending} ends the game.", file=sys.stderr)
     commands = filter(None, (command.strip().lower() for command in commands))
     while True:
         status = [f"{name} {value}" for name, value in figures(game)]

@@ -1,10 +1,13 @@
-"""List the ways in which a board breaks the exact-size layout."""
+"""List the ways in which a live board breaks the exact-size layout."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from tetris.memory import fields
+from tetris.heap.kinds import Kind
+from tetris.heap.layout import Breach, breaches, sharing
+from tetris.heap.observer import Observer, require_board
+
+# With no call to blame, the array is as likely to be right as the number that measures it.
+_MISFITS = (Kind.OVERSIZED_ARRAY, Kind.UNDERSIZED_ARRAY, Kind.UNINITIALISED)
 
 
 @dataclass(frozen=True)
@@ -19,34 +22,13 @@ class Problem:
 
 def audit(board: object) -> list[Problem]:
     """Every fault in the layout of any object with `width`, `heights` and `data`."""
-    fields.require_board(board)
-    width, heights, data = (fields.field(board, name) for name in fields.FIELDS)
-    heights, data = fields.items(heights), fields.items(data)
-    problems = [
-        Problem("wrong-length", name, f"{name} has {len(outer)} entries, but the width is {width}")
-        for name, outer in (("heights", heights), ("data", data))
-        if len(outer) != width
-    ]
-    for c, column in enumerate(data):
-        problems += _column_problems(c, column, heights[c] if c < len(heights) else None)
-    owners: dict[int, str] = {}
-    for name, array in fields.arrays(board).items():
-        if (room := fields.capacity(array)) > len(array):
-            message = f"{name} holds {len(array)} but has room for {room}"
-            problems.append(Problem("spare-capacity", name, message))
-        owner = owners.setdefault(id(array), name)
-        if owner != name and not isinstance(array, fields.IMMUTABLE):
-            problems.append(Problem("shared-array", name, f"{name} is the same array as {owner}"))
-    return problems
+    require_board(board)
+    snapshot = Observer().snapshot(board)
+    return [_problem(breach) for breach in breaches(snapshot) + sharing({"": snapshot})]
 
 
-def _column_problems(index: int, column: Any, height: int | None) -> Iterator[Problem]:
-    name = f"data[{index}]"
-    cells = "" if column is None else fields.cells(column)
-    if height is not None and height != len(cells):
-        has = "is null" if column is None else f"has {len(cells)} cells"
-        yield Problem("wrong-height", name, f"{name} {has}, but heights[{index}] is {height}")
-    if cells.endswith(" "):
-        yield Problem("air-on-top", name, f"{name} has air on top")
-    if column is not None and not cells:
-        yield Problem("empty-array", name, f"{name} is an array of no cells; it should be null")
+def _problem(breach: Breach) -> Problem:
+    kind, label = breach.kind.value, breach.label
+    if breach.kind in _MISFITS:
+        kind = "wrong-height" if label and label.is_column else "wrong-length"
+    return Problem(kind, str(label or "width"), breach.message)

@@ -5,7 +5,8 @@ from io import BytesIO
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from tetris.memory.costs import STRATEGIES, Costs
+from tetris.memory.costs import Costs
+from tetris.memory.strategies import Strategy
 
 _LINES = (("#0b7a34", "-"), ("#1d4ed8", "--"), ("#60666d", ":"))
 
@@ -14,12 +15,12 @@ def plot(costs: Costs, file_format: str, *, logarithmic: bool) -> bytes:
     figure = Figure(figsize=(10, 4), layout="constrained")
     copying, holding = figure.subplots(1, 2)
     steps = [sample.step for sample in costs.samples]
-    grid = costs.table()[STRATEGIES[2]]
-    for n, (label, (colour, dashes)) in enumerate(zip(STRATEGIES, _LINES, strict=True)):
+    grid = costs.table()[Strategy.FIXED_GRID]
+    for n, (label, (colour, dashes)) in enumerate(zip(Strategy, _LINES, strict=True)):
         copied = [(*sample.copied, grid.cells_copied)[n] for sample in costs.samples]
         held = [(*sample.held, grid.peak_cells)[n] for sample in costs.samples]
         copying.plot(steps, copied, dashes, color=colour, linewidth=2)
-        holding.plot(steps, held, dashes, color=colour, linewidth=2, label=label)
+        holding.plot(steps, held, dashes, color=colour, linewidth=2, label=label.value)
     copying.set_title("Cells copied so far")
     holding.set_title("Cells held")
     for axes in (copying, holding):

@@ -1,4 +1,4 @@
-"""Record the steps of a board, or of all the boards of a script."""
+"""Record the steps of a live board."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -6,11 +6,13 @@ from dataclasses import fields as dataclass_fields
 from functools import partial
 from typing import Any
 
-from tetris.calls import NEW, QUERIES, Boards, Call
-from tetris.memory import fields
-from tetris.memory.step import Observation, Step
-from tetris.memory.svg import sheet, titled
-from tetris.memory.terminal import describe
+from tetris.calls import NEW, QUERIES, Call, Place
+from tetris.draw.characters import describe
+from tetris.draw.page.stepper import page
+from tetris.draw.sheet import sheet, titled
+from tetris.heap.change import Change
+from tetris.heap.observer import Observation, field, require_board
+from tetris.memory.step import Step, step_of
 from tetris.styled import plain
 
 JSON_VERSION = 1
@@ -29,9 +31,9 @@ class Trace:
     """
 
     def __init__(self, board: object) -> None:
-        fields.require_board(board)
+        require_board(board)
         self.board: Any = board
-        self.steps = [Observation().finish(board, Call(NEW, (fields.field(board, "width"),)))]
+        self.steps = [step_of(Observation().finish(board, Call(NEW, (field(board, "width"),))))]
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "board":
@@ -46,13 +48,13 @@ class Trace:
         try:
             result = method(*args, **named)
             call = Call(name, args + tuple(_Keyword(*each) for each in named.items()))
-            self.steps.append(observation.finish(self.board, call))
+            self.steps.append(step_of(observation.finish(self.board, call)))
         finally:
             observation.abandon()  # or a traceback would keep the arrays alive
         return result
 
     def __str__(self) -> str:
-        return "\n\n".join(plain(describe(step, n)) for n, step in enumerate(self.steps))
+        return "\n\n".join(plain(describe(change, n)) for n, change in self._numbered())
 
     def __repr__(self) -> str:
         return f"<Trace of {self.board!r}, {len(self.steps)} steps>"
@@ -62,18 +64,19 @@ class Trace:
 
     def to_svg(self) -> str:
         """A sheet of every step."""
-        return sheet(titled(enumerate(self.steps)))
+        return sheet(titled(self._numbered()))
 
     def to_html(self) -> str:
         """The stepper: one page that needs no other file."""
-        from tetris.memory.stepper import Place, page
-
         lines = [step.call for step in self.steps]
         places = [Place(number, 0, len(text)) for number, text in enumerate(lines, 1)]
-        return page("trace", lines, list(zip(self.steps, places, strict=True)))
+        return page("trace", lines, [(change, places[n]) for n, change in self._numbered()])
 
     def _repr_svg_(self) -> str:
-        return sheet(titled(list(enumerate(self.steps))[-_NOTEBOOK_STEPS:]))
+        return sheet(titled(self._numbered()[-_NOTEBOOK_STEPS:]))
+
+    def _numbered(self) -> list[tuple[int, Change]]:
+        return [(number, step.change) for number, step in enumerate(self.steps)]
 
 
 class _Keyword:
@@ -89,28 +92,9 @@ class _Keyword:
         return int(self.value)
 
 
-class TracedBoards(Boards):
-    """Named boards that queue a step for each call that can change one."""
-
-    def __init__(self) -> None:
-        self._queue: list[Step] = []
-
-    def perform(self, call: Call) -> Any:
-        if call.method in QUERIES:
-            return super().perform(call)
-        observation = Observation(self.get(call.board))
-        result = super().perform(call)
-        self._queue.append(observation.finish(self[call.board], call))
-        return result
-
-    def take_steps(self) -> list[Step]:
-        steps, self._queue = self._queue, []
-        return steps
-
-
 def json_pieces(steps: Iterable[Step]) -> Iterator[str]:
     """The JSON document, a step to a line, without holding the steps."""
-    names = [each.name for each in dataclass_fields(Step) if not each.name.startswith("_")]
+    names = [each.name for each in dataclass_fields(Step) if each.repr]
     yield f'{{"version": {JSON_VERSION}, "steps": ['
     for index, step in enumerate(steps):
         record = {name: getattr(step, name) for name in names}

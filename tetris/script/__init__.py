@@ -1,3 +1,3 @@
-"""Scripts and the comparison of prints: what `tetris run` and `tetris compare` do."""
+"""Parse and play scripts: what `tetris run` does."""
 
 __all__: list[str] = []

@@ -20,7 +20,7 @@ from tetris.script.parser import (
     parse_line,
 )
 from tetris.script.tokens import LineError
-from tetris.styled import screen_width, visible
+from tetris.styled import cell_width, visible
 
 MAX_COLUMNS = 10_000_000  # of all a script's boards together, as they were made
 
@@ -38,7 +38,7 @@ class ScriptError(FormatError):
     def __init__(self, name: str, number: int, text: str, offset: int, cause: str) -> None:
         start = max(0, offset - 60)
         excerpt = visible(text[start : start + 120].replace("\t", " "))
-        caret = " " * screen_width(excerpt[: offset - start]) + "^"
+        caret = " " * cell_width(excerpt[: offset - start]) + "^"
         place = visible(f"{name}:{number}:{offset + 1}: {cause}")
         super().__init__(f"{place}\n    {excerpt}\n    {caret}")
 
@@ -79,6 +79,13 @@ def run(source: Source, write: Callable[[str], object]) -> None:
         pass
     if not player.has_printed and player.last_board is not None:
         write(f"{player.last_board}\n")
+
+
+def play_for_boards(source: Source, boards: Boards) -> Iterator[tuple[ScriptLine, Extent]]:
+    """Play for what happens to `boards`, and print nothing. Yields as `Player.play` does."""
+    yield from Player(boards).play(parse(source))
+    if not boards:
+        raise FormatError(f"{source.name}: there is no board here; start with t = Tetris(6)")
 
 
 class Player:

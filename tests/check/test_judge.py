@@ -1,0 +1,246 @@
+"""The judge, on one call at a time and with no process."""
+
+import pytest
+
+from tests.cases import printed
+from tests.snapshots import board, call
+from tetris.calls import Call
+from tetris.check.cases import Case, Expected, expectations
+from tetris.check.judge import judge
+from tetris.check.symptoms import Variety
+from tetris.heap.kinds import Kind
+from tetris.heap.outcome import Access, Fault, Lost, Outcome
+from tetris.heap.snapshot import Block
+
+
+def verdict(width, calls, after, *, before=None, result=..., **seen):
+    """The symptoms of the last call. By default it starts right and returns the right value."""
+    game = (Call("Tetris", (width,), "t"), *map(call, calls.split()))
+    expected = list(expectations(game))[-1]
+    start = " ".join(cells.replace(" ", ".") or "-" for cells in expected.before)
+    earlier = {"t": before or board(start)} if start else {}
+    later = {"t": board(after) if isinstance(after, str) else after} if after else after
+    value = expected.result if result is ... else result
+    return judge(expected, Outcome(expected.call, earlier, later, value, **seen))
+
+
+def brief(symptoms):
+    return [(symptom.kind, symptom.detail, symptom.spoils) for symptom in symptoms]
+
+
+@pytest.mark.parametrize(
+    ("width", "calls", "after"),
+    [
+        (2, "", "- -"),
+        (3, "O,0,0 I,0,1", "OO OOIIII@7 -"),
+        (2, "T,90,0 F", "- TT@7"),
+        (2, "O,0,0 add_left_column", board("- OO@1 OO@2", outer=(5, 6))),
+        (2, "O,0,0 count_squares", "OO OO"),
+        (2, "O,0,0 print", "OO OO"),
+        (2, "O,0,0 destroy", {}),
+    ],
+)
+def test_right_calls(width, calls, after):
+    assert verdict(width, calls, after) == []
+
+
+# The call, the board after it, then the kind, the sentence and the spot that is wrong.
+WRONG_BOARDS = [
+    (2, "O,0,0", ".OO .OO", "lands-too-high", "it stops 1 row too high", ("data[0]", 2)),
+    (1, "I,0,0", "..IIII", "lands-too-high", "it stops 2 rows too high", ("data[0]", 4)),
+    (2, "I,0,0 O,0,0", "IIIOO@7 ...OO", "overwrites-square", "it stops 1 row too low, on column 0, row 3", ("data[0]", 3)),
+    (3, "L,90,0 O,0,1", "LL OO@7 OO@8", "overwrites-square", "it stops 2 rows too low, on column 1, row 1", ("data[1]", 0)),
+    (2, "I,0,0 O,0,0 I,0,1", "IIIIOO IIIIOO@7", "lands-too-low", "it stops 6 rows too low", ("data[1]", 0)),
+    (2, "O,0,0", "OOO O", "wrong-shape", "the piece is wrong even on an empty board", ("data[0]", 2)),
+    (2, "O,0,0", "OO O", "wrong-shape", "the piece is wrong even on an empty board", ("heights[1]", None)),
+    (2, "O,0,0", ".O OO", "wrong-shape", "the piece is wrong even on an empty board", ("data[0]", 0)),
+    (1, "I,0,0", "OOOO", "wrong-shape", "its squares are written as 'O', not 'I'", ("data[0]", 0)),
+    (2, "O,0,0 I,0,1", "OO OIII@7", "overwrites-square", "it overwrites column 1, row 1", ("data[1]", 1)),
+    (2, "O,0,0 I,0,1", "OO ..IIII@7", "wrong-squares", "the piece breaks apart, or older squares are lost", ("data[1]", 0)),
+    (2, "T,90,0 F", ".@7 TT@8", "air-on-top", "column 0 has height 1, but its squares end at 0", ("heights[0]", None)),
+    (2, "T,90,0 F", "T@7 TT@8", "wrong-rows", "exactly row 1 should go, and the rest move down", ("data[0]", 0)),
+    (2, "O,0,0 F", "O@7 O@8", "wrong-rows", "exactly rows 0, 1 should go, and the rest move down", ("data[0]", 0)),
+    (1, "I,0,0 I,0,0 I,0,0 F", "I@7", "wrong-rows", "exactly rows 0, 1, … 11 should go, and the rest move down", ("data[0]", 0)),
+    (2, "I,0,0 F", "III@7 -", "wrong-rows", "no row is full, so nothing should change", ("heights[0]", None)),
+    (2, "O,0,0 clear", "OO -", "wrong-squares", "the board has the wrong squares", ("data[0]", 0)),
+    (3, "L,90,0", "LL \xbeL .L", "uninitialised", "the cell in column 1, row 0 is never written; air must be set to a space", ("data[1]", 0)),
+    (3, "L,90,0", "LL .L \0L", "uninitialised", "the cell in column 2, row 0 holds a NUL or no character; air must be a space", ("data[2]", 0)),
+    (2, "O,0,0", "OO O\xfb", "out-of-bounds", "the cell in column 1, row 1 was read from outside an array", ("data[1]", 1)),
+    (2, "O,0,0", "\xddO OO", "use-after-free", "the cell in column 0, row 0 was read from an array that had been freed", ("data[0]", 0)),
+    (2, "O,0,0", "\xbeOO \xbeOO", "lands-too-high", "it stops 1 row too high", ("data[0]", 2)),
+    (2, "O,0,0", "OO@1 OO@1", "shared-array", "data[1] is the same array as data[0]", ("data[1]", None)),
+    (2, "O,0,0", board("OO O", [2, 2]), "undersized-array", "data[1] has 1 cell, but heights[1] is 2", ("data[1]", None)),
+    (2, "O,0,0", board("OO !", [2, 2]), "use-after-free", "data[1] points to freed memory, but heights[1] is 2", ("data[1]", None)),
+    (2, "", board("- -", [0, None]), "uninitialised", "heights[1] is not set", ("heights[1]", None)),
+    (2, "add_left_column", board("- - - -", width=2), "wrong-width", "the width is 2, and should be 3", ("None", None)),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("width", "calls", "after", "kind", "detail", "spot"), WRONG_BOARDS)
+def test_wrong_boards(width, calls, after, kind, detail, spot):
+    [symptom] = verdict(width, calls, after, result=77)
+    assert (symptom.kind, symptom.detail, symptom.spoils) == (kind, detail, True)
+    assert (str(symptom.spot.label), symptom.spot.row) == spot
+    assert (symptom.variety is Variety.WRONG_LETTER) == ("written as" in detail)
+
+
+def test_the_prints_of_a_wrong_board():
+    [symptom] = verdict(3, "L,90,0", "LL \xbeL .L")
+    assert symptom.prints == (printed(3, "L,90,0"), "\nLLL\nL? \n---\n222\n\n")
+
+
+@pytest.mark.parametrize(
+    ("calls", "kind"),
+    [("I,0,0", "wrong-shape"), ("F", "wrong-rows"), ("add_left_column", "wrong-width")],
+)
+def test_doing_nothing(calls, kind):
+    same = board("OO OO")
+    [symptom] = verdict(2, f"O,0,0 {calls}", same, before=same)
+    assert (symptom.kind, symptom.variety) == (kind, Variety.NOTHING_DONE)
+
+
+def test_a_negative_height_and_another_board_that_changes():
+    assert brief(verdict(2, "clear", board("- @5", [0, -1])))[0] == (
+        "wrong-squares",
+        "heights[1] is -1",
+        True,
+    )
+    other = board("I@5", outer=(6, 7))
+    expected = Expected(call("clear"), ("",), {"t": ("",), "u": ("I",)}, None, Case("clear"))
+    before = {"t": board("-"), "u": other}
+    assert judge(expected, Outcome(expected.call, before, before)) == []
+    [symptom] = judge(
+        expected, Outcome(expected.call, before, before | {"u": board("-", outer=(6, 7))})
+    )
+    assert brief([symptom]) == [("shared-array", "the other board, u, changes too", True)]
+    assert symptom.prints == ("\nI\n-\n1\n\n", "\n-\n0\n\n")
+
+
+@pytest.mark.parametrize(
+    ("result", "shown"),
+    [(5, "5"), (None, "nothing"), (99_999, "99999"), (100_000, "rubbish"), ("a str", "a str")],
+)
+def test_wrong_results(result, shown):
+    found = verdict(2, "O,0,0 count_squares", "OO OO", result=result)
+    assert brief(found) == [("wrong-result", f"it returns {shown}, and should return 4", True)]
+
+
+def test_a_wrong_print_and_a_result_that_nobody_asked_for():
+    [symptom] = verdict(1, "print", "-", result="x")
+    assert (symptom.kind, symptom.spoils, symptom.prints) == (
+        "wrong-print",
+        True,
+        (printed(1), "x"),
+    )
+    assert verdict(1, "clear", "-", result=7) == []
+
+
+def test_sizes_are_blamed_on_the_call_that_made_them_so():
+    roomy = board("OOX OOX -", [2, 2, 0])
+    [symptom] = verdict(3, "O,0,0", roomy)
+    assert brief([symptom]) == [
+        ("oversized-array", "data[0] has 3 cells, but heights[0] is 2", False)
+    ]
+    assert (symptom.site, symptom.array) == (100, 1)
+    assert verdict(3, "O,0,0 I,0,2", board("OOX OOX IIII", [2, 2, 4]), before=roomy) == []
+    filled = verdict(1, "I,0,0", board("IIII..", [4]), before=board("......", [0]))
+    assert [each.kind for each in filled] == ["oversized-array"]
+    beside = verdict(2, "O,0,0", board(".OOX .OO", [3, 3]))
+    assert [each.kind for each in beside] == ["lands-too-high", "oversized-array"]
+
+
+@pytest.mark.parametrize(
+    ("calls", "after", "kind", "detail"),
+    [
+        ("O,0,0 F", "@7 @7", "empty-array", "data[0] is an array of no cells; it should be null"),
+        ("O,0,0 F", "- !", "stale-pointer", "data[1] should be null, but points to freed memory"),
+        ("O,0,0 O,0,0", "OOOO OOOO", "resized-in-place", "data[0] changes size, and is the same array"),
+        ("add_left_column", board("- - -", outer=(5, 91)), "resized-in-place", "data changes size, and is the same array"),
+        ("O,0,0 add_left_column", board("- OO@1 OO@8", outer=(5, 6)), "recopied", "data[2] is a new array with the same cells; keep the old one"),
+    ],
+)  # fmt: skip
+def test_notes(calls, after, kind, detail):
+    assert brief(verdict(2, calls, after)) == [(kind, detail, False)]
+
+
+def test_leaks():
+    lost = (Lost(Block(2, 2, 2, site=55), call("O,0,0"), "self.undo"), Lost(Block(9, 1, 1), None))
+    [leak] = verdict(2, "O,0,0 clear", "- -", lost=lost)
+    assert (leak.kind, leak.spoils, leak.site, leak.array) == ("leak", False, 55, 2)
+    assert leak.detail == (
+        "it does not free the array that was data[1], which add_piece('O', 0, 0) allocated, "
+        "nor 1 other array: self.undo still holds it"
+    )
+    temporary = (Lost(Block(9, 1, 1), call("destroy")),)
+    assert brief(verdict(2, "destroy", {}, lost=temporary)) == [
+        ("leak", "it does not free an array, which that same call allocated", True)
+    ]
+    outer = (Lost(Block(90, 2, 2), Call("Tetris", (2,), "t")),)
+    assert verdict(2, "destroy", {}, lost=outer)[0].detail.endswith(
+        "which the constructor allocated"
+    )
+
+
+def stray(access, array, kind=Kind.OUT_OF_BOUNDS):
+    return Fault(kind, f"{access} {array}", 7, access, Access(access), array)
+
+
+CRASH, MISMATCH = Fault(Kind.CRASH, "crash", 8, "exit"), stray("free", 3, Kind.BAD_FREE)
+
+
+@pytest.mark.parametrize(
+    ("faults", "after", "expected"),
+    [
+        ([CRASH], None, [("crash", True, None)]),
+        ([stray("read", 1), CRASH], None, [("read 1", True, None)]),
+        ([MISMATCH, CRASH], None, [("free 3", False, None), ("crash", True, None)]),
+        ([stray("write", 1), stray("read", 1)], "OO OO", [("write 1", False, None)]),
+        ([stray("write", 1), stray("read", 2)], "OO OO", [("write 1", False, None), ("read 2", False, None)]),
+        ([stray("read", 1)], "OO O\xfb", [("read 1", True, None)]),
+        ([stray("read", 1)], ".OO .OO", [("read 1", True, "lands-too-high")]),
+        ([stray("write", 1)], board("O OO", [2, 2]), [("write 1", True, None)]),
+        ([stray("write", 1)], ".OO .OO", [("write 1", False, "lands-too-high"), ("it stops 1 row too high", True, None)]),
+        ([MISMATCH], ".OO .OO", [("free 3", False, None), ("it stops 1 row too high", True, None)]),
+    ],
+)  # fmt: skip
+def test_faults_and_their_consequences(faults, after, expected):
+    found = verdict(2, "O,0,0", after, faults=tuple(faults))
+    assert [(each.detail, each.spoils, each.beside) for each in found] == expected
+    first = found[0]
+    assert (first.kind, first.site, first.cause, first.array) == (
+        faults[0].kind,
+        faults[0].site,
+        faults[0].cause,
+        faults[0].array,
+    )
+
+
+def test_not_implemented_is_not_written():
+    fault = Fault(Kind.CRASH, "", None, "NotImplementedError")
+    varieties = [verdict(2, "O,0,0", None, faults=(each,))[0].variety for each in (fault, CRASH)]
+    assert varieties == [Variety.NOTHING_DONE, Variety.PLAIN]
+
+
+@pytest.mark.parametrize(
+    ("width", "calls", "situation"),
+    [
+        (2, "O,0,0", "on an empty board"),
+        (3, "I,0,2 O,0,0", "among other squares"),
+        (2, "I,0,0 F", "no full row"),
+        (4, "I,90,0 F", "of one row"),
+        (2, "O,0,0 F", "of adjacent rows"),
+        (4, "I,90,0 O,0,0 I,90,0 F", "with air left on top"),
+        (4, "I,90,0 O,0,0 I,90,0 O,0,0 O,0,2 F", "with air left on top"),
+        (4, "I,90,0 O,0,0 I,90,0 I,90,0 O,0,0 I,0,2 I,0,3 F", "of rows that lie apart"),
+        (1, "I,0,0 " * 25 + "F", "on a large board"),
+        (3, "L,90,0 count_squares", "with air"),
+        (3, "O,0,0 count_squares", "without air"),
+        (3, "O,0,0 add_left_column", "with squares"),
+        (3, "add_left_column", "on an empty board"),
+    ],
+)
+def test_cases(width, calls, situation):
+    game = (Call("Tetris", (width,), "t"), *map(call, calls.split()))
+    case = list(expectations(game))[-1].case
+    assert (case.method, case.situation) == (game[-1].method, situation)
+    assert case.idle == (situation == "no full row")

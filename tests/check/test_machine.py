@@ -1,0 +1,118 @@
+"""What the machine does is never the student's fault: exit status 2, the limit, and no grade."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.check.planted import kinds, write_cpp, write_python
+from tetris.submission import channel, driver, toolchain
+
+resource = pytest.importorskip("resource")
+ROWS = "        removed = 0\n"
+
+
+def wrapped(tmp_path, monkeypatch, compiler, script):
+    wrapper = tmp_path / "wrapped++"
+    wrapper.write_text(f'#!/bin/sh\n{script}\nexec {compiler} "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("CXX", str(wrapper))
+
+
+@pytest.mark.parametrize(
+    ("script", "limit"),
+    [
+        ('case "$*" in *adapter*) kill -9 $$;; esac', "a limit on memory"),
+        ('case "$*" in *adapter*) ulimit -f 1;; esac', "file size"),
+        ('case "$*" in *adapter*) ulimit -v 30000;; esac', "memory"),
+        ('case "$*" in *sanitize*) sleep 60;; esac', "limit of 3 seconds"),
+        ('case "$*" in *no-pie*) echo "ld: cannot find crt1.o"; exit 1;; esac', "cannot link"),
+    ],
+)
+def test_a_compiler_that_is_stopped(tetris, tmp_path, monkeypatch, compiler, script, limit):
+    monkeypatch.setattr(toolchain, "COMPILE_SECONDS", 3 if "sleep" in script else 60)
+    wrapped(tmp_path, monkeypatch, compiler, script)
+    result = tetris("check", write_cpp(tmp_path / "a"), "--format", "gradescope", "-o", "r.json")
+    assert (result.status, Path("r.json").exists()) == (2, False)
+    assert result.err.startswith("no grade: ") and limit in result.err
+
+
+def test_a_real_limit_on_file_size(tmp_path, compiler):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    command = [sys.executable, "-m", "tetris", "check", write_cpp(tmp_path / "a")]
+    result = subprocess.run(command, preexec_fn=limit, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "no grade" in result.stderr
+
+
+def test_a_thread_that_cannot_start_spoils_only_that_grade(tetris, tmp_path):
+    thread = "        import threading; threading.stack_size(2**33); threading.Thread().start()\n"
+    paths = write_python(tmp_path / "a", (ROWS, thread + ROWS)), write_python(tmp_path / "b")
+    result = tetris("check", *paths, "--format", "json")
+    first, second = json.loads(result.out)["submissions"]
+    assert (result.status, first["score"], first["findings"], second["score"]) == (2, None, [], 100)
+    assert "keeps a thread from starting" in first["problem"]
+
+
+def test_a_paused_machine_is_no_hang(tmp_path):
+    """The class and the checker are both held up for longer than the limit."""
+    pause = (
+        "        import os, subprocess\n"
+        "        if not CORNERS.get(0):\n"
+        "            CORNERS[0] = checker = int(open('checker').read())\n"
+        "            subprocess.run(f'sleep 0.1; kill -STOP {checker}; sleep 1.5; kill -CONT {checker}', shell=True)\n"
+    )
+    path = write_python(tmp_path / "a", (ROWS, pause + ROWS))
+    program = (
+        "import os, sys, tetris.cli, tetris.submission.driver as driver; driver.CALL_SECONDS = 1;"
+        "print(os.getpid(), file=open(sys.argv[1] + '/checker', 'w'));"
+        "sys.exit(tetris.cli.main(['check', sys.argv[1], '--pieces', 'O']))"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", program, path.parent], capture_output=True).returncode
+        == 0
+    )
+
+
+def test_a_call_that_only_sleeps_is_a_hang(check, tmp_path, monkeypatch):
+    monkeypatch.setattr(driver, "CALL_SECONDS", 0.4)
+    path = write_python(tmp_path / "a", ("return self._width\n", "__import__('time').sleep(99)\n"))
+    report = check(path)
+    assert (kinds(report), report["score"]) == (["hang"], 96)
+    assert "sleep(99)" in report["findings"][0]["source"]["text"]
+
+
+def test_memory_is_weighed_where_ulimit_does_nothing(check, tmp_path, monkeypatch):
+    monkeypatch.setattr(channel, "ULIMIT_WORKS", False)
+    monkeypatch.setattr(channel.process, "start", without_prologue(channel.process.start))
+    monkeypatch.setattr(channel, "MEMORY_BYTES", 100 * 2**20)
+    hog = "kept = b'x' * 2**27; __import__('time').sleep(99)\n"
+    assert kinds(check(write_python(tmp_path / "a", ("return self._width\n", hog)))) == [
+        "memory-limit"
+    ]
+
+
+def without_prologue(start):
+    return lambda *arguments, prologue, **options: start(*arguments, **options)
+
+
+def test_a_damaged_cache_is_built_again(check, tmp_path, monkeypatch, compiler):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    folder = write_cpp(tmp_path / "a")
+    assert check(folder, "--pieces", "O")["passed"]
+    [cached] = (tmp_path / "cache").rglob("driver-*")
+    whole = cached.read_bytes()
+    cached.write_bytes(whole[:-900])
+    assert check(folder, "--pieces", "O")["passed"]
+    assert len(cached.read_bytes()) == len(whole)
+
+
+def test_an_unwritable_report_is_refused_before_any_work(tetris, tmp_path):
+    mark = tmp_path / "ran"
+    path = write_python(tmp_path / "a", ("class Tetris", f"open({str(mark)!r}, 'w')\nclass Tetris"))
+    result = tetris("check", path, "-o", "/proc/report.json" if Path("/proc").is_dir() else "/")
+    assert (result.status, "cannot write" in result.err, mark.exists()) == (2, True, False)

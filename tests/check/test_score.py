@@ -1,0 +1,175 @@
+"""The score is in proportion, depends on the submission alone, and never falls for a mending."""
+
+import random
+from itertools import combinations
+
+import pytest
+
+from tests.check.planted import PYTHON, areas, check_each, kinds, write_cpp, write_python
+from tetris.check.cases import Area, Case
+from tetris.check.score import Scorecard
+from tetris.check.symptoms import Symptom
+from tetris.heap.kinds import Kind
+
+ADD = "    def add_piece(self, piece, rotation, position):\n"
+ROWS = "    def remove_full_rows(self):\n"
+ROW_TOO_HIGH = (
+    "        for c, (gap, length) in shape:\n",
+    "        landing += 1\n        for c, (gap, length) in shape:\n",
+)
+FAULTS = {
+    "only I and O": (ADD, ADD + "        if piece not in 'IO': return\n"),
+    "every square an O": ("[piece] * length", "['O'] * length"),
+    "a row too high": ROW_TOO_HIGH,
+    "overwrites": PYTHON["overwrites a square"][1:],
+    "add_piece leaks": (
+        ADD,
+        ADD + "        CORNERS.setdefault(0, []).extend(self._data[position:][:1])\n",
+    ),
+    "spare cells": ("= grown, len(grown)", "= grown + [' '], len(grown)"),
+    "air left on top": PYTHON["air left on top"][1:],
+    "no rows go": (ROWS, ROWS + "        if self._width: return 0\n"),
+    "an empty column crashes": (
+        "        removed = 0\n",
+        "        removed = 0 * len(self._data[0])\n",
+    ),
+    "wrong width change": (
+        "self._heights[1:], self._data[1:]",
+        "self._heights[:-1], self._data[:-1]",
+    ),
+    "column leaks": PYTHON["removed column never freed"][1:],
+    "missing method": PYTHON["missing method"][1:],
+    "unset heights": ("= [0] * width", "= [None] * width"),
+}
+
+
+def test_mending_a_mistake_never_lowers_the_score(tmp_path):
+    """Every subset of a few seeded sets of faults, the first from a real complaint."""
+    rng = random.Random(1)
+    sets = [["only I and O", "air left on top", "wrong width change", "every square an O"]]
+    sets += [["no rows go", "an empty column crashes", "air left on top"]]
+    sets += [["only I and O", "add_piece leaks", "a row too high"]]
+    sets += [rng.sample(sorted(FAULTS), 4) for _ in range(3)]
+    subsets = {frozenset(s) for each in sets for n in range(5) for s in combinations(each, n)}
+    paths = {
+        faults: write_python(tmp_path / str(n), *(FAULTS[name] for name in sorted(faults)))
+        for n, faults in enumerate(subsets)
+    }
+    scores = {faults: report.score for faults, report in check_each(paths).items()}
+    for faults, score in scores.items():
+        assert (score == 100) == (not faults)
+        for mended in faults:
+            assert scores[faults - {mended}] >= score, (mended, faults)
+
+
+def test_one_orientation_costs_little_and_shows_in_the_grid(check, tetris, tmp_path):
+    path = write_python(
+        tmp_path / "a",
+        (ADD, ADD + "        if (piece, rotation) == ('T', 90): rotation = 270\n"),
+        (ADD, ADD + "        if (piece, rotation) == ('S', 0): raise NotImplementedError\n"),
+        (ADD, ADD + "        if (piece, rotation) == ('J', 180): return\n"),
+    )
+    report = check(path)
+    grid = {(p, r): s for p, row in report["orientations"].items() for r, s in row.items()}
+    assert len(grid) == 28
+    assert {place: each for place, each in grid.items() if each != "right"} == {
+        ("T", "90"): "wrong",
+        ("S", "0"): "not written",
+        ("J", "180"): "not written",
+    }
+    assert list(areas(report).values()) == [10, 25 * 25 // 28, 20, 15, 10, 9, 9]
+    assert "T      right        wrong        right" in tetris("check", path).out
+    chosen = tetris("check", path, "--pieces", "oi").out
+    assert "Score: 100 of 100, with only the pieces IO." in chosen
+
+
+def test_a_seed_adds_games_and_leaves_the_score(check, tmp_path):
+    rare = "        if list(self._heights) == [4, 4, 3]: return 0\n"
+    path = write_python(tmp_path / "a", (ROWS, ROWS + rare), PYTHON["lands too high"][1:])
+    reports = [check(path, "--seed", seed) for seed in range(4)]
+    assert len({str(report["areas"]) for report in reports}) == 1
+    assert [report["random_games"] for report in reports] == [40, 80, 80, 80]
+
+
+def test_each_method_is_judged_on_its_own(check, compiler, tmp_path):
+    python = write_python(
+        tmp_path / "a", ROW_TOO_HIGH, FAULTS["air left on top"], FAULTS["spare cells"]
+    )
+    cpp = write_cpp(
+        tmp_path / "b",
+        ("start = landing +", "start = 1 + landing +"),
+        ("while (height > 0 &&", "while (false &&"),
+        ("new char[height];", "new char[height + 1];"),
+    )
+    only_high = write_python(tmp_path / "c", ROW_TOO_HIGH)
+    *both, third = check(python, cpp, only_high)["submissions"]
+    for report in both:
+        assert kinds(report)[:3] == ["lands-too-high", "air-on-top", "oversized-array"]
+    assert list(areas(third).values())[:5] == [10, 0, 20, 15, 10]
+
+
+def test_code_that_relies_on_a_terminator_loses_only_for_sizes(check, compiler, tmp_path):
+    folder = write_cpp(
+        tmp_path / "a",
+        ("new char[height];", "new char[height + 1]();"),
+        ("new char[height] :", "new char[height + 1]() :"),
+        ("row < heights[c]; ++row) squares", "data[c] && data[c][row]; ++row) squares"),
+        ("start = landing +", "start = (piece == 'Z') + landing +"),
+    )
+    report = check(folder)
+    assert set(kinds(report)) == {"lands-too-high", "oversized-array"}
+    assert areas(report)["constructor and queries"] == 10
+
+
+@pytest.mark.parametrize(
+    "column",
+    ["''.join({})", "bytearray(''.join({}).encode())", "__import__('numpy').array(list({}), 'U1')"],
+)
+def test_the_right_board_is_put_in_the_students_own_types(check, tmp_path, column):
+    text = "[chr(c) if isinstance(c, int) else str(c) for c in {}]"
+    same_type = f"        assert all(type(c) is type({column.format('[]')}) for c in self._data if c is not None)\n"
+    path = write_python(
+        tmp_path / "a",
+        ROW_TOO_HIGH,
+        (ROWS, ROWS + same_type),
+        ("return self._data[c][row] if", f"return {text.format('self._data[c]')}[row] if"),
+        ("grown[row] = self._data[c][row]", "grown[row] = self._at(c, row)"),
+        ("= grown, len", f"= {column.format('grown')}, len"),
+        ("old[:row] + old[row + 1 :]", text.format("[*old[:row], *old[row + 1 :]]")),
+        ("cells[:height] or None", f"{column.format('cells[:height]')} if height else None"),
+    )
+    assert kinds(check(path)) == ["lands-too-high"]
+
+
+def points(*records, strict=False):
+    card = Scorecard(strict)
+    for record in records:
+        card.record(*record)
+    return {area: credit.points for area, credit in card.credits().items()}
+
+
+ONE, TWO = Case("remove_full_rows", "one"), Case("remove_full_rows", "two")
+IDLE = Case("remove_full_rows", "none", idle=True)
+WRONG, LEAK = Symptom(Kind.WRONG_ROWS, "", spoils=True), Symptom(Kind.LEAK, "")
+
+
+@pytest.mark.parametrize(
+    ("records", "rows", "sizes", "safety"),
+    [
+        ([(ONE, []), (TWO, [])], 20, 2, 2),  # a quarter of each memory area, rounded down
+        ([(ONE, []), (TWO, [WRONG]), (TWO, [])], 10, 1, 1),
+        ([(ONE, []), (TWO, None)], 10, 1, 1),
+        ([(ONE, [LEAK]), (ONE, [])], 20, 2, 0),
+        ([(ONE, [Symptom(Kind.OVERSIZED_ARRAY, "")]), (ONE, [])], 20, 0, 2),
+        ([(ONE, [Symptom(Kind.RECOPIED, "")])], 20, 2, 2),
+        ([(ONE, [WRONG]), (IDLE, [])], 0, 0, 0),
+        ([(ONE, [WRONG]), (TWO, []), (IDLE, [])], 13, 1, 1),
+    ],
+)
+def test_the_arithmetic(records, rows, sizes, safety):
+    expected = dict.fromkeys(Area, 0) | {Area.ROWS: rows, Area.SIZES: sizes, Area.SAFETY: safety}
+    assert points(*records) == expected
+
+
+def test_strict_counts_notes():
+    assert points((ONE, [Symptom(Kind.RECOPIED, "")]), strict=True)[Area.SIZES] == 0

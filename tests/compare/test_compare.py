@@ -1,0 +1,154 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.cases import ROOT, play, printed
+from tetris import FormatError, Tetris
+from tetris.compare.align import align
+from tetris.compare.outputs import Options, compare
+from tetris.reader import Source
+from tetris.testing import assert_prints
+
+PARTS = [f"step {n}:\n" + printed(4, "O,0,1 " * n) for n in range(1, 7)]
+OUTPUT = "".join(PARTS)
+
+
+@pytest.fixture
+def against(tetris):
+    return lambda actual, *flags, expected=OUTPUT: tetris(
+        "compare", *flags, "e", "a", e=expected, a=actual
+    )
+
+
+def test_a_wrong_height_in_the_boards_terms(against):
+    result = against(OUTPUT.replace("0440", "0442"))
+    assert result.status == 1
+    assert 'Board 2, under "step 2:", differs' in result.out
+    assert "     0440       0442       ...x\n" in result.out
+    assert "column 3: expected height 0, got 2, with air on top" in result.out
+    assert "5 of 6 boards match." in result.out
+
+
+@pytest.mark.parametrize(
+    ("cell", "glyph", "name"),
+    [("\0", "␀", "a NUL"), ("\t", "→", "a tab"), ("\x1b", "␛", r"'\x1b'")],
+)
+def test_invisible_cells_are_shown(against, cell, glyph, name):
+    out = against(OUTPUT.replace(" OO ", f"{cell}OO ", 1)).out
+    assert f"  1  ·OO·       {glyph}OO·       x...\n" in out
+    assert f"column 0, row 1: expected air, got {name}" in out
+    assert cell not in out
+
+
+def test_a_missing_or_extra_board_is_only_that(against):
+    short = "".join(PARTS[:2] + PARTS[3:])
+    assert against(short).out == (
+        'Board 3, under "step 3:", is missing (expected line 19)\n\n'
+        "5 of 6 boards match; 1 missing.\n"
+    )
+    assert against(OUTPUT, expected=short).out.endswith("5 of 5 boards match; 1 extra.\n")
+
+
+def test_captions_tell_a_missing_board_from_its_wrong_neighbour(against):
+    out = against("".join(PARTS[:1] + PARTS[2:]).replace("0660", "0661")).out
+    assert 'Board 2, under "step 2:", is missing' in out
+    assert 'Board 3, under "step 3:", differs' in out
+
+
+@pytest.mark.parametrize(
+    "saved", [OUTPUT.replace("\n", "\r\n"), OUTPUT.encode("utf-16"), OUTPUT.encode("utf-8-sig")]
+)
+def test_encoding_and_line_endings_get_a_note(against, saved):
+    result = against(saved)
+    assert (result.status, "saved differently" in result.out) == (0, True)
+    assert against(saved, "--strict").status == 1
+
+
+def test_trailing_spaces(against):
+    expected = OUTPUT + "\n Z \n   \nZ  \n   \n---\n240\n\n"
+    stripped = re.sub(" +\n", "\n", expected)
+    result = against(stripped, expected=expected)
+    assert result.status == 1
+    assert "Only trailing spaces differ; --ignore-trailing-space" in result.out
+    assert against(stripped.rstrip(), "--ignore-trailing-space", expected=expected).status == 0
+    moved = stripped.replace(" Z\n", "Z\n")
+    assert against(moved, "--boards", "--ignore-trailing-space", expected=expected).status == 1
+
+
+def test_a_lost_final_empty_line_fails_and_names_the_flag(against):
+    result = against(OUTPUT.rstrip())
+    assert (result.status, "final empty lines differ; --ignore" in result.out) == (1, True)
+
+
+def test_boards_ignores_captions(against):
+    reworded = OUTPUT.replace("step", "[bold]move")
+    assert "  actual:   [bold]move 1:" in against(reworded).out
+    assert against(reworded, "--boards").out == "6 of 6 boards match.\n"
+    assert against(OUTPUT, "--boards", expected="nothing").status == 2
+
+
+def test_a_huge_board_is_shown_around_its_difference(against):
+    expected = printed(200, "I,0,150 " * 30)
+    lines = expected.split("\n")
+    lines[70] = lines[70].replace("I", "J")
+    out = against("\n".join(lines), expected=expected).out
+    assert "column 150, row 50: expected 'I', got 'J'" in out
+    assert re.search(r" 50  ·+I·+ +·+J·+ +\.+x", out)
+    assert len(out.splitlines()) < 40
+
+
+def test_main_tests_against_the_courses_file(against, reference):
+    ours = subprocess.check_output([sys.executable, ROOT / "main_tests.py"])
+    theirs = (reference / "sample_output_2016.txt").read_bytes()
+    assert against(ours, "--boards", expected=theirs).out == "21 of 21 boards match.\n"
+
+
+def test_run_expect_gives_the_same_report(tetris, against):
+    script = "t = Tetris(4); t.add_piece('O', 0, 0)"
+    result = tetris("run", "s", "--expect", "e", s=script, e=printed(4, "O,0,1"))
+    assert result.status == 1
+    assert result == against(printed(4, "O,0,0"), expected=printed(4, "O,0,1"))
+
+
+LINES = st.lists(st.sampled_from(["", "--", "-", "00", "21", "9", "O ", "O", " ", "hi", "1²"]))
+
+
+@given(LINES, LINES)
+def test_any_two_texts_match_only_if_equal(left, right):
+    sources = [Source.of("".join(f"{text}\n" for text in side)) for side in (left, right)]
+    assert compare(*sources, Options()).matches == (left == right)
+
+
+@given(st.text("abc"), st.text("abcd"))
+def test_alignment_keeps_every_item_in_order(left, right):
+    pairs = align((left, right))
+    assert [i for i, _ in pairs if i is not None] == list(range(len(left)))
+    assert [j for _, j in pairs if j is not None] == list(range(len(right)))
+
+
+@given(st.text("abc", min_size=1), st.data())
+def test_one_deletion_among_repeats_is_one_fault(left, data):
+    gone = data.draw(st.integers(0, len(left) - 1))
+    right = left[:gone] + left[gone + 1 :]
+    assert sum(None in (i, j) or left[i] != right[j] for i, j in align((left, right))) == 1
+
+
+def test_assert_prints():
+    board = Tetris(4)
+    play(board, "O,0,1")
+    picture = """
+         OO
+         OO
+        ----
+        0220
+    """
+    assert_prints(board, picture)
+    assert_prints(board, printed(4, "O,0,1"))
+    with pytest.raises(AssertionError, match="column 1, row 1: expected 'T', got 'O'"):
+        assert_prints(board, picture.replace("OO", "TO", 1))
+    with pytest.raises(FormatError, match="no board"):
+        assert_prints(board, "OO")

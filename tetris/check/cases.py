@@ -1,0 +1,95 @@
+"""What each call should do, and which of the scored cases it is an instance of."""
+
+from collections.abc import Iterator, Mapping
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias
+
+from tetris.board import Tetris
+from tetris.calls import ASSIGN, COPY, NEW, QUERIES, WIDTH_CHANGES, Boards, Call
+from tetris.check.sequences import Game
+from tetris.heap.snapshot import AIR, Columns, full_rows
+
+Orientation: TypeAlias = tuple[str, int]  # a piece and a rotation
+_LARGE = 100  # rows or columns
+
+
+class Area(StrEnum):
+    BASICS = "constructor and queries"
+    ADD_PIECE = "add_piece"
+    ROWS = "remove_full_rows"
+    WIDTHS = "width changes"
+    LIFETIME = "clear, copy and destroy"
+    SIZES = "exact sizes"
+    SAFETY = "memory safety"
+
+
+AREA_OF_METHOD = {
+    **dict.fromkeys((NEW, *QUERIES, "print"), Area.BASICS),
+    "add_piece": Area.ADD_PIECE,
+    "remove_full_rows": Area.ROWS,
+    **dict.fromkeys(WIDTH_CHANGES, Area.WIDTHS),
+    **dict.fromkeys(("clear", "destroy", COPY, ASSIGN), Area.LIFETIME),
+}
+
+
+class Case(NamedTuple):
+    """A method in one kind of situation."""
+
+    method: str
+    situation: str = ""
+    orientation: Orientation | None = None
+    idle: bool = False  # doing nothing is right
+
+    @property
+    def area(self) -> Area:
+        return AREA_OF_METHOD[self.method]
+
+
+class Expected(NamedTuple):
+    call: Call
+    before: Columns  # of the call's board
+    after: Mapping[str, Columns]  # of every live board
+    result: int | str | None
+    case: Case
+
+
+def expectations(game: Game, board_class: type[Tetris] = Tetris) -> Iterator[Expected]:
+    boards, after = Boards(board_class), dict[str, Columns]()
+    for call in game:
+        before = after.get(call.board, ())
+        result = f"{boards[call.board]}\n" if call.method == "print" else boards.perform(call)
+        if call.method == "destroy":
+            after = {name: columns for name, columns in after.items() if name != call.board}
+        elif call.method not in (*QUERIES, "print"):
+            after = {**after, call.board: boards.columns(call.board)}
+        yield Expected(call, before, after, result, _case(call, before, after.get(call.board, ())))
+
+
+def _case(call: Call, before: Columns, after: Columns) -> Case:
+    method = call.method
+    if method == "add_piece":
+        piece, rotation, _ = call.args
+        where = "among other squares" if any(before) else "on an empty board"
+        return Case(method, where, (piece, rotation % 360))
+    if method == "remove_full_rows":
+        if after == before:
+            return Case(method, "no full row", idle=True)
+        return Case(method, _clearing(before, after))
+    if method == "count_squares":
+        return Case(method, "with air" if AIR in "".join(before) else "without air")
+    if method in WIDTH_CHANGES:
+        return Case(method, "with squares" if any(before) else "on an empty board")
+    if method == ASSIGN and call.original == call.board:
+        return Case(method, "to itself", idle=True)
+    return Case(method)
+
+
+def _clearing(before: Columns, after: Columns) -> str:
+    rows = full_rows(before)
+    if max(len(before), *map(len, before)) >= _LARGE:
+        return "on a large board"
+    if any(len(old) - len(new) > len(rows) for old, new in zip(before, after, strict=True)):
+        return "with air left on top"
+    if rows[-1] - rows[0] >= len(rows):
+        return "of rows that lie apart"
+    return "of adjacent rows" if rows[1:] else "of one row"

@@ -1,0 +1,119 @@
+"""Make a finding of a mistake: shrink its game, replay that line by line, and say what happened."""
+
+from collections.abc import Hashable, Iterator
+
+from tetris.calls import NEW, Call
+from tetris.check import wording
+from tetris.check.cases import expectations
+from tetris.check.culprit import Culprit, culprit_of, method_line
+from tetris.check.edition import Edition
+from tetris.check.findings import Finding, Recording
+from tetris.check.referee import Referee, Turn
+from tetris.check.sequences import Game, Repertoire
+from tetris.check.settings import Settings
+from tetris.check.shrink import complexity, shrink
+from tetris.check.symptoms import Sighting
+from tetris.check.triage import signature
+from tetris.heap.kinds import Kind
+from tetris.heap.replay import Replay, sites_of
+from tetris.submission.driver import MOST_MOMENTS
+from tetris.submission.program import Program
+
+
+class Explainer:
+    def __init__(
+        self,
+        program: Program,
+        edition: Edition,
+        referee: Referee,
+        repertoire: Repertoire,
+        settings: Settings,
+    ) -> None:
+        self._program, self._edition, self._referee = program, edition, referee
+        self._repertoire, self._settings = repertoire, settings
+
+    def finding(self, group: list[Sighting], *, shrinks: bool) -> Finding:
+        key = self._signature(group[0])
+        example = min((each for each in group if self._signature(each) == key), key=complexity)
+        if shrinks:
+            method = example.case.method
+            example = shrink(example, self._repertoire, lambda game: self._find(game, key, method))
+        recorded = self._recorded(example, key)
+        example, culprit, recording = recorded or (example, Culprit(), None)
+        symptom, call = example.symptom, example.calls[-1]
+
+        sentences = [wording.opening(example, self._edition)]
+        if symptom.kind is Kind.WRONG_RESULT and call.method in self._program.hints:
+            sentences = [f"{call.method} can end without a return statement."]
+            culprit = Culprit(self._program.hints[call.method])
+        if not culprit.source:
+            culprit = self._fallback(example)
+        sentences += [culprit.sentence, *self._circumstances(example, group)]
+        if not recorded and not self._program.cpp and symptom.kind is not Kind.HANG:
+            sentences.append("It shows only after other boards: is some state shared by them all?")
+        return Finding(
+            symptom.kind,
+            " ".join(filter(None, sentences)),
+            wording.areas_of(group),
+            self._settings.severity(symptom.kind),
+            wording.script_of(example, list(expectations(example.calls))[-1], self._edition),
+            culprit.source,
+            symptom.prints,
+            recording,
+        )
+
+    def _signature(self, sighting: Sighting) -> Hashable:
+        return sighting.symptom.kind, signature(sighting, self._program.locate)
+
+    def _turns(self, calls: Game, moments: int = 0) -> Iterator[tuple[Turn, list[Sighting]]]:
+        game = list(expectations(calls))
+        for number, turn in enumerate(self._referee.play(game, moments=moments, every=True), 1):
+            yield turn, turn.sightings(game[:number]) if turn.symptoms else []
+
+    def _find(self, calls: Game, key: Hashable, method: str) -> Sighting | None:
+        seen = (each for _, sightings in self._turns(calls) for each in sightings)
+        return next(
+            (s for s in seen if s.case.method == method and self._signature(s) == key), None
+        )
+
+    def _recorded(
+        self, example: Sighting, key: Hashable
+    ) -> tuple[Sighting, Culprit, Recording] | None:
+        """In a new process, as the student would run it. A class that shares its state between
+        boards may go wrong only on its second."""
+        first = example.calls[0]
+        spare = Call(NEW, first.args, "earlier")
+        for calls in (example.calls, (spare, *example.calls))[: 1 if self._program.cpp else 2]:
+            self._program.driver.close()
+            replay = Replay(self._program.cpp)
+            for turn, sightings in self._turns(calls, MOST_MOMENTS):
+                if turn.outcome is None:
+                    continue
+                passage = replay.passage(
+                    turn.outcome, self._program.locate_all(sites_of(turn.outcome))
+                )
+                for each in sightings:
+                    if len(each.calls) == len(calls) and self._signature(each) == key:
+                        culprit = culprit_of(each.symptom, passage, replay.births)
+                        return each, culprit, Recording(passage, culprit.frame)
+        return None
+
+    def _fallback(self, example: Sighting) -> Culprit:
+        program, symptom = self._program, example.symptom
+        if source := program.locate(symptom.site):
+            return Culprit(source, "The line shown allocates it." if symptom.cause is None else "")
+        method = self._edition.as_sent(example.calls[-1]).method
+        returns = symptom.kind is Kind.WRONG_RESULT
+        return method_line(method, program.used_sources(), program.cpp, returns=returns)
+
+    def _circumstances(self, example: Sighting, group: list[Sighting]) -> Iterator[str]:
+        yield from wording.extent(example, group, self._edition, self._settings.pieces)
+        if example.assisted:
+            yield (
+                "An earlier call goes wrong too, so the right board is put into the three fields "
+                "where the script says so; a fourth field would not be brought up to date."
+                if self._program.extra_members()
+                else "An earlier call goes wrong too, so it is put right where the script says so."
+            )
+        if not any(sighting.graded for sighting in group):
+            yield "Only the games of --seed show it, so it does not change the score."

@@ -1,0 +1,96 @@
+"""Show how two printed boards differ, and say it in the board's terms."""
+
+from itertools import islice
+
+from tetris.compare.prints import Printed
+from tetris.styled import Line, cell_width, counted, line, visible
+
+_COLUMNS, _ROWS, _SENTENCES = 22, 24, 6
+_NAMES = {" ": "air", "\t": "a tab", "\0": "a NUL", "\xa0": "a no-break space"}
+_MEANINGS = {"·": "space", "→": "tab", "␀": "NUL", "⍽": "no-break space", "x": "differs"}
+
+
+def explain(expected: Printed, actual: Printed) -> list[Line]:
+    return [*side_by_side(expected, actual), *map(line, differences(expected, actual))]
+
+
+def differences(expected: Printed, actual: Printed) -> list[str]:
+    if expected.width != actual.width:
+        return [f"expected width {expected.width}, got {actual.width}"]
+    heights = enumerate(zip(expected.heights(), actual.heights(), strict=True))
+    sentences = (_column(expected, actual, c, *pair) for c, pair in heights)
+    found = list(filter(None, sentences))
+    if len(found) > _SENTENCES:
+        return [*found[:_SENTENCES], f"and {counted(len(found) - _SENTENCES, 'more column')}"]
+    if found:
+        return found
+    if expected.rows != actual.rows:
+        return [f"expected {counted(expected.rows, 'row')} above the dashes, got {actual.rows}"]
+    if [each.rstrip(" ") for each in expected.lines] == [each.rstrip(" ") for each in actual.lines]:
+        return ["only trailing spaces differ"]
+    return ["the squares and heights agree, but the marked characters differ"]
+
+
+def _column(expected: Printed, actual: Printed, column: int, wanted: str, got: str) -> str:
+    rows = range(max(expected.rows, actual.rows))
+    wrong = [row for row in rows if expected.cell(column, row) != actual.cell(column, row)]
+    if wanted != got:
+        top = int(got) - 1 if got.isdecimal() else -1
+        air = ", with air on top" if top >= 0 and actual.cell(column, top) == " " else ""
+        return f"column {column}: expected height {wanted or 'blank'}, got {got or 'a blank'}{air}"
+    if not wrong:
+        return ""
+    a, b = expected.cell(column, wrong[0]), actual.cell(column, wrong[0])
+    more = f" (and {counted(len(wrong) - 1, 'more cell')} above)" if wrong[1:] else ""
+    names = [_NAMES.get(cell, repr(cell)) for cell in (a, b)]
+    return f"column {column}, row {wrong[0]}: expected {names[0]}, got {names[1]}{more}"
+
+
+def side_by_side(expected: Printed, actual: Printed) -> list[Line]:
+    """Both boards, level at the dashes, and a map of the cells that differ."""
+    rows = max(expected.rows, actual.rows)
+    length = rows + max(len(board.lines) - board.rows for board in (expected, actual))
+    pairs = list(zip(*(_padded(board, rows, length) for board in (expected, actual)), strict=True))
+    # Trailing spaces are marked only where nothing else is wrong.
+    exact = all(a.rstrip(" ") == b.rstrip(" ") for a, b in pairs)
+    marks = [_marks(a, b, exact) for a, b in pairs]
+    first = next((index for index, mark in enumerate(marks) if "x" in mark), 0)
+    widest = max(map(len, marks))
+    left = max(0, min(marks[first].find("x") - _COLUMNS // 2, widest - _COLUMNS))
+    top = max(0, min(first - 2, rows - _ROWS))
+    columns = slice(left, left + _COLUMNS)
+    panel = max(len("expected"), min(widest, _COLUMNS)) + 3
+    margin = max(3, len(str(rows))) + 2
+
+    drawn = [line(f"{'row':>{margin - 2}}  {'expected':{panel}}{'actual':{panel}}differs", "dim")]
+    for index in [*islice(range(top, rows), _ROWS), *range(rows, length)]:
+        label = f"{rows - 1 - index}  " if index < rows else ""
+        spans = line(label.rjust(margin), "dim")
+        mark = marks[index][columns]
+        for text, style in zip(pairs[index], ("bold green", "bold red"), strict=True):
+            cells = "".join(map(_glyph, text[columns])).ljust(panel)
+            spans += [(c, style if mark[i : i + 1] == "x" else "") for i, c in enumerate(cells)]
+        drawn.append(spans + [(c, "bold red" if c == "x" else "dim") for c in mark])
+    used = {text for spans in drawn for text, _ in spans}
+    notes = [f"{glyph} {meaning}" for glyph, meaning in _MEANINGS.items() if glyph in used]
+    if widest > _COLUMNS:
+        notes.append(f"columns {left} to {left + _COLUMNS - 1} shown")
+    if rows > _ROWS:
+        notes.append(f"rows {rows - top - _ROWS} to {rows - top - 1} shown")
+    return [*drawn, line(" " * margin + f"({', '.join(notes)})", "dim")] if notes else drawn
+
+
+def _padded(board: Printed, rows: int, length: int) -> list[str]:
+    lines = [""] * (rows - board.rows) + board.lines
+    return lines + [""] * (length - len(lines))
+
+
+def _marks(a: str, b: str, exact: bool) -> str:
+    width, filler = max(len(a), len(b)), "\n" if exact else " "
+    pairs = zip(a.ljust(width, filler), b.ljust(width, filler), strict=True)
+    return "".join("." if x == y else "x" for x, y in pairs)
+
+
+def _glyph(cell: str) -> str:
+    glyph = "·" if cell == " " else visible(cell)
+    return glyph if glyph in _MEANINGS or cell_width(glyph) == 1 else "\ufffd"

@@ -1,0 +1,3 @@
+"""The lecture page: one HTML file that works offline."""
+
+__all__: list[str] = []

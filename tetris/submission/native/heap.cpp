@@ -1,0 +1,180 @@
+// Replaces new and delete, to learn each array's true size and who never freed it.
+//
+// Blocks come from one arena and are never reused, so an address names one block for good,
+// and the rubbish that a faulty program reads is the same on every run.
+#include <sys/mman.h>
+
+#include <cstring>
+#include <new>
+
+#include "runtime.h"
+
+namespace tetris_check {
+
+const std::size_t ARENA_BYTES = 64 << 20, GUARD_BYTES = 128, MARGIN_BYTES = 4096;
+const int MOST_BLOCKS = ARENA_BYTES / (2 * GUARD_BYTES), MOST_ROOTS = 4096;
+
+Block* blocks;
+int block_count;
+static unsigned char* arena;
+static std::size_t used;
+static void* const* roots[MOST_ROOTS];  // the global pointers that the student's code has set
+static int root_count;
+
+static void* reserve(std::size_t size) {
+  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  if (start == MAP_FAILED) blame_machine("a limit on memory stops the driver from reserving 64 MiB");
+  return start;
+}
+
+void* allocate(std::size_t size, How how, void* site) {
+  bool theirs = watching;
+  Unwatched unwatched;
+  settle();
+  if (!arena) {
+    // The margins give a stray index somewhere harmless to land.
+    arena = static_cast<unsigned char*>(reserve(ARENA_BYTES + 2 * MARGIN_BYTES)) + MARGIN_BYTES;
+    blocks = static_cast<Block*>(reserve(MOST_BLOCKS * sizeof(Block)));
+  }
+  if (size > ARENA_BYTES) {
+    fault("crash", "size", "it asks for an array of %s size", size > SIZE_MAX / 2 ? "negative" : "huge");
+    give_up();
+  }
+  std::size_t whole = (size + 15) / 16 * 16 + 2 * GUARD_BYTES;
+  if (used + whole > ARENA_BYTES) {
+    fault("memory-limit", "", "it keeps allocating, past the limit of 64 MiB for one game");
+    give_up();
+  }
+  unsigned char* start = arena + used + GUARD_BYTES;
+  std::memset(arena + used, GUARD, whole);
+  std::memset(start, UNWRITTEN, size);
+  used += whole;
+  blocks[block_count++] = {start, size, how, muted ? -1 : current_call, site, true, false, false, false, false};
+  if (theirs && how != SINGLE) record(CHANGED);
+  return start;
+}
+
+bool in_arena(const void* pointer) {
+  const unsigned char* address = static_cast<const unsigned char*>(pointer);
+  return block_count && address >= arena - MARGIN_BYTES && address < arena + ARENA_BYTES + MARGIN_BYTES;
+}
+
+// The block whose cells or guards hold this address, or else the nearest.
+Block* block_around(const void* pointer) {
+  if (!in_arena(pointer)) return nullptr;
+  const unsigned char* address = static_cast<const unsigned char*>(pointer);
+  int low = 0, high = block_count;
+  while (high - low > 1) {
+    int middle = (low + high) / 2;
+    (address < blocks[middle].start - GUARD_BYTES ? high : low) = middle;
+  }
+  return &blocks[low];
+}
+
+Block* block_at(const void* pointer) {
+  Block* block = block_around(pointer);
+  return block && block->start == pointer ? block : nullptr;
+}
+
+static void release(void* pointer, How how) {
+  static const char* const MAKERS[] = {"new", "new[]", "malloc"};
+  static const char* const FREERS[] = {"delete", "delete[]", "free"};
+  if (!pointer) return;
+  bool theirs = watching;
+  Unwatched unwatched;
+  settle();
+  Block* block = block_at(pointer);
+  if (!block) {
+    stray("bad-free", "free", nullptr, 0,
+          "%s is given a pointer that was never set, or that no %s returned", FREERS[how], MAKERS[how]);
+  } else if (!block->live) {
+    stray("double-free", "free", block, 0, "it frees an array that was freed before");
+  } else {
+    if (block->how != how && block->how != ANYHOW) {
+      stray("bad-free", "free", block, 0, "memory from %s is freed with %s; use %s",
+            MAKERS[block->how], FREERS[how], FREERS[block->how]);
+    }
+    block->live = false;
+    std::memset(pointer, FREED, block->size);
+    if (theirs && (block->how != SINGLE || block->was_field)) record(CHANGED);
+  }
+}
+
+// Where the compiler cannot watch each access, a stray write still leaves a mark.
+void check_guards() {
+  for (Block* block = blocks; block < blocks + block_count; ++block) {
+    long size = block->size;
+    for (long index = -16; index < size + 16; ++index) {
+      bool inside = index >= 0 && index < size;
+      unsigned char expected = inside ? FREED : GUARD;
+      if ((inside && block->live) || block->start[index] == expected) continue;
+      block->start[index] = expected;
+      if (inside) stray("use-after-free", "write", block, index, "it writes to an array that was freed");
+      else stray("out-of-bounds", "write", block, index, "it writes byte %ld of an array of %ld bytes", index, size);
+    }
+  }
+}
+
+// A table that a static variable keeps for good is no leak.
+void note_root(const void* address, std::size_t size) {
+  if (reinterpret_cast<std::uintptr_t>(address) % sizeof(void*)) return;
+  for (std::size_t index = 0; index < size / sizeof(void*) && root_count < MOST_ROOTS; ++index) {
+    void* const* word = static_cast<void* const*>(address) + index;
+    int known = 0;
+    while (known < root_count && roots[known] != word) ++known;
+    if (known == root_count) roots[root_count++] = word;
+  }
+}
+
+static void mark(const void* start, std::size_t size) {
+  void* const* words = static_cast<void* const*>(start);
+  for (std::size_t index = 0; index < size / sizeof(void*); ++index) {
+    Block* block = block_around(words[index]);
+    if (block && block->live && !block->reached) {
+      block->reached = true;
+      mark(block->start, block->size);
+    }
+  }
+}
+
+void mark_reachable(bool from_globals_too) {
+  for (int index = 0; index < block_count; ++index) blocks[index].reached = false;
+  for (void* board : boards) {
+    if (board) mark(board, board_size);
+  }
+  if (!from_globals_too) return;
+  for (int index = 0; index < root_count; ++index) mark(roots[index], sizeof(void*));
+  for (Block* block = blocks; block < blocks + block_count; ++block) {
+    if (block->live && block->call < 0) mark(block->start, block->size);
+  }
+}
+
+}  // namespace tetris_check
+
+using namespace tetris_check;
+
+#define CALLER __builtin_return_address(0)
+void* operator new(std::size_t size) { return allocate(size, SINGLE, CALLER); }
+void* operator new[](std::size_t size) { return allocate(size, ARRAY, CALLER); }
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+  return allocate(size, SINGLE, CALLER);
+}
+void* operator new[](std::size_t size, const std::nothrow_t&) noexcept {
+  return allocate(size, ARRAY, CALLER);
+}
+void operator delete(void* pointer) noexcept { release(pointer, SINGLE); }
+void operator delete[](void* pointer) noexcept { release(pointer, ARRAY); }
+void operator delete(void* pointer, std::size_t) noexcept { release(pointer, SINGLE); }
+void operator delete[](void* pointer, std::size_t) noexcept { release(pointer, ARRAY); }
+
+void* tetris_check_malloc(std::size_t size) noexcept { return allocate(size, MALLOC, CALLER); }
+void* tetris_check_calloc(std::size_t count, std::size_t size) noexcept {
+  return std::memset(allocate(count * size, MALLOC, CALLER), 0, count * size);
+}
+void* tetris_check_realloc(void* pointer, std::size_t size) noexcept {
+  void* grown = allocate(size, MALLOC, CALLER);
+  if (Block* old = block_at(pointer)) std::memcpy(grown, pointer, old->size < size ? old->size : size);
+  release(pointer, MALLOC);
+  return grown;
+}
+void tetris_check_free(void* pointer) noexcept { release(pointer, MALLOC); }

@@ -1,0 +1,40 @@
+// Comes before each of the student's files.
+#include <stdlib.h>
+
+#include <cstdlib>
+#include <new>
+
+#include "driver.h"
+
+#ifdef ADD_HEADERS  // for code that leans on its author's compiler to include these
+#include <algorithm>
+#include <cassert>
+#include <climits>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+#include <limits>
+#include <list>
+#include <map>
+#include <set>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+#endif
+
+namespace std {
+using ::tetris_check_calloc;
+using ::tetris_check_free;
+using ::tetris_check_malloc;
+using ::tetris_check_realloc;
+}  // namespace std
+#define malloc tetris_check_malloc
+#define calloc tetris_check_calloc
+#define realloc tetris_check_realloc
+#define free tetris_check_free
+#define main TETRIS_THEIR_MAIN  // a name of its own for each file

@@ -1,0 +1,289 @@
+// Tells the parent what memory holds, as lines of JSON. protocol.py describes them.
+#include <execinfo.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <initializer_list>
+
+#include "runtime.h"
+
+namespace tetris_check {
+
+const int REPLIES = 4, MOST_FRAMES = 24, MOST_FAULTS = 8;
+const std::size_t MOST_COLUMNS = 1024, MOST_CELLS = 4096;
+static char buffer[1 << 16];
+static std::size_t length;
+
+static void flush() {
+  for (std::size_t done = 0; done < length;) {
+    long written = write(REPLIES, buffer + done, length - done);
+    if (written < 0) _exit(1);
+    done += written;
+  }
+  length = 0;
+}
+
+static void put(char character) {
+  if (length == sizeof buffer) flush();
+  buffer[length++] = character;
+}
+
+void say(const char* format, ...) {
+  if (length > sizeof buffer - 1024) flush();
+  va_list arguments;
+  va_start(arguments, format);
+  length += std::vsnprintf(buffer + length, sizeof buffer - length, format, arguments);
+  va_end(arguments);
+}
+
+void send() {
+  put('\n');
+  flush();
+}
+
+static void say_text(const void* text, std::size_t size) {
+  put('"');
+  for (std::size_t index = 0; index < size; ++index) {
+    unsigned char c = static_cast<const unsigned char*>(text)[index];
+    if (c < ' ' || c > '~' || c == '"' || c == '\\') say("\\u%04x", c);
+    else put(c);
+  }
+  put('"');
+}
+
+// Any other number is rubbish, which may differ from run to run.
+static void say_number(long long number) {
+  if (number > -100000 && number < 100000) say("%lld", number);
+  else say("null");
+}
+
+static unsigned long as_in_the_file(void* address) {
+#ifdef __APPLE__
+  if (address) return reinterpret_cast<unsigned long>(address) - _dyld_get_image_vmaddr_slide(0);
+#endif
+  return reinterpret_cast<unsigned long>(address);
+}
+
+struct Stack {
+  void* frames[MOST_FRAMES];
+  int count;
+  void take() { count = backtrace(frames, MOST_FRAMES); }
+  void say_it() const {
+    put('[');
+    for (int index = 0; index < count; ++index) say("%s%lu", index ? "," : "", as_in_the_file(frames[index]));
+    put(']');
+  }
+};
+
+static Block* say_array(const void* pointer, std::size_t item_size, bool with_cells) {
+  Block* block = block_at(pointer);
+  if (!pointer) {
+    say("null");
+  } else if (!block) {
+    say("[0,0,0,\"\",\"wild\",null]");
+  } else {
+    std::size_t size = block->size / item_size;
+    say("[%d,%zu,%zu,", int(block - blocks) + 1, size, size);
+    say_text(pointer, !with_cells || !block->live ? 0 : size < MOST_CELLS ? size : MOST_CELLS);
+    say(",\"%s\",%lu]", block->live ? "live" : "freed", as_in_the_file(block->site));
+  }
+  return block && block->live ? block : nullptr;
+}
+
+static std::size_t say_field(const void* pointer, std::size_t item_size, bool with_cells, std::size_t& bytes) {
+  Block* block = say_array(pointer, item_size, with_cells);
+  if (!block) return 0;
+  if (!block->attached) bytes += block->size;
+  block->was_field = block->attached = true;
+  return block->size / item_size < MOST_COLUMNS ? block->size / item_size : MOST_COLUMNS;
+}
+
+static void say_board(void* board) {
+  Fields seen = fields(board);
+  std::size_t bytes = board_size;
+  put('[');
+  say_number(seen.width);
+  put(',');
+  std::size_t heights = say_field(seen.heights, seen.height_size, false, bytes);
+  put(',');
+  std::size_t slots = say_field(seen.data, sizeof(char*), false, bytes);
+  // Between calls, what lies beyond the width is no part of the board.
+  if (seen.width >= 0 && !ticks_left) {
+    if (heights > std::size_t(seen.width)) heights = seen.width;
+    if (slots > std::size_t(seen.width)) slots = seen.width;
+  }
+  say(",{");
+  for (std::size_t c = 0, listed = 0; c < heights; ++c) {
+    if (!height(board, c)) continue;
+    say("%s\"%zu\":", listed++ ? "," : "", c);
+    say_number(height(board, c));
+  }
+  say("},{");
+  for (std::size_t c = 0, listed = 0; c < slots; ++c) {
+    if (!seen.data[c]) continue;
+    say("%s\"%zu\":", listed++ ? "," : "", c);
+    say_field(seen.data[c], 1, true, bytes);
+  }
+  say("},%zu]", bytes);
+}
+
+static void say_boards() {
+  for (int index = 0; index < block_count; ++index) blocks[index].attached = false;
+  say("\"boards\":{");
+  for (int index = 0, listed = 0; index < MOST_BOARDS; ++index) {
+    if (!boards[index]) continue;
+    say("%s\"%d\":", listed++ ? "," : "", index);
+    say_board(boards[index]);
+  }
+  put('}');
+}
+
+// Containers use plain `new`, and look after their own memory.
+static bool is_their_array(const Block& block) {
+  return block.live && block.call >= 0 && !block.reported && (block.how != SINGLE || block.was_field);
+}
+
+void say_outcome(Result result) {
+  long recording = ticks_left;
+  ticks_left = 0;
+  say("{\"result\":");
+  if (result.present) say("%lld,", result.value);
+  else say("null,");
+  say_boards();
+  ticks_left = recording;
+  say(",\"lost\":[");
+  int listed = 0;
+  // An array that a board had must be freed. Any other may be a table that a global keeps.
+  for (int pass = 0; pass < (HOOKED ? 2 : 1); ++pass) {
+    bool marked = false;
+    for (Block* block = blocks; block < blocks + block_count; ++block) {
+      if (!is_their_array(*block) || block->attached || block->was_field == bool(pass)) continue;
+      if (!marked) mark_reachable(pass);
+      marked = true;
+      if (block->reached) continue;
+      block->reported = true;
+      if (listed++ >= int(MOST_COLUMNS)) continue;
+      say("%s[", listed > 1 ? "," : "");
+      say_array(block->start, 1, true);
+      say(",%d,\"\"]", block->call);
+    }
+  }
+  say("]}");
+  send();
+}
+
+// What type an array has is not known here, so it is read in each way that its size allows.
+static void say_loose(const Block& block) {
+  put('[');
+  say_array(block.start, 1, true);
+  for (std::size_t item : {sizeof(int), sizeof(char*)}) {
+    if (block.size % item || block.size / item > MOST_COLUMNS) {
+      say(",null");
+      continue;
+    }
+    say(",[");
+    for (std::size_t index = 0; index < block.size / item; ++index) {
+      if (index) put(',');
+      if (item == sizeof(int)) say_number(reinterpret_cast<int*>(block.start)[index]);
+      else say_array(reinterpret_cast<char**>(block.start)[index], 1, false);
+    }
+    put(']');
+  }
+  say(",\"\"]");
+}
+
+static void say_moment(const Stack& stack, bool with_memory) {
+  say("{\"at\":");
+  stack.say_it();
+  if (with_memory) {
+    put(',');
+    say_boards();
+    say(",\"loose\":[");
+    int listed = 0;
+    for (Block* block = blocks; block < blocks + block_count; ++block) {
+      if (!is_their_array(*block) || block->attached) continue;
+      if (listed++) put(',');
+      say_loose(*block);
+    }
+    put(']');
+  }
+  put('}');
+  send();
+  if (--ticks_left == 0) {
+    say("{\"cut\":true}");
+    send();
+  }
+}
+
+static Stack writer;  // a hook comes before its store, so the result is read at the next one
+
+void settle() {
+  if (writer.count && ticks_left) say_moment(writer, true);
+  writer.count = 0;
+}
+
+void record(Tick tick) {
+  if (!ticks_left || muted) return;
+  Stack stack;
+  stack.take();
+  if (tick == ABOUT_TO_WRITE) writer = stack;
+  else say_moment(stack, tick == CHANGED);
+}
+
+static void report(const char* kind, const char* cause, const char* format, va_list arguments) {
+  char detail[300];
+  std::vsnprintf(detail, sizeof detail, format, arguments);
+  Stack stack;
+  stack.take();
+  say("{\"fault\":\"%s\",\"cause\":\"%s\",\"detail\":", kind, cause);
+  say_text(detail, std::strlen(detail));
+  say(",\"at\":");
+  stack.say_it();
+}
+
+void fault(const char* kind, const char* cause, const char* format, ...) {
+  watching = false;
+  if (length) send();  // a signal came in the middle of a line, which the parent skips
+  settle();
+  va_list arguments;
+  va_start(arguments, format);
+  report(kind, cause, format, arguments);
+  va_end(arguments);
+  put('}');
+  send();
+}
+
+// A fault that the call survives. A loop makes the same one many times, and the first is told.
+void stray(const char* kind, const char* access, const Block* block, long index, const char* format, ...) {
+  static const char* told[MOST_FAULTS][2];
+  if (muted || fault_count == MOST_FAULTS) return;
+  for (int earlier = 0; earlier < fault_count; ++earlier) {
+    if (!std::strcmp(told[earlier][0], kind) && !std::strcmp(told[earlier][1], access)) return;
+  }
+  told[fault_count][0] = kind;
+  told[fault_count++][1] = access;
+  va_list arguments;
+  va_start(arguments, format);
+  report(kind, access, format, arguments);
+  va_end(arguments);
+  say(",\"access\":\"%s\"", access);
+  if (block) say(",\"array\":%d,\"index\":%ld", int(block - blocks) + 1, index);
+  put('}');
+  send();
+}
+
+void blame_machine(const char* what) {
+  length = 0;
+  say("{\"machine\":\"%s\"}", what);
+  send();
+  _exit(0);
+}
+
+void give_up() { _exit(0); }
+
+}  // namespace tetris_check
