@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tetris import Tetris
 from tetris.cli import main
-from tetris.draw.sheet import sheet
+from tetris.draw.sheet import Panel, sheet
 from tetris.game import Game
 from tetris.game.app import App
 from tetris.game.controls import MOVES, action_of
@@ -35,7 +35,7 @@ def lesson_steps(*numbers: int) -> str:
         trace.add_piece(*move)
     trace.remove_full_rows()
     trace.add_left_column()
-    return sheet([(trace.steps[n].title, trace.steps[n].change) for n in numbers])
+    return sheet([Panel(trace.steps[n].title, trace.steps[n].change) for n in numbers])
 
 
 def played_game() -> App:

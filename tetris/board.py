@@ -214,8 +214,9 @@ class Tetris:
         arguments.text_file(file).write(f"{self}\n")
 
     def __str__(self) -> str:
+        self._require_alive()
         # The built-in print() supplies the last newline.
-        return text.render(self._strings(), self.heights).removesuffix("\n")
+        return "".join(text.pieces(self.data, self.heights)).removesuffix("\n")
 
     def __repr__(self) -> str:
         name = type(self).__name__

@@ -60,6 +60,8 @@ class Place(NamedTuple):
 class Boards(dict[str, Tetris]):
     """Boards by name."""
 
+    assisted = False  # the script's line says PUT_RIGHT, which matters to a student's class
+
     def __init__(self, board_class: type[Tetris] = Tetris) -> None:
         self.board_class = board_class
 
@@ -73,6 +75,11 @@ class Boards(dict[str, Tetris]):
         else:
             return getattr(self[name], method)(*args)
         return None
+
+    def leave_scope(self, name: str) -> None:
+        """As C++ does at the end of a block."""
+        if self[name].width:
+            self.perform(Call("destroy", (), name))
 
     def columns(self, name: str) -> tuple[str, ...]:
         """A board's cells, each column bottom first. Empty if there is no such board any more."""

@@ -1,21 +1,43 @@
-"""The ASCII print, and its inverse. Columns are strings here, bottom first."""
+"""The ASCII print, and its inverse. Columns are given bottom first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from tetris.errors import FormatError, quoted
+
+_BAND_CELLS = 2**22
 
 
 def render(columns: Sequence[str], heights: Sequence[int]) -> str:
     """The whole print, with the empty line before it and the one after."""
-    tallest = max(map(len, columns))
-    digits = len(str(max(heights)))
-    # With the columns laid end to end at one length, every n-th character makes a line.
-    cells = "".join([column.ljust(tallest) for column in columns])
-    numbers = "".join([str(height).rjust(digits) for height in heights])
-    rows = [cells[row::tallest] for row in reversed(range(tallest))]
-    height_lines = [numbers[digit::digits] for digit in range(digits)]
-    return "\n".join(["", *rows, "-" * len(columns), *height_lines, "", ""])
+    return "".join(pieces([cells.encode("latin-1", "replace") for cells in columns], heights))
+
+
+def pieces(columns: Sequence[bytes | bytearray | None], heights: Sequence[int]) -> Iterator[str]:
+    """The print, a few million characters at a time, however large the board."""
+    width = len(columns)
+    occupied = {c: cells for c, cells in enumerate(columns) if cells}
+    yield "\n"
+    yield from _bands(width, occupied, b" ")
+    yield "-" * width + "\n"
+    # Written downward, a height is one more column: its last digit is at the foot.
+    digits = {c: str(height).encode()[::-1] for c, height in enumerate(heights) if height}
+    yield from _bands(width, digits or {0: b"0"}, b"0")
+    yield "\n"
+
+
+def _bands(width: int, columns: Mapping[int, bytes | bytearray], foot: bytes) -> Iterator[str]:
+    """The lines of some columns, top first. Where there is no column, the last line has `foot`."""
+    tallest, rows = max(map(len, columns.values()), default=0), max(1, _BAND_CELLS // width)
+    for top in range(tallest, 0, -rows):
+        bottom = max(0, top - rows)
+        band = bytearray(b" " * width + b"\n") * (top - bottom)
+        if bottom == 0:
+            band[-width - 1 : -1] = foot * width
+        for c, cells in columns.items():
+            if len(cells) > bottom:  # in the lines laid end to end, a column is every n-th byte
+                band[c :: width + 1] = cells[bottom:top].ljust(top - bottom)[::-1]
+        yield band.decode("latin-1")
 
 
 def parse(printed: str, max_width: int) -> list[str]:

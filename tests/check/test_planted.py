@@ -6,7 +6,7 @@ from tests.check import planted
 from tests.check.planted import check_each
 from tetris.calls import NEW
 from tetris.reader import Source
-from tetris.script.player import parse
+from tetris.script.lines import parse
 
 NOTES = {"empty-array", "recopied", "spare-capacity"}
 UNPLAYED = {"compile-error", "missing-method"}

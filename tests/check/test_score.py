@@ -6,10 +6,6 @@ from itertools import combinations
 import pytest
 
 from tests.check.planted import PYTHON, areas, check_each, kinds, write_cpp, write_python
-from tetris.check.cases import Area, Case
-from tetris.check.score import Scorecard
-from tetris.check.symptoms import Symptom
-from tetris.heap.kinds import Kind
 
 ADD = "    def add_piece(self, piece, rotation, position):\n"
 ROWS = "    def remove_full_rows(self):\n"
@@ -139,37 +135,3 @@ def test_the_right_board_is_put_in_the_students_own_types(check, tmp_path, colum
         ("cells[:height] or None", f"{column.format('cells[:height]')} if height else None"),
     )
     assert kinds(check(path)) == ["lands-too-high"]
-
-
-def points(*records, strict=False):
-    card = Scorecard(strict)
-    for record in records:
-        card.record(*record)
-    return {area: credit.points for area, credit in card.credits().items()}
-
-
-ONE, TWO = Case("remove_full_rows", "one"), Case("remove_full_rows", "two")
-IDLE = Case("remove_full_rows", "none", idle=True)
-WRONG, LEAK = Symptom(Kind.WRONG_ROWS, "", spoils=True), Symptom(Kind.LEAK, "")
-
-
-@pytest.mark.parametrize(
-    ("records", "rows", "sizes", "safety"),
-    [
-        ([(ONE, []), (TWO, [])], 20, 2, 2),  # a quarter of each memory area, rounded down
-        ([(ONE, []), (TWO, [WRONG]), (TWO, [])], 10, 1, 1),
-        ([(ONE, []), (TWO, None)], 10, 1, 1),
-        ([(ONE, [LEAK]), (ONE, [])], 20, 2, 0),
-        ([(ONE, [Symptom(Kind.OVERSIZED_ARRAY, "")]), (ONE, [])], 20, 0, 2),
-        ([(ONE, [Symptom(Kind.RECOPIED, "")])], 20, 2, 2),
-        ([(ONE, [WRONG]), (IDLE, [])], 0, 0, 0),
-        ([(ONE, [WRONG]), (TWO, []), (IDLE, [])], 13, 1, 1),
-    ],
-)
-def test_the_arithmetic(records, rows, sizes, safety):
-    expected = dict.fromkeys(Area, 0) | {Area.ROWS: rows, Area.SIZES: sizes, Area.SAFETY: safety}
-    assert points(*records) == expected
-
-
-def test_strict_counts_notes():
-    assert points((ONE, [Symptom(Kind.RECOPIED, "")]), strict=True)[Area.SIZES] == 0

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tests.cases import play
 from tetris import Tetris, TetrisError
 from tetris.draw.characters import draw
-from tetris.draw.diagram import Room
+from tetris.draw.window import Room
 from tetris.memory import Trace
 from tetris.styled import ASCII, plain
 

@@ -8,7 +8,8 @@ from tests.cases import EXAMPLES, printed
 from tetris import FormatError
 from tetris.calls import COPY, METHODS, NEW, Call
 from tetris.reader import Source
-from tetris.script.player import parse, run
+from tetris.script.lines import parse
+from tetris.script.player import run
 
 SCRIPT = """\
 from tetris import Tetris
@@ -85,7 +86,7 @@ def test_statements(tetris, script, output):
         ("t.add_piece('O', 0)", 12, "lacks column"),
         ("t.add_piece('O', 0.5, 1)", 18, "must be an integer"),
         ("t.add_piece('O, 0, 1)", 13, "never closed"),
-        ("t.add_piece('O', 0, 1", 22, "must fit on one line"),
+        ("t.add_piece('O', 0, 1", 22, "but the script ends"),
         ("t.clear(1)", 9, "takes no arguments"),
         ("u.print()", 1, "no board named 'u'; the boards so far: t"),
         ("u = t", 5, "u = t.copy() or Tetris u(t)"),

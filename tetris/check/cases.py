@@ -53,16 +53,27 @@ class Expected(NamedTuple):
     case: Case
 
 
-def expectations(game: Game, board_class: type[Tetris] = Tetris) -> Iterator[Expected]:
-    boards, after = Boards(board_class), dict[str, Columns]()
-    for call in game:
-        before = after.get(call.board, ())
-        result = f"{boards[call.board]}\n" if call.method == "print" else boards.perform(call)
+class Model:
+    """Our own boards, which say what each call should do."""
+
+    def __init__(self, board_class: type[Tetris] = Tetris) -> None:
+        self.boards = Boards(board_class)
+        self._contents: Mapping[str, Columns] = {}
+
+    def expect(self, call: Call) -> Expected:
+        boards, after, name = self.boards, self._contents, call.board
+        before = after.get(name, ())
+        result = f"{boards[name]}\n" if call.method == "print" else boards.perform(call)
         if call.method == "destroy":
-            after = {name: columns for name, columns in after.items() if name != call.board}
+            after = {other: columns for other, columns in after.items() if other != name}
         elif call.method not in (*QUERIES, "print"):
-            after = {**after, call.board: boards.columns(call.board)}
-        yield Expected(call, before, after, result, _case(call, before, after.get(call.board, ())))
+            after = {**after, name: boards.columns(name)}
+        self._contents = after
+        return Expected(call, before, after, result, _case(call, before, after.get(name, ())))
+
+
+def expectations(game: Game, board_class: type[Tetris] = Tetris) -> Iterator[Expected]:
+    return map(Model(board_class).expect, game)
 
 
 def _case(call: Call, before: Columns, after: Columns) -> Case:

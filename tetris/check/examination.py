@@ -8,7 +8,6 @@ from pathlib import Path
 from tetris.calls import NEW
 from tetris.check import sequences
 from tetris.check.cases import AREA_OF_METHOD, Area, Case, Expected, expectations
-from tetris.check.edition import edition_of
 from tetris.check.explainer import Explainer
 from tetris.check.findings import Finding, Report
 from tetris.check.handout_rules import broken_rules
@@ -22,6 +21,7 @@ from tetris.heap.kinds import Kind
 from tetris.pieces import SHAPES
 from tetris.submission import process
 from tetris.submission.builder import running
+from tetris.submission.edition import edition_of
 from tetris.submission.files import Files
 from tetris.submission.finder import Submission, files_of
 from tetris.submission.process import MachineError
@@ -100,6 +100,7 @@ class _Examination:
         report, program = self._report, self._program
         report.remarks = [*program.remarks, *filter(None, [self._edition.remark])]
         sightings = list(self._explore())
+        report.sources = program.used_sources()
         lines = program.locate_all(sighting.symptom.site for sighting in sightings)
         report.findings += self._missing_methods()
         repertoire = _repertoire(self._edition.wanted, self._settings.pieces)

@@ -4,20 +4,30 @@ from collections.abc import Hashable, Iterator
 
 from tetris.calls import NEW, Call
 from tetris.check import wording
-from tetris.check.cases import expectations
+from tetris.check.cases import Expected, expectations
 from tetris.check.culprit import Culprit, culprit_of, method_line
-from tetris.check.edition import Edition
 from tetris.check.findings import Finding, Recording
 from tetris.check.referee import Referee, Turn
 from tetris.check.sequences import Game, Repertoire
 from tetris.check.settings import Settings
 from tetris.check.shrink import complexity, shrink
-from tetris.check.symptoms import Sighting
+from tetris.check.symptoms import Sighting, Symptom
 from tetris.check.triage import signature
 from tetris.heap.kinds import Kind
-from tetris.heap.replay import Replay, sites_of
-from tetris.submission.driver import MOST_MOMENTS
+from tetris.heap.replay import Act, Passage, Replay, sites_of
+from tetris.submission.edition import Edition
 from tetris.submission.program import Program
+
+_RECORDED_CALLS = 8  # the last of a finding's script
+_RESULTS = (Kind.WRONG_RESULT, Kind.WRONG_PRINT)
+
+
+def act_of(expected: Expected, passage: Passage, symptoms: list[Symptom]) -> Act:
+    """A recorded call, with the right board if it leaves another."""
+    change, right = passage.outcome.change(), expected.after.get(expected.call.board)
+    differs = passage.outcome.after is not None and right and change.after.contents() != right
+    remarks = [f"Wrong result: {each.detail}." for each in symptoms if each.kind in _RESULTS]
+    return Act(change, passage, right if differs else None, " ".join(remarks))
 
 
 class Explainer:
@@ -65,9 +75,9 @@ class Explainer:
     def _signature(self, sighting: Sighting) -> Hashable:
         return sighting.symptom.kind, signature(sighting, self._program.locate)
 
-    def _turns(self, calls: Game, moments: int = 0) -> Iterator[tuple[Turn, list[Sighting]]]:
+    def _turns(self, calls: Game, recorded: int = 0) -> Iterator[tuple[Turn, list[Sighting]]]:
         game = list(expectations(calls))
-        for number, turn in enumerate(self._referee.play(game, moments=moments, every=True), 1):
+        for number, turn in enumerate(self._referee.play(game, recorded=recorded, every=True), 1):
             yield turn, turn.sightings(game[:number]) if turn.symptoms else []
 
     def _find(self, calls: Game, key: Hashable, method: str) -> Sighting | None:
@@ -85,17 +95,17 @@ class Explainer:
         spare = Call(NEW, first.args, "earlier")
         for calls in (example.calls, (spare, *example.calls))[: 1 if self._program.cpp else 2]:
             self._program.driver.close()
-            replay = Replay(self._program.cpp)
-            for turn, sightings in self._turns(calls, MOST_MOMENTS):
-                if turn.outcome is None:
+            replay, acts = Replay(self._program.cpp), []
+            for number, (turn, sightings) in enumerate(self._turns(calls, _RECORDED_CALLS), 1):
+                if turn.outcome is None or number <= len(calls) - _RECORDED_CALLS:
                     continue
-                passage = replay.passage(
-                    turn.outcome, self._program.locate_all(sites_of(turn.outcome))
-                )
-                for each in sightings:
-                    if len(each.calls) == len(calls) and self._signature(each) == key:
+                lines = self._program.locate_all(sites_of(turn.outcome))
+                passage = replay.passage(turn.outcome, lines)
+                acts.append((act_of(turn.expected, passage, turn.symptoms), number))
+                for each in sightings if number == len(calls) else ():
+                    if self._signature(each) == key:
                         culprit = culprit_of(each.symptom, passage, replay.births)
-                        return each, culprit, Recording(passage, culprit.frame)
+                        return each, culprit, Recording(acts, culprit.frame)
         return None
 
     def _fallback(self, example: Sighting) -> Culprit:

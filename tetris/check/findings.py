@@ -9,7 +9,7 @@ from tetris.check.cases import Area, Orientation
 from tetris.check.score import Credit, Standing
 from tetris.heap.kinds import Kind
 from tetris.heap.outcome import SourceLine
-from tetris.heap.replay import Passage
+from tetris.heap.replay import Act
 
 TITLES = {
     Kind.NO_SUBMISSION: "Nothing to check",
@@ -55,10 +55,10 @@ class Severity(StrEnum):
 
 
 class Recording(NamedTuple):
-    """The last call of a finding's script, line by line."""
+    """The end of a finding's script, line by line."""
 
-    passage: Passage
-    frame: int | None  # where it goes wrong
+    acts: list[tuple[Act, int]]  # each with its line in the script
+    frame: int | None  # of the last call, where it goes wrong
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,7 @@ class Report:
     remarks: list[str] = field(default_factory=list)  # how it was checked
     used: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    sources: Mapping[str, list[str]] = field(default_factory=dict, repr=False)
     games: int = 0
     random_games: int = 0
     problem: str = ""

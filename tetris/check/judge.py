@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from tetris import text
 from tetris.calls import COPY, DEFINITIONS, NEW, Call
 from tetris.check.cases import Expected
 from tetris.check.diagnose import diagnose
@@ -10,10 +9,9 @@ from tetris.check.symptoms import Spot, Symptom, Variety
 from tetris.heap.kinds import Kind
 from tetris.heap.layout import Breach, breaches, sharing
 from tetris.heap.outcome import Access, Fault, Outcome
-from tetris.heap.snapshot import RUBBISH, Columns, Field, Label, Snapshot
+from tetris.heap.snapshot import Field, Label, Snapshot, printed
 from tetris.styled import counted
 
-_MARKS = str.maketrans(dict.fromkeys(RUBBISH[1:], "?"))
 _PLAUSIBLE = range(-99_999, 100_000)  # any other number is rubbish, and differs from run to run
 _UNREADABLE = (Kind.UNDERSIZED_ARRAY, Kind.USE_AFTER_FREE, Kind.UNINITIALISED)
 
@@ -109,7 +107,7 @@ def _wrong_board(
                 return Symptom(Kind.WRONG_SQUARES, f"heights[{column}] is {height}")
     for other, board in changed.items():
         if other != name and board.contents() != expected.after[other]:
-            prints = printed(expected.after[other]), printed(board.contents() or ("",))
+            prints = printed(expected.after[other]), printed(board.contents())
             return Symptom(
                 Kind.SHARED_ARRAY, f"the other board, {other}, changes too", prints=prints
             )
@@ -129,10 +127,6 @@ def _breached(breach: Breach) -> Symptom:
         spot=Spot(breach.label),
         array=array.identity if array else None,
     )
-
-
-def printed(columns: Columns) -> str:
-    return text.render([cells.translate(_MARKS) for cells in columns], list(map(len, columns)))
 
 
 def _wrong_result(call: Call, expected: int | str, actual: int | str | None) -> Symptom:

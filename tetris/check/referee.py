@@ -8,18 +8,19 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from tetris.calls import NEW, Call
 from tetris.check.cases import Case, Expected
-from tetris.check.edition import Edition
 from tetris.check.judge import judge
 from tetris.check.symptoms import Sighting, Symptom
 from tetris.heap.kinds import Kind
-from tetris.heap.outcome import Access, Outcome, Snapshots
+from tetris.heap.outcome import Access, Outcome
 from tetris.heap.snapshot import Columns, Snapshot
 from tetris.submission.driver import Driver
+from tetris.submission.edition import Edition
+from tetris.submission.repair import Repairer, spare_cells
 
 _SLOW = (Kind.HANG, Kind.MEMORY_LIMIT)
 _HARMLESS = (Kind.WRONG_RESULT, Kind.WRONG_PRINT, Kind.LEAK)
+_MOMENTS = 3_000  # of one call
 _MOST_RESTARTS = 3  # by one case
 
 
@@ -36,69 +37,47 @@ class Turn(NamedTuple):
 
 class Referee:
     def __init__(self, driver: Driver, edition: Edition) -> None:
-        self.abandoned: set[Case] = set()  # lost already, and too slow to go on with
-        self._driver, self._edition = driver, edition
+        self._driver, self._edition, self._repairer = driver, edition, Repairer(driver)
+        self._abandoned: set[Case] = set()  # lost already, and too slow to go on with
         self._restarts = Counter[Case]()
-        self._constructs = True  # the constructor can be trusted to return
-        self._hopeful = True  # nothing has gone wrong yet, so a whole game is sent at once
+        # Until something goes wrong, a whole game is sent at once.
+        self._hopeful = edition.wanted <= edition.offered
 
     def play(
-        self, game: Sequence[Expected], *, moments: int = 0, every: bool = False
+        self, game: Sequence[Expected], *, every: bool = False, recorded: int = 0
     ) -> Iterator[Turn]:
-        """With `every`, abandoned cases are played too."""
-        driver, offered = self._driver, self._edition.offered
-        driver.begin(moments)
-        assisted, seen = frozenset[int](), driver.boards
+        """With `every`, abandoned cases are played too. So many last calls are `recorded`."""
+        driver, edition = self._driver, self._edition
+        driver.begin()
+        self._repairer.forget()
+        assisted = frozenset[int]()
         right: Mapping[str, Columns] | None = None  # what must be put in before the next call
-        self._hopeful &= self._edition.wanted <= offered
-        calls = [self._edition.as_sent(each.call) for each in game]
-        ahead = driver.play(calls) if self._hopeful else None
+        calls = [edition.as_sent(each.call) for each in game]
+        ahead = driver.play(calls) if self._hopeful and not recorded else None
         for number, expected in enumerate(game):
             outcome, symptoms = None, []
-            worthwhile = every or expected.case not in self.abandoned
-            playable = worthwhile and expected.call.method in offered
-            if playable and (right is None or self.put_right(right, seen, moments)):
-                outcome = self._call(expected.call, ahead or driver.play([calls[number]]))
+            worthwhile = every or expected.case not in self._abandoned
+            playable = worthwhile and expected.call.method in edition.offered
+            if playable and (right is None or self._repairer.put_right(right)):
+                if number >= len(game) - recorded:
+                    driver.record(_MOMENTS)
+                outcome = next(ahead or driver.play([calls[number]]))
+                if outcome.call is not expected.call:
+                    outcome = outcome._replace(call=expected.call)
                 symptoms = judge(expected, outcome)
             yield Turn(expected, outcome, symptoms, assisted)
             right = None
             if outcome is None or (symptoms and _needs_repair(outcome, symptoms)):
-                right, assisted, ahead, self._hopeful = (
-                    expected.after,
-                    assisted | {number},
-                    None,
-                    False,
-                )
+                right, assisted = expected.after, assisted | {number}
+                ahead, self._hopeful = None, False
                 if outcome:
-                    grows = expected.call.method in (NEW, "add_piece")
-                    seen = (outcome.after if grows else None) or outcome.before
+                    self._repairer.study(outcome)
                     self._note_cost(expected.case, outcome)
-
-    def _call(self, call: Call, outcomes: Iterator[Outcome]) -> Outcome:
-        outcome = next(outcomes)
-        return outcome if outcome.call is call else outcome._replace(call=call)
 
     def _note_cost(self, case: Case, outcome: Outcome) -> None:
         self._restarts[case] += not self._driver.is_running
         if self._restarts[case] >= _MOST_RESTARTS or any(f.kind in _SLOW for f in outcome.faults):
-            self.abandoned.add(case)
-
-    def put_right(self, boards: Mapping[str, Columns], seen: Snapshots, moments: int = 0) -> bool:
-        while True:
-            self._driver.begin(moments)
-            if all(
-                self._driver.put(
-                    name,
-                    list(map(len, columns)),
-                    _padded(columns, seen.get(name)),
-                    self._constructs,
-                )
-                for name, columns in boards.items()
-            ):
-                return True
-            if not self._constructs:
-                return False
-            self._constructs = False
+            self._abandoned.add(case)
 
 
 def _needs_repair(outcome: Outcome, symptoms: list[Symptom]) -> bool:
@@ -112,23 +91,5 @@ def _needs_repair(outcome: Outcome, symptoms: list[Symptom]) -> bool:
     return (
         outcome.call.method == "remove_full_rows"
         and any(symptom.kind is Kind.OVERSIZED_ARRAY for symptom in symptoms)
-        and not _spare(before)
+        and not spare_cells(before)
     )
-
-
-def _spare(board: Snapshot) -> str:
-    """The most cells that a column keeps above its height, such as a string's terminator."""
-    tails = [
-        a.cells[height:]
-        for c, a in board.columns.items()
-        if (height := board.height(c)) is not None
-    ]
-    return max(tails, key=len, default="")
-
-
-def _padded(columns: Columns, seen: Snapshot | None) -> Sequence[str]:
-    """With the spare cells that the student's own arrays have, so that their code can go on."""
-    if not (seen and (spare := _spare(seen))):
-        return columns
-    pads_empty = len(seen.columns) == seen.width
-    return [cells + spare if cells or pads_empty else "" for cells in columns]

@@ -92,16 +92,18 @@ def has_shared_loss(report: Report) -> bool:
     return any(credit.cases_passed < credit.cases for credit in methods)
 
 
+def score_rows(report: Report) -> list[tuple[str, float, float, str]]:
+    """Each line of the score: its name, its points, the most that it can have, and a note."""
+    return [(area, each.points, each.most, cases(each)) for area, each in report.credits.items()]
+
+
 def _areas(report: Report) -> list[Line]:
     lines = [
         [
-            (f"{area:25}", ""),
-            (
-                f"{credit.points:>4g} of {credit.most:<5g}",
-                "" if credit.points == credit.most else "bold red",
-            ),
-            (cases(credit), "dim"),
+            (f"{name:25}", ""),
+            (f"{points:>4g} of {most:<5g}", "" if points >= most else "bold red"),
+            (note, "dim"),
         ]
-        for area, credit in report.credits.items()
+        for name, points, most, note in score_rows(report)
     ]
     return [*lines, line(SHARED_LOSS, "dim")] if has_shared_loss(report) else lines

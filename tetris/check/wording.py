@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from tetris.calls import ASSIGN, PUT_RIGHT
 from tetris.check.cases import AREA_OF_METHOD, Area, Expected, Orientation
-from tetris.check.edition import Edition
 from tetris.check.symptoms import ABOUT_SAFETY, ABOUT_SIZES, Sighting
 from tetris.heap.kinds import Kind
 from tetris.pieces import ROTATIONS
 from tetris.styled import joined
+from tetris.submission.edition import Edition
 
 
 def areas_of(sightings: Iterable[Sighting]) -> frozenset[Area]:

@@ -9,14 +9,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from tetris.check import data_reports, text_report
+from tetris.check import data_reports, html_report, text_report
 from tetris.check.batch import check_all
 from tetris.check.findings import Report
 from tetris.check.settings import settings_from
 from tetris.cli import output
 from tetris.errors import FormatError
 from tetris.heap.kinds import Kind
-from tetris.styled import line, plain
+from tetris.styled import line, plain, visible
 from tetris.submission import process
 from tetris.submission.files import SOURCE_SUFFIXES
 from tetris.submission.finder import Submission, submissions_in
@@ -28,6 +28,21 @@ examples:
   tetris check submissions/ --format json -o class.json
   tetris check /autograder/submission --format gradescope -o /autograder/results/results.json"""
 
+_OTHER_FORMATS = (
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".tsv",
+    ".xml",
+    ".yaml",
+    ".yml",
+    ".pdf",
+    ".docx",
+    ".zip",
+    ".svg",
+    ".png",
+)
+_FORMATS = {"": "text", ".txt": "text", ".json": "json", ".html": "html", ".htm": "html"}
 _AUTOGRADERS = {"gradescope": data_reports.as_gradescope, "submitty": data_reports.as_submitty}
 
 
@@ -42,8 +57,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="count notes as errors")
     parser.add_argument(
         "--format",
-        choices=["text", "json", *_AUTOGRADERS],
-        help="by default text, or json for -o *.json",
+        choices=["text", "json", "html", *_AUTOGRADERS],
+        help="by default, what -o's extension says, or text",
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="write the report to FILE")
 
@@ -52,7 +67,7 @@ def main(flags: Namespace) -> int:
     target = output.target(flags.output, *flags.paths)
     if target and target.suffix.lower() in SOURCE_SUFFIXES:
         raise FormatError(f"cannot write {target}: a report would replace source code")
-    chosen = flags.format or ("json" if target and target.suffix.lower() == ".json" else "text")
+    chosen = flags.format or _format_of(target)
     if chosen in _AUTOGRADERS and flags.paths[1:]:
         raise FormatError(f"--format {chosen} takes one submission, not {len(flags.paths)}")
     settings = settings_from(flags.seed, flags.pieces, flags.strict)
@@ -77,11 +92,23 @@ def main(flags: Namespace) -> int:
     if chosen == "json":
         data = data_reports.as_json(reports, several=len(submissions) > 1)
         output.write(target, [json.dumps(data, indent=2), "\n"])
+    elif chosen == "html":
+        output.write(target, [html_report.as_html(reports)])
     elif chosen == "text":
         _write_text(reports, target)
     if any(report.problem for report in reports):
         return 2
     return 0 if all(report.passed for report in reports) else 1
+
+
+def _format_of(target: Path | None) -> str:
+    extension = target.suffix.lower() if target else ""
+    if extension in _OTHER_FORMATS:
+        known = ", ".join(filter(None, _FORMATS))
+        raise FormatError(f"{target}: there is no such format; end the name in {known}")
+    if extension not in _FORMATS:
+        print(visible(f"{target} will be plain text; --format chooses another"), file=sys.stderr)
+    return _FORMATS.get(extension, "text")
 
 
 def _with_progress(

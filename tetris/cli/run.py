@@ -1,24 +1,30 @@
-"""Play a script of calls, written as in Python or C++. It is parsed, never evaluated."""
+"""Play a script of calls, written as in Python or C++. Without --compile it is only parsed."""
 
 import io
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 
+from tetris.calls import Boards
+from tetris.cli import playing
 from tetris.cli.compare import add_comparison_flags, comparison_options, report
 from tetris.compare.outputs import Options
 from tetris.errors import FormatError
 from tetris.reader import Source, check_size, opened
 from tetris.script.player import run
+from tetris.styled import visible
 
 EXAMPLES = """\
 examples:
   tetris run docs/examples/worked.tetris
   tetris run docs/examples/worked.tetris --expect docs/examples/worked.txt
+  tetris run game.tetris --with hw3/
+  tetris run main.cpp --compile
   echo "Tetris t(6); t.add_piece('O', 0, 1); t.print();" | tetris run -"""
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("script", metavar="SCRIPT", help="a file, or - for standard input")
+    playing.add_playing_flags(parser)
     parser.add_argument(
         "--expect", metavar="FILE", help="compare the output with FILE, and print the report"
     )
@@ -31,8 +37,10 @@ def main(flags: Namespace) -> int:
         if options != Options():
             raise FormatError("--boards, --ignore-trailing-space and --strict need --expect FILE")
         with opened(flags.script) as script:
-            run(script, sys.stdout.write)
-        return 0
+            theirs = flags.compile or flags.submission is not None
+            return _play(
+                flags, script, _show if theirs and sys.stdout.isatty() else sys.stdout.write
+            )
 
     name, printed = "the script's output", io.BytesIO()
 
@@ -41,5 +49,21 @@ def main(flags: Namespace) -> int:
         check_size(name, printed.tell())
 
     with opened(flags.script) as script, opened(flags.expect) as expected:
-        run(script, keep)
-        return report(expected, Source(name, printed), options)
+        status = _play(flags, script, keep)
+        return max(status, report(expected, Source(name, printed), options))
+
+
+def _show(text: str) -> None:
+    sys.stdout.write("\n".join(map(visible, text.expandtabs().split("\n"))))
+
+
+def _play(flags: Namespace, script: Source, write: Callable[[str], object]) -> int:
+    with playing.theirs(flags, records=False) as theirs:
+        boards = Boards(playing.board_class(flags)) if theirs is None else theirs
+        if flags.compile:
+            with playing.compiled(script) as program:
+                for _ in program.play(boards, write):
+                    pass
+        else:
+            run(script, write, boards)
+        return int(theirs is not None and theirs.is_unsafe)

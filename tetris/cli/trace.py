@@ -1,28 +1,33 @@
 """Show what each call of a script allocates, copies and frees."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
 
-from tetris.cli import output
-from tetris.draw.characters import describe
+from tetris.calls import Place
+from tetris.cli import output, playing
+from tetris.draw.page import stepper
 from tetris.draw.sheet import sheet, titled
 from tetris.errors import FormatError
-from tetris.memory.script_trace import page_of, selected
-from tetris.memory.step import step_of
-from tetris.memory.trace import json_pieces
-from tetris.reader import opened
+from tetris.heap.replay import Act
+from tetris.memory.formats import json_pieces, text_lines
+from tetris.memory.script_trace import RecordedBoards, TracedBoards, acts_of, check_step, selected
+from tetris.reader import Source, as_typed, opened
 from tetris.styled import line, plain
 
 EXAMPLES = """\
 examples:
   tetris trace docs/examples/worked.tetris --step 4
   tetris trace docs/examples/worked.tetris -o lecture.html
-  tetris trace docs/examples/worked.tetris --format json"""
+  tetris trace docs/examples/worked.tetris --format json
+  tetris trace game.tetris --with hw3/ -o mine.html"""
 
 _FORMATS = {".txt": "text", ".json": "json", ".svg": "svg", ".html": "html", ".htm": "html"}
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("script", metavar="SCRIPT", help="a file, or - for standard input")
+    playing.add_playing_flags(parser)
     parser.add_argument(
         "--format",
         choices=list(dict.fromkeys(_FORMATS.values())),
@@ -35,22 +40,45 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(flags: Namespace) -> int:
-    target = output.target(flags.output, flags.script)
+    target = output.target(flags.output, flags.script, flags.submission)
     chosen = flags.format or (_FORMATS.get(target.suffix.lower()) if target else "text")
     if chosen is None:
         raise FormatError(f"{target}: end the name in {', '.join(_FORMATS)}, or give --format")
-    with opened(flags.script) as script:
+    with opened(flags.script) as script, playing.theirs(flags, records=True) as theirs:
+        boards = TracedBoards(playing.board_class(flags)) if theirs is None else theirs
+        acts = _compiled_acts(script, boards) if flags.compile else acts_of(script, boards)
         if chosen == "html":
-            output.write(target, [page_of(script, flags.step)])
+            sources = None if theirs is None else theirs.program.sources
+            output.write(target, [_page(script, acts, flags.step, sources)])
             return 0
-        steps = selected(script, flags.step)
+        steps = selected(acts, flags.step)
         if chosen == "json":
-            output.write(target, json_pieces(step_of(change) for _, change in steps))
+            output.write(target, json_pieces(steps))
         elif chosen == "svg":
             output.write(target, [sheet(titled(steps))])
         elif target:
-            output.write(target, (plain(describe(s, n)) + "\n\n" for n, s in steps))
+            output.write(target, (plain(text_lines(act, n)) + "\n\n" for n, act in steps))
         else:
-            for number, step in steps:
-                output.show([*describe(step, number, output.width()), line()])
+            for number, act in steps:
+                output.show([*text_lines(act, number, output.width()), line()])
     return 0
+
+
+def _compiled_acts(script: Source, boards: RecordedBoards) -> Iterator[tuple[Act, Place]]:
+    with playing.compiled(script) as program:
+        yield from program.acts(boards)
+
+
+def _page(
+    script: Source,
+    acts: Iterable[tuple[Act, Place]],
+    first: int | None,
+    sources: dict[str, list[str]] | None,
+) -> str:
+    lines = [as_typed(text) for text in islice(script.lines(), stepper.MAX_LINES + 1)]
+    stepper.check_length(0, len(lines))
+    steps = list(islice(acts, stepper.MAX_STEPS + 1))
+    stepper.check_length(len(steps), 0)
+    check_step(first or 0, len(steps) - 1)
+    opening = None if first is None else stepper.Opening(first)
+    return stepper.page(Path(script.name).name, lines, steps, opening, sources)

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
-from tetris.draw.diagram import POINTER, Diagram, Lane, Outer, Room, Stack, State, lay_out
+from tetris.draw.call_layout import lay_out
+from tetris.draw.diagram import POINTER, Diagram, Lane, Outer, Stack, State, number_sign, reached
+from tetris.draw.elements import sign_of
 from tetris.draw.story import ledger, title
+from tetris.draw.window import Room
 from tetris.heap.change import Change
 from tetris.heap.snapshot import HEIGHTS, Field
 from tetris.styled import Line, line, visible
@@ -76,7 +79,12 @@ def draw(change: Change, width: int, rows: Room) -> Picture:
         numbers = "".join(f"{slot.number if slot else ''} ".rjust(size + 1) for slot, size in slots)
         lines.append(line("column".ljust(margin) + numbers, "dim"))
     was, now = diagram.widths
-    lines.append(line(f"{'width':{margin}}{now}" + (f" (was {was})" if 0 != was != now else "")))
+    lines.append(
+        line(
+            f"{'width':{margin}}{number_sign(now)}"
+            + (f" (was {was})" if was and was != now else "")
+        )
+    )
     legend = [(f"{_BOXES[s][1]} {s}  ", _STYLES[s]) for s in diagram.states()]
     lines.append([*legend, ("/ null  · air", "")])
     return Picture(lines, diagram.note)
@@ -92,11 +100,11 @@ def _row_label(diagram: Diagram, level: int) -> str:
 def _slice(diagram: Diagram, stack: Stack, level: int) -> Line:
     """The three characters of a stack at one level. Level -1 is its base."""
     (top, side, base), style = _BOXES[stack.state], _STYLES[stack.state]
-    reached = diagram.cells(stack)
-    if not 0 <= level < len(reached):
-        return line({-1: base, len(reached): top}.get(level, "   "), style)
-    row = reached[level]
-    cell = "⋮" if row is None else visible(stack.cells[row]).replace(" ", "·")
+    shown = reached(diagram.rows, stack)
+    if not 0 <= level < len(shown):
+        return line({-1: base, len(shown): top}.get(level, "   "), style)
+    row = shown[level]
+    cell = "⋮" if row is None else visible(sign_of(stack.cells[row])).replace(" ", "·")
     fresh = row is not None and row in stack.fresh
     return [(side, style), (cell, f"bold {style}" if fresh else style), (side, style)]
 

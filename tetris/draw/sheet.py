@@ -2,28 +2,40 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from importlib.resources import files
+from pathlib import Path
+from textwrap import wrap
+from typing import NamedTuple
 
 from tetris.draw import elements
-from tetris.draw.diagram import Room, lay_out
+from tetris.draw.call_layout import lay_out
+from tetris.draw.elements import LETTER
+from tetris.draw.narration import alarms
 from tetris.draw.story import title, totals
+from tetris.draw.window import Room
 from tetris.errors import FormatError
 from tetris.heap.change import Change
+from tetris.heap.replay import Act
 from tetris.styled import shortened, visible
 
 MAX_STEPS = 200
-ACROSS, UP = Room(14, 24), Room(16, 24)
-_SHEET_WIDTH, _PADDING, _HEADING = 1150, 20, 40
+ACROSS, UP = Room(21, 24), Room(16, 24)
+_SHEET_WIDTH, _PADDING, _HEADING, _LINE = 1150, 20, 42, 18
 
 
 def resource(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
+    return (Path(__file__).parent / name).read_text("utf-8")
 
 
-def titled(steps: Iterable[tuple[int, Change]]) -> list[tuple[str, Change]]:
+class Panel(NamedTuple):
+    title: str
+    change: Change
+    alarms: Sequence[str] = ()
+
+
+def titled(acts: Iterable[tuple[int, Act]]) -> list[Panel]:
     panels = []
-    for number, change in steps:
-        panels.append((f"{number}. {title(change.call)}", change))
+    for number, act in acts:
+        panels.append(Panel(f"{number}. {title(act.change.call)}", act.change, list(alarms(act))))
         if len(panels) > MAX_STEPS:
             raise FormatError(
                 f"a sheet holds at most {MAX_STEPS} steps: choose one with --step, "
@@ -32,18 +44,22 @@ def titled(steps: Iterable[tuple[int, Change]]) -> list[tuple[str, Change]]:
     return panels
 
 
-def sheet(panels: Sequence[tuple[str, Change]]) -> str:
+def sheet(panels: Sequence[Panel]) -> str:
     """Steps side by side and in rows, standing on a common floor, with one legend."""
-    diagrams = [lay_out(change, ACROSS, UP) for _, change in panels]
+    diagrams = [lay_out(panel.change, ACROSS, UP) for panel in panels]
     drawings = [elements.draw(diagram) for diagram in diagrams]
-    titles = [shortened(text, 60) for text, _ in panels]
+    titles = [shortened(panel.title, 60) for panel in panels]
     heading = _HEADING if any(titles) else 0
-    captions = [totals(change) if heading else "" for _, change in panels]
+    captions = [totals(panel.change) if heading else "" for panel in panels]
     pitch = _PADDING + max(
-        max(drawing.width, 10 * len(text), 7 * len(caption))
+        max(drawing.width, 10 * len(text), LETTER * len(caption))
         for drawing, text, caption in zip(drawings, titles, captions, strict=True)
     )
     across = max(1, min(len(panels), _SHEET_WIDTH // pitch))
+    notes = [
+        [text for each in panel.alarms[:4] for text in wrap(each, (pitch - _PADDING) // LETTER)]
+        for panel in panels
+    ]
 
     parts, y = [], _PADDING // 2
     for first in range(0, len(panels), across):
@@ -53,14 +69,18 @@ def sheet(panels: Sequence[tuple[str, Change]]) -> str:
             x = _PADDING + pitch * (n - first)
             if heading:
                 parts.append(elements.text(x, y + 16, titles[n], "start"))
-                parts.append(elements.text(x, y + 34, captions[n], "label start faint"))
+                parts.append(elements.text(x, y + 35, captions[n], "label start faint"))
             parts += [f'<g transform="translate({x} {floor})">', *drawings[n].parts, "</g>"]
-        y = floor + max(drawings[n].below for n in row) + _PADDING
-    width = _PADDING + pitch * across
-    if heading:
-        legend = elements.legend(diagrams, _PADDING, y + 6)
-        parts += legend.parts
-        width, y = max(width, legend.width), y + _PADDING
+            for count, text in enumerate(notes[n], 1):
+                depth = floor + drawings[n].below + _LINE * count
+                parts.append(elements.text(x, depth, text, "label start alarm"))
+        y = floor + max(drawings[n].below + _LINE * len(notes[n]) for n in row) + _PADDING
+    width, x = _PADDING + pitch * across, _PADDING
+    for sample, words in elements.legend_entries(diagrams) if heading else ():
+        parts.append(f'<g transform="translate({x} {y - 7})">{sample}</g>')
+        parts.append(elements.text(x + 22, y + 6, words, "label start"))
+        x += 36 + LETTER * len(words)
+    width, y = max(width, x), y + _PADDING * bool(heading)
     summary = "; ".join(f"{t}: {c}" for t, c in zip(titles, captions, strict=True) if t)
     return "\n".join(
         [
@@ -69,7 +89,7 @@ def sheet(panels: Sequence[tuple[str, Change]]) -> str:
             f"<desc>{escape(visible(summary)) or 'The arrays of a Tetris board'}</desc>",
             f"<style>{resource('diagram.css')}</style>",
             elements.rect(0, 0, width, y, "paper"),
-            *parts,
+            *filter(None, parts),
             "</svg>\n",
         ]
     )

@@ -3,7 +3,7 @@
 from textwrap import wrap
 
 from tetris.draw.characters import draw
-from tetris.draw.diagram import Room
+from tetris.draw.window import Room
 from tetris.game.app import BEST, CRAZY, MENU, RULE_SET, SPEED, App
 from tetris.game.controls import figures
 from tetris.game.engine import Game

@@ -81,10 +81,10 @@ def capacity(sequence: Any) -> int:
 class Observer:
     """Numbers the arrays that it sees. It holds each one, since a dead array's id is reused."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_number: int = 1) -> None:
         self.held: dict[int, tuple[int, Any]] = {}  # by id: the array's number, and the array
         self.seen: set[int] = set()
-        self._numbers = count(1)
+        self._numbers = count(first_number)
 
     def snapshot(self, board: object) -> Snapshot:
         heights, data = field(board, "heights"), field(board, "data")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from tetris.heap.change import Change
 from tetris.heap.events import Event, EventKind, Held, Memory, events_between, memory_of, role_of
 from tetris.heap.outcome import Fault, Lost, Moment, Outcome, Role, SourceLine
-from tetris.heap.snapshot import AIR, Block, Site
+from tetris.heap.snapshot import AIR, Block, Columns, Site
 
 _TYPES = {r"\*\s*[\[)]": Role.DATA, r"\b(int|long|unsigned|size_t)\s*[\[)]": Role.HEIGHTS}
 _ASSIGNED = re.compile(r"(?<![\w.>\]])([A-Za-z_]\w*)\s*=(?!=)[^=;]*\b(?:new|[cm]alloc)\b")
@@ -36,6 +37,7 @@ class Passage(NamedTuple):
     outcome: Outcome
     start: Memory
     frames: list[Frame]
+    end: Memory
 
     @property
     def events(self) -> list[Event]:
@@ -44,6 +46,15 @@ class Passage(NamedTuple):
     @property
     def leaks(self) -> list[Leak]:
         return [leak for frame in self.frames for leak in frame.leaks]
+
+
+class Act(NamedTuple):
+    """One step of a trace."""
+
+    change: Change
+    passage: Passage | None = None  # where the code is a student's, and was recorded
+    expected: Columns | None = None  # the right board, at the first call that leaves another
+    remark: str = ""
 
 
 class Replay:
@@ -75,9 +86,12 @@ class Replay:
         for fault in outcome.faults:
             if all(frame.fault is not fault for frame in frames):
                 _append(frames, Frame(lines[fault.site], memory, (), fault))
-        for lost in outcome.lost if frames else ():
+        if outcome.lost and not frames:
+            frames.append(Frame(None, start))
+        for lost in outcome.lost:
             self._mark_lost(lost, start, frames, outcome.cut_short)
-        return Passage(outcome, start, frames)
+        end = memory if outcome.after is None else memory_of(outcome.after, (), roles)
+        return Passage(outcome, start, frames, end)
 
     def _roles(self, outcome: Outcome, lines: Mapping[Site, SourceLine | None]) -> dict[int, Role]:
         """What an array is for shows when a board points to it, which may be much later."""

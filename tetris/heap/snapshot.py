@@ -5,10 +5,13 @@ from enum import StrEnum
 from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
+from tetris import text
+
 AIR = " "
 # What a cell can hold that is neither air nor a square. The C++ driver fills memory with the
 # last three, so that rubbish says where it came from.
 NOT_A_CELL, UNWRITTEN, FROM_OUTSIDE, FROM_FREED = RUBBISH = "\0", "\xbe", "\xfb", "\xdd"
+_MARKS = str.maketrans(dict.fromkeys(RUBBISH[1:], "?"))
 
 Columns: TypeAlias = tuple[str, ...]  # a board's cells, each column bottom first
 Site: TypeAlias = Hashable  # a place in a student's source, in its driver's own terms
@@ -112,6 +115,12 @@ class Snapshot(NamedTuple):
 
 def full_rows(columns: Sequence[str]) -> list[int]:
     return [row for row, cells in enumerate(zip(*columns, strict=False)) if AIR not in cells]
+
+
+def printed(columns: Columns) -> str:
+    """In the course's format, with a question mark for what the driver filled in."""
+    marked = [cells.translate(_MARKS) for cells in columns or ("",)]
+    return text.render(marked, list(map(len, marked)))
 
 
 def without_rows(cells: str, rows: Sequence[int]) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from tetris.calls import Call
 from tetris.draw.characters import describe
-from tetris.draw.sheet import sheet
+from tetris.draw.sheet import Panel, sheet
 from tetris.draw.story import title
 from tetris.heap.change import Arrays, Change, cells_in
 from tetris.heap.observer import Observation
@@ -43,7 +43,7 @@ class Step:
         return plain(describe(self.change))
 
     def _repr_svg_(self) -> str:
-        return sheet([(self.title, self.change)])
+        return sheet([Panel(self.title, self.change)])
 
 
 def step_of(change: Change) -> Step:
@@ -67,4 +67,4 @@ def step_of(change: Change) -> Step:
 
 
 def board_picture(board: object) -> str:
-    return sheet([("", Observation(board).finish(board, Call("")))])
+    return sheet([Panel("", Observation(board).finish(board, Call("")))])

@@ -1,21 +1,20 @@
 """Record the steps of a live board."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import fields as dataclass_fields
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from tetris.arguments import integer
 from tetris.calls import NEW, QUERIES, Call, Place
 from tetris.draw.characters import describe
-from tetris.draw.page.stepper import page
+from tetris.draw.page.stepper import frame, page
 from tetris.draw.sheet import sheet, titled
-from tetris.heap.change import Change
 from tetris.heap.observer import Observation, field, require_board
-from tetris.memory.step import Step, step_of
+from tetris.heap.replay import Act
+from tetris.memory.formats import json_pieces
+from tetris.memory.step import step_of
 from tetris.styled import plain
 
-JSON_VERSION = 1
 _READ_ONLY = (*QUERIES, "print", "cell", "copy")
 _NOTEBOOK_STEPS = 12
 
@@ -54,13 +53,13 @@ class Trace:
         return result
 
     def __str__(self) -> str:
-        return "\n\n".join(plain(describe(change, n)) for n, change in self._numbered())
+        return "\n\n".join(plain(describe(act.change, n)) for n, act in self._numbered())
 
     def __repr__(self) -> str:
         return f"<Trace of {self.board!r}, {len(self.steps)} steps>"
 
     def to_json(self) -> str:
-        return "".join(json_pieces(self.steps))
+        return "".join(json_pieces(self._numbered()))
 
     def to_svg(self) -> str:
         """A sheet of every step."""
@@ -70,13 +69,30 @@ class Trace:
         """The stepper: one page that needs no other file."""
         lines = [step.call for step in self.steps]
         places = [Place(number, 0, len(text)) for number, text in enumerate(lines, 1)]
-        return page("trace", lines, [(change, places[n]) for n, change in self._numbered()])
+        return page("trace", lines, [(act, places[n]) for n, act in self._numbered()])
+
+    def in_notebook(self, height: int = 640) -> "Framed":
+        """The stepper in a frame of its own, which takes none of a notebook's styles or keys."""
+        return Framed(self.to_html(), integer(height, "height"))
 
     def _repr_svg_(self) -> str:
         return sheet(titled(self._numbered()[-_NOTEBOOK_STEPS:]))
 
-    def _numbered(self) -> list[tuple[int, Change]]:
-        return [(number, step.change) for number, step in enumerate(self.steps)]
+    def _numbered(self) -> list[tuple[int, Act]]:
+        return [(number, Act(step.change)) for number, step in enumerate(self.steps)]
+
+
+class Framed:
+    """A page that Jupyter shows in an isolated frame."""
+
+    def __init__(self, html: str, height: int) -> None:
+        self._html, self._height = html, height
+
+    def _repr_html_(self) -> str:
+        return frame(self._html, "Reallocation, step by step", self._height)
+
+    def __repr__(self) -> str:
+        return "<the stepper, for a notebook to show>"
 
 
 class _Keyword:
@@ -90,14 +106,3 @@ class _Keyword:
 
     def __int__(self) -> int:
         return int(self.value)
-
-
-def json_pieces(steps: Iterable[Step]) -> Iterator[str]:
-    """The JSON document, a step to a line, without holding the steps."""
-    names = [each.name for each in dataclass_fields(Step) if each.repr]
-    yield f'{{"version": {JSON_VERSION}, "steps": ['
-    for index, step in enumerate(steps):
-        record = {name: getattr(step, name) for name in names}
-        text = json.dumps(record, default=lambda array: {"name": array.name, "size": array.size})
-        yield f"{',' if index else ''}\n  {text}"
-    yield "\n]}\n"

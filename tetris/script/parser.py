@@ -1,12 +1,12 @@
-"""Parse one line of a script, in Python or C++ spelling. Nothing is ever evaluated."""
+"""Parse the statements of a script's line, in Python or C++ spelling. Nothing is ever evaluated."""
 
+import re
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from tetris.calls import ASSIGN, COPY, METHODS, NEW, QUERIES, Call
 from tetris.errors import quoted
-from tetris.pieces import SHAPES
 from tetris.script import tokens
 from tetris.script.tokens import END, NAME, NUMBER, STRING, LineError, Token
 
@@ -39,13 +39,24 @@ class Assert(NamedTuple):
 
 
 class Keep(NamedTuple):
-    """`score = t.remove_full_rows()`"""
+    """`score = 0` or `score += t.remove_full_rows()`: a name gets the sum of some terms."""
 
     name: str
-    value: Do
+    terms: tuple[Value, ...]
+    offset: int
+    declares: bool = False  # as in C++, where the name lasts until its block ends
 
 
-Statement: TypeAlias = Do | Print | Assert | Keep
+class Brace(NamedTuple):
+    opens: bool
+    offset: int
+
+
+class Unfinished(LineError):
+    """The statement may go on in the next line."""
+
+
+Statement: TypeAlias = Do | Print | Assert | Keep | Brace
 Extent: TypeAlias = tuple[int, int]  # where a statement starts and ends in its line
 Statements: TypeAlias = tuple[tuple[Statement, Extent], ...]
 
@@ -56,11 +67,20 @@ _PREAMBLES = (
     ("import", "tetris"),
     ("using", "namespace", "std"),
 )
+_COMPILE = "to run a whole C++ program, add --compile"
 _UNSUPPORTED = {
-    **dict.fromkeys(("for", "while", "do"), "a script has no loops: write each call out"),
-    **dict.fromkeys(("if", "else", "try", "with"), "a script has no blocks: it is a list of calls"),
-    **dict.fromkeys(("def", "class", "void", "return"), "a script has no functions, only calls"),
+    **dict.fromkeys(
+        ("for", "while", "do"), f"a script has no loops: write each call out, or, {_COMPILE}"
+    ),
+    **dict.fromkeys(("if", "else", "try", "with"), f"a script has no conditions; {_COMPILE}"),
+    **dict.fromkeys(("def", "class", "void", "return"), f"a script has no functions; {_COMPILE}"),
 }
+_NUMBER_TYPES = ("const", "unsigned", "int", "long", "size_t")
+_PLAIN_CALL = re.compile(
+    r"""[ \t]*([A-Za-z_]\w*)\.(?:add_piece\((?:'([A-Z])'|"([A-Z])"), ?(\d{1,9}), ?(\d{1,9})\)"""
+    rf"""|({"|".join(METHODS[1:])})\(\))(?=;?[ \t]*(?:$|\#|//))""",
+    re.ASCII,
+)
 
 
 def parse_line(line: str, in_comment: bool = False) -> tuple[Statements, bool]:
@@ -70,7 +90,27 @@ def parse_line(line: str, in_comment: bool = False) -> tuple[Statements, bool]:
 
 
 def _parse(line: str, in_comment: bool) -> tuple[Statements, bool]:
-    found, in_comment = tokens.tokenize(line, in_comment)
+    if not in_comment and (plain := _PLAIN_CALL.match(line)):  # nearly every line of a long script
+        board, single, double, rotation, column, method = plain.groups()
+        args = () if method else (single or double, int(rotation), int(column))
+        start = plain.start(1)
+        return ((Do(Call(method or "add_piece", args, board), start), (start, plain.end())),), False
+    return parse_lines([line], in_comment)
+
+
+def parse_lines(lines: list[str], in_comment: bool) -> tuple[Statements, bool]:
+    """Lines that belong together. Offsets count as if a newline joined them."""
+    found: list[Token] = []
+    start = 0
+    for count, line in enumerate(lines, 1):
+        try:
+            more, in_comment = tokens.tokenize(line, in_comment)
+        except LineError as error:
+            raise LineError(start + error.offset, str(error)) from None
+        if more[1:] and more[-2].text == "\\" and count < len(lines):  # Python's way to go on
+            del more[-2]
+        found[-1:] = [each._replace(offset=start + each.offset) for each in more] if start else more
+        start += len(line) + 1
     return _Parser(found).statements(), in_comment
 
 
@@ -108,22 +148,25 @@ class _Parser:
         return self.tokens[self.position - 1]
 
     def unexpected(self, wanted: str) -> LineError:
-        if self.next.kind == END:
-            cause = f"expected {wanted}, but the line ends; a statement must fit on one line"
-        else:
-            cause = f"expected {wanted}, not {quoted(self.next.text)}"
-        return LineError(self.next.offset, cause)
+        if self.next.kind == END or self.sees("\\", ""):
+            return Unfinished(self.next.offset, f"expected {wanted}, but the script ends")
+        return LineError(self.next.offset, f"expected {wanted}, not {quoted(self.next.text)}")
 
     def statements(self) -> Statements:
-        found = []
+        found: list[tuple[Statement, Extent]] = []
         while self.next.kind != END:
             if self.accept(";"):
                 continue
             start = self.next.offset
+            if self.accept("{") or self.accept("}"):
+                found.append(
+                    (Brace(self.words[self.position - 1] == "{", start), (start, start + 1))
+                )
+                continue
             if statement := self.statement():
                 last = self.tokens[self.position - 1]
                 found.append((statement, (start, last.offset + len(last.text))))
-            if self.next.kind != END and not self.accept(";"):
+            if self.next.kind != END and not self.accept(";") and not self.sees("}"):
                 raise self.unexpected("';' or the end of the line")
         return tuple(found)
 
@@ -148,14 +191,45 @@ class _Parser:
             return self.cpp_print()
         if self.accept("assert"):
             return self.assertion(first.offset)
+        if self.words[self.position + 1] == "+=":
+            self.position += 2
+            return self.keep(first, Name(first.text, first.offset), self.value())
+        if word in _NUMBER_TYPES and self.tokens[self.position + 1].kind == NAME:
+            return self.number_declaration()
         typed = self.tokens[self.position + 1].kind == NAME
-        return self.definition(cpp=typed and any(map(self.accept, ("tetris", "int", "auto"))))
+        return self.definition(cpp=typed and any(map(self.accept, ("tetris", "auto"))))
+
+    def number_declaration(self) -> Keep:
+        while (
+            self.words[self.position] in _NUMBER_TYPES
+            and self.tokens[self.position + 1].kind == NAME
+        ):
+            self.position += 1
+        name = self.take(NAME, "a name")
+        if self.sees("(") or self.sees("["):
+            raise LineError(name.offset, f"a script has no functions or arrays; {_COMPILE}")
+        if self.sees(";"):
+            return Keep(name.text, (), name.offset, declares=True)
+        self.expect("=")
+        return self.keep(name, self.value())._replace(declares=True)
+
+    def keep(self, name: Token, *first: Value) -> Keep:
+        terms = list(first)
+        while self.accept("+"):
+            terms.append(self.value())
+        if any(isinstance(term, str) for term in terms):
+            raise LineError(name.offset, "a name can hold a number or a board, but not text")
+        return Keep(name.text, tuple(map(_numeric_if_call, terms)), name.offset)
 
     def definition(self, cpp: bool) -> Statement:
         name = self.take(NAME, "a name")
         if not (cpp and self.sees("(")):
             if not self.accept("="):
-                raise _unknown_statement(name)
+                raise (
+                    self.unexpected("'('")
+                    if cpp and self.next.kind == END
+                    else _unknown_statement(name)
+                )
             if not (self.accept("tetris", ".", "tetris") or self.constructor_is_next()):
                 return self.assignment(name, cpp)
         offset = self.next.offset + 1
@@ -172,13 +246,13 @@ class _Parser:
     def assignment(self, name: Token, cpp: bool) -> Statement:
         offset = self.next.offset
         value = self.value()
-        if isinstance(value, Name) and not self.sees("("):
+        if isinstance(value, Name) and not self.sees("(") and not self.sees("+"):
             return Do(Call(COPY if cpp else ASSIGN, (value.text,), name.text), offset, cpp)
         if isinstance(value, Do) and value.call.method == COPY:
             return Do(Call(COPY, (value.call.board,), name.text), offset, cpp)
-        if isinstance(value, Do):
-            return Keep(name.text, _numeric(value))
-        raise LineError(offset, "expected Tetris(width), a board's copy, or the result of a call")
+        if self.sees("("):
+            raise LineError(offset, "expected Tetris(width), a board's copy, a number or a call")
+        return self.keep(name, value)._replace(declares=cpp)
 
     def method_call(self) -> Do:
         board = self.take(NAME, "a board's name")
@@ -207,11 +281,7 @@ class _Parser:
                 raise self.unexpected("',' or ')'")
         if missing := [name for name in parameters if name not in given]:
             raise LineError(offset, f"{_signature(method)}, and this lacks {' and '.join(missing)}")
-        if (
-            isinstance(piece := given.get("piece"), str)
-            and piece.isascii()
-            and piece.upper() in SHAPES
-        ):
+        if isinstance(piece := given.get("piece"), str) and piece.isascii() and len(piece) == 1:
             given["piece"] = piece.upper()
         return tuple(given[name] for name in parameters)
 
@@ -289,5 +359,5 @@ def _unknown_statement(token: Token) -> LineError:
         examples = {"print": "print(t)", "assert": "assert t.get_width() == 6"}
         hint = f"did you mean something like {examples.get(close[0], 't = Tetris(6)')}?"
     else:
-        hint = "a script has boards, their methods, print and assert"
+        hint = f"a script has boards, their methods, print and assert; {_COMPILE}"
     return LineError(token.offset, f"cannot read the statement at {quoted(token.text)}: {hint}")

@@ -1,84 +1,44 @@
 """Play a script on real boards."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from itertools import pairwise
 
+from tetris import text
 from tetris.board import Tetris
-from tetris.calls import ASSIGN, DEFINITIONS, NEW, Boards, Call
+from tetris.calls import ASSIGN, COPY, DEFINITIONS, NEW, PUT_RIGHT, Boards, Call, Place
 from tetris.errors import FormatError, TetrisError, quoted
-from tetris.reader import Source, as_typed
-from tetris.script.parser import (
-    Assert,
-    Do,
-    Extent,
-    Keep,
-    Name,
-    Print,
-    Statement,
-    Statements,
-    Value,
-    parse_line,
-)
+from tetris.reader import Source
+from tetris.script.lines import ScriptError, ScriptLine, parse
+from tetris.script.parser import Assert, Brace, Do, Extent, Keep, Name, Print, Statement, Value
 from tetris.script.tokens import LineError
-from tetris.styled import cell_width, visible
 
 MAX_COLUMNS = 10_000_000  # of all a script's boards together, as they were made
 
 
-class ScriptLine(NamedTuple):
-    file: str
-    number: int
-    text: str
-    statements: Statements
-
-
-class ScriptError(FormatError):
-    """A fault at a place in a script."""
-
-    def __init__(self, name: str, number: int, text: str, offset: int, cause: str) -> None:
-        start = max(0, offset - 60)
-        excerpt = visible(text[start : start + 120].replace("\t", " "))
-        caret = " " * cell_width(excerpt[: offset - start]) + "^"
-        place = visible(f"{name}:{number}:{offset + 1}: {cause}")
-        super().__init__(f"{place}\n    {excerpt}\n    {caret}")
-
-
-class FailedAssertion(ScriptError):
-    """The script is sound, and one of its assertions is false."""
+class Stopped(TetrisError):
+    """A student's class does not return from a call."""
 
     exit_status = 1
 
 
-class _False(LineError):
+class Failure(ScriptError):
+    """The script is sound, but an assertion is false or a student's class stops."""
+
+    exit_status = 1
+    place: Place
+
+
+class _Failed(LineError):
     pass
 
 
-def parse(source: Source) -> Iterator[ScriptLine]:
-    """The lines that hold statements."""
-    opener: tuple[int, str] | None = None  # the line that began an unfinished /* comment
-    empty = True
-    for number, text in enumerate(map(as_typed, source.lines()), 1):
-        try:
-            statements, in_comment = parse_line(text, opener is not None)
-        except LineError as error:
-            raise ScriptError(source.name, number, text, error.offset, str(error)) from None
-        opener = (opener or (number, text)) if in_comment else None
-        if statements:
-            empty = False
-            yield ScriptLine(source.name, number, text, statements)
-    if opener:
-        raise ScriptError(source.name, *opener, opener[1].rfind("/*"), "this comment never ends")
-    if empty:
-        raise FormatError(f"{source.name}:1:1: there are no calls; start with t = Tetris(6)")
-
-
-def run(source: Source, write: Callable[[str], object]) -> None:
+def run(source: Source, write: Callable[[str], object], boards: Boards | None = None) -> None:
     """Play a whole script. A misspelt one is refused before it prints anything."""
-    player = Player(Boards(), write)
+    player = Player(Boards() if boards is None else boards, write)
     for _ in player.play(list(parse(source))):
         pass
     if not player.has_printed and player.last_board is not None:
-        write(f"{player.last_board}\n")
+        player.print([player.last_board], "", "\n")
 
 
 def play_for_boards(source: Source, boards: Boards) -> Iterator[tuple[ScriptLine, Extent]]:
@@ -99,38 +59,104 @@ class Player:
         self._numbers: dict[str, int] = {}
         self._spellings: dict[str, str] = {}  # each name in lower case, and as defined
         self._cpp_boards: set[str] = set()
+        self._blocks: list[dict[str, str]] = []  # the names that each declares, and their keys
         self._widths: dict[str, int] = {}
         self._columns = 0
 
     def play(self, lines: Iterable[ScriptLine]) -> Iterator[tuple[ScriptLine, Extent]]:
         """After each statement, yields where it stands."""
         for line in lines:
+            self.boards.assisted = PUT_RIGHT in line.text
             for statement, extent in line.statements:
                 try:
                     self._execute(statement)
+                except _Failed as error:
+                    failure = Failure(line, error.offset, str(error))
+                    failure.place = line.place(extent)
+                    raise failure from None
                 except LineError as error:
-                    kind = FailedAssertion if isinstance(error, _False) else ScriptError
-                    raise kind(*line[:3], error.offset, str(error)) from None
+                    raise ScriptError(line, error.offset, str(error)) from None
                 yield line, extent
+
+    def print(self, values: list[int | str | Tetris], separator: str, end: str) -> None:
+        assert self.write
+        for count, value in enumerate(values):
+            self.write(separator * bool(count))
+            if isinstance(value, Tetris):  # in pieces, and less the last newline, as str() is
+                for piece, _ in pairwise(text.pieces(value.data, value.heights)):
+                    self.write(piece)
+            else:
+                self.write(str(value))
+        self.write(end)
 
     def _execute(self, statement: Statement) -> None:
         match statement:
             case Do(call, offset) if call.method == "print":
                 self._execute(Print((Name(self._board(call.board, offset), offset),), "", "\n"))
+            case Do(call, offset, cpp) if call.method in (COPY, ASSIGN) and (
+                self._defined(call.args[0]) in self._numbers
+            ):
+                self._keep(Keep(call.board, (Name(call.args[0], offset),), offset, cpp))
             case Do():
                 self._perform(statement)
             case Print(parts, separator, end):
                 values = [self._evaluate(part) for part in parts]
                 self.has_printed = True
                 if self.write:
-                    self.write(separator.join(map(str, values)) + end)
-            case Keep(name, value):
-                if name in self.boards:
-                    raise LineError(value.offset, f"{quoted(name)} is a board; use another name")
-                self._numbers[name] = self._perform(value)
-                self._spellings[name.lower()] = name
+                    self.print(values, separator, end)
+            case Keep():
+                self._keep(statement)
             case Assert():
                 self._check(statement)
+            case Brace(opens=True):
+                self._blocks.append({})
+            case Brace(offset=offset):
+                self._close_block(offset)
+
+    def _keep(self, keep: Keep) -> None:
+        typed, terms, offset, declares = keep
+        total = 0
+        for term in terms:
+            if isinstance(term, Name) and self._defined(term.text) not in self._numbers:
+                raise LineError(term.offset, f"{quoted(term.text)} has no number yet")
+            value = self._evaluate(term)
+            if not isinstance(value, int):
+                raise _Failed(offset, f"the call returns {value}, not a number")
+            total += value
+        adds = isinstance(terms[0], Name) and terms[0].text == typed if terms else False
+        name = (
+            self._declared(typed)
+            if declares
+            else self._defined(typed)
+            if adds
+            else self._key(typed)
+        )
+        if name in self.boards and self.boards[name].width:
+            raise LineError(offset, f"{quoted(typed)} is a board; use another name")
+        if total.bit_length() > 63:
+            raise LineError(offset, "a number must be an integer of at most 18 digits")
+        self._numbers[name] = total
+        self._spellings[name.lower()] = name
+
+    def _declared(self, name: str) -> str:
+        """The key of a name that C++ declares. One that hides an outer name gets a prime."""
+        if not self._blocks:
+            return name
+        key = self._key(name)
+        if name not in self._blocks[-1]:
+            while key in self._numbers or (key in self.boards and self.boards[key].width):
+                key += "′"
+        return self._blocks[-1].setdefault(name, key)
+
+    def _key(self, name: str) -> str:
+        return next((block[name] for block in reversed(self._blocks) if name in block), name)
+
+    def _close_block(self, offset: int) -> None:
+        """Its boards are destroyed, last first, as their destructors would."""
+        for key in reversed(self._blocks[-1].values()):
+            if self._numbers.pop(key, None) is None and self.boards[key].width:
+                self._perform(Do(Call("destroy", (), key), offset))
+        self._blocks.pop()
 
     def _check(self, assertion: Assert) -> None:
         left, right, message, offset = assertion
@@ -144,7 +170,7 @@ class Player:
                 left.text if isinstance(left, Name) else left.call if isinstance(left, Do) else ""
             )
             cause = f"assertion failed: {what or 'it'} is {got!r}, not {expected!r}"
-            raise _False(offset, f"{cause}: {message}" if message else cause)
+            raise _Failed(offset, f"{cause}: {message}" if message else cause)
 
     def _evaluate(self, value: Value) -> int | str | Tetris:
         if isinstance(value, Do):
@@ -167,6 +193,8 @@ class Player:
             self.last_board = self.boards[call.board].copy()  # it may be printed at the end
         try:
             result: int = self.boards.perform(call)
+        except Stopped as error:
+            raise _Failed(do.offset, str(error)) from None
         except TetrisError as error:
             raise LineError(do.offset, str(error)) from None
         if self.write and not destroys:
@@ -188,6 +216,8 @@ class Player:
                     "in Python this makes a second name for one board, and in C++ a copy: write "
                     f"{call.board} = {call.args[0]}.copy() or Tetris {call.board}({call.args[0]})",
                 )
+        elif self._blocks:
+            call = call._replace(board=(self._declared if do.cpp else self._key)(call.board))
         if do.cpp:
             self._cpp_boards.add(call.board)
         self._numbers.pop(call.board, None)
@@ -202,6 +232,8 @@ class Player:
 
     def _defined(self, name: str) -> str:
         """Letter case matters only between two names that differ in nothing else."""
+        if self._blocks:
+            name = self._key(name)
         if name in self.boards or name in self._numbers:
             return name
         return self._spellings.get(name.lower(), name)

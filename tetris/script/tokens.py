@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     | (?P<comment>(?:\#|//).*|/\*.*?\*/)
     | (?P<open_comment>/\*.*)
     | (?P<open_quote>["'“”„‘’‚`´])
-    | (?P<sign>==|<<|::|.)
+    | (?P<sign>==|<<|::|\+=|.)
     )""",
     re.VERBOSE | re.DOTALL,
 )

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from tetris.submission import process
 
+OUTPUT_FILE = "output"  # beside the folder in which it runs
 MEMORY_BYTES = 512 * 2**20
 ULIMIT_WORKS = sys.platform != "darwin"
 _LONGEST_LINE = 2**24
@@ -28,6 +29,7 @@ class Launch(NamedTuple):
     env: Mapping[str, str]
     native: bool = False  # it talks on descriptors 3 and 4, as its globals may print at once
     chatter: int = subprocess.DEVNULL  # where the student's own prints go
+    keeps_output: bool = False  # a native program's standard output goes to OUTPUT_FILE instead
 
 
 class Silence(Enum):
@@ -39,10 +41,11 @@ class Silence(Enum):
 class Channel:
     def __init__(self, launch: Launch) -> None:
         limits = f"{{ ulimit -d {MEMORY_BYTES // 1024}; ulimit -s 8192; }} 2>/dev/null"
+        output = f"../{OUTPUT_FILE}" if launch.keeps_output else "&2"
         self.process = process.start(
             launch.command,
             launch.folder,
-            prologue=f"{limits}; exec 3<&0 4>&1 </dev/null >&2" if launch.native else limits,
+            prologue=f"{limits}; exec 3<&0 4>&1 </dev/null >{output}" if launch.native else limits,
             env=launch.env,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -52,6 +55,7 @@ class Channel:
         self._out, self._in = self.process.stdin.fileno(), self.process.stdout.fileno()
         self._lines: deque[bytes] = deque()
         self._partial = b""
+        self._has_ended = False
         self.spent = 0.0  # fair seconds since it was last set to 0
 
     def send(self, text: str) -> None:
@@ -73,6 +77,7 @@ class Channel:
             with suppress(OSError):
                 chunk = os.read(self._in, 2**16)
             if not chunk or len(self._partial) > _LONGEST_LINE:
+                self._has_ended = not chunk
                 return Silence.ENDED
             *lines, self._partial = (self._partial + chunk).split(b"\n")
             self._lines += lines
@@ -107,8 +112,8 @@ class Channel:
     def close(self) -> int:
         """Returns the exit status, negative for a signal."""
         with suppress(subprocess.TimeoutExpired):
-            if process.readable([self._in], 0):  # it may be ending by itself
-                self.process.wait(0.1)
+            if self._has_ended:
+                self.process.wait(5)
         ended = self.process.poll()
         process.end(self.process)
         if ended is None or ended < 0:  # we ended it, or it ended the shell

@@ -2,18 +2,15 @@
 
 import posixpath
 import re
-import shutil
-from collections.abc import Iterable
 from pathlib import Path
 
 from tetris.heap.kinds import Kind
-from tetris.heap.outcome import SourceLine
-from tetris.heap.snapshot import Site
 from tetris.submission import cpp_text, tool_output
 from tetris.submission.channel import Launch
 from tetris.submission.driver import Driver
 from tetris.submission.files import CPP_BODIES, Files, is_set_aside, suffix
-from tetris.submission.program import Program, Sources, Unrunnable, frames_of
+from tetris.submission.locator import Locator
+from tetris.submission.program import Program, Sources, Unrunnable
 from tetris.submission.toolchain import NATIVE, Toolchain, run
 
 # The flags of each attempt, and what is remarked if it is the first that works.
@@ -35,7 +32,7 @@ _OVERLAP_OF_A_COPY = 3  # methods that a file shares with the main one
 def build(files: Files, main: str, folder: Path, toolchain: Toolchain) -> Program:
     sources = {name: lines for name, lines in files.sources.items() if suffix(name) != ".py"}
     work = folder / "work"
-    resolved = {name: _with_includes_resolved(name, sources) for name in sources}
+    resolved = {name: with_includes_resolved(name, sources) for name in sources}
     files.copy_to(work, resolved, with_data=True)
     hooked = toolchain.can_hook()
     builder = _Builder(sources, work, toolchain, hooked)
@@ -53,11 +50,11 @@ def build(files: Files, main: str, folder: Path, toolchain: Toolchain) -> Progra
     driver = Driver(Launch([str(folder / "driver")], work, {}, native=True))
     driver.used_files = {each for name in builder.built for each in included(name, resolved)}
     hints = tool_output.missing_returns(builder.warnings, sources)
-    locator = _Locator(folder / "driver", work, sources)
+    locator = Locator(folder / "driver", work, sources)
     return Program(driver, True, sources, locator.locate, remarks=remarks, hints=hints)
 
 
-def _with_includes_resolved(name: str, sources: Sources) -> list[str]:
+def with_includes_resolved(name: str, sources: Sources) -> list[str]:
     """The author's system may not tell Tetris.H from tetris.h, or may know more folders."""
     here = posixpath.dirname(name)
 
@@ -192,30 +189,3 @@ class _Builder:
     def _refusal(self, said: str) -> Unrunnable:
         shown, source = tool_output.first_error(said, self._sources)
         return Unrunnable(Kind.COMPILE_ERROR, f"The compiler says:\n{shown}", source)
-
-
-class _Locator:
-    def __init__(self, program: Path, work: Path, sources: Sources) -> None:
-        self._program, self._work, self._sources = program, work, sources
-        self._known: dict[Site, SourceLine | None] = {}
-
-    def locate(self, sites: Iterable[Site]) -> dict[Site, SourceLine | None]:
-        sites = set(sites)
-        frames = {frame for site in sites for frame in frames_of(site)}
-        if new := [frame for frame in frames - self._known.keys() if isinstance(frame, int)]:
-            self._known |= dict.fromkeys(new) | dict(zip(new, self._lines(new), strict=False))
-        return {
-            site: next(filter(None, map(self._known.get, frames_of(site))), None) for site in sites
-        }
-
-    def _lines(self, addresses: list[int]) -> list[SourceLine | None]:
-        tools = {"addr2line": "-e", "llvm-addr2line": "-e", "atos": "-o"}
-        for tool, flag in tools.items():
-            if found := shutil.which(tool):
-                # A return address is just past its call.
-                asked = "".join(f"{address - 1:#x}\n" for address in addresses).encode()
-                _, said = run([found, flag, str(self._program)], self._program.parent, asked)
-                lines = tool_output.in_their_terms(said, self._work).splitlines()
-                lines = [text for text in lines if not text.startswith((tool, found))]
-                return [tool_output.symbolized(text, self._sources) for text in lines]
-        return []

@@ -15,7 +15,7 @@ from tetris.submission.process import MachineError
 CALL_SECONDS = 4.0
 AGAIN_SECONDS = 0.3  # for a method that has hung before
 LOAD_SECONDS = 8.0  # for one statement at the top level of a Python file
-MOST_MOMENTS = 20_000  # recorded in one game
+_IDENTITIES = 10**6  # of one game's arrays
 _START_SECONDS = 30.0
 _MOST_SKIPS = 20
 _LIMIT_SIGNALS = {
@@ -34,8 +34,9 @@ class Driver:
         self.used_files: set[str] = set()
         self.extra_members: dict[str, None] = {}
         self._channel: Channel | None = None
-        self._opening = ""  # the command that begins the game, until it is sent
+        self._opening = ""  # commands that wait for the next call
         self._owed = 0  # replies
+        self._games = 0
         self._slots: dict[str, int] = {}
         self._history: list[Call | None] = []
         self._raw: dict[str, Any] = {}
@@ -73,12 +74,17 @@ class Driver:
                 "asks for input" if isinstance(reply, dict) else reasons.get(reply, "ends Python")
             )
 
-    def begin(self, moments: int = 0) -> None:
-        """Start a game with no boards, recording up to so many moments."""
+    def begin(self) -> None:
+        """Start a game with no boards. Its arrays share no identity with an earlier game's."""
         if self._owed:
             self.close()
-        self._opening = f"game {moments};"
+        self._games += 1
+        self._opening = f"game {self._games * _IDENTITIES};"
         self.boards, self._slots, self._history, self._raw = {}, {}, [], {}
+
+    def record(self, moments: int) -> None:
+        """From the next call on, report up to so many moments."""
+        self._opening += f"record {moments};"
 
     def play(self, calls: Sequence[Call]) -> Iterator[Outcome]:
         """Send the calls at once. A call that does not return ends the game."""
@@ -154,7 +160,7 @@ class Driver:
             self._hung |= {call.method} if reply is Silence.LATE else set()
             faults.append(self._silenced(reply, CALL_SECONDS))
         elif not faults or faults[-1].access:
-            faults.append(_sudden_end(reply["end"]))
+            faults.append(sudden_end(reply["end"]))
         return Outcome(call, before, None, None, tuple(faults), (), tuple(moments), cut)
 
     def _moment(self, reply: Reply, earlier: list[Moment], faults: list[Fault]) -> Moment:
@@ -178,7 +184,7 @@ class Driver:
     def _silenced(self, silence: Silence, seconds: float) -> Fault:
         assert self._channel
         if silence is Silence.ENDED:
-            return _sudden_end(self.close())
+            return sudden_end(self.close())
         self._channel.interrupt()
         while isinstance(reply := self._receive(AGAIN_SECONDS), dict) and "fault" not in reply:
             self._channel.spent += 0.001
@@ -191,7 +197,7 @@ class Driver:
         )
 
 
-def _sudden_end(status: int) -> Fault:
+def sudden_end(status: int) -> Fault:
     if status >= 0:
         return Fault(Kind.CRASH, f"it ends the program, with status {status}", cause="exit")
     names = {number.value: number.name for number in signal.Signals}

@@ -2,7 +2,8 @@
 
 A line holds commands, each ending in `;`. The next line is sent when all are answered.
 
-    game N                        forget all boards; record up to N moments, line by line
+    game N                        forget all boards, and number arrays from N
+    record N                      report up to N moments, line by line
     METHOD BOARD PIECE A B        one call, on a board's number
     put BOARD C WIDTH H:HEX ...   set the fields, after the constructor if C is 1
 

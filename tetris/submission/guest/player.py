@@ -30,7 +30,7 @@ class _Player:
     def __init__(self, wire: Wire, loader: Loader, board_class: Any) -> None:
         self._wire, self._loader, self._class = wire, loader, board_class
         self._filler = Filler(board_class, wire.root.parent / "forms.json")
-        self._watch = Watch(wire, 0)
+        self._watch = Watch(wire)
         self._members: set[str] = set()
 
     def obey(self, line: str) -> None:
@@ -41,6 +41,9 @@ class _Player:
                     self._watch = Watch(self._wire, int(words[0]))
                     gc.freeze()  # then a collection looks only at this game's objects
                     continue
+                if method == "record":
+                    self._watch.record(int(words[0]))
+                    continue
                 self._watch.call += 1
                 slot = int(words[0])
                 if method == "put":
@@ -50,7 +53,7 @@ class _Player:
         except _Refused as refusal:
             self._wire.send(**refusal.reply)
         except BaseException as error:
-            self._watch = Watch(self._wire, 0)  # lets go of the boards, if memory has run out
+            self._watch = Watch(self._wire)  # lets go of the boards, if memory has run out
             if isinstance(error, NameError) and (missing := self._loader.missing_module()):
                 self._wire.check_machine(missing)
             self._wire.send(**self._wire.fault(error))

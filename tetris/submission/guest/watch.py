@@ -19,15 +19,18 @@ _WILD = Block(0, 0, 0, "", Status.WILD)
 
 
 class Watch:
-    def __init__(self, wire: Wire, moments: int) -> None:
+    def __init__(self, wire: Wire, first_identity: int = 1) -> None:
         self.boards: dict[int, Any] = {}
         self.destroyed: list[Any] = []  # they stay alive, so that what they still hold shows
         self.call = -1
-        self._wire, self._moments_left, self._explains = wire, moments, moments > 0
-        self._observer = Observer()
+        self._wire, self._moments_left, self._explains = wire, 0, False
+        self._observer = Observer(first_identity)
         self._births: dict[int, int] = {}  # of each array that a board has had: the call
         self._place: list[str] = []
         self._last: object = None
+
+    def record(self, moments: int) -> None:
+        self._moments_left, self._explains = moments, True
 
     def snapshots(self) -> dict[int, Snapshot]:
         snapshots = {slot: self._observer.snapshot(board) for slot, board in self.boards.items()}

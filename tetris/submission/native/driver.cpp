@@ -25,7 +25,7 @@ namespace tetris_check {
 void* boards[MOST_BOARDS];
 int current_call = -1, fault_count;
 bool watching, muted;
-long ticks_left;
+long ticks_left, first_identity;
 char* stack_base;
 
 const int COMMANDS = 3;
@@ -169,8 +169,8 @@ static void play() {
       *end = 0;
       char* rest = std::strchr(command, ' ');
       *rest++ = 0;
-      if (!std::strcmp(command, "game")) {
-        ticks_left = std::atol(rest);
+      if (!std::strcmp(command, "game") || !std::strcmp(command, "record")) {
+        (*command == 'g' ? first_identity : ticks_left) = std::atol(rest);
         continue;
       }
       ++current_call;

@@ -5,27 +5,7 @@
 #include <new>
 
 #include "driver.h"
-
-#ifdef ADD_HEADERS  // for code that leans on its author's compiler to include these
-#include <algorithm>
-#include <cassert>
-#include <climits>
-#include <cmath>
-#include <cstdint>
-#include <cstdio>
-#include <cstring>
-#include <fstream>
-#include <iomanip>
-#include <iostream>
-#include <limits>
-#include <list>
-#include <map>
-#include <set>
-#include <sstream>
-#include <stdexcept>
-#include <string>
-#include <vector>
-#endif
+#include "headers.h"
 
 namespace std {
 using ::tetris_check_calloc;

@@ -88,7 +88,7 @@ static Block* say_array(const void* pointer, std::size_t item_size, bool with_ce
     say("[0,0,0,\"\",\"wild\",null]");
   } else {
     std::size_t size = block->size / item_size;
-    say("[%d,%zu,%zu,", int(block - blocks) + 1, size, size);
+    say("[%ld,%zu,%zu,", first_identity + (block - blocks), size, size);
     say_text(pointer, !with_cells || !block->live ? 0 : size < MOST_CELLS ? size : MOST_CELLS);
     say(",\"%s\",%lu]", block->live ? "live" : "freed", as_in_the_file(block->site));
   }
@@ -272,7 +272,7 @@ void stray(const char* kind, const char* access, const Block* block, long index,
   report(kind, access, format, arguments);
   va_end(arguments);
   say(",\"access\":\"%s\"", access);
-  if (block) say(",\"array\":%d,\"index\":%ld", int(block - blocks) + 1, index);
+  if (block) say(",\"array\":%ld,\"index\":%ld", first_identity + (block - blocks), index);
   put('}');
   send();
 }

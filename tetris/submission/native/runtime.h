@@ -46,7 +46,7 @@ extern void* boards[MOST_BOARDS];
 extern int current_call, fault_count;
 extern bool watching;  // the student's code is running, and not ours
 extern bool muted;     // their constructor runs only to prepare a board that we fill
-extern long ticks_left;
+extern long ticks_left, first_identity;
 extern char* stack_base;
 
 struct Unwatched {

@@ -1,0 +1,67 @@
+"""The score's arithmetic, with no process."""
+
+import pytest
+
+from tetris.check.cases import Area, Case
+from tetris.check.score import Scorecard
+from tetris.check.symptoms import Symptom, Variety
+from tetris.heap.kinds import Kind
+
+
+def points(*records, strict=False):
+    card = Scorecard(strict)
+    for record in records:
+        card.record(*record)
+    return {area: credit.points for area, credit in card.credits().items()}
+
+
+ONE, TWO = Case("remove_full_rows", "one"), Case("remove_full_rows", "two")
+IDLE = Case("remove_full_rows", "none", idle=True)
+WRONG, LEAK = Symptom(Kind.WRONG_ROWS, "", spoils=True), Symptom(Kind.LEAK, "")
+
+
+@pytest.mark.parametrize(
+    ("records", "rows", "sizes", "safety"),
+    [
+        ([(ONE, []), (TWO, [])], 20, 2, 2),  # a quarter of each memory area, rounded down
+        ([(ONE, []), (TWO, [WRONG]), (TWO, [])], 10, 1, 1),
+        ([(ONE, []), (TWO, None)], 10, 1, 1),
+        ([(ONE, [LEAK]), (ONE, [])], 20, 2, 0),
+        ([(ONE, [Symptom(Kind.OVERSIZED_ARRAY, "")]), (ONE, [])], 20, 0, 2),
+        ([(ONE, [Symptom(Kind.RECOPIED, "")])], 20, 2, 2),
+        ([(ONE, [WRONG]), (IDLE, [])], 0, 0, 0),
+        ([(ONE, [WRONG]), (TWO, []), (IDLE, [])], 13, 1, 1),
+    ],
+)
+def test_the_arithmetic(records, rows, sizes, safety):
+    expected = dict.fromkeys(Area, 0) | {Area.ROWS: rows, Area.SIZES: sizes, Area.SAFETY: safety}
+    assert points(*records) == expected
+
+
+def test_strict_counts_notes():
+    assert points((ONE, [Symptom(Kind.RECOPIED, "")]), strict=True)[Area.SIZES] == 0
+
+
+def test_credits_count_their_cases():
+    card = Scorecard()
+    for record in [(ONE, [LEAK]), (TWO, [WRONG]), (IDLE, []), (Case("clear"), [])]:
+        card.record(*record)
+    credits = card.credits()
+    assert (credits[Area.ROWS], credits[Area.SIZES]) == ((13, 20, 2, 3), (2, 10, 3, 4))
+    assert credits[Area.SAFETY] == (1, 10, 1, 4)
+
+
+def test_the_standing_of_an_orientation():
+    nothing = WRONG._replace(variety=Variety.NOTHING_DONE)
+    tries = {0: ([], []), 90: ([], [nothing]), 180: ([nothing], None), 270: ([WRONG], [nothing])}
+    card = Scorecard()
+    card.record(ONE, [])
+    for rotation, pair in tries.items():
+        for situation, symptoms in zip("ab", pair, strict=True):
+            card.record(Case("add_piece", situation, ("T", rotation)), symptoms)
+    assert card.orientations() == {
+        ("T", 0): "right",
+        ("T", 90): "wrong",
+        ("T", 180): "not written",
+        ("T", 270): "wrong",
+    }

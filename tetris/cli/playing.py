@@ -1,0 +1,57 @@
+"""What `run` and `trace` share: whose class is played, and whether the script is compiled."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from tetris.board import Tetris
+from tetris.reader import Source
+from tetris.styled import visible
+
+if TYPE_CHECKING:
+    from tetris.debug.compiled import CompiledTest
+    from tetris.debug.their_boards import TheirBoards
+
+
+def add_playing_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("script", metavar="SCRIPT", help="a file, or - for standard input")
+    parser.add_argument(
+        "--with",
+        dest="submission",
+        metavar="PATH",
+        help="play on a student's class, given as to `tetris check`; this runs their code",
+    )
+    parser.add_argument(
+        "--compile", action="store_true", help="SCRIPT is a whole C++ program: build it and run it"
+    )
+
+
+def board_class(flags: Namespace) -> type[Tetris]:
+    return Tetris
+
+
+def warn(message: str) -> None:
+    sys.stdout.flush()
+    print(*map(visible, message.split("\n")), sep="\n", file=sys.stderr)
+
+
+@contextmanager
+def theirs(flags: Namespace, *, records: bool) -> Iterator["TheirBoards | None"]:
+    if flags.submission is None:
+        yield None
+        return
+    from tetris.debug.their_boards import their_boards  # late, so that a plain run stays light
+
+    with their_boards(flags.submission, board_class(flags), warn, records=records) as boards:
+        yield boards
+
+
+@contextmanager
+def compiled(script: Source) -> Iterator["CompiledTest"]:
+    from tetris.debug.compiled import CompiledTest
+    from tetris.submission.process import scratch
+
+    with scratch() as folder:
+        yield CompiledTest(script, folder)

@@ -1,0 +1,31 @@
+// A student's source beside the diagram, and the ways to skip through it.
+listeners.push(({ file, line, isAlarm }) => {
+  const lists = [...byId("sources").children], list = lists[file];
+  byId("where").textContent = list ? `${list.dataset.file}:${line}` : "";
+  byId("sources").querySelector(".now")?.removeAttribute("class");
+  if (!list) return void (lists.every((each) => each.hidden) && lists[0] && (lists[0].hidden = false));
+  for (const each of lists) each.hidden = each !== list;
+  markIn(list, list.children[line - 1]);
+  list.children[line - 1].classList.toggle("alarm", Boolean(isAlarm));
+});
+
+function nextWhere(wanted, direction = 1) {
+  for (let index = position + direction; slides[index]; index += direction) {
+    if (wanted(slides[index])) return index;
+  }
+  return position;
+}
+
+// The loop is the lines between two runs of this one, and any that lie among them in the file.
+function afterLoop() {
+  const here = slides[position], key = (slide) => `${slide.file}:${slide.line}`;
+  const again = (slide) => slide.step === here.step && key(slide) === key(here);
+  const later = nextWhere(again), other = later === position ? nextWhere(again, -1) : later;
+  const round = slides.slice(Math.min(position, other), Math.max(position, other) + 1);
+  const keys = new Set(round.map(key));
+  const near = round.filter((slide) => slide.file === here.file).map((slide) => slide.line);
+  const [first, last] = [Math.min(...near), Math.max(...near)];
+  const inside = (slide) =>
+    keys.has(key(slide)) || (slide.file === here.file && slide.line >= first && slide.line <= last);
+  return nextWhere((slide) => slide.step !== here.step || slide.isAlarm || !inside(slide));
+}

@@ -1,0 +1,93 @@
+// Predict mode: before each call, the student says what will be freed and allocated.
+const marks = new Map(); // by step: how the first try went
+const drafts = new Map(); // by step: its inputs, so that looking back loses no answer
+const isPredicting = () => document.body.matches(".predicting");
+const isAsking = () => slides[position].name === "guess";
+
+function setPredicting(wanted) {
+  const on = wanted && steps.some((step) => step.quiz);
+  document.body.classList.toggle("predicting", on);
+  byId("predict").setAttribute("aria-checked", on);
+  arrange(on);
+}
+
+function togglePredicting() {
+  const { step, name } = slides[position];
+  setPredicting(!isPredicting());
+  go(isPredicting() || name === "guess" ? startOf(step) : indexOf(step, name));
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function questionsOf(step) {
+  return steps[step].quiz.slice(1).map((part) => part.map((number) => {
+    const [array, size, freed, why] = pool[number];
+    return { array, size, freed, why: pool[why] };
+  }));
+}
+
+function ask(step) {
+  if (!drafts.has(step)) {
+    const [old, fresh] = questionsOf(step);
+    drafts.set(step, [
+      old.map(({ array, size }) =>
+        element("label", {}, element("input", { type: "checkbox", name: array }), `${array} (${size})`)),
+      fresh.map(({ array }) => element("label", {}, array, element("input",
+        { name: array, inputMode: "numeric", pattern: " *[0-9]* *", title: "A whole number, or nothing", autocomplete: "off" }))),
+    ]);
+  }
+  ["freed", "sizes"].forEach((id, n) => {
+    byId(id).lastChild.replaceChildren(...drafts.get(step)[n]);
+    byId(id).hidden = !drafts.get(step)[n].length;
+  });
+}
+
+function marked(step) {
+  const [old, fresh] = questionsOf(step);
+  const [boxes, fields] = drafts.get(step).map((labels) => labels.map((label) => label.control));
+  const fates = old.map(({ array, freed, why }, n) => ({
+    matters: freed || boxes[n].checked,
+    right: boxes[n].checked === freed,
+    words: `${array} is ${freed ? "freed" : "not freed"}: ${why}.`,
+  }));
+  const sizes = fresh.map(({ array, size, why }, n) => {
+    const given = Number(fields[n].value), instead = given && given !== size ? `, not ${given}` : "";
+    const words = size ? `The new ${array} has size ${size}${instead}` : `${array} gets no new array`;
+    return { matters: size || given, right: given === size, words: `${words}: ${why}.` };
+  });
+  return [...fates, ...sizes].filter((each) => each.matters).sort((a, b) => a.right - b.right);
+}
+
+function showMarking(answers) {
+  const wrong = answers.filter((each) => !each.right).length;
+  const verdict = !answers.length ? "Right: no array is freed, and none is new."
+    : wrong ? `${answers.length - wrong} of ${answers.length} right.` : "All right.";
+  const items = answers.map(({ right, words }) =>
+    element("li", { className: right ? "right" : "wrong" }, `${right ? "✓ Right" : "✗ Wrong"}. ${words}`));
+  byId("marking").replaceChildren(element("strong", {}, verdict), element("ul", {}, ...items));
+}
+
+byId("quiz").onsubmit = (event) => {
+  event.preventDefault();
+  const { step } = slides[position];
+  if (!marks.has(step)) marks.set(step, marked(step));
+  for (const label of drafts.get(step).flat()) label.control.disabled = true;
+  document.activeElement.blur();
+  go(position + 1);
+  if (position < endOf(step)) setPlaying(true, endOf(step));
+  revealMemory();
+};
+
+listeners.push(({ step }) => {
+  const rights = [...marks.values()].filter((answers) => answers.every((each) => each.right));
+  document.body.classList.toggle("asking", isAsking());
+  byId("quiz").hidden = !isAsking();
+  byId("marking").hidden = isAsking() || !isPredicting() || !marks.has(step);
+  byId("tally").textContent = isPredicting() ? `${rights.length} of ${marks.size} calls predicted` : "";
+  if (isAsking()) ask(step);
+  else if (marks.has(step)) showMarking(marks.get(step));
+});

@@ -1,0 +1,51 @@
+"""Choose the rows or columns that a diagram shows. None stands for a run that is left out."""
+
+from collections.abc import Callable, Iterable
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+
+class Room(NamedTuple):
+    """What changed may fill `limit`; what did not is shown only up to `comfort`."""
+
+    comfort: int
+    limit: int
+
+
+def window(
+    span: range,
+    needed: Iterable[int],
+    wanted: Iterable[int],
+    room: Room,
+    cost: Callable[[int | None], int] = lambda _: 1,
+) -> list[int | None]:
+    """As much of `span` as fits: what is needed, its neighbours, what is wanted, the rest."""
+    if len(span) <= room.comfort and sum(map(cost, span)) <= room.comfort:
+        return list(span)
+    chosen: set[int] = set()
+    size = gap = cost(None)
+
+    def offer(items: Iterable[int], budget: int) -> None:
+        nonlocal size
+        for item in islice(items, 400):
+            if item in span and item not in chosen:
+                open_sides = sum(n in span and n not in chosen for n in (item - 1, item + 1))
+                growth = cost(item) + (open_sides - 1) * gap
+                if size + growth <= max(budget, size) or not chosen:
+                    chosen.add(item)
+                    size += growth
+
+    def neighbours() -> list[int]:
+        return [n for item in sorted(chosen) for n in (item - 1, item + 1)]
+
+    offer(needed, room.limit)
+    offer(neighbours(), room.comfort)
+    offer(chain(wanted, span[:1]), room.comfort)
+    count = -1
+    while count != len(chosen):
+        count = len(chosen)
+        offer(neighbours(), room.comfort)
+    shown: list[int | None] = []
+    for last, item in pairwise([span.start - 1, *sorted(chosen), span.stop]):
+        shown += [None, item] if item - last > 1 else [item]
+    return shown[:-1]
