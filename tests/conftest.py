@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.browsers import browser, playwright, visit  # noqa: F401
 from tetris.cli import main
 
 settings.register_profile(

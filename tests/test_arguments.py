@@ -86,11 +86,18 @@ def test_other_spellings_are_accepted(args):
     assert type(board.width) is int
 
 
-ARGUMENTS = {"add_piece": ("O", 0, 0), "cell": (0, 0), "place": ([], "X"), "remove_row": (0,)}
+ARGUMENTS = {
+    "add_piece": ("O", 0, 0),
+    "cell": (0, 0),
+    "place": ([], "X"),
+    "remove_row": (0,),
+    "moves": ("O",),
+    "landing_row": ("O", 0, 0),
+}
 METHODS = [name for name in vars(Tetris) if name[0].islower() and name not in Tetris.__slots__]
 
 
-@pytest.mark.parametrize("method", sorted(set(METHODS) - {"destroy", "from_text"}))
+@pytest.mark.parametrize("method", sorted(set(METHODS) - {"destroy", "from_text", "piece_squares"}))
 def test_every_method_refuses_a_destroyed_board(method):
     board = Tetris(4)
     board.destroy()

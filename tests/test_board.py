@@ -5,8 +5,8 @@ import pickle
 import pytest
 
 from tests.cases import MISTAKES, columns_of, play
-from tests.model import ORIENTATIONS, Model, squares_of
-from tetris import Tetris
+from tests.model import ORIENTATIONS, Model, span, squares_of
+from tetris import FormatError, PlacementError, Tetris, with_pieces
 
 
 @pytest.fixture
@@ -111,3 +111,57 @@ def test_remove_row_trims_air_and_ignores_the_sky(board):
     assert columns_of(board) == "LL .L .L -"
     board.remove_row(1)
     assert columns_of(board) == "L - - -"
+
+
+def test_moves_are_each_distinct_placement_once():
+    board = Tetris(6)
+    assert [len(board.moves(piece)) for piece in "OItS"] == [5, 9, 18, 9]
+    for piece, rotation in ORIENTATIONS:
+        placed = [{(x + c, y) for x, y in squares_of(piece, r)} for r, c in board.moves(piece)]
+        for column in range(7 - span(piece, rotation)):
+            assert placed.count({(x + column, y) for x, y in squares_of(piece, rotation)}) == 1
+    assert (Tetris(1).moves("I"), Tetris(1).moves("O")) == ([(0, 0)], [])
+    with pytest.raises(PlacementError, match="the letter 'O'"):
+        board.moves("0")
+
+
+@pytest.mark.parametrize(("piece", "rotation"), ORIENTATIONS)
+def test_landing_row_and_a_pieces_squares(piece, rotation):
+    board, model = Tetris(5), Model(5)
+    for each in (board, model):
+        play(each, "L,90,0 I,0,3")
+    assert Tetris.piece_squares(piece.lower(), rotation - 360) == sorted(
+        squares_of(piece, rotation)
+    )
+    row, before = board.landing_row(piece, rotation, 1), set(model.squares)
+    assert columns_of(board) == "LL .L .L IIII -"
+    model.add_piece(piece, rotation, 1)
+    assert row == min(y for _, y in model.squares.keys() - before)
+
+
+class Cups(Tetris):
+    SHAPES = with_pieces(C="\n    ##\r\n    #.\n    ##\n", O="#")
+
+
+def test_a_subclass_names_its_own_pieces():
+    board = Cups(3)
+    play(board, "C,0,0 o,0,2 C,270,0")
+    assert columns_of(board) == "CCCCC C.CC O..CC"
+    assert Cups.piece_squares("C") == [(0, 0), (0, 1), (0, 2), (1, 0), (1, 2)]
+    with pytest.raises(PlacementError, match="L, J, not 'C'"):
+        Tetris(3).add_piece("C", 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("pictures", "cause"),
+    [
+        ({"c": "#"}, "one of A to Z"),
+        ({"C": "#.\n.#"}, "must be joined"),
+        ({"C": "######"}, "is 6 by 1; the limit is 5 by 5"),
+        ({"C": ".."}, "has no squares"),
+        ({"C": "#x"}, "not 'x'"),
+    ],
+)
+def test_bad_pictures(pictures, cause):
+    with pytest.raises(FormatError, match=cause):
+        with_pieces(**pictures)

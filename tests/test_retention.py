@@ -10,6 +10,7 @@ import pytest
 from tests.cases import play
 from tests.test_against_model import assert_exact_capacity
 from tetris import Tetris
+from tetris.testing import assert_nothing_retained
 
 # Python keeps a few freed tuples and lists for reuse. Any one column below is larger.
 NOISE = 1024
@@ -83,6 +84,16 @@ def bytes_retained(kind, calls, cells_left):
 def test_nothing_is_retained(calls, cells_left):
     assert 0 <= bytes_retained(Tetris, calls, cells_left) < NOISE
     assert bytes_retained(Leaky, calls, cells_left) >= HEIGHT
+
+
+@pytest.mark.parametrize("ending", ["destroy", "clear destroy"])
+def test_a_small_game_leaves_no_array(ending):
+    with assert_nothing_retained():
+        board = Tetris(4)
+        play(board, f"O,0,1 I,0,3 I,90,0 F add_left_column remove_right_column {ending}")
+    with pytest.raises(AssertionError, match="is retained"), assert_nothing_retained():
+        play(Leaky(4), f"O,0,1 {ending}")
+    Leaky.hoard.clear()
 
 
 def test_destroy_frees_the_outer_arrays_too():
@@ -171,13 +182,17 @@ def test_mixed_games_leave_nothing_in_the_free_lists():
     words = ["F", "F", "O,0,0", "O,0,2", "I,90,0", "I,0,3", "T,0,1", "add_left_column"]
     games = [(rng.randint(4, 12), rng.choices(words, k=40)) for _ in range(200)]
     games = [(width, " ".join(calls) + " remove_left_column F") for width, calls in games]
-    gc.collect()  # empties them
-    with accounting() as held:
-        for width, calls in games:
-            with Tetris(width) as board:
-                play(board, calls)
-                board.copy().remove_row(0)
-        assert held() < 1024
+
+    def retained(kind):
+        gc.collect()  # empties them
+        with accounting() as held:
+            for width, calls in games:
+                with kind(width) as board:
+                    play(board, calls)
+                    board.copy().remove_row(0)
+            return held()
+
+    assert retained(Tetris) < 1024 < retained(Leaky)
 
 
 def test_the_capacity_check_sees_spare_room():

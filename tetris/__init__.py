@@ -9,6 +9,7 @@ from tetris.errors import (
     TetrisError,
     WidthError,
 )
+from tetris.pictures import with_pieces
 
 __version__ = "0.1.0"
 
@@ -20,4 +21,5 @@ __all__ = [
     "Tetris",
     "TetrisError",
     "WidthError",
+    "with_pieces",
 ]

@@ -74,17 +74,25 @@ def drop(
         rotation = _rotation(rotation)
     if type(left) is not int:
         left = integer(left, "column")
-    shape = shapes[piece][rotation % 360]
-    last = board_width - len(shape)
+    strips = shapes[piece][rotation % 360]
+    last = board_width - len(strips)
     if 0 <= left <= last:
-        return shape, left
-    size = f"{piece!r} at {quoted(rotation)} degrees is {len(shape)} wide"
+        return strips, left
+    size = f"{piece!r} at {quoted(rotation)} degrees is {len(strips)} wide"
     if last < 0:
         raise PlacementError(f"{size}, so it fits in no column of a board of width {board_width}")
     raise PlacementError(
         f"{size}, so on a board of width {board_width} its column must be "
         f"{f'0 to {last}' if last else 0}, not {quoted(left)}"
     )
+
+
+def rotations(shapes: Shapes, piece: object) -> dict[int, Shape]:
+    return shapes[_piece(piece, shapes)]
+
+
+def shape(shapes: Shapes, piece: object, rotation: object) -> Shape:
+    return rotations(shapes, piece)[_rotation(rotation) % 360]
 
 
 def _piece(value: object, shapes: Shapes) -> str:

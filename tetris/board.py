@@ -44,7 +44,7 @@ class Tetris:
     """
 
     __slots__ = ("width", "heights", "data")
-    SHAPES = SHAPES
+    SHAPES = SHAPES  # a subclass can name pieces of its own
 
     def __init__(self, width: SupportsIndex) -> None:
         """Make an empty board. O(width)."""
@@ -208,6 +208,33 @@ class Tetris:
         cells = self.data[arguments.column(column, self.width)]
         row = arguments.row(row)
         return chr(cells[row]) if cells and row < len(cells) else " "
+
+    def landing_row(self, piece: str, rotation: SupportsIndex, column: SupportsIndex) -> int:
+        """The row in which `add_piece` would put the piece's lowest square. O(1)."""
+        self._require_alive()
+        shape, left = arguments.drop(self.SHAPES, piece, rotation, column, self.width)
+        return max(self.heights[c] - gap for c, (gap, _) in enumerate(shape, left))
+
+    def moves(self, piece: str) -> list[tuple[int, int]]:
+        """Each distinct (rotation, column) that `add_piece` takes for a piece. O(width)."""
+        self._require_alive()
+        shapes = arguments.rotations(self.SHAPES, piece)
+        return [
+            (rotation, column)
+            for rotation, shape in shapes.items()
+            if not any(shape == shapes[less] for less in range(0, rotation, 90))
+            for column in range(self.width - len(shape) + 1)
+        ]
+
+    @classmethod
+    def piece_squares(cls, piece: str, rotation: SupportsIndex = 0) -> list[tuple[int, int]]:
+        """A turned piece's squares, as (column, row) from its left edge and its lowest row."""
+        return [
+            (column, row)
+            for column, (gap, cells) in enumerate(arguments.shape(cls.SHAPES, piece, rotation))
+            for row, cell in enumerate(cells, gap)
+            if cell != AIR_BYTE
+        ]
 
     def print(self, file: TextIO | None = None) -> None:
         """Write the board in the course's format. O(width * greatest height)."""

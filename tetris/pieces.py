@@ -8,7 +8,7 @@ A *shape* is a piece at one rotation: its strips, left to right.
 from typing import TypeAlias
 
 Picture: TypeAlias = tuple[str, ...]
-Strip: TypeAlias = tuple[int, bytearray]  # the gap beneath it, then its squares
+Strip: TypeAlias = tuple[int, bytearray]  # the gap beneath it, then its cells
 Shape: TypeAlias = tuple[Strip, ...]
 Shapes: TypeAlias = dict[str, dict[int, Shape]]  # by letter, then by rotation
 
@@ -39,7 +39,7 @@ def _pictures() -> dict[str, Picture]:
     }
 
 
-def _shapes(picture: Picture) -> dict[int, Shape]:
+def shapes_of(picture: Picture) -> dict[int, Shape]:
     shapes = {}
     for rotation in ROTATIONS:
         # The rows of the next rotation are this one's columns, bottom first.
@@ -50,8 +50,8 @@ def _shapes(picture: Picture) -> dict[int, Shape]:
 
 def _strip(column: str) -> Strip:
     gap = len(column) - len(column.lstrip("."))
-    return gap, bytearray(column.strip("."), "ascii")
+    return gap, bytearray(column.strip(".").replace(".", " "), "ascii")
 
 
 PICTURES = _pictures()
-SHAPES = {letter: _shapes(picture) for letter, picture in PICTURES.items()}
+SHAPES = {letter: shapes_of(picture) for letter, picture in PICTURES.items()}

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from tetris.errors import FormatError
 
@@ -179,3 +179,16 @@ def check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
 def as_typed(text: str) -> str:
     """Undo the odd spaces that web pages and word processors put into pasted text."""
     return text if text.isascii() else text.translate(_AS_TYPED)
+
+
+def toml_table(text: str) -> dict[str, Any]:
+    """Curly quotes are taken for straight ones only if the text is not TOML as it stands."""
+    import tomllib  # late, as scripts and prints have no use for it
+
+    failures = []
+    for attempt in (text, text.translate(str.maketrans("“”‘’", "\"\"''"))):
+        try:
+            return tomllib.loads(attempt)
+        except (ValueError, RecursionError) as error:
+            failures.append(error)
+    raise FormatError(f"this is not valid TOML: {failures[0]}")

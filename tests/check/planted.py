@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tetris.check.batch import check_all
 from tetris.check.settings import settings_from
-from tetris.submission.finder import Submission
+from tetris.submission.downloads import Submission
 from tetris.submission.process import scratch
 
 FIXTURES = Path(__file__).parent / "fixtures"

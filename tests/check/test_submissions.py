@@ -224,7 +224,7 @@ def test_no_process_or_file_is_left(tmp_path, ending, copies):
         wait_until(lambda: note.exists() and note.read_text())
         if ending:
             run.send_signal(ending)
-        assert (run.stderr.read(), run.wait()) == (b"", 130 if ending else 1)
+        assert (b"Traceback" in run.stderr.read(), run.wait()) == (False, 130 if ending else 1)
     wait_until(lambda: not any(map(alive, note.read_text().split())))
     assert (list(scratch.iterdir()), list(path.parent.iterdir())) == ([], [path])
 

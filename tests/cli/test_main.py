@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from subprocess import PIPE
 
@@ -80,3 +81,45 @@ def test_colour_only_on_a_willing_terminal(tetris, monkeypatch, no_color, colour
     out = tetris("compare", "a", "b", a="[red]x\x1b[2J", b="y").out
     assert ("\x1b[1m" in out) == coloured
     assert "[red]x␛[2J" in out
+
+
+def shell(command, folder):
+    script = folder / "s.txt"
+    script.write_text("t = Tetris(2)\n")
+    tetris = f"{sys.executable} -m tetris trace"
+    return subprocess.run(
+        command.format(tetris), shell=True, cwd=folder, capture_output=True, text=True
+    )
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_standard_output_by_name_is_appended_to(tmp_path, name):
+    (tmp_path / "log").write_text("earlier\n")
+    assert shell(f"{{}} s.txt --format text -o {name} >> log", tmp_path).returncode == 0
+    assert (tmp_path / "log").read_text().startswith("earlier\nStep 0")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("{} - -o s.txt < s.txt", "also the input"),
+        ("chmod a-w s.txt; cat s.txt | {} - -o s.txt", "read-only"),
+    ],
+)
+def test_a_file_that_must_stay_is_not_replaced(tmp_path, command, cause):
+    result = shell(command, tmp_path)
+    assert (result.returncode, cause in result.stderr) == (2, True)
+    assert (tmp_path / "s.txt").read_text() == "t = Tetris(2)\n"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_sigterm_leaves_no_draft(tmp_path):
+    (tmp_path / "s").write_text("t = Tetris(9)\n" + "t.clear()\n" * 500_000)
+    with subprocess.Popen([*COMMAND, "trace", "s", "-o", "a.json"], cwd=tmp_path) as process:
+        while not any(each.stat().st_size for each in tmp_path.glob(".tetris-*")):
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.terminate()
+    assert (process.returncode, [each.name for each in tmp_path.iterdir()]) == (130, ["s"])

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.cases import ROOT, play, printed
 from tetris import FormatError, Tetris
+from tetris.compare import runaway
 from tetris.compare.align import align
 from tetris.compare.outputs import Options, compare
 from tetris.reader import Source
@@ -152,3 +153,37 @@ def test_assert_prints():
         assert_prints(board, picture.replace("OO", "TO", 1))
     with pytest.raises(FormatError, match="no board"):
         assert_prints(board, "OO")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("----\n0440", "----\0\n0440", "the line of dashes, column 4: expected nothing, got a NUL"),
+        ("----\n0440", "\x1b----\n0440", r"the line of dashes, column 0: expected '-', got '\x1b'"),
+        ("----\n0440", "____\n0440", "the line of dashes, column 0: expected '-', got '_'"),
+        ("0440", "04x0", "the heights, column 2: expected '4', got 'x'"),
+        ("0440\n", "", "the heights, column 0: expected '0', got nothing"),
+    ],
+)
+@pytest.mark.parametrize("flags", [[], ["--boards"]])
+def test_a_near_miss_is_explained_as_one(against, old, new, words, flags):
+    out = against(OUTPUT.replace(old, new), *flags).out
+    assert f"this is nearly a board, but in {words}" in out
+    assert 'Board 2, under "step 2:", differs' in out and "5 of 6 boards match" in out
+
+
+def test_runaway_output_is_counted_and_not_kept(against, monkeypatch):
+    monkeypatch.setattr(runaway, "_SPARE_LINES", 50)
+    lines = OUTPUT.count("\n")
+    result = against(OUTPUT + "again\n" * 5000)
+    assert (result.status, "6 of 6 boards match" in result.out) == (1, True)
+    assert f"runs on for {5000 - 2 * lines - 50:,} more lines" in result.out
+    assert against(OUTPUT + "\n" * 5000, "--ignore-trailing-space").status == 0
+    assert "runs on" in against(OUTPUT * 300, "--boards").out
+    for noise in (301, 317, 333):
+        noisy = ("debug\n" * noise).join(PARTS)
+        assert against(noisy, "--boards").out == "6 of 6 boards match.\n"
+    assert (
+        f"actual line {noisy[: noisy.rindex('step')].count(chr(10)) + 3})"
+        in against(noisy.replace("0220\n\n", "0221\n\n"), "--boards").out.split("Board 6")[1]
+    )

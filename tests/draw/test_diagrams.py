@@ -1,3 +1,5 @@
+import re
+from contextlib import suppress
 from xml.etree import ElementTree
 
 from hypothesis import given, settings
@@ -5,9 +7,14 @@ from hypothesis import strategies as st
 
 from tests.cases import play
 from tetris import Tetris, TetrisError
+from tetris.calls import WIDTH_CHANGES, Call
+from tetris.draw.call_layout import lay_out
 from tetris.draw.characters import draw
+from tetris.draw.page.slides import ACROSS, UP
+from tetris.draw.story import phases
 from tetris.draw.window import Room
 from tetris.memory import Trace
+from tetris.memory.script_trace import TracedBoards
 from tetris.styled import ASCII, plain
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -81,3 +88,53 @@ def test_every_step_fits_the_room_that_it_is_given(width, calls, across, rows):
         assert len(lines) <= rows + 10
         assert max(map(len, lines)) <= across
     assert ElementTree.fromstring(trace.to_svg()).tag == f"{SVG}svg"
+
+
+BOARDS = st.sampled_from("ab")
+SCRIPT_CALLS = st.one_of(
+    st.builds(
+        Call,
+        st.just("add_piece"),
+        st.tuples(st.sampled_from("IOT"), st.sampled_from([0, 90]), st.integers(0, 70)),
+        BOARDS,
+    ),
+    st.builds(
+        Call, st.sampled_from(["remove_full_rows", "clear", *WIDTH_CHANGES]), st.just(()), BOARDS
+    ),
+    st.builds(Call, st.sampled_from(["=", "copy"]), st.tuples(BOARDS), BOARDS),
+)
+
+
+@settings(max_examples=60)
+@given(st.sampled_from([4, 8, 20, 72]), st.integers(1, 9), st.lists(SCRIPT_CALLS, max_size=12))
+def test_arrows_start_at_pointers_and_named_arrays_are_drawn(width, other, calls):
+    boards = TracedBoards()
+    floor = [Call("add_piece", ("I", 90, c), "a") for c in range(0, width, 4)]
+    start = [Call("Tetris", (width,), "a"), Call("Tetris", (other,), "b"), *floor]
+    for call in [
+        *start,
+        Call("add_piece", ("O", 0, width - 2), "a"),
+        *calls,
+        Call("remove_full_rows", (), "a"),
+    ]:
+        with suppress(TetrisError):
+            boards.perform(call)
+    for act in boards.take_acts()[len(start) - 1 :]:
+        change, diagram = act.change, lay_out(act.change, ACROSS, UP)
+        for arrow in diagram.arrows:
+            outer, lane = diagram.outers[arrow.outer], diagram.lanes[arrow.start]
+            is_old = outer.state == "freed" or arrow.vanishes
+            board, column = (
+                (change.before, lane.position - change.shift)
+                if is_old
+                else (change.after, lane.position)
+            )
+            stack = lane.replaced if arrow.to_replaced else lane.current
+            assert column in board.columns and stack.cells == board.cells(column)
+        drawn = {lane.position: lane for lane in diagram.lanes if lane}
+        sentences = " ".join(phases(change).values())
+        assert {int(c) for c in re.findall(r"data\[(\d+)\]", sentences)} <= drawn.keys()
+        for arrays, state in ((change.allocated, "new"), (change.freed, "freed")):
+            sizes = sorted(array.size for label, array in arrays.items() if label.is_column)
+            if len(sizes) <= 6 or max(change.before.width, change.after.width) <= 21:
+                assert sizes == sorted(len(s.cells) for s in diagram.stacks() if s.state == state)

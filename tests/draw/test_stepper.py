@@ -1,10 +1,16 @@
-"""The stepper, in headless Chromium."""
+"""The stepper, in real browsers."""
 
-import shutil
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from tests.benchmarks.memory import write_random_script
+from tests.browsers import only_in_chromium
+from tests.cases import EXAMPLES
+from tetris import Tetris
 from tetris.cli import main
+from tetris.memory import Trace
 
 SCRIPT = """\
 t = Tetris(6)  # </script><img src=x onerror="document.title='run'"> $title
@@ -27,96 +33,220 @@ OVERLAPS = """() => ["text", ".box"].flatMap((kind) => {
 })"""
 
 
+# The smallest text on the screen, in pixels, after any scaling.
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
+  .filter((each) => each.getBoundingClientRect().width && each.tagName !== "SCRIPT" &&
+    [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+  .map((each) => parseFloat(getComputedStyle(each).fontSize) * (each.getScreenCTM?.().a ?? 1)))"""
+IS_UNCOVERED = """(element) => { const box = element.getBoundingClientRect();
+  const found = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+  return Boolean(found?.closest("#memory")); }"""
+
+
 @pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        pytest.skip("chromium is not on the PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    (tmp_path / "s").write_text(SCRIPT)
-    assert main(["trace", str(tmp_path / "s"), "-o", str(tmp_path / "s.html")]) == 0
-    surprises, pages = [], []
-
-    def open_page(fragment="", **options):
-        page = browser.new_page(reduced_motion="reduce", **options)
-        pages.append(page)
-        page.on("pageerror", lambda error: surprises.append(error))
-        page.on("request", lambda r: "s.html" in r.url or surprises.append(r.url))
-        page.goto((tmp_path / "s.html").as_uri() + fragment)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert surprises == []
+def pages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    (folder / "lesson").write_text(SCRIPT)
+    (folder / "two").write_text(
+        "Tetris a(3); Tetris c(6); c.add_piece('I', 90, 0); a = c; a.destroy();"
+    )
+    write_random_script(folder / "wide", 20, 150)
+    for script in list(folder.iterdir()):
+        assert main(["trace", str(script), "-o", f"{script}.html"]) == 0
+    return SimpleNamespace(**{each.stem: each for each in folder.glob("*.html")})
 
 
 def fragment(page):
     return page.evaluate("location.hash")
 
 
-def test_a_call_goes_through_its_five_phases(visit):
-    page = visit("#4-allocate")
+def heights_shown(page, figure="#board"):
+    return "".join(page.locator(f"{figure} .height:visible").all_text_contents())
+
+
+def test_a_call_goes_through_its_five_phases(visit, pages):
+    page = visit(pages.lesson, "#4-allocate")
     assert page.inner_text("#script .now") == 't.add_piece("O", 0, 3)'
     seen = []
     for _ in range(5):
         written = page.locator("#memory .written:visible").count()
         heights = page.locator("#memory text.changed:visible").all_text_contents()
-        seen.append((fragment(page), written, heights, page.locator("dd").all_inner_texts()))
+        totals = page.locator("dd").all_inner_texts()
+        seen.append((fragment(page), written, heights, totals, heights_shown(page)))
         page.keyboard.press("ArrowRight")
     assert seen == [
-        ("#4-allocate", 0, [], ["11", "5", "2", "36"]),
-        ("#4-copy", 10, [], ["11", "15", "2", "36"]),
-        ("#4-fill", 18, [], ["11", "15", "2", "36"]),
-        ("#4-repoint", 18, ["9", "9"], ["11", "15", "2", "36"]),
-        ("#4-free", 18, ["9", "9"], ["11", "15", "4", "26"]),
+        ("#4-allocate", 0, [], ["11", "5", "2", "36"], "023373"),
+        ("#4-copy", 10, [], ["11", "15", "2", "36"], "023373"),
+        ("#4-fill", 18, [], ["11", "15", "2", "36"], "023373"),
+        ("#4-repoint", 18, ["9", "9"], ["11", "15", "2", "36"], "023993"),
+        ("#4-free", 18, ["9", "9"], ["11", "15", "4", "26"], "023993"),
     ]
+    page = visit(pages.lesson, "#5-repoint")
     assert page.locator("#board .piece:visible").count() == 4
     assert page.locator("#board .full:visible").count() == 1
 
 
-def test_the_controls(visit):
-    page = visit()
+def test_a_full_frame_is_as_wide_as_its_board(visit, tetris):
+    tetris("trace", EXAMPLES / "widths.tetris", "-o", "a.html")
+    page = visit(Path("a.html"), "#5-free")
+    frame, floor = (
+        page.locator(f"#board {each}:visible") for each in (".full rect", ".a4 .height")
+    )
+    assert (int(frame.get_attribute("width")), floor.count()) == (3 * 24, 3)
+
+
+def test_two_boards_are_named_and_a_copy_shows_its_source(visit, pages):
+    page = visit(pages.two, "#3-copy")
+    captions = [page.inner_text(f"#{each}-caption") for each in ("board", "second", "memory")]
+    assert captions == ["Board a", "c, the source", "Memory of a"]
+    assert (heights_shown(page), heights_shown(page, "#second")) == ("000", "111100")
+    assert page.inner_text("#sentence").startswith("In a: copy 6 heights and 4 cells from c")
+    assert page.inner_text("#whose") == "Totals of a:"
+    page.keyboard.press("End")
+    assert page.locator("#board text:visible").count() == 0
+
+
+def test_the_controls(visit, pages):
+    page = visit(pages.lesson)
     page.click("#next-call")
     page.keyboard.press("ArrowDown")
     assert page.inner_text("#script .now") == 't.add_piece("I", 90, 2)'
     page.click("#back")
     assert fragment(page) == "#1-repoint"
-    page.get_by_text("t.remove_full_rows()").click()
-    assert fragment(page) == "#6-allocate"
-    page.fill("#slider", "0")
-    page.click("#play")
+    page.keyboard.press("ArrowUp")
+    assert fragment(page) == "#1-allocate"
+    page.keyboard.press("ArrowUp")
+    assert fragment(page) == "#0-allocate"
+    page.keyboard.press(" ")  # the last click was on a button
+    assert page.inner_text("#play") == "Pause"
     page.wait_for_function("location.hash === '#0-fill'")
     page.keyboard.press("End")
     assert (fragment(page), page.inner_text("#play")) == ("#7-free", "Play")
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (375, 667)], ids=["projector", "phone"])
-def test_nothing_jumps_overlaps_or_overflows(visit, size):
-    page = visit(viewport=dict(zip(("width", "height"), size, strict=True)))
+def test_clicks_in_the_script(visit, pages):
+    page = visit(pages.wide, "#3-fill")
+    page.click("#fold")
+    page.locator("#at-19-0").dblclick()
+    assert page.inner_text("#count") == "Step 18 of 149"
+    page.evaluate("history.back()")
+    page.wait_for_function("document.getElementById('count').textContent === 'Step 3 of 149'")
+    page.focus("#script")
+    page.keyboard.press("PageDown")
+    page.wait_for_function("document.getElementById('script').scrollTop > 200")
+    assert fragment(page) == "#3-fill"
+
+
+def test_the_address_catches_up_with_a_held_key(visit, pages):
+    page = visit(pages.wide)
+    page.evaluate("for (let n = 0; n < 400; n++) byId('next').click()")
+    step = page.inner_text("#count").split()[1]
+    page.wait_for_function(f"location.hash === '#{step}-{page.inner_text('#phases .now')}'")
+    assert int(step) > 60
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (360, 640)], ids=["projector", "phone"])
+def test_nothing_jumps_overlaps_or_overflows(visit, pages, size):
+    page = visit(pages.lesson, size=size)
     frames = set()
     for _ in range(int(page.get_attribute("#slider", "max")) + 1):
-        frames.add(str([page.locator(name).bounding_box() for name in ("#memory", "nav")]))
+        frames.add(str([page.locator(name).bounding_box() for name in ("#memory-window", "nav")]))
         assert page.evaluate(OVERLAPS) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
         page.keyboard.press("ArrowRight")
     assert len(frames) == 1
 
 
-def test_script_text_stays_text(visit):
-    page = visit("#nonsense")
+def test_twenty_columns_are_legible_whole_and_steady(visit, pages):
+    page = visit(pages.wide, "#1")
+    floors = set()
+    for _ in range(10):
+        page.evaluate("show(position + 61)")
+        assert page.evaluate(SMALLEST_TEXT) >= 13.99
+        assert page.evaluate(
+            "byId('memory-window').scrollWidth <= byId('memory-window').clientWidth"
+        )
+        assert page.evaluate("byId('figures').scrollHeight <= byId('figures').clientHeight")
+        places = "[...document.querySelectorAll('#board .floor')].map((e) => e.getBoundingClientRect().x)"
+        floors.add(tuple(sorted(set(page.evaluate(places)))))
+    assert [len(each) for each in floors] == [20]
+    assert not page.is_visible("#script")
+
+
+@pytest.mark.parametrize("size", [(360, 640), (667, 375)], ids=["upright", "sideways"])
+def test_on_a_phone(visit, pages, size):
+    page = visit(pages.lesson, size=size)
+    targets = page.locator("button:visible, #script a").all()
+    assert min(target.bounding_box()["height"] for target in targets) >= 43.9
+    assert page.evaluate(SMALLEST_TEXT) >= 12
+    page.locator("#script a").nth(2).click()
+    assert page.evaluate(
+        "document.querySelector('h1').scrollWidth <= document.querySelector('h1').clientWidth"
+    )
+    page.evaluate("byId('memory-window').scrollLeft = 0")
+    for label in ("data", "heights"):
+        assert page.locator("#memory").get_by_text(label, exact=True).evaluate(IS_UNCOVERED)
+
+
+def test_predicting_by_keyboard(visit, pages):
+    page = visit(pages.lesson, "#4-copy")
+    page.keyboard.press("p")
+    assert fragment(page) == "#4-guess&predict"
+    assert page.locator("#memory .new, #memory .freed").count() == 0
+    page.keyboard.press("Enter")
+    for key in ["Tab", "Tab", " ", "Tab", " ", *["Tab"] * 7, "9", "Tab", "8", "Enter"]:
+        page.keyboard.press(key)
+    assert page.locator("#marking li").all_inner_texts() == [
+        "✗ Wrong. The new data[4] has size 9, not 8: 7 cells copied and 2 filled.",
+        "✓ Right. data[3] is freed: an array of 9 cells replaces it.",
+        "✓ Right. data[4] is freed: an array of 9 cells replaces it.",
+        "✓ Right. The new data[3] has size 9: 3 cells copied and 6 filled.",
+    ]
+    assert (fragment(page), page.inner_text("#play")) == ("#4-allocate&predict", "Pause")
+    assert page.inner_text("#tally") == "0 of 1 calls predicted"
+
+
+def test_predicting_by_touch(visit, pages, browser):
+    only_in_chromium(browser, "Playwright cannot give Firefox a touch screen")
+    page = visit(pages.lesson, "#7-guess&predict", size=(360, 640), has_touch=True)
+    for name in ("heights", "data"):
+        page.tap(f"#freed label:has([name={name}])")
+        page.fill(f"#sizes [name={name}]", "7")
+    page.tap("#answer")
+    assert page.inner_text("#marking strong") == "All right."
+    page.tap("#previous-call")
+    page.tap("#answer")  # a second try does not count
+    assert page.inner_text("#tally") == "1 of 1 calls predicted"
+
+
+def test_script_text_stays_text(visit, pages):
+    page = visit(pages.lesson, "#nonsense")
     assert SCRIPT.splitlines()[0] in page.inner_text("#script")
     assert page.locator("img").count() == 0
 
 
-def test_light_and_dark(visit):
-    page = visit(color_scheme="dark")
+def test_the_theme_outlasts_a_reload(visit, pages):
+    page = visit(pages.lesson)
     paper = "getComputedStyle(document.body).backgroundColor"
-    assert page.evaluate(paper) == "rgb(20, 23, 26)"
-    page.click("#theme")
     assert page.evaluate(paper) == "rgb(255, 255, 255)"
+    page.click("#theme")
+    page.reload()
+    assert page.evaluate(paper) == "rgb(20, 23, 26)"
+
+
+def test_a_notebooks_frame_keeps_to_itself(visit, tmp_path):
+    trace = Trace(Tetris(3))
+    trace.add_piece("O", 0, 0)
+    (tmp_path / "notebook.html").write_text(
+        f"<!doctype html><p>cell</p>{trace.in_notebook()._repr_html_()}"
+    )
+    page = visit(tmp_path / "notebook.html")
+    inner = page.frame_locator("iframe")
+    page.keyboard.press("End")
+    assert inner.locator("#count").inner_text() == "Step 0 of 1"
+    inner.locator("#next-call").click()
+    assert inner.locator("#count").inner_text() == "Step 1 of 1"
+    assert (fragment(page), page.evaluate("getComputedStyle(document.body).display")) == (
+        "",
+        "block",
+    )

@@ -13,7 +13,7 @@ import pyte
 
 
 class PtyGame:
-    def __init__(self, home, *flags, program=("-m", "tetris"), **environment):
+    def __init__(self, home, *flags, program=("-m", "tetris"), shell=None, **environment):
         self.master, self.slave = os.openpty()
         self.screen = pyte.Screen(80, 24)
         self.stream = pyte.ByteStream(self.screen)
@@ -22,9 +22,9 @@ class PtyGame:
         self.modes = termios.tcgetattr(self.slave)
         env = {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "HOME": str(home)} | environment
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.slave)
-        self.process = subprocess.Popen(
-            [sys.executable, *program, "play", *flags], env=env, **streams
-        )
+        command = shell or [sys.executable, *program, "play", *flags]
+        control = (lambda: os.login_tty(0)) if shell else None  # job control needs it
+        self.process = subprocess.Popen(command, env=env, preexec_fn=control, **streams)
 
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import subprocess
 import sys
 
@@ -7,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.cases import EXAMPLES
 from tests.model import CORNERS, Model, squares_of
-from tetris import TetrisError
+from tetris import Tetris, TetrisError
 from tetris.game import Fit, Game, SettingError, load_shapes
 from tetris.memory import audit
 
@@ -270,3 +272,43 @@ def test_no_square_is_lost_or_overlapped(rules, seed, moves):
         for x, y in game.falling.squares if game.falling else ():
             assert 0 <= x < model.width and 0 <= y < game.height and (x, y) not in model.squares
     assert str(game) == str(twin)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda g: pickle.loads(pickle.dumps(g))]
+)
+def test_a_copy_is_independent_and_deals_the_same_pieces(rules, duplicate):
+    game = Game(rules, crazy=rules == "falling-blocks")
+    game.drop(), game.tick(), game.move_left()
+    twin, picture = duplicate(game), str(game)
+    assert (str(twin), twin.last_lock, twin.next_shape) == (
+        picture,
+        game.last_lock,
+        game.next_shape,
+    )
+    dealt = list(names(twin, 20))
+    assert str(game) == picture
+    assert list(names(game, 20)) == dealt
+
+
+def test_a_format_1_pickle_opens():
+    state = {
+        "version": 1,
+        "rules": "blocky",
+        "shapes": [("dot", "red", (((0, 0),),), "%"), ("bar", "blue", (((0, 0), (1, 0)),), "%")],
+        "seed": 0,
+        "dealt": 2,
+        "counts": (1, 0, 3),
+        "board": Tetris(11),
+        "falling": (1, 4, 9, 0),
+        "last_lock": [],
+    }
+    game = object.__new__(Game)
+    game.__setstate__(state)
+    assert (game.__getstate__(), game.rows_removed) == (state, 3)
+    assert game.falling.squares == ((4, 9), (5, 9))
+    game.drop()
+    assert game.falling.shape.name == ["dot", "bar"][(17 * 137 + 17) % 2]
+    with pytest.raises(TetrisError, match="pickled in format 2"):
+        game.__setstate__(state | {"version": 2})

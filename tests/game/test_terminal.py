@@ -1,5 +1,8 @@
 import json
+import os
+import shutil
 import signal
+import sys
 
 import pytest
 
@@ -91,3 +94,22 @@ def test_the_terminal_is_restored_after_a_crash(launch):
     game = launch(program=("-c", faulty))
     game.press(ENTER + "5")
     assert game.finish() == (1, True)
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash's job control")
+def test_ctrl_z_and_fg_inside_a_shell_script(tmp_path):
+    script = tmp_path / "play.sh"
+    script.write_text(f"{sys.executable} -m tetris play\necho over\n")
+    shell = PtyGame(tmp_path, shell=["bash", "--norc", "-i"], PS1="ready>", PATH=os.environ["PATH"])
+    try:
+        shell.wait_for("ready>")
+        shell.press(f"sh {script}\n", until="q quits")
+        shell.press(ENTER, until="Score")
+        shell.press("\x1a", until="Stopped")
+        shell.press("fg\n", until="PAUSED")
+        shell.press("pm", until="when a piece locks")
+        shell.press("\x03")
+        shell.press("", until="ready>")
+        shell.press("clear; echo $((6 * 7))\n", until="42")
+    finally:
+        shell.close()

@@ -67,6 +67,16 @@ def test_as_saved_or_typed(tetris, saved):
         ("Tetris u(2); u = t; u = u; t.add_piece('O', 0, 1); u.print()", printed(6)),
         ("T = Tetris(2); print(t.get_width(), T.get_width()); print()", "6 2\n\n"),
         (r"print('[b] # // \t; it\'s'); print(‘it’s’)", "[b] # // \t; it's\nit’s\n"),
+        ("int n = 0; t.add_piece('I', 90, 0); n += t.count_squares(); n += 2; cout << n;", "6"),
+        ("n = 1\nm = n\nm = m + n + t.get_width()\nint k;\nk = m\nprint(k)", "8\n"),
+        ("t.add_piece(\n  'O',  # why\n\n  0,\n  1\n)", ONE_O),
+        ("t\n  .add_piece('O', 0, 1);\nassert t.get_width() == \\\n 6", ONE_O),
+        ('std::cout << "a"\n  << t.get_width() <<\n  std::endl;', "a6\n"),
+        (
+            "{ Tetris t(2); int n = 1; { int n = 5; } cout << n << t.get_width(); }\ncout << t.get_width()",
+            "126",
+        ),
+        ("{\nTetris u(2);\n}\n{ Tetris u(6); u.add_piece('O', 0, 1); }", ONE_O),
         ("n = t.get_width(); assert(6 == n); assert (n) == 6, 'why'; cout << n << endl", "6\n"),
     ],
 )
@@ -94,6 +104,12 @@ def test_statements(tetris, script, output):
         ("assert t.clear() == 0", 8, "gives no number"),
         ("__import__('os').system('true')", 1, "cannot read the statement"),
         ("import os", 1, "the only import"),
+        ("{ t.clear();", 1, "never closed"),
+        ("t.clear(); }", 12, "no block to close"),
+        ("n += 1", 1, "has no number yet"),
+        ("{ Tetris u(2); } u.clear()", 18, "was destroyed"),
+        ("int main() {", 1, "add --compile"),
+        ("while (true) {", 1, "add --compile"),
         ("/* open", 1, "never ends"),
     ],
 )
@@ -127,7 +143,7 @@ def test_boards_cannot_fill_memory(tetris):
     assert tetris("run", "s", s=script).err.startswith("s:11:")
 
 
-WORDS = "t u Tetris print assert cout endl int copy clear destroy get_width add_piece 'O' 0 4 "
+WORDS = "t u Tetris print assert cout endl int copy clear destroy get_width add_piece 'O' 0 4 { } += + n "
 WORDS += '. , ; ( ) = == << /* */ # " ’ \\ t.copy() t.get_width() t.destroy() Tetris(3)'
 SOUP = st.lists(st.sampled_from([*WORDS.split(), "\n"]), max_size=8).map(" ".join)
 
@@ -155,3 +171,33 @@ CALLS = st.one_of(
 def test_calls_written_out_parse_back(calls, cpp, separator):
     text = separator.join(call.statement(cpp=cpp) for call in calls)
     assert [do.call for line in parse(Source.of(text)) for do, _ in line.statements] == calls
+
+
+def test_a_fault_in_a_statements_later_line(tetris):
+    result = tetris("run", "s", s="t = Tetris(6)\nt.add_piece('O',\n    0.5, 1)\n")
+    assert result.err.splitlines()[1:] == ["        0.5, 1)", "        ^"]
+    assert result.err.startswith("s:3:5: ")
+    assert "may have 100 lines" in tetris("run", "s", s="print(\n" + "1,\n" * 200 + ")").err
+
+
+@given(CALLS, st.sampled_from(["", ";", "  # 1", "; // x", " ;"]), st.sampled_from(["", "\t "]))
+def test_the_quick_path_agrees_with_the_parser(call, ending, indent):
+    text = indent + call.statement() + ending
+    assert parse_line(text) == parse_lines([text], False)
+
+
+def test_a_wide_print_comes_in_pieces():
+    pieces = []
+    run(Source.of("t = Tetris(1000000); " + "t.add_piece('I', 0, 7);" * 3), pieces.append)
+    assert max(map(len, pieces)) < 5_000_000
+    lines = "".join(pieces).split("\n")
+    assert [text[:9] for text in lines] == [
+        "",
+        *["       I "] * 12,
+        "-" * 9,
+        "       1 ",
+        "000000020",
+        "",
+        "",
+    ]
+    assert {len(text) for text in lines[1:-2]} == {1_000_000}

@@ -1,3 +1,6 @@
-"""Find the mistakes in a student's board: what `tetris check` does."""
+"""Find the mistakes in a student's board, and score it: what `tetris check` does."""
 
-__all__: list[str] = []
+from tetris.check.api import check
+from tetris.submission.process import MachineError
+
+__all__ = ["MachineError", "check"]

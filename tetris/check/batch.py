@@ -14,7 +14,7 @@ from tetris.check.examination import blank_report, examine
 from tetris.check.findings import Report
 from tetris.check.settings import Settings
 from tetris.submission import process
-from tetris.submission.finder import Submission
+from tetris.submission.downloads import Submission
 
 _GRACE_SECONDS = 5
 
@@ -43,7 +43,7 @@ def check_all(
                 else:
                     worker.stop()
                     problem = "its process ended; is there a limit on memory or processor time?"
-                    report = blank_report(submissions[index].title, settings, problem)
+                    report = blank_report(submissions[index], settings, problem)
                 del busy[pipe]
                 yield index, report
     finally:
@@ -59,7 +59,7 @@ def _guarded(submission: Submission, settings: Settings, scratch: Path) -> Repor
     try:
         return examine(submission, settings, scratch)
     except Exception as error:  # our own failure must cost nobody a point
-        return blank_report(submission.title, settings, f"the checker itself failed: {error!r}")
+        return blank_report(submission, settings, f"the checker itself failed: {error!r}")
 
 
 class _Worker:

@@ -42,6 +42,9 @@ def _as_data(report: Report) -> dict[str, Any]:
         "problem": report.problem or None,
         "pieces": report.pieces,
         "areas": [] if report.problem else areas,
+        "extra_credit": report.extra_credit.points if report.extra_credit else 0,
+        "penalties": report.penalties or {},
+        "students": [student._asdict() for student in report.students],
         "orientations": orientations,
         "random_games": report.random_games,
         "files": {"used": report.used, "left_out": report.left_out},
@@ -50,8 +53,8 @@ def _as_data(report: Report) -> dict[str, Any]:
     }
 
 
-def as_json(reports: Sequence[Report], several: bool) -> dict[str, Any]:
-    if not several:
+def as_json(reports: Sequence[Report]) -> dict[str, Any]:
+    if len(reports) == 1:
         return {"version": JSON_VERSION, **_as_data(reports[0])}
     passed = all(report.passed for report in reports)
     return {"version": JSON_VERSION, "passed": passed, "submissions": list(map(_as_data, reports))}
@@ -75,7 +78,7 @@ def _explained(report: Report) -> Iterator[tuple[Area, Credit, list[Finding], st
 
 
 def as_gradescope(report: Report) -> dict[str, Any]:
-    tests = [
+    tests: list[dict[str, Any]] = [
         {
             "name": area,
             "score": credit.points,
@@ -86,6 +89,10 @@ def as_gradescope(report: Report) -> dict[str, Any]:
         }
         for area, credit, _, why in _explained(report)
     ]
+    for name, points, most, note in text_report.score_rows(report)[len(tests) :]:
+        status = "passed" if points >= most else "failed"
+        about = {"status": status, "output": note, "output_format": "text"}
+        tests.append({"name": name, "score": points, "max_score": 0} | about)
     summary = plain(
         [[(text, "")] for text in [*text_report.remarks(report), text_report.verdict(report)]]
     )
@@ -102,5 +109,9 @@ def as_submitty(report: Report) -> dict[str, Any]:
         words += [f"{TITLES[each.kind]}." if each in told else each.message for each in findings]
         told += findings
         messages.append({"message": " ".join(words), "status": status})
-    share = min(1, (report.score or 0) / report.max_score)
+    for name, points, _, note in text_report.score_rows(report)[len(report.credits) :]:
+        messages.append({"message": f"{name}: {points:g}. {note}".strip(), "status": "information"})
+    # It takes a share of the test's points, so those must include the extra credit.
+    extra = report.extra_credit.most if report.extra_credit else 0
+    share = (report.score or 0) / (report.max_score + extra)
     return {"status": "success", "data": {"score": share, "message": messages}}

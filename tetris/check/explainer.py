@@ -6,7 +6,7 @@ from tetris.calls import NEW, Call
 from tetris.check import wording
 from tetris.check.cases import Expected, expectations
 from tetris.check.culprit import Culprit, culprit_of, method_line
-from tetris.check.findings import Finding, Recording
+from tetris.check.findings import TITLES, Finding, Recording
 from tetris.check.referee import Referee, Turn
 from tetris.check.sequences import Game, Repertoire
 from tetris.check.settings import Settings
@@ -27,7 +27,16 @@ def act_of(expected: Expected, passage: Passage, symptoms: list[Symptom]) -> Act
     change, right = passage.outcome.change(), expected.after.get(expected.call.board)
     differs = passage.outcome.after is not None and right and change.after.contents() != right
     remarks = [f"Wrong result: {each.detail}." for each in symptoms if each.kind in _RESULTS]
-    return Act(change, passage, right if differs else None, " ".join(remarks))
+    blames: dict[int, str] = {}
+    for symptom in symptoms:
+        if symptom.cause is None and symptom.kind is not Kind.LEAK:
+            frame = culprit_of(symptom, passage, {}).frame
+            blames |= (
+                {}
+                if frame is None
+                else {frame: f"{TITLES[symptom.kind]}: in the end, {symptom.detail}."}
+            )
+    return Act(change, passage, right if differs else None, " ".join(remarks), blames)
 
 
 class Explainer:
@@ -66,17 +75,21 @@ class Explainer:
             " ".join(filter(None, sentences)),
             wording.areas_of(group),
             self._settings.severity(symptom.kind),
-            wording.script_of(example, list(expectations(example.calls))[-1], self._edition),
+            wording.script_of(example, self._expectations(example.calls)[-1], self._edition),
             culprit.source,
             symptom.prints,
             recording,
+            any(sighting.graded for sighting in group),
         )
+
+    def _expectations(self, calls: Game) -> list[Expected]:
+        return list(expectations(calls, self._settings.assignment.board_class))
 
     def _signature(self, sighting: Sighting) -> Hashable:
         return sighting.symptom.kind, signature(sighting, self._program.locate)
 
     def _turns(self, calls: Game, recorded: int = 0) -> Iterator[tuple[Turn, list[Sighting]]]:
-        game = list(expectations(calls))
+        game = self._expectations(calls)
         for number, turn in enumerate(self._referee.play(game, recorded=recorded, every=True), 1):
             yield turn, turn.sightings(game[:number]) if turn.symptoms else []
 
@@ -117,7 +130,7 @@ class Explainer:
         return method_line(method, program.used_sources(), program.cpp, returns=returns)
 
     def _circumstances(self, example: Sighting, group: list[Sighting]) -> Iterator[str]:
-        yield from wording.extent(example, group, self._edition, self._settings.pieces)
+        yield from wording.extent(example, group, self._edition, "".join(self._repertoire.shapes))
         if example.assisted:
             yield (
                 "An earlier call goes wrong too, so the right board is put into the three fields "

@@ -10,6 +10,7 @@ from tetris.check.score import Credit, Standing
 from tetris.heap.kinds import Kind
 from tetris.heap.outcome import SourceLine
 from tetris.heap.replay import Act
+from tetris.submission.downloads import Student
 
 TITLES = {
     Kind.NO_SUBMISSION: "Nothing to check",
@@ -71,6 +72,7 @@ class Finding:
     source: SourceLine | None = None
     prints: tuple[str, str] | None = None
     recording: Recording | None = field(default=None, repr=False, compare=False)
+    is_graded: bool = field(default=True, repr=False)
 
     @property
     def message(self) -> str:
@@ -83,7 +85,12 @@ class Report:
 
     path: str
     credits: Mapping[Area, Credit]
-    pieces: str
+    pieces: str  # all that were played
+    is_partial: bool = False  # --pieces leaves out some that are required
+    extra_credit: Credit | None = None
+    penalties: Mapping[Kind, float] | None = None  # None if the assignment has none
+    students: tuple[Student, ...] = ()
+    late: bool = False
     findings: list[Finding] = field(default_factory=list)
     orientations: Mapping[Orientation, Standing] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # how it was checked
@@ -104,8 +111,10 @@ class Report:
 
     @property
     def score(self) -> float | None:
-        return None if self.problem else sum(credit.points for credit in self.credits.values())
+        earned = sum(each.points for each in (*self.credits.values(), self.extra_credit) if each)
+        lost = sum((self.penalties or {}).values())
+        return None if self.problem else max(0, round(earned - lost, 6))
 
     @property
     def max_score(self) -> float:
-        return sum(credit.most for credit in self.credits.values())
+        return round(sum(credit.most for credit in self.credits.values()), 6)

@@ -81,18 +81,21 @@ class Scorecard:
         return {orientation: _standing(marks) for orientation, marks in found.items()}
 
     def credits(self, points: Mapping[Area, float] = POINTS) -> dict[Area, Credit]:
-        """Rounded down, so that full marks mean that every case passed."""
         credits = {}
         for area, most in points.items():
             parts = [area] if area in _METHOD_AREAS else _METHOD_AREAS
             passes = {part: self._passes(part, area) for part in parts}
-            share = sum(
-                Fraction(sum(passed), len(passed) or 1) * POINTS[part]
-                for part, passed in passes.items()
-            ) / sum(POINTS[part] for part in parts)
+            shares = [Fraction(sum(each), len(each) or 1) * POINTS[k] for k, each in passes.items()]
+            share = Fraction(sum(shares), sum(POINTS[part] for part in parts))
             every = [each for passed in passes.values() for each in passed]
-            credits[area] = Credit(floor(Fraction(most) * share), most, sum(every), len(every))
+            credits[area] = Credit(_rounded(most, share, points), most, sum(every), len(every))
         return credits
+
+    def extra_credit(self, most: float, points: Mapping[Area, float]) -> Credit:
+        """For a card of the extra pieces alone. A case counts if nothing at all is wrong in it."""
+        passed = sum(marks.right and marks.exact and marks.safe for marks in self.cases.values())
+        share = Fraction(passed, len(self.cases) or 1)
+        return Credit(_rounded(most, share, points), most, passed, len(self.cases))
 
     def _passes(self, part: Area, area: Area) -> list[bool]:
         cases = {case: marks for case, marks in self.cases.items() if case.area is part}
@@ -100,7 +103,20 @@ class Scorecard:
         working = {
             case.method for case, marks in cases.items() if marks.earns(area) and not case.idle
         }
+        working |= {case.method for case in cases} - {
+            case.method for case in cases if not case.idle
+        }
         return [marks.earns(area) and case.method in working for case, marks in cases.items()]
+
+
+def _rounded(most: float, share: Fraction, points: Mapping[Area, float]) -> float:
+    """Down, so that full marks mean no error, and to steps of at most a hundredth of the total."""
+    if share == 1:
+        return most
+    total = sum(points.values())
+    steps = 1 if total >= 100 else 10 if total >= 10 else 100
+    earned = floor(Fraction(str(most)) * share * steps)
+    return earned if steps == 1 else earned / steps
 
 
 def _standing(marks: list[Marks]) -> Standing:

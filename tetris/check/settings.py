@@ -3,28 +3,41 @@
 from typing import NamedTuple
 
 from tetris.check import sequences
+from tetris.check.assignment import Assignment
 from tetris.check.findings import Severity
 from tetris.check.symptoms import NOTES
 from tetris.errors import FormatError, quoted
 from tetris.heap.kinds import Kind
-from tetris.pieces import SHAPES
 
 
 class Settings(NamedTuple):
-    seed: int = 0
-    pieces: str = "".join(SHAPES)
-    strict: bool = False
-    random_games: int = sequences.RANDOM_GAMES
+    assignment: Assignment
+    seed: int
+    pieces: str  # the required ones that are played
+    extra_pieces: str
+    strict: bool
+    random_games: int
 
     def severity(self, kind: Kind) -> Severity:
-        return Severity.NOTE if kind in NOTES and not self.strict else Severity.ERROR
+        is_note = kind in NOTES and not self.strict and kind not in self.assignment.penalties
+        return Severity.NOTE if is_note else Severity.ERROR
 
 
-def settings_from(seed: int = 0, pieces: str | None = None, strict: bool = False) -> Settings:
-    known = "".join(SHAPES)
-    letters = set(known if pieces is None else pieces.upper()) - set(", ")
-    if not letters or not letters <= set(known):
+def settings_from(
+    seed: int = 0,
+    pieces: str | None = None,
+    strict: bool = False,
+    assignment: Assignment | None = None,
+) -> Settings:
+    assignment = assignment or Assignment()
+    known = assignment.pieces + assignment.extra_credit_pieces
+    letters = set(known if pieces is None else str(pieces).upper()) - set(", ")
+    required, extra = (
+        "".join(piece for piece in listed if piece in letters)
+        for listed in (assignment.pieces, assignment.extra_credit_pieces)
+    )
+    if not required or not letters <= set(known):
         hint = "; for the square, use the letter O" if "0" in letters else ""
+        hint = "; one at least must be a required piece" if extra and not required else hint
         raise FormatError(f"--pieces takes letters from {known}, not {quoted(pieces)}{hint}")
-    chosen = "".join(piece for piece in known if piece in letters)
-    return Settings(seed, chosen, strict, sequences.RANDOM_GAMES)
+    return Settings(assignment, seed, required, extra, strict, sequences.RANDOM_GAMES)

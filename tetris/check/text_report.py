@@ -6,7 +6,7 @@ from tetris.check.cases import Area
 from tetris.check.findings import TITLES, Finding, Report, Severity
 from tetris.check.score import Credit, Standing
 from tetris.compare.outputs import explain_print
-from tetris.pieces import ROTATIONS, SHAPES
+from tetris.pieces import ROTATIONS
 from tetris.styled import Line, counted, line, shortened, visible
 
 _STYLES = {Standing.RIGHT: "green", Standing.WRONG: "bold red", Standing.NOT_WRITTEN: "yellow"}
@@ -36,7 +36,7 @@ def verdict(report: Report) -> str:
     if report.score is None:
         return f"No grade: {report.problem}."
     errors = len(report.errors)
-    only = "" if set(SHAPES) <= set(report.pieces) else f", with only the pieces {report.pieces}"
+    only = f", with only the pieces {report.pieces}" if report.is_partial else ""
     return (
         f"{'Passed' if report.passed else 'Failed'}: {counted(errors, 'error')} and "
         f"{counted(len(report.findings) - errors, 'note')} in {counted(report.games, 'game')}, "
@@ -94,7 +94,13 @@ def has_shared_loss(report: Report) -> bool:
 
 def score_rows(report: Report) -> list[tuple[str, float, float, str]]:
     """Each line of the score: its name, its points, the most that it can have, and a note."""
-    return [(area, each.points, each.most, cases(each)) for area, each in report.credits.items()]
+    credits = [*report.credits.items(), ("extra credit", report.extra_credit)]
+    rows = [(str(name), each.points, each.most, cases(each)) for name, each in credits if each]
+    if report.penalties is not None:
+        rows.append(
+            ("penalties", 0 - sum(report.penalties.values()), 0, ", ".join(report.penalties))
+        )
+    return rows
 
 
 def _areas(report: Report) -> list[Line]:

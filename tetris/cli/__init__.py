@@ -22,6 +22,7 @@ _COMMANDS = {
     "trace": "show what each call allocates, copies and frees",
     "costs": "compare exact fit with doubling and with a fixed grid",
     "check": "find the mistakes in a student's C++ or Python board",
+    "kit": "write starter code, a handout and autograders for the homework",
     "play": "play a falling-block game on the board",
 }
 _EXAMPLES = """\
@@ -30,6 +31,7 @@ examples:
   python main_tests.py | tetris compare --boards sample_output.txt -
   tetris trace game.tetris -o lecture.html
   tetris check hw3/
+  tetris kit hw3
   tetris play
 
 exit status: 0 success, 1 a mismatch or a failed assertion, 2 unusable input

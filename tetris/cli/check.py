@@ -3,53 +3,44 @@
 This runs the submission's code and is no sandbox: run untrusted code in a container."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from tetris.check import data_reports, html_report, text_report
+from tetris.check import data_reports, gradebook, html_report, text_report
 from tetris.check.batch import check_all
+from tetris.check.examination import blank_report
+from tetris.check.feedback import INDEX, Feedback
 from tetris.check.findings import Report
-from tetris.check.settings import settings_from
-from tetris.cli import output
+from tetris.check.settings import Settings, settings_from
+from tetris.cli import output, playing
 from tetris.errors import FormatError
 from tetris.heap.kinds import Kind
-from tetris.styled import line, plain, visible
+from tetris.styled import line, plain
 from tetris.submission import process
+from tetris.submission.downloads import Submission
 from tetris.submission.files import SOURCE_SUFFIXES
-from tetris.submission.finder import Submission, submissions_in
+from tetris.submission.finder import submissions_in
+from tetris.writer import is_stream
 
 EXAMPLES = """\
 examples:
   tetris check hw3/                 a folder with tetris.h and tetris.cpp
   tetris check tetris.py --pieces IO
-  tetris check submissions/ --format json -o class.json
-  tetris check /autograder/submission --format gradescope -o /autograder/results/results.json"""
+  tetris check hw3.zip -o report.html
+  tetris check submissions.zip --assignment assignment.toml -o grades.csv --feedback feedback"""
 
-_OTHER_FORMATS = (
-    ".xlsx",
-    ".xls",
-    ".ods",
-    ".tsv",
-    ".xml",
-    ".yaml",
-    ".yml",
-    ".pdf",
-    ".docx",
-    ".zip",
-    ".svg",
-    ".png",
-)
-_FORMATS = {"": "text", ".txt": "text", ".json": "json", ".html": "html", ".htm": "html"}
 _AUTOGRADERS = {"gradescope": data_reports.as_gradescope, "submitty": data_reports.as_submitty}
+_FORMATS = {".txt": "text", ".json": "json", ".html": "html", ".htm": "html", ".csv": "csv"}
+_OTHER_FORMATS = ".xlsx .xls .ods .tsv .xml .yaml .yml .toml .pdf .doc .docx .zip .svg .png"
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "paths", metavar="PATH", nargs="+", help="a folder, a zip or a file, or a folder of those"
+        "paths", metavar="PATH", nargs="+", help="a folder, zip or file, or a whole class of them"
     )
+    playing.add_assignment_flag(parser, "its points, pieces and penalties")
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="play more random games; the score stays"
     )
@@ -57,77 +48,124 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="count notes as errors")
     parser.add_argument(
         "--format",
-        choices=["text", "json", "html", *_AUTOGRADERS],
+        choices=[*dict.fromkeys(_FORMATS.values()), *_AUTOGRADERS],
         help="by default, what -o's extension says, or text",
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="write the report to FILE")
+    parser.add_argument("--feedback", metavar="DIR", help="write each report, and an index, there")
 
 
 def main(flags: Namespace) -> int:
-    target = output.target(flags.output, *flags.paths)
+    target = output.target(flags.output, *flags.paths, flags.assignment)
     if target and target.suffix.lower() in SOURCE_SUFFIXES:
         raise FormatError(f"cannot write {target}: a report would replace source code")
     chosen = flags.format or _format_of(target)
     if chosen in _AUTOGRADERS and flags.paths[1:]:
         raise FormatError(f"--format {chosen} takes one submission, not {len(flags.paths)}")
-    settings = settings_from(flags.seed, flags.pieces, flags.strict)
+    settings = settings_from(flags.seed, flags.pieces, flags.strict, playing.assignment(flags))
 
     with process.scratch() as scratch:
         if chosen in _AUTOGRADERS:  # whatever is in it, it is one student's
             submissions = [Submission(flags.paths[0], Path(flags.paths[0]))]
         else:
             submissions = [each for path in flags.paths for each in submissions_in(path, scratch)]
-        with closing(check_all(submissions, settings, scratch)) as finished:
-            done = dict(_with_progress(finished, len(submissions)))
-    reports = [done[index] for index in sorted(done)]
+        run = _Run(submissions, settings, chosen, target, flags.feedback)
+        try:
+            with closing(check_all(run.submissions, settings, scratch)) as finished:
+                for index, report in _with_progress(finished, len(run.submissions)):
+                    run.add(index, report)
+        except KeyboardInterrupt:
+            if run.finished:
+                run.write()
+            raise
+    return run.conclude()
 
-    if all(report.problem for report in reports):
-        causes = dict.fromkeys(report.problem for report in reports)
-        raise process.MachineError("\n".join(f"no grade: {cause}" for cause in causes))
-    if chosen in _AUTOGRADERS:  # it must get a result even for an empty submission
-        output.write(target, [json.dumps(_AUTOGRADERS[chosen](reports[0]), indent=2), "\n"])
-    absent = [f.detail for r in reports for f in r.findings if f.kind is Kind.NO_SUBMISSION]
-    if len(absent) == len(reports):
-        raise FormatError("\n".join(f"nothing to check: {cause}" for cause in absent))
-    if chosen == "json":
-        data = data_reports.as_json(reports, several=len(submissions) > 1)
-        output.write(target, [json.dumps(data, indent=2), "\n"])
-    elif chosen == "html":
-        output.write(target, [html_report.as_html(reports)])
-    elif chosen == "text":
-        _write_text(reports, target)
-    if any(report.problem for report in reports):
-        return 2
-    return 0 if all(report.passed for report in reports) else 1
+
+class _Run:
+    """What has been checked so far. It can be written out at any time."""
+
+    def __init__(
+        self,
+        submissions: list[Submission],
+        settings: Settings,
+        chosen: str,
+        target: Path | None,
+        feedback: str | None,
+    ) -> None:
+        self._title, self._format, self._target = settings.assignment.title, chosen, target
+        self._feedback = None
+        if feedback is not None:
+            folder = Path(feedback)
+            submissions = [each for each in submissions if each.path.resolve() != folder.resolve()]
+            folder.mkdir(parents=True, exist_ok=True)
+            output.target(str(folder / INDEX))
+            self._feedback = Feedback(folder, submissions)
+        self.submissions, self.finished = submissions, set[int]()
+        self._reports = [
+            blank_report(each, settings, "the run was interrupted") for each in submissions
+        ]
+
+    def add(self, index: int, report: Report) -> None:
+        self._reports[index] = report
+        if self._feedback:
+            self._feedback.write_report(index, report)
+        self.finished.add(index)
+        saves = self._format == "csv" and self._target and not is_stream(self._target)
+        if saves and not report.problem:  # so that even a power cut loses nothing
+            output.write(self._target, [gradebook.as_csv(self._reports)])
+
+    def conclude(self) -> int:
+        reports = self._reports
+        if all(report.problem for report in reports):
+            causes = dict.fromkeys(report.problem for report in reports)
+            raise process.MachineError("\n".join(f"no grade: {cause}" for cause in causes))
+        absent = [f.detail for r in reports for f in r.findings if f.kind is Kind.NO_SUBMISSION]
+        # An autograder and a gradebook must get a result even for an empty submission.
+        if len(absent) < len(reports) or self._format in (*_AUTOGRADERS, "csv"):
+            self.write()
+        if len(absent) == len(reports):
+            raise FormatError("\n".join(f"nothing to check: {cause}" for cause in absent))
+        if any(report.problem for report in reports):
+            return 2
+        return 0 if all(report.passed for report in reports) else 1
+
+    def write(self) -> None:
+        reports, chosen, target = self._reports, self._format, self._target
+        if self._feedback:
+            self._feedback.write_index(self._title, reports, self.finished)
+        if chosen == "text":
+            _write_text(reports, target)
+        elif chosen in ("html", "csv"):
+            write = html_report.as_html if chosen == "html" else gradebook.as_csv
+            output.write(target, [write(reports)])
+        else:
+            data = (
+                data_reports.as_json(reports)
+                if chosen == "json"
+                else _AUTOGRADERS[chosen](reports[0])
+            )
+            output.write(target, [json.dumps(data, indent=2), "\n"])
 
 
 def _format_of(target: Path | None) -> str:
     extension = target.suffix.lower() if target else ""
-    if extension in _OTHER_FORMATS:
-        known = ", ".join(filter(None, _FORMATS))
-        raise FormatError(f"{target}: there is no such format; end the name in {known}")
-    if extension not in _FORMATS:
-        print(visible(f"{target} will be plain text; --format chooses another"), file=sys.stderr)
+    if extension in _OTHER_FORMATS.split():
+        raise FormatError(
+            f"{target}: there is no such format; end the name in {', '.join(_FORMATS)}"
+        )
+    if extension and extension not in _FORMATS:
+        playing.warn(f"{target} will be plain text; --format chooses another")
     return _FORMATS.get(extension, "text")
 
 
 def _with_progress(
     finished: Iterator[tuple[int, Report]], total: int
 ) -> Iterator[tuple[int, Report]]:
-    if total == 1 or not sys.stderr.isatty():
-        yield from finished
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(
-        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
-    ) as bar:
-        task = bar.add_task("Checking", total=total)
-        for each in finished:
-            bar.update(task, advance=1, refresh=True)
-            yield each
+    for count, (index, report) in enumerate(finished, 1):
+        yield index, report
+        if total > 1:
+            score = "" if report.score is None else f", {report.score:g} of {report.max_score:g}"
+            playing.warn(f"[{count}/{total}] {report.path}: {gradebook.outcome(report)}{score}")
 
 
 def _write_text(reports: Sequence[Report], target: Path | None) -> None:

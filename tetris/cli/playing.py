@@ -1,4 +1,4 @@
-"""What `run` and `trace` share: whose class is played, and whether the script is compiled."""
+"""What the commands share: the assignment, whose class is played, and compiled scripts."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -11,6 +11,7 @@ from tetris.reader import Source
 from tetris.styled import visible
 
 if TYPE_CHECKING:
+    from tetris.check.assignment import Assignment
     from tetris.debug.compiled import CompiledTest
     from tetris.debug.their_boards import TheirBoards
 
@@ -26,10 +27,24 @@ def add_playing_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--compile", action="store_true", help="SCRIPT is a whole C++ program: build it and run it"
     )
+    add_assignment_flag(parser, "its pieces can be played")
+
+
+def add_assignment_flag(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--assignment", metavar="FILE", help=f"an assignment.toml: {meaning}")
+
+
+def assignment(flags: Namespace) -> "Assignment":
+    from tetris.check.assignment import Assignment, load_assignment
+
+    found = Assignment() if flags.assignment is None else load_assignment(flags.assignment)
+    for warning in found.warnings():
+        warn(f"{flags.assignment}: {warning}")
+    return found
 
 
 def board_class(flags: Namespace) -> type[Tetris]:
-    return Tetris
+    return Tetris if flags.assignment is None else assignment(flags).board_class
 
 
 def warn(message: str) -> None:
@@ -44,7 +59,7 @@ def theirs(flags: Namespace, *, records: bool) -> Iterator["TheirBoards | None"]
         return
     from tetris.debug.their_boards import their_boards  # late, so that a plain run stays light
 
-    with their_boards(flags.submission, board_class(flags), warn, records=records) as boards:
+    with their_boards(flags.submission, assignment(flags), warn, records=records) as boards:
         yield boards
 
 

@@ -40,7 +40,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(flags: Namespace) -> int:
-    target = output.target(flags.output, flags.script, flags.submission)
+    target = output.target(flags.output, flags.script, flags.submission, flags.assignment)
     chosen = flags.format or (_FORMATS.get(target.suffix.lower()) if target else "text")
     if chosen is None:
         raise FormatError(f"{target}: end the name in {', '.join(_FORMATS)}, or give --format")

@@ -1,6 +1,6 @@
 """Show how two printed boards differ, and say it in the board's terms."""
 
-from itertools import islice
+from itertools import islice, zip_longest
 
 from tetris.compare.prints import Printed
 from tetris.styled import Line, cell_width, counted, line, visible
@@ -15,10 +15,13 @@ def explain(expected: Printed, actual: Printed) -> list[Line]:
 
 
 def differences(expected: Printed, actual: Printed) -> list[str]:
+    if actual.is_near_miss:
+        return _near_miss(expected, actual)
     if expected.width != actual.width:
         return [f"expected width {expected.width}, got {actual.width}"]
     heights = enumerate(zip(expected.heights(), actual.heights(), strict=True))
-    sentences = (_column(expected, actual, c, *pair) for c, pair in heights)
+    wrong = _wrong_rows(expected, actual)
+    sentences = (_column(expected, actual, c, *pair, wrong.get(c, [])) for c, pair in heights)
     found = list(filter(None, sentences))
     if len(found) > _SENTENCES:
         return [*found[:_SENTENCES], f"and {counted(len(found) - _SENTENCES, 'more column')}"]
@@ -31,9 +34,35 @@ def differences(expected: Printed, actual: Printed) -> list[str]:
     return ["the squares and heights agree, but the marked characters differ"]
 
 
-def _column(expected: Printed, actual: Printed, column: int, wanted: str, got: str) -> str:
-    rows = range(max(expected.rows, actual.rows))
-    wrong = [row for row in rows if expected.cell(column, row) != actual.cell(column, row)]
+def _near_miss(expected: Printed, actual: Printed) -> list[str]:
+    pairs = zip_longest(expected.lines[expected.rows :], actual.lines[actual.rows :], fillvalue="")
+    for index, (wanted, got) in enumerate(pairs):
+        characters = zip_longest(wanted.rstrip(" "), got.rstrip(" "), fillvalue="")
+        for column, (a, b) in enumerate(characters):
+            if a != b:
+                names = [
+                    {"": "nothing", " ": "a space"}.get(c) or _NAMES.get(c, repr(c)) for c in (a, b)
+                ]
+                where = "the heights" if index else "the line of dashes"
+                cause = f"column {column}: expected {names[0]}, got {names[1]}"
+                return [f"this is nearly a board, but in {where}, {cause}"]
+    return ["this is nearly a board, but the marked characters differ"]
+
+
+def _wrong_rows(expected: Printed, actual: Printed) -> dict[int, list[int]]:
+    """For each column. It goes by lines, so that stripped ones cost only their length."""
+    wrong: dict[int, list[int]] = {}
+    for row in range(max(expected.rows, actual.rows)):
+        if (a := expected.row(row)) != (b := actual.row(row)):
+            for column, (x, y) in enumerate(zip_longest(a, b, fillvalue=" ")):
+                if x != y:
+                    wrong.setdefault(column, []).append(row)
+    return wrong
+
+
+def _column(
+    expected: Printed, actual: Printed, column: int, wanted: str, got: str, wrong: list[int]
+) -> str:
     if wanted != got:
         top = int(got) - 1 if got.isdecimal() else -1
         air = ", with air on top" if top >= 0 and actual.cell(column, top) == " " else ""

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from tetris.compare.align import align
+from tetris.compare.align import Pair, align
 from tetris.compare.explain import explain
+from tetris.compare.near_miss import near_miss
 from tetris.compare.prints import Printed, find_boards
+from tetris.compare.runaway import read_actual
 from tetris.errors import FormatError
 from tetris.reader import Source
 from tetris.styled import Line, counted, line, shortened
 
-_DETAILED = 5
+_DETAILED, _NEAR_MISS_TRIES = 5, 500
 
 
 @dataclass(frozen=True)
@@ -44,19 +46,32 @@ class _Difference(NamedTuple):
 
 
 def compare(expected: Source, actual: Source, options: Options) -> Report:
-    left, right = _read(expected, options), _read(actual, options)
+    strips = options.ignore_trailing_space
+    left = _stripped(list(expected.lines())) if strips else list(expected.lines())
     wanted = find_boards(left)
     if options.boards_only and not wanted:
         raise FormatError(f"{expected.name}: there is no board here to compare with")
-    found = list(_differences(left, right, wanted, options)) if left != right else []
-    matches = not found and not (options.strict and expected.raw() != actual.raw())
+    texts = (text.rstrip(" ") for text in actual.lines()) if strips else actual.lines()
+    right, got, read, unread = read_actual(
+        texts, left, boards_only=options.boards_only, ignores_blanks=strips
+    )
+    right = _stripped(right) if strips else right
+    found = list(_differences(left, right, wanted, got, options)) if left != right else []
+    matches = not (found or unread) and not (options.strict and expected.raw() != actual.raw())
 
     lines = _details(found)
     wrong = sum(isinstance(difference.expected, Printed) for difference in found)
     summary = f"{len(wanted) - wrong:,} of {len(wanted):,} boards match"
     lines.append(line(_summary(summary, found, options), "bold green" if matches else "bold red"))
     forms = f"expected: {expected.saved_as()}; actual: {actual.saved_as()}"
-    if not matches and not found:
+    if unread:
+        lines.append(
+            line(
+                f"The actual output runs on for {counted(unread, 'more line')} "
+                f"after line {read:,}, which were not compared."
+            )
+        )
+    elif not matches and not found:
         lines.append(line(f"But the bytes differ, which --strict forbids ({forms})."))
     elif expected.saved_as() != actual.saved_as():
         lines.append(line(f"Note: the files are saved differently ({forms}).", "dim"))
@@ -74,16 +89,11 @@ def compare(expected: Source, actual: Source, options: Options) -> Report:
 def explain_print(expected: str, actual: str) -> list[Line]:
     """How one board's print differs, with no headings or summary. Empty if it does not."""
     left, right = (list(Source.of(text).lines()) for text in (expected, actual))
-    found = list(_differences(left, right, find_boards(left), Options()))
+    found = list(_differences(left, right, find_boards(left), find_boards(right), Options()))
     lines: list[Line] = []
     for difference in found[:2]:
         lines += _detail(difference)[all(isinstance(side, Printed) for side in difference) :]
     return lines
-
-
-def _read(source: Source, options: Options) -> list[str]:
-    lines = list(source.lines())
-    return _stripped(lines) if options.ignore_trailing_space else lines
 
 
 def _stripped(lines: list[str]) -> list[str]:
@@ -99,15 +109,14 @@ def _key(item: Printed | _TextLine) -> str:
 
 
 def _differences(
-    left: list[str], right: list[str], wanted: list[Printed], options: Options
+    left: list[str], right: list[str], wanted: list[Printed], got: list[Printed], options: Options
 ) -> Iterator[_Difference]:
-    got = find_boards(right)
     keys = [([_key(b) for b in wanted], [_key(b) for b in got])]
     if not options.boards_only:
         keys.append(([b.caption for b in wanted], [b.caption for b in got]))
     i = j = 0  # where the text starts that is not yet compared
     intact = True  # no board is missing or extra in that text; its caption would be as well
-    for a, b in ((_at(wanted, x), _at(got, y)) for x, y in align(*keys)):
+    for a, b in _with_near_misses(align(*keys), wanted, got, right):
         if a and b:
             if intact and not options.boards_only:
                 yield from _text_differences(left[i : a.start], right[j : b.start], i, j)
@@ -117,6 +126,20 @@ def _differences(
             yield _Difference(a, b)
     if intact and not options.boards_only:
         yield from _text_differences(left[i:], right[j:], i, j)
+
+
+def _with_near_misses(
+    pairs: list[Pair], wanted: list[Printed], got: list[Printed], lines: list[str]
+) -> Iterator[tuple[Printed | None, Printed | None]]:
+    start = following = tries = 0  # of the actual text that no board has, and the next board
+    for x, y in pairs:
+        a, b = _at(wanted, x), _at(got, y)
+        following = following if y is None else y + 1
+        if a and not b and tries < _NEAR_MISS_TRIES:
+            stop = got[following].start if following < len(got) else len(lines)
+            b, tries = near_miss(a, lines, start, min(stop, len(lines))), tries + 1
+        start = b.end if b else start
+        yield a, b
 
 
 def _at(boards: list[Printed], index: int | None) -> Printed | None:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+MOST_HEIGHT_LINES = 19
 _FLOOR = re.compile(r"-+\s*")
 # A faulty print can show a negative height, or the characters that follow '9'.
 _HEIGHTS = re.compile(r"(?=.*[0-9])[-0-9:-?\s\x00]+")
@@ -17,6 +18,7 @@ class Printed(NamedTuple):
     start: int = 0  # where `lines` stand in the output
     number: int = 1
     caption: str = ""
+    is_near_miss: bool = False  # it is only like a board
 
     @property
     def end(self) -> int:
@@ -30,10 +32,11 @@ class Printed(NamedTuple):
         """As printed, so not always numbers."""
         return _heights(self.lines[self.rows + 1 :], self.width)
 
+    def row(self, row: int) -> str:
+        return self.lines[self.rows - 1 - row] if row < self.rows else ""
+
     def cell(self, column: int, row: int) -> str:
-        return (
-            self.lines[self.rows - 1 - row][column : column + 1] if row < self.rows else ""
-        ) or " "
+        return self.row(row)[column : column + 1] or " "
 
 
 def find_boards(lines: list[str]) -> list[Printed]:
@@ -43,7 +46,7 @@ def find_boards(lines: list[str]) -> list[Printed]:
         if floor < taken or not _FLOOR.fullmatch(lines[floor]):
             continue
         end = floor + 1
-        while end < min(len(lines), floor + 19) and _HEIGHTS.fullmatch(lines[end]):
+        while end < min(len(lines), floor + MOST_HEIGHT_LINES) and _HEIGHTS.fullmatch(lines[end]):
             end += 1
         if end > floor + 1:
             start = _top(lines, taken, floor, end)

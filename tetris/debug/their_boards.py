@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from tetris.board import Tetris
 from tetris.calls import ASSIGN, COPY, NEW, QUERIES, Call
+from tetris.check.assignment import Assignment
 from tetris.check.cases import Expected, Model
 from tetris.check.explainer import act_of
 from tetris.check.findings import TITLES
@@ -22,7 +23,7 @@ from tetris.script.player import Stopped
 from tetris.submission import process
 from tetris.submission.builder import running
 from tetris.submission.edition import edition_of
-from tetris.submission.finder import files_of, submissions_in
+from tetris.submission.finder import files_of, only_submission
 from tetris.submission.program import Program, Unrunnable
 from tetris.submission.protocol import MOST_BOARDS, MOST_CELLS, MOST_COLUMNS
 from tetris.submission.repair import Repairer
@@ -60,16 +61,16 @@ class TheirBoards(RecordedBoards):
     def __init__(
         self,
         program: Program,
-        board_class: type[Tetris],
+        assignment: Assignment,
         warn: Callable[[str], None],
         *,
         records: bool,
     ) -> None:
-        super().__init__(board_class)
-        self.program, self.edition = program, edition_of(program)
+        super().__init__(assignment.board_class)
+        self.program, self.edition = program, edition_of(program, assignment.edition)
         self.is_unsafe = False  # a leak, a stray access or the like has been seen
         self._warn, self._records = warn, records
-        self._model, self._replay = Model(board_class), Replay(program.cpp)
+        self._model, self._replay = Model(self.board_class), Replay(program.cpp)
         self._repairer = Repairer(program.driver)
         self._moments_left, self._calls = MOST_MOMENTS, 0
         self._is_right = True  # so far, so that the judge can be believed
@@ -190,18 +191,15 @@ class TheirBoards(RecordedBoards):
 
 @contextmanager
 def their_boards(
-    path: str, board_class: type[Tetris], warn: Callable[[str], None], *, records: bool
+    path: str, assignment: Assignment, warn: Callable[[str], None], *, records: bool
 ) -> Iterator[TheirBoards]:
     """Without `records`, what their code prints by itself goes to standard error."""
     with process.scratch() as folder:
         try:
-            [submission, *others] = submissions_in(path, folder)
-            if others:
-                raise FormatError(f"{path} holds {len(others) + 1} submissions; name one of them")
-            files = files_of(submission, folder)
+            files = files_of(only_submission(path, folder), folder)
             chatter = None if records else _STANDARD_ERROR
-            with running(files, files.main(path), folder, chatter) as program:
-                yield TheirBoards(program, board_class, warn, records=records)
+            with running(files, files.main(path, assignment.language), folder, chatter) as program:
+                yield TheirBoards(program, assignment, warn, records=records)
         except Unrunnable as error:
             place = f" ({error.source.file}:{error.source.line})" if error.source else ""
             raise FormatError(

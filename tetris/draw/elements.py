@@ -63,12 +63,12 @@ def sign_of(cell: str) -> str:
     return UNSET if cell in RUBBISH else cell
 
 
-def metrics_for(diagrams: Sequence[Diagram]) -> Metrics:
+def metrics_for(diagrams: Sequence[Diagram], roomy_lanes: int = 9) -> Metrics:
     """Twenty columns must fit across a projector's screen, unless their numbers are too long."""
     slots = [slot for d in diagrams for outer in d.outers for slot in outer.slots if slot]
     if any(len(slot.after) > 4 or slot.number > 9999 for slot in slots):
         return ROOMY
-    return TIGHT if any(len(diagram.lanes) > 9 for diagram in diagrams) else ROOMY
+    return TIGHT if any(len(diagram.lanes) > roomy_lanes for diagram in diagrams) else ROOMY
 
 
 def draw(diagram: Diagram, metrics: Metrics | None = None, *, animated: bool = False) -> Drawing:
@@ -96,7 +96,9 @@ def draw(diagram: Diagram, metrics: Metrics | None = None, *, animated: bool = F
             names += [(x, stack)] * bool(stack.name)
     for depth, outer in enumerate(diagram.outers):
         y = _ARROW + _ROW * depth
-        cells = [text(LABELS - 4, y + 17, shortened(outer.label, 11), "label end")]
+        label = text(LABELS - 4, y + 17, shortened(outer.label, 12), "label end")
+        squeezed = f'<text textLength="{LABELS - 6}" lengthAdjust="spacingAndGlyphs"'
+        cells = [label.replace("<text", squeezed) if len(outer.label) > 10 else label]
         for index, (lane, slot) in enumerate(zip(diagram.lanes, outer.slots, strict=True)):
             x = metrics.centre(index)
             cells += [text(x, y + 17, "⋯", "faint")] if lane is None else []

@@ -53,6 +53,9 @@ def sentence(frame: Frame, earlier: Memory) -> str:
             f"Leak: the {measured(leak.held)} is never freed ({leak_words(leak)}){others}."
         )
     parts += [fault_words(frame.fault)] if frame.fault else []
+    stages = zip(("allocated", "freed"), frame.life, strict=False)
+    if life := [f"{verb} at {at(source)}" for verb, source in stages if source]:
+        parts.append(f"That array was {joined(life)}.")
     return " ".join(parts) or "This line changes no array."
 
 
@@ -139,6 +142,8 @@ def alarms(act: Act) -> Iterator[str]:
             yield f"Leak: an {measured(leak.held)}, {leak_words(leak)}."
     if act.expected is not None:
         yield complaints(act)[0]
+    for index, words in act.blames.items():
+        yield f"{words[:-1]} ({at(act.passage.frames[index].source if act.passage else None)})."
     yield from filter(None, [act.remark])
 
 
@@ -151,7 +156,7 @@ def listing(passage: Passage) -> list[Line]:
         busy, lambda each: (each[0].source, each[0].events[0][::2][:2])
     ):
         run = list(group)
-        words = sentence(run[0][0]._replace(leaks=(), fault=None), run[0][1])
+        words = sentence(run[0][0]._replace(leaks=(), fault=None, life=()), run[0][1])
         more = f" And {counted(len(run) - 1, 'more entry', 'more entries')}." if run[1:] else ""
         lines.append(
             [(f"{at(source)}: ", "bold"), (shortened(source.text) if source else "", "dim")]

@@ -1,19 +1,24 @@
 """One engine for every rule set. It takes moves and ticks, and knows nothing of time."""
 
 from collections.abc import Iterable
+from copy import copy, deepcopy
 from enum import Enum
+from itertools import tee
 from string import ascii_letters, digits
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from tetris import arguments
 from tetris.board import Tetris
 from tetris.calls import Call
-from tetris.errors import TetrisError, quoted
+from tetris.errors import FormatError, TetrisError, quoted
 from tetris.game import rules as rule_sets
 from tetris.game.rules import RULES, Rules
 from tetris.game.shapes import Shape, ShapeList, Square, Squares
 from tetris.heap.observer import Observation
+from tetris.heap.snapshot import printed
 from tetris.memory.step import Step, step_of
+
+STATE_VERSION = 1
 
 
 class SettingError(TetrisError, ValueError):
@@ -65,10 +70,11 @@ class Game:
     ) -> None:
         self.speed = arguments.integer(speed, "speed")
         self.rule_set = _checked(rules, self.speed, crazy, shapes)
-        self.shapes_in_play = _dealt(self.rule_set.shapes, shapes or ShapeList(), crazy)
+        self.shapes_in_play = _in_play(self.rule_set.shapes, shapes or ShapeList(), crazy)
         seed = seed if seed is None else arguments.integer(seed, "seed")
-        self._order = self.rule_set.deal(seed, len(self.shapes_in_play))
-        self._upcoming = self.shapes_in_play[next(self._order)]
+        self._seed = self.rule_set.usual_seed() if seed is None else seed
+        self._order, self._dealt = self.rule_set.deal(self._seed, len(self.shapes_in_play)), 0
+        self._upcoming = self._deal()
         self.board = Tetris(self.rule_set.width)
         self.score = self.rows_removed = 0
         self.last_lock: tuple[Step, ...] = ()
@@ -139,6 +145,58 @@ class Game:
             for y in reversed(range(self.height))
         )
 
+    def __copy__(self) -> Self:
+        """Independent of this game, and dealt the same pieces."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin.board = self.board.copy()
+        self._order, twin._order = tee(self._order)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = copy(self)
+        twin.board = deepcopy(self.board, memo)
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        shapes, falling, lock = self.shapes_in_play, self.falling, self.last_lock[:1]
+        return {
+            "version": STATE_VERSION,
+            "rules": self.rule_set.name,
+            "shapes": [tuple(shape) for shape in shapes],
+            "seed": self._seed,
+            "dealt": self._dealt,
+            "counts": (self.speed, self.score, self.rows_removed),
+            "board": self.board,
+            "falling": falling and (shapes.index(falling.shape), *falling[1:]),
+            "last_lock": [(s.change.before.contents(), *s.change.call.args) for s in lock],
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if (version := state.get("version")) != STATE_VERSION:
+            raise FormatError(
+                f"this game was pickled in format {quoted(version)}, and this release reads "
+                f"format {STATE_VERSION}: upgrade dynamic-tetris"
+            )
+        self.rule_set, self._seed, self._dealt = RULES[state["rules"]], state["seed"], 0
+        self.shapes_in_play = shapes = tuple(Shape(*each) for each in state["shapes"])
+        self.speed, self.score, self.rows_removed = state["counts"]
+        self._order = self.rule_set.deal(self._seed, len(shapes))
+        for _ in range(state["dealt"]):
+            self._upcoming = self._deal()
+        falling = state["falling"]
+        self.falling = falling and Falling(shapes[falling[0]], *falling[1:])
+        self.last_lock = ()
+        for columns, squares, letter in state["last_lock"]:  # its steps are measured again
+            self.board = Tetris.from_text(printed(columns))
+            self._change_board("place", squares, letter)
+            self._change_board("remove_full_rows")
+        self.board = state["board"]
+
+    def _deal(self) -> Shape:
+        self._dealt += 1
+        return self.shapes_in_play[next(self._order)]
+
     def _move(self, columns: int = 0, rows: int = 0, turns: int = 0) -> bool:
         piece = self.falling and self.falling.moved(columns, rows, turns)
         if piece is None or not (self._may_appear(piece) if turns else self._fits(piece)):
@@ -173,7 +231,7 @@ class Game:
     def _spawn(self) -> None:
         piece = Falling(self._upcoming, *self.rule_set.spawn(self._upcoming))
         if self._may_appear(piece):
-            self.falling, self._upcoming = piece, self.shapes_in_play[next(self._order)]
+            self.falling, self._upcoming = piece, self._deal()
 
 
 def _checked(name: str, speed: int, crazy: bool, shapes: ShapeList | None) -> Rules:
@@ -190,7 +248,7 @@ def _checked(name: str, speed: int, crazy: bool, shapes: ShapeList | None) -> Ru
     return rules
 
 
-def _dealt(own: ShapeList, added: ShapeList, crazy: bool) -> tuple[Shape, ...]:
+def _in_play(own: ShapeList, added: ShapeList, crazy: bool) -> tuple[Shape, ...]:
     """The shapes in play, each with a letter by which a locked square finds its colour."""
     dealt: list[Shape] = []
     for shapes, in_play in (own, added):

@@ -9,15 +9,16 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from tetris.game.shape_file import MAX_SIDE, parse_shapes
+from tetris.game.shape_file import parse_shapes
 from tetris.game.shapes import Shape, ShapeList, Square, squares_of
+from tetris.pictures import MAX_SIDE
 
 LEFT, RIGHT, DOWN, TURN, TURN_BACK, DROP = "left", "right", "down", "turn", "turn back", "drop"
 PAUSE = "pause"
 
 
-def _uniformly(seed: int | None, shapes: int) -> Iterator[int]:
-    generator = random.Random(seed if seed is None else str(seed))  # so that -1 is not 1
+def _uniformly(seed: int, shapes: int) -> Iterator[int]:
+    generator = random.Random(str(seed))  # so that -1 is not 1
     return (generator.randrange(shapes) for _ in count())
 
 
@@ -29,7 +30,8 @@ class Rules(NamedTuple):
     keys: Mapping[str, tuple[str, ...]]  # for each action; an arrow key is its direction
     spawn: Callable[[Shape], Square]
     milliseconds: Callable[[int, int], int]  # for a row, from the level and the speed
-    deal: Callable[[int | None, int], Iterator[int]] = _uniformly
+    deal: Callable[[int, int], Iterator[int]] = _uniformly
+    usual_seed: Callable[[], int] = lambda: random.SystemRandom().getrandbits(64)
     points: Callable[[int, int], int] | None = None  # for a clear, from its rows and the speed
     points_per_level: int | None = None
     speeds: range = range(1, 2)
@@ -47,8 +49,8 @@ def _blocky_shape(name: str, colour: str, *others: Square) -> Shape:
     return Shape(name, colour, tuple(orientations), "%")
 
 
-def _blocky_order(seed: int | None, shapes: int) -> Iterator[int]:
-    state = 0xABCDFF97 if seed is None else seed
+def _blocky_order(seed: int, shapes: int) -> Iterator[int]:
+    state = seed
     while True:
         state = (state * 137 + 17) % 2**32
         yield state % shapes
@@ -80,6 +82,7 @@ BLOCKY = Rules(
     spawn=lambda shape: (5, 14 - max(dy for _, dy in shape.orientations[0])),
     milliseconds=lambda level, speed: 500,
     deal=_blocky_order,
+    usual_seed=lambda: 0xABCDFF97,
     preview=False,
 )
 

@@ -2,17 +2,17 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Set
 from typing import Any
 
 from tetris.errors import FormatError, quoted
 from tetris.game.shapes import COLOURS, Shape, ShapeList, rotations_of, squares_of
+from tetris.pictures import MAX_SIDE
 from tetris.pieces import Picture
-from tetris.reader import as_typed, opened
+from tetris.reader import as_typed, opened, toml_table
 
 VERSION = 1
-MAX_SIDE, MAX_SHAPES, MAX_ORIENTATIONS, MAX_BYTES = 5, 50, 16, 2**20
+MAX_SHAPES, MAX_ORIENTATIONS, MAX_BYTES = 50, 16, 2**20
 
 
 def load_shapes(path: str | os.PathLike[str]) -> ShapeList:
@@ -26,7 +26,7 @@ def load_shapes(path: str | os.PathLike[str]) -> ShapeList:
 
 
 def parse_shapes(text: str) -> ShapeList:
-    table = _lower_keys(_toml(text), {"version", "in_play", "shape"}, "the file")
+    table = _lower_keys(toml_table(text), {"version", "in_play", "shape"}, "the file")
     if table.get("version", VERSION) != VERSION:
         raise FormatError(f"this release reads version {VERSION}, not {quoted(table['version'])}")
     entries = table.get("shape")
@@ -38,16 +38,6 @@ def parse_shapes(text: str) -> ShapeList:
     if type(in_play) is not int or not 0 <= in_play <= len(entries):
         raise FormatError(f"in_play must be 0 to {len(entries)}, not {quoted(in_play)}")
     return ShapeList(tuple(_shape(entry, n) for n, entry in enumerate(entries, 1)), in_play)
-
-
-def _toml(text: str) -> dict[str, Any]:
-    failures = []
-    for attempt in (text, text.translate(str.maketrans("“”‘’", "\"\"''"))):
-        try:
-            return tomllib.loads(attempt)
-        except (ValueError, RecursionError) as error:
-            failures.append(error)
-    raise FormatError(f"this is not valid TOML: {failures[0]}")
 
 
 def _lower_keys(table: dict[str, Any], allowed: Set[str], owner: str) -> dict[str, Any]:

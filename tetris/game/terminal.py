@@ -23,6 +23,7 @@ from tetris.styled import Line, Span
 
 _RESIZE_SECONDS = 0.2  # how often an idle game looks at the window's size
 _ESCAPE_SECONDS = 0.1
+_CTRL_Z = "\x1a"
 _BURST = 200  # keys, before gravity and the screen get their turn
 _NAMES = {f"KEY_{name.upper()}": name for name in ("left", "right", "up", "down", "enter")}
 _NAMES |= {"KEY_KP_5": "5", "KEY_CENTER": "5", "KEY_BEGIN": "5", "KEY_BEG": "5"}
@@ -107,11 +108,17 @@ def _signals(stops: list[int]) -> Iterator[None]:
 
     def handle(number: int, _: object) -> None:
         if signal.Signals(number).name == "SIGTSTP":
-            stops.append(number)
+            stops.append(os.getpid())
+        elif signal.Signals(number).name == "SIGCONT":  # we were stopped before we could stop
+            stops.clear()
         else:
             sys.exit(128 + number)
 
-    names = [name for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP") if hasattr(signal, name)]
+    names = [
+        name
+        for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGTSTP", "SIGCONT")
+        if hasattr(signal, name)
+    ]
     previous = {name: signal.signal(getattr(signal, name), handle) for name in names}
     try:
         yield
@@ -139,17 +146,43 @@ def play(app: App) -> None:
         with _signals(stops):
             while not app.quitting:
                 with terminal.fullscreen(), terminal.cbreak(), terminal.hidden_cursor():
+                    _read_ctrl_z_as_a_key()
                     _loop(app, terminal, stops)
-                if stops:  # Ctrl-Z, now that the terminal is as we found it
+                app.paused = True
+                if stops:  # now that the terminal is as we found it
+                    _suspend(stops.pop())
                     stops.clear()
-                    app.paused = True
-                    os.kill(os.getpid(), signal.SIGSTOP)
     finally:
         app.message = ""
         app.record_score()
         if app.message:
             with suppress(OSError):
                 print(app.message)
+
+
+def _read_ctrl_z_as_a_key() -> None:
+    """As a signal it would stop a shell script around us at once, and the user's shell would take
+    the terminal while we still have it. Leaving cbreak mode undoes this."""
+    if sys.platform != "win32":
+        import termios
+
+        modes = termios.tcgetattr(sys.stdin)
+        modes[-1][termios.VSUSP] = bytes([os.fpathconf(sys.stdin.fileno(), "PC_VDISABLE")])
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
+
+
+def _suspend(target: int) -> None:
+    handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+    os.kill(target, signal.SIGTSTP)
+    signal.signal(signal.SIGTSTP, handler)
+
+
+def _whole_job() -> int:
+    """What the terminal itself would stop, for `os.kill`."""
+    with suppress(OSError):
+        if os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp():
+            return 0
+    return os.getpid()
 
 
 def _loop(app: App, terminal: Terminal, stops: list[int]) -> None:
@@ -167,7 +200,9 @@ def _loop(app: App, terminal: Terminal, stops: list[int]) -> None:
         # Keys first: one pressed just before a landing belongs to the piece that lands.
         keys = list(keyboard.read(max(0, min(wait, _RESIZE_SECONDS))))
         for key in keys:
-            if not app.quitting and (key == "q" or fits(app, look)):
+            if key == _CTRL_Z and sys.platform != "win32":
+                stops.append(_whole_job())
+            elif not app.quitting and (key == "q" or fits(app, look)):
                 app.press(key)
         now = time.monotonic()
         app.pass_time(now - then if ticking else 0)

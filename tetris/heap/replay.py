@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from tetris.heap.change import Change
@@ -29,6 +30,7 @@ class Frame(NamedTuple):
     events: Sequence[Event] = ()
     fault: Fault | None = None
     leaks: Sequence[Leak] = ()  # the arrays that this line loses
+    life: tuple[SourceLine | None, ...] = ()  # where the fault's array was allocated, and freed
 
 
 class Passage(NamedTuple):
@@ -55,6 +57,7 @@ class Act(NamedTuple):
     passage: Passage | None = None  # where the code is a student's, and was recorded
     expected: Columns | None = None  # the right board, at the first call that leaves another
     remark: str = ""
+    blames: Mapping[int, str] = MappingProxyType({})  # frames whose harm shows only afterwards
 
 
 class Replay:
@@ -62,6 +65,7 @@ class Replay:
 
     def __init__(self, cpp: bool) -> None:
         self.births: dict[int, SourceLine | None] = {}  # by identity
+        self._deaths: dict[int, SourceLine | None] = {}
         self._cpp = cpp
 
     def passage(self, outcome: Outcome, lines: Mapping[Site, SourceLine | None]) -> Passage:
@@ -79,9 +83,13 @@ class Replay:
             for event in events:
                 if event.kind is EventKind.ALLOCATE and event.array is not None:
                     self.births[event.array] = source
+                elif event.kind is EventKind.FREE and event.array is not None:
+                    self._deaths[event.array] = source
             if self._cpp and memory is not earlier:
                 memory = _named(memory, earlier, events, frames, names)
-            _append(frames, Frame(source, memory, events, moment.fault))
+            array = moment.fault.array or 0 if moment.fault else 0
+            life = self.births.get(array), self._deaths.get(array)
+            _append(frames, Frame(source, memory, events, moment.fault, (), life))
             last = moment
         for fault in outcome.faults:
             if all(frame.fault is not fault for frame in frames):

@@ -15,7 +15,7 @@ from tetris.memory.formats import json_pieces
 from tetris.memory.step import step_of
 from tetris.styled import plain
 
-_READ_ONLY = (*QUERIES, "print", "cell", "copy")
+_READ_ONLY = (*QUERIES, "print", "cell", "copy", "moves", "landing_row", "piece_squares")
 _NOTEBOOK_STEPS = 12
 
 

@@ -14,7 +14,7 @@ class Allowance(NamedTuple):
     megabytes: int
 
 
-ONE_SUBMISSION = Allowance(2_000, 64)
+ONE_SUBMISSION, WHOLE_CLASS = Allowance(2_000, 64), Allowance(100_000, 2_048)
 _UTF8_NAMES = 0x800
 
 
@@ -22,7 +22,15 @@ def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and path.is_file()
 
 
-def unpack(archive: Path, folder: Path, allowance: Allowance = ONE_SUBMISSION) -> None:
+def paths_in(archive: Path) -> list[list[str]]:
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            return list(filter(_is_wanted, map(_parts, opened.infolist())))
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return []  # unpacking will say why
+
+
+def unpack(archive: Path, folder: Path, allowance: Allowance) -> None:
     try:
         with zipfile.ZipFile(archive) as opened:
             members = [(_parts(each), each) for each in opened.infolist() if not each.is_dir()]

@@ -1,5 +1,6 @@
 """Which methods a submission owes. The course has had two editions."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from tetris.calls import ASSIGN, COPY, METHODS, NEW, Call
@@ -7,6 +8,13 @@ from tetris.submission.program import Program
 
 _ALWAYS = frozenset({NEW, *METHODS} - {"print", "clear", "destroy"})
 _CPP_NAMES = {COPY: "the copy constructor", ASSIGN: "operator="}
+
+
+class Ending(StrEnum):
+    """How a board's life ends, which names the edition."""
+
+    DESTROY = "destroy"
+    DESTRUCTOR = "destructor"  # with clear and copying
 
 
 class Edition(NamedTuple):
@@ -35,12 +43,14 @@ class Edition(NamedTuple):
         )
 
 
-def edition_of(program: Program) -> Edition:
+def edition_of(program: Program, ending: Ending | None = None) -> Edition:
     offered = program.methods
     if not program.cpp:
         optional = offered & {"print", "clear", "destroy", COPY}
-        return Edition(_ALWAYS | optional | ({"clear"} & offered or {"destroy"}), offered, False)
-    if not _has_destructor(program):
+        required = {Ending.DESTROY: {"destroy"}, Ending.DESTRUCTOR: {"clear", COPY}}
+        owed = required[ending] if ending else {"clear"} & offered or {"destroy"}
+        return Edition(_ALWAYS | optional | owed, offered, False)
+    if ending is Ending.DESTROY or (ending is None and not _has_destructor(program)):
         return Edition(_ALWAYS | {"destroy"}, offered, True)
     offered = offered | {"destroy"} if "destructor" in offered else offered - {"destroy"}
     return Edition(_ALWAYS | {"clear", "destroy", COPY, ASSIGN}, offered, True, destructor=True)

@@ -6,6 +6,7 @@ import shutil
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -27,6 +28,19 @@ _SET_ASIDE = re.compile(
 )
 _PYTHON_CLASS = re.compile(r"(?m)^\s*class\s+Tetris\b")
 _PYTHON_NAME = re.compile(r"(?m)^(?:Tetris\s*=|from\s.*\simport\s.*\bTetris\b)")
+
+
+class Language(StrEnum):
+    CPP = "cpp"
+    PYTHON = "python"
+
+    @property
+    def spoken(self) -> str:
+        return "C++" if self is Language.CPP else "Python"
+
+
+def language_of(name: str) -> Language:
+    return Language.PYTHON if suffix(name) == ".py" else Language.CPP
 
 
 def suffix(name: str) -> str:
@@ -99,7 +113,17 @@ class Files:
         ranked = [(rank, name) for name in self.sources if (rank := self._rank(name))]
         return [name for _, name in sorted(ranked)]
 
-    def main(self, title: str) -> str:
+    def main(self, title: str, language: Language | None = None) -> str:
+        found = self._main(title)
+        if language and language_of(found) is not language:
+            others = [name for name in self.mains() if language_of(name) is language]
+            if self.named or not others:
+                cause = f"The assignment is set in {language.spoken}, and {found} is not."
+                raise Unrunnable(Kind.NO_SUBMISSION, cause)
+            return others[0]
+        return found
+
+    def _main(self, title: str) -> str:
         named = self.named or ""
         body = named in self.sources and suffix(named) in CPP_BODIES and self._rank(named)
         if body or (named in self.sources and suffix(named) == ".py"):

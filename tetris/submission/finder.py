@@ -1,42 +1,73 @@
 """Turn a path into submissions: one student's file, folder or zip, or a folder of them."""
 
+import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import NamedTuple
 
+from tetris.errors import FormatError
 from tetris.heap.kinds import Kind
-from tetris.submission.archive import is_zip, unpack
+from tetris.submission.archive import (
+    ONE_SUBMISSION,
+    WHOLE_CLASS,
+    Allowance,
+    is_zip,
+    paths_in,
+    unpack,
+)
+from tetris.submission.downloads import Student, Submission, from_a_service, is_from_a_service
 from tetris.submission.files import SOURCE_SUFFIXES, Files, is_set_aside, is_tools, suffix
 from tetris.submission.program import Unrunnable
 
 _PROJECT_FOLDERS = ("src", "source", "sources", "include", "inc", "headers", "lib", "build")
-_NESTED_ZIPS = 2
-
-
-class Submission(NamedTuple):
-    title: str  # what reports call it
-    path: Path
-    problem: str = ""  # why there is nothing to check
+_NESTED_ZIPS, _FEW_COPIES = 2, 4
 
 
 def submissions_in(given: str, scratch: Path) -> list[Submission]:
     """A folder is a class if two or more of the things in it each hold a board of their own."""
     path = Path(given)
     try:
-        folder = _unpacked(path, scratch) if is_zip(path) else path
+        folder = _unpacked(path, scratch, _allowance(path)) if is_zip(path) else path
     except Unrunnable as error:
         return [Submission(given, path, error.detail)]
     top, title = folder, Path(given)
     while folder.is_dir():
         entries = sorted(each for each in folder.iterdir() if not is_tools(each.name))
+        if downloaded := from_a_service(entries, scratch):
+            return downloaded
         students = [each for each in entries if _may_be_a_student(each)]
-        if sum(map(_holds_a_board, students)) > 1 and not _has_own_board(folder):
-            return [Submission(str(title / each.name), each) for each in students]
+        boards = (each for each in students if _holds_a_board(each))
+        if len(list(islice(boards, 2))) == 2 and not _has_own_board(folder):
+            return [
+                Submission(
+                    str(title / each.name),
+                    each,
+                    "",
+                    (Student(each.stem if each.is_file() else each.name),),
+                )
+                for each in students
+                if each.is_dir() or _holds_a_board(each)
+            ]
         if len(entries) != 1 or not entries[0].is_dir():
             break
         folder, title = entries[0], title / entries[0].name
     return [Submission(given, top)]
+
+
+def only_submission(given: str, scratch: Path) -> Submission:
+    [submission, *others] = submissions_in(given, scratch)
+    if others:
+        raise FormatError(f"{given} holds {len(others) + 1} submissions; name one of them")
+    return submission
+
+
+def _allowance(archive: Path) -> Allowance:
+    """Its names tell a whole class's zip from one student's, before anything is unpacked."""
+    paths = paths_in(archive)
+    boards = [parts for parts in paths if re.fullmatch(r"(?i)tetris\.(py|c\w*)|.*\.zip", parts[-1])]
+    served = any(is_from_a_service(part) for parts in paths for part in parts)
+    return WHOLE_CLASS if served or len(boards) > _FEW_COPIES else ONE_SUBMISSION
 
 
 def _may_be_a_student(entry: Path) -> bool:
@@ -62,7 +93,7 @@ def _has_own_board(folder: Path) -> bool:
 
 
 def files_of(submission: Submission, scratch: Path) -> Files:
-    title, path, problem = submission
+    title, path, problem, *_ = submission
     if problem:
         raise Unrunnable(Kind.NO_SUBMISSION, problem)
     if not path.exists():
@@ -92,7 +123,7 @@ def _zips(files: Files) -> Iterator[Path]:
     return (files.root / name for name in sorted(names, key=is_set_aside))
 
 
-def _unpacked(archive: Path, scratch: Path) -> Path:
+def _unpacked(archive: Path, scratch: Path, allowance: Allowance = ONE_SUBMISSION) -> Path:
     folder = Path(mkdtemp(dir=scratch))
-    unpack(archive, folder)
+    unpack(archive, folder, allowance)
     return folder

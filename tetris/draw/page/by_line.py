@@ -37,11 +37,16 @@ def fill(chapters: Sequence[Chapter]) -> None:
                 board = frame.memory.boards.get(act.change.call.board, Snapshot())
                 drawn = busy, diagram, (BoardPicture(board),), _shelf(shelf)
             moves = any(event.kind is not EventKind.WRITE for event in frame.events)
-            alarm = bool(frame.fault or frame.leaks or (is_last and narration.complaints(act)))
+            blame = act.blames.get(number - 1, "")
+            alarm = bool(
+                frame.fault or frame.leaks or blame or (is_last and narration.complaints(act))
+            )
             slide = Slide(
                 "return" if is_last else str(number),
                 _SHOWN,
-                narration.closing(act) if is_last else narration.sentence(frame, earlier),
+                narration.closing(act)
+                if is_last
+                else f"{narration.sentence(frame, earlier)} {blame}".strip(),
                 tuple(
                     [counts[k] for k in (EventKind.ALLOCATE, EventKind.WRITE, EventKind.FREE, None)]
                 ),

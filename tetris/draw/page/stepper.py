@@ -67,11 +67,15 @@ def page(
         "opening": opening or _first_alarm(chapters),
     }
     top, height, scale = -painter.above, painter.above + painter.below, painter.scale
-    has_second = any(slide.beside for chapter in chapters for slide in chapter.slides)
+    slides = [slide for chapter in chapters for slide in chapter.slides]
+    modes = ["by-phase" if sources is None else "by-line"]
+    modes += ["has-second"] * any(slide.beside for slide in slides)
+    modes += ["has-shelf"] * any(slide.shelf for slide in slides)
     legend = elements.legend_entries(painter.diagrams, by_line=sources is not None)
+    legend.append((f'<g class="full">{elements.rect(0, 3, 16, 10, "box")}</g>', "full row"))
     return Template(resource("page/parts/page.html")).substitute(
         title=as_text(name),
-        mode=("by-phase" if sources is None else "by-line") + " has-second" * has_second,
+        mode=" ".join(modes),
         style="".join(map(resource, _STYLES)),
         script=_script_listing(lines, chapters),
         sources="".join(_source_listing(*each) for each in files.items()),
@@ -144,7 +148,8 @@ class _Painter:
         slides = [slide for chapter in chapters for slide in chapter.slides]
         slides += [chapter.quiz.slide for chapter in chapters if chapter.quiz]
         self.diagrams = list({id(slide.diagram): slide.diagram for slide in slides}.values())
-        self.metrics = elements.metrics_for(self.diagrams)
+        crowded = any(slide.beside for slide in slides)
+        self.metrics = elements.metrics_for(self.diagrams, (8 if animated else 6) - 2 * crowded)
         self._pictures: dict[int, int] = {}
         self.width = self.above = self.below = 0
         for diagram in self.diagrams:

@@ -97,6 +97,18 @@ const theme = remembered("tetris-theme") ?? (matchMedia("(prefers-color-scheme: 
 document.documentElement.classList.toggle("dark", theme === "dark");
 showAddress();
 byId("next-alarm").disabled = !slides.some((slide) => slide.isAlarm);
-const view = byId("memory-window");
-if (document.body.matches(".by-phase") && view.scrollWidth > view.clientWidth) setFolded(true);
-revealMemory();
+
+// In a frame, the page may have no size until some time after it has loaded.
+const sizing = new ResizeObserver(() => {
+  if (byId("memory-window").clientWidth) settle();
+});
+function settle() {
+  const view = byId("memory-window");
+  sizing.disconnect();
+  if (document.body.matches(".by-phase") && view.scrollWidth > view.clientWidth) setFolded(true);
+  drawn.step = null;
+  show(position);
+  revealMemory();
+}
+if (byId("memory-window").clientWidth) settle();
+else sizing.observe(byId("memory-window"));

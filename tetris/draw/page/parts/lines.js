@@ -1,12 +1,15 @@
 // A student's source beside the diagram, and the ways to skip through it.
-listeners.push(({ file, line, isAlarm }) => {
-  const lists = [...byId("sources").children], list = lists[file];
-  byId("where").textContent = list ? `${list.dataset.file}:${line}` : "";
+listeners.push((slide) => {
+  const lists = [...byId("sources").children];
+  // When a call has returned, the list stays at the last line that ran.
+  const { file, line } = slide.line ? slide : slides[nextWhere((each) => each.line, -1)];
+  const list = lists[file], item = list?.children[line - 1];
+  byId("where").textContent = slide.line ? `${list.dataset.file}:${line}` : "";
   byId("sources").querySelector(".now")?.removeAttribute("class");
-  if (!list) return void (lists.every((each) => each.hidden) && lists[0] && (lists[0].hidden = false));
+  if (!item) return;
   for (const each of lists) each.hidden = each !== list;
-  markIn(list, list.children[line - 1]);
-  list.children[line - 1].classList.toggle("alarm", Boolean(isAlarm));
+  markIn(list, item);
+  item.className = !slide.line ? "" : slide.isAlarm ? "now alarm" : "now";
 });
 
 function nextWhere(wanted, direction = 1) {

@@ -1,18 +1,17 @@
-"""Help for tests of code that uses a board."""
+"""Assert what a board prints."""
 
+import io
 import re
+from contextlib import redirect_stdout
 
 from tetris.arguments import wrong_type
-from tetris.board import Tetris
 from tetris.compare.outputs import explain_print
 from tetris.errors import FormatError
 from tetris.reader import Source, as_typed
 from tetris.styled import plain
 
-__all__ = ["assert_prints"]
 
-
-def assert_prints(board: Tetris, expected: str) -> None:
+def assert_prints(board: object, expected: str) -> None:
     """Raise AssertionError, with `tetris compare`'s report, unless `board` prints as `expected`.
 
     Source code cannot be trusted to keep them, so indentation, trailing spaces and the empty
@@ -26,6 +25,16 @@ def assert_prints(board: Tetris, expected: str) -> None:
     if not floors:
         raise FormatError("`expected` holds no board: a print has dashes above its heights")
     wanted = "\n".join(text.removeprefix(floors[-1][1]).rstrip() for text in lines)
-    got = "\n".join(text.rstrip() for text in str(board).split("\n"))
+    got = "\n".join(text.rstrip() for text in _print_of(board).split("\n"))
     if report := explain_print(wanted.strip("\n"), got.strip("\n")):
         raise AssertionError(f"the board does not print as expected\n{plain(report)}")
+
+
+def _print_of(board: object) -> str:
+    """The course's own class has `print()` and no `__str__`."""
+    method = getattr(board, "print", None)
+    if type(board).__str__ is not object.__str__ or not callable(method):
+        return str(board)
+    with redirect_stdout(io.StringIO()) as printed:
+        method()
+    return printed.getvalue()

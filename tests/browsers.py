@@ -1,0 +1,56 @@
+"""Fixtures that open our pages in real browsers, and fail on a script error or any request."""
+
+import shutil
+
+import pytest
+
+PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session", params=PROGRAMS)
+def browser(request, playwright):
+    program = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
+    if not program:
+        pytest.skip(f"{request.param} is not on the PATH")
+    if request.param == "firefox":  # this channel drives an ordinary Firefox
+        launched = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+    else:
+        # Playwright would turn off the throttle on replaceState, which users have.
+        throttle = ["--disable-ipc-flooding-protection"]
+        launched = playwright.chromium.launch(executable_path=program, ignore_default_args=throttle)
+    yield launched
+    launched.close()
+
+
+@pytest.fixture
+def visit(browser):
+    surprises, pages = [], []
+
+    def open_page(file, fragment="", size=(1280, 720), **options):
+        page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
+        pages.append(page)
+        page.set_default_timeout(10_000)
+        page.on("pageerror", lambda error: surprises.append(error))
+        page.on(
+            "request",
+            lambda r: r.url.startswith(("file:", "data:", "about:")) or surprises.append(r.url),
+        )
+        page.goto(file.absolute().as_uri() + fragment)
+        page.add_style_tag(content="*{animation:none!important}")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert surprises == []
+
+
+def only_in_chromium(browser, reason):
+    if browser.browser_type.name != "chromium":
+        pytest.skip(reason)

@@ -1,0 +1,159 @@
+"""The helpers that users put into their own tests."""
+
+import functools
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import tracemalloc
+
+import pytest
+from hypothesis import find, given
+
+from tests.cases import ROOT, play, printed
+from tests.check.planted import FIXTURES, PYTHON, write_python
+from tests.model import Model
+from tetris import Tetris, TetrisError
+from tetris.check import check
+from tetris.testing import assert_exact_fit, assert_nothing_retained, assert_prints, legal_games
+
+Student = runpy.run_path(str(FIXTURES / "board.py"))["Tetris"]
+GAME = "O,0,0 I,0,2 T,90,2 F add_left_column remove_left_column"
+
+
+@pytest.fixture(params=[0, 1, 5], ids=["not tracing", "one frame", "five frames"])
+def tracing(request):
+    if request.param:
+        tracemalloc.start(request.param)
+    yield
+    found = tracemalloc.is_tracing() and tracemalloc.get_traceback_limit()
+    tracemalloc.stop()
+    assert found == request.param
+
+
+@pytest.mark.parametrize("kind", [Tetris, Student])
+def test_no_wolf_is_cried(kind, tracing, capsys):
+    earlier = kind(4)
+    play(earlier, GAME)
+    remember = functools.cache(lambda n: [n] * 3)
+    with assert_nothing_retained():
+        for n in range(30):
+            board = kind(4)
+            play(board, GAME + " P")
+            kept = [
+                remember(n),
+                re.compile(f"x{n}"),
+                bytearray(9),
+                list("OO"),
+                board.count_squares(),
+            ]
+            board.destroy()
+        ours = Tetris(3)
+        play(ours, "O,0,0")
+        kept += [
+            ours.moves("T"),
+            str(ours),
+            ours._repr_svg_(),
+            ours.__getstate__(),
+            __import__("wave"),
+        ]
+        del ours
+    assert earlier.count_squares() == 12
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"), [(Tetris, "new = AIR * height"), (Student, 'grown = [" "] *')]
+)
+def test_one_kept_column_is_caught(kind, line, tracing):
+    with pytest.raises(AssertionError) as failure, assert_nothing_retained():
+        board = kind(4)
+        board.add_piece("O", 0, 0)
+        column = getattr(board, "data", None) or board._data
+        column = (column[0],)
+        board.destroy()
+    message = str(failure.value)
+    assert f"{sys.getsizeof(column[0])} bytes in 1 array" in message
+    assert "of size 2 " in message and line in message
+
+
+def test_a_live_board_is_retained_and_an_error_passes_through(tracing):
+    with pytest.raises(AssertionError, match="in 2 arrays"), assert_nothing_retained():
+        board = Student(3)
+    with pytest.raises(KeyError), assert_nothing_retained():
+        board = Tetris(3)
+        raise KeyError(board)
+
+
+def test_assert_exact_fit():
+    board = Student(2)
+    play(board, "O,0,0")
+    assert_exact_fit(board)
+    board._heights[1] = 1
+    with pytest.raises(AssertionError, match=r"wrong-height: data\[1\] has 2 cells"):
+        assert_exact_fit(board)
+
+
+def test_assert_prints_takes_the_courses_shape():
+    board = Student(4)
+    play(board, "O,0,1")
+    assert_prints(board, printed(4, "O,0,1"))
+    with pytest.raises(AssertionError, match="column 0: expected height 2, got 0"):
+        assert_prints(board, printed(4, "O,0,0"))
+
+
+@given(legal_games())
+def test_games_are_legal(game):
+    ours, model = Tetris(game.width), Model(game.width)
+    for method, args in game.calls:
+        getattr(ours, method)(*args)
+        getattr(model, method, lambda: None)(*args)
+    assert f"{ours}\n" == model.printed()
+
+
+def test_a_failure_shrinks(tmp_path):
+    untrimmed = runpy.run_path(str(write_python(tmp_path, PYTHON["air left on top"][1:])))["Tetris"]
+
+    def differs(game):
+        boards = untrimmed(game.width), Tetris(game.width)
+        for method, args in game.calls:
+            for board in boards:
+                getattr(board, method)(*args)
+        return boards[0]._heights != list(boards[1].heights)
+
+    assert len(find(legal_games(), differs).calls) <= 3
+    with pytest.raises(TetrisError, match="not 'X'"):
+        legal_games(pieces="IX")
+
+
+def test_hypothesis_is_imported_only_when_it_is_used():
+    bare = [sys.executable, "-S", "-c", "import tetris.testing, tetris.check"]
+    assert subprocess.run(bare, cwd=ROOT).returncode == 0
+
+
+def test_check_as_a_function(tmp_path):
+    report = check(write_python(tmp_path / "a", PYTHON["air left on top"][1:]), pieces="IOT")
+    assert (report.passed, report.score, [each.kind for each in report.findings]) == (
+        False,
+        94,
+        ["air-on-top"],
+    )
+    assert check(tmp_path / "nowhere").findings[0].kind == "no-submission"
+
+
+@pytest.mark.parametrize("first", ["from tetris import Tetris", ""])
+def test_the_helpers_beside_a_students_tetris_py(tmp_path, first):
+    shutil.copy(FIXTURES / "board.py", tmp_path / "tetris.py")
+    (tmp_path / "mine.py").write_text(
+        f"{first}\n"
+        "from dynamic_tetris import Tetris as Reference, Trace, assert_exact_fit, assert_prints\n"
+        "from dynamic_tetris import assert_nothing_retained, legal_games\n"
+        "from tetris import Tetris\n"
+        "trace, ours = Trace(Tetris(3)), Reference(3)\n"
+        "for board in (trace, ours): board.add_piece('O', 0, 0)\n"
+        "assert_prints(trace.board, str(ours)); assert_exact_fit(trace.board); legal_games()\n"
+        "with assert_nothing_retained(): Tetris(2).add_piece('O', 0, 0)\n"
+        "print(Tetris.__module__, len(trace.steps), '<svg' in trace.to_html() + ours._repr_svg_())\n"
+    )
+    ran = subprocess.run([sys.executable, "mine.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert (ran.stdout, ran.stderr) == ("tetris 2 True\n", "")

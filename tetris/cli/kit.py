@@ -1,0 +1,42 @@
+"""Write all that is needed to set the homework: starter code, a handout and two autograders.
+
+Run it again after editing DIR/assignment.toml. A file that you have changed is never replaced."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from tetris.check.assignment import load_assignment
+from tetris.cli import output, playing
+from tetris.kit.folder import Fate, Kit
+from tetris.styled import line
+from tetris.submission.files import Language
+
+EXAMPLES = """\
+examples:
+  tetris kit hw3
+  tetris kit hw3 --language python
+  tetris kit next-year --assignment hw3/assignment.toml"""
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="where the kit goes")
+    parser.add_argument(
+        "--language",
+        type=str.lower,
+        choices=[each.value for each in Language],
+        help="by default the assignment's, or cpp",
+    )
+    playing.add_assignment_flag(parser, "by default the one in DIR")
+
+
+def main(flags: Namespace) -> int:
+    kit = Kit(Path(flags.folder))
+    given = None if flags.assignment is None else load_assignment(flags.assignment)
+    assignment = kit.assignment(given, flags.language and Language(flags.language))
+    for warning in assignment.warnings():
+        playing.warn(warning)
+    fates = kit.write(assignment)
+    output.show(
+        [line(f"{fate:14}{name}", "bold" * (fate is Fate.KEPT)) for name, fate in fates.items()]
+    )
+    return 0

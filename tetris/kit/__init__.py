@@ -1,0 +1,3 @@
+"""Everything that an instructor needs, made from one assignment file: `tetris kit`."""
+
+__all__: list[str] = []

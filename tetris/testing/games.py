@@ -1,0 +1,46 @@
+"""A Hypothesis strategy of legal calls."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tetris import arguments
+from tetris.board import Tetris
+from tetris.calls import NEW, QUERIES, WIDTH_CHANGES, Call
+from tetris.pieces import ROTATIONS
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+
+class LegalGame(NamedTuple):
+    width: int
+    calls: list[tuple[str, tuple[Any, ...]]]  # each a method's name and its arguments
+
+
+def legal_games(
+    *, pieces: str = "IOTZSLJ", max_width: int = 8, max_calls: int = 24, width_changes: bool = True
+) -> "SearchStrategy[LegalGame]":
+    """Games of the course's methods that shrink to few calls. `max_width` is for the start."""
+    from hypothesis import strategies as st
+
+    from tetris.check.sequences import Repertoire
+
+    if not isinstance(pieces, str) or not pieces:
+        raise arguments.wrong_type("pieces", "a string of pieces' letters", pieces)
+    shapes = {each.upper(): arguments.rotations(Tetris.SHAPES, each) for each in pieces}
+    others = ["remove_full_rows"] * 6 + [*QUERIES, *WIDTH_CHANGES * width_changes]
+    repertoire = Repertoire({NEW, "add_piece", *others}, shapes)
+
+    def legal(width: int, calls: list[Call]) -> LegalGame:
+        game = repertoire.legal([Call(NEW, (width,)), *calls])
+        return LegalGame(width, [(call.method, call.args) for call in game[1:]])
+
+    widths = st.integers(1, arguments.width(max_width))
+    columns = st.integers(0, max_width - 1)
+    moves = st.tuples(st.sampled_from(list(shapes)), st.sampled_from(ROTATIONS), columns)
+    calls = st.builds(Call, st.just("add_piece"), moves) | st.sampled_from(others).map(Call)
+    # Long lists are asked for as well, since rows seldom fill in short ones.
+    longest = arguments.integer(max_calls, "max_calls")
+    lists = st.lists(calls, max_size=longest) | st.lists(
+        calls, min_size=longest // 2, max_size=longest
+    )
+    return st.builds(legal, widths, lists)

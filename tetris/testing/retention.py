@@ -1,0 +1,139 @@
+"""Assert that no array of a board outlives a block.
+
+A count of bytes cannot tell one small column from the interpreter's own caches. So this looks
+for live arrays, and asks `tracemalloc` where each was allocated.
+"""
+
+import gc
+import linecache
+import sys
+import tracemalloc
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType, FunctionType
+from typing import Any, NamedTuple
+
+from tetris.board import Tetris
+from tetris.heap.observer import cells
+from tetris.styled import counted
+
+_FRAMES, _LISTED = 16, 5
+_SEQUENCES = (bytearray, array, list, str, bytes)
+_OUR_FILE = Tetris.add_piece.__code__.co_filename
+
+
+class _Kept(NamedTuple):
+    array: Any
+    site: tracemalloc.Frame
+    caller: tracemalloc.Frame | None  # the line that called the board
+
+
+@contextmanager
+def assert_nothing_retained() -> Iterator[None]:
+    """Raise AssertionError if an array that a board allocated in the block is still held after it.
+
+    A board is any class with an `add_piece` method.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller
+    was_tracing = tracemalloc.is_tracing()
+    gc.collect()  # empties the free lists, whose objects are not allocated when they are reused
+    earlier = _board_arrays() if was_tracing else []  # held, so that their ids are not reused
+    if not was_tracing:
+        tracemalloc.start(_FRAMES)
+    try:
+        yield
+        old = {id(each.array) for each in earlier}
+        earlier.clear()
+        gc.collect()
+        lines = [_described(each) for each in _board_arrays() if id(each.array) not in old]
+    finally:
+        if not was_tracing:
+            tracemalloc.stop()
+    if lines:
+        listed = "".join(f"\n  {text}" for _, text in sorted(lines, reverse=True)[:_LISTED])
+        raise AssertionError(
+            f"board memory is retained: {sum(size for size, _ in lines):,} bytes in "
+            f"{counted(len(lines), 'array')}{listed}"
+        )
+
+
+def _described(kept: _Kept) -> tuple[int, str]:
+    size, (sequence, site, caller) = sys.getsizeof(kept.array), kept
+    return size, (
+        f"a {type(sequence).__name__} of size {len(sequence):,} ({size:,} bytes), allocated at "
+        f"{site}: {linecache.getline(site.filename, site.lineno).strip()}"
+        + (f"\n    in a call from {caller}" if caller else "")
+    )
+
+
+def _board_arrays() -> list[_Kept]:
+    everything = gc.get_objects()
+    methods = {
+        line for each in everything if type(each).__flags__ >> 31 & 1 for line in _lines(each)
+    }
+    found = []
+    for sequence in _sequences(everything):
+        frames = list(reversed(tracemalloc.get_object_traceback(sequence) or ()))  # innermost first
+        inside = [n for n, frame in enumerate(frames) if (frame.filename, frame.lineno) in methods]
+        ours = bool(frames) and frames[0].filename == _OUR_FILE
+        if not (inside or (ours and len(frames) == 1)):
+            continue
+        depth = inside[-1] if inside else 0
+        imported = any(frame.filename.startswith("<frozen importlib") for frame in frames[:depth])
+        if not imported and _is_a_boards(sequence, ours, directly=inside[:1] == [0]):
+            found.append(_Kept(sequence, frames[0], next(iter(frames[depth + 1 :]), None)))
+    return found
+
+
+def _lines(kind: type) -> Iterator[tuple[str, int | None]]:
+    """The lines of a board class's own methods."""
+    if any("add_piece" in vars(base) for base in type.mro(kind) if base is not object):
+        for member in vars(kind).values():
+            function = member.__func__ if isinstance(member, classmethod | staticmethod) else member
+            if isinstance(function, FunctionType):
+                numbers = [line for *_, line in function.__code__.co_lines() if line]
+                span = range(min(numbers), max(numbers) + 1)
+                yield from ((function.__code__.co_filename, line) for line in span)
+
+
+def _sequences(tracked: list[Any]) -> Iterator[Any]:
+    """The collector knows no bytearray or string, but it knows what refers to them."""
+    waiting = [*gc.get_referents(*tracked)]
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        waiting += frame.f_locals.values() if frame.f_code.co_filename != __file__ else ()
+        frame = frame.f_back
+    seen = set()
+    while waiting:
+        each = waiting.pop()
+        kind = type(each)
+        is_loose_container = (kind is tuple or kind is dict) and not gc.is_tracked(each)
+        if (is_loose_container or issubclass(kind, _SEQUENCES)) and id(each) not in seen:
+            seen.add(id(each))
+            if is_loose_container:
+                waiting += gc.get_referents(each)
+            elif len(each):
+                yield each
+
+
+def _is_a_boards(sequence: Any, ours: bool, *, directly: bool) -> bool:
+    """Whether it looks like a column, `heights` or `data`, and not like a result or a table."""
+    if isinstance(sequence, bytearray | array):
+        return True
+    if ours:
+        return isinstance(sequence, list) and all(
+            c is None or type(c) is bytearray for c in sequence
+        )
+    if _is_column(sequence):
+        return directly or isinstance(sequence, list)
+    if not (directly and isinstance(sequence, list)):
+        return False
+    return all(type(each) is int for each in sequence) or all(
+        each is None or (isinstance(each, _SEQUENCES) and (not each or _is_column(each)))
+        for each in sequence
+    )
+
+
+def _is_column(sequence: Any) -> bool:
+    return all(cell == " " or "A" <= cell <= "Z" for cell in cells(sequence))
