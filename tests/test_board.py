@@ -57,7 +57,8 @@ def test_heights_over_99_print():
 
 def test_repr(board):
     assert repr(board) == "<Tetris width=4 heights=[2, 2, 2, 0] squares=4>"
-    assert len(repr(Tetris(1_000_000))) < 120
+    assert repr(Tetris(20)).endswith(f"heights={[0] * 20} squares=0>")
+    assert repr(Tetris(21)).endswith(f"heights=[{'0, ' * 20}...] squares=0>")
 
 
 def test_equality_is_by_contents(board):

@@ -211,7 +211,7 @@ def scaling():
 
 if __name__ == "__main__":
     results = [
-        race("Greedy player", make_games(greedy, 1000), targets=(2, 5)),
+        race("Greedy player", make_games(greedy, 1000), targets=(1.5, 3)),
         race("Random 10-piece games", make_games(at_random, 10), targets=(4, 5)),
         scaling(),
     ]

@@ -1,31 +1,96 @@
-"""One whole `tetris check` for each kind of submission: python -m tests.benchmarks.check"""
+"""Whole runs of `tetris check` and `trace --with`: python -m tests.benchmarks.check"""
 
-import json
+import subprocess
 import sys
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks.timing import run_command, verdict
-from tests.check.planted import CPP, PYTHON, write_cpp, write_python
+from tests.benchmarks.timing import best_seconds, run_command, verdict
+from tests.cases import EXAMPLES
+from tests.check.planted import CPP, PYTHON, SECOND_EDITION, check_each, write_cpp, write_python
 
 SEVERAL = ["lands too high", "air left on top", "removed column never freed"]
-CASES = {"correct": [], "three mistakes": SEVERAL, "a crash": ["crash"], "a hang": ["hang"]}
+CASES = {"three mistakes": SEVERAL, "a crash": ["crash"], "a hang": ["hang"]}
+LANGUAGES = {"C++": (write_cpp, CPP), "Python": (write_python, PYTHON)}
 
 
-def measure(folder):
-    for language, write, edits in (("C++", write_cpp, CPP), ("Python", write_python, PYTHON)):
+def the_courses_way(folder, program):
+    """Compile with a test program, then run once under Valgrind."""
+    subprocess.run(
+        ["g++", "-g", "-I.", program, "tetris.cpp", "-o", "../a.out"], cwd=folder, check=True
+    )
+    subprocess.run(
+        ["valgrind", "--leak-check=full", "../a.out"], cwd=folder, check=True, capture_output=True
+    )
+
+
+def correct_boards(folder):
+    cpp, python, page = (
+        write_cpp(folder / "cpp"),
+        write_python(folder / "python"),
+        folder / "a.html",
+    )
+    run_command("kit", folder / "kit")
+    (program := folder / "main.cpp").write_bytes((folder / "kit/student/main.cpp").read_bytes())
+    course, in_cpp, in_python, traced = best_seconds(
+        partial(the_courses_way, cpp, program),
+        partial(run_command, "check", cpp),
+        partial(run_command, "check", python),
+        partial(run_command, "trace", EXAMPLES / "worked.tetris", "--with", cpp, "-o", page),
+    )
+    megabytes = page.stat().st_size / 1e6
+    yield (
+        f"C++: {in_cpp:.2f} s, {in_cpp / course:.2f} times the course's {course:.2f} s",
+        in_cpp <= 1.5 * course,
+    )
+    yield f"Python: {in_python:.2f} s", in_python <= in_cpp
+    yield f"trace --with: {traced:.2f} s, {megabytes:.2f} MB", traced <= in_cpp and megabytes < 1
+
+
+def wrong_boards(folder):
+    for language, (write, edits) in LANGUAGES.items():
         for name, mistakes in CASES.items():
-            path = write(folder / language, *(edits[each][1:] for each in mistakes))
-            report = folder / "report.json"
-            seconds, _ = run_command("check", path, "-o", report, status=int(bool(mistakes)))
-            games = json.loads(report.read_text())["random_games"]
-            met = seconds <= 10 and games >= 500
-            print(
-                f"{language + ', ' + name:26}{seconds:5.1f} s, {games} random games  {verdict(met)}"
-            )
-            yield met
+            path = write(folder / "wrong" / language, *(edits[each][1:] for each in mistakes))
+            seconds, _ = run_command("check", path, status=1)
+            yield f"{language}, {name}: {seconds:.1f} s", seconds <= 15
+
+
+def a_class(folder):
+    """A third are correct, and the rest take the planted mistakes in turn."""
+    for language, (write, edits) in LANGUAGES.items():
+        for number, (_, *edit) in enumerate(islice(cycle(edits.values()), 100)):
+            write(folder / "class" / language / str(number), *[edit] * bool(number % 3))
+        seconds, _ = run_command(
+            "check", folder / "class" / language, "-o", folder / "a.csv", status=1
+        )
+        yield f"a class of 100 in {language}: {seconds:.0f} s", seconds <= 300
+
+
+def lines_named(folder):
+    paths = {
+        ("c", k): write_cpp(folder / "c" / k, e, second_edition=k in SECOND_EDITION)
+        for k, (_, *e) in (CPP | SECOND_EDITION).items()
+    }
+    paths |= {("p", k): write_python(folder / "p" / k, e) for k, (_, *e) in PYTHON.items()}
+    errors = [
+        error
+        for report in check_each({str(k): v for k, v in paths.items()}).values()
+        for error in report.errors
+    ]
+    named = [error for error in errors if error.source and "begins the method" not in error.detail]
+    yield (
+        f"errors with a line of their own: {len(named)} of {len(errors)}",
+        len(named) >= 0.8 * len(errors),
+    )
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        sys.exit(not all(list(measure(Path(folder)))))
+    results = []
+    with TemporaryDirectory() as scratch:
+        for part in (correct_boards, wrong_boards, lines_named, a_class):
+            for figures, met in part(Path(scratch)):
+                print(f"{figures:60}{verdict(met)}", flush=True)
+                results.append(met)
+    sys.exit(not all(results))

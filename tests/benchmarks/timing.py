@@ -23,7 +23,9 @@ def run_command(*arguments, status=0):
     """Seconds and peak megabytes of one `tetris` command, start-up included."""
     start = time.perf_counter()
     process = subprocess.Popen(
-        [sys.executable, "-m", "tetris", *map(str, arguments)], stdout=subprocess.DEVNULL
+        [sys.executable, "-m", "tetris", *map(str, arguments)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
     )
     _, ending, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(ending)
@@ -31,11 +33,11 @@ def run_command(*arguments, status=0):
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def write_clearing_script(path, calls, *, distinct=False):
-    """Two O pieces and a clear, over and over. A comment can make every line distinct."""
+def write_clearing_script(path, calls):
+    """Two O pieces and a clear, over and over."""
     cycle = ["t.add_piece('O', 0, 0)", "t.add_piece('O', 0, 2)", "t.remove_full_rows()"]
     with path.open("w") as file:
         print("t = Tetris(4)", file=file)
         for n in range(calls):
-            print(cycle[n % 3] + (f"  # {n}" if distinct else ""), file=file)
+            print(cycle[n % 3], file=file)
     return path

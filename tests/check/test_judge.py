@@ -244,3 +244,51 @@ def test_cases(width, calls, situation):
     case = list(expectations(game))[-1].case
     assert (case.method, case.situation) == (game[-1].method, situation)
     assert case.idle == (situation == "no full row")
+
+
+def test_symptoms_add_up_in_one_call():
+    lost = (Lost(Block(9, 1, 1), call("O,0,0")),)
+    after = board("OO@7 OOIIII@8 -")
+    found = verdict(3, "O,0,0 I,0,1", after, faults=(MISMATCH,), lost=lost)
+    assert [each.kind for each in found] == ["bad-free", "leak", "recopied"]
+    assert (found[2].array, found[1].detail.endswith("add_piece('O', 0, 0) allocated")) == (7, True)
+    assert [each.kind for each in verdict(3, "O,0,0 I,0,1", after._replace(width=2))] == [
+        "wrong-width"
+    ]
+    assert [each.kind for each in verdict(3, "O,0,0 I,0,1", "OO@7 OO.IIII@8 -")] == [
+        "lands-too-high"
+    ]
+    again = (Lost(Block(1, 2, 2), call("O,0,0")),)
+    assert "which add_piece(" in verdict(2, "O,0,0 O,0,0", "OOOO@7 OOOO@8", lost=again)[0].detail
+
+
+def test_what_lies_beyond_the_width_is_only_spare():
+    after = board("- - !", [0, 0, 4], width=2)
+    assert [(each.kind, each.spoils) for each in verdict(2, "", after)] == [
+        ("oversized-array", False)
+    ]
+
+
+def test_a_column_of_no_cells_that_should_have_some_is_one_mistake():
+    found = verdict(3, "I,0,1", board("- @5 @6", [0, 4, 0]))
+    assert [(each.kind, str(each.spot.label)) for each in found] == [
+        ("undersized-array", "data[1]"),
+        ("empty-array", "data[2]"),
+    ]
+
+
+def test_a_new_array_is_blamed_though_the_old_was_as_wrong():
+    before, after = board("IX", [1]), board("IX@7", [1])
+    expected = Expected(call("F"), ("I",), {"t": ("I",)}, None, Case("remove_full_rows"))
+    found = judge(expected, Outcome(expected.call, {"t": before}, {"t": after}))
+    assert [each.kind for each in found] == ["oversized-array", "recopied"]
+
+
+def test_the_details_of_doing_nothing_and_of_a_misled_read():
+    same = board("OO OO")
+    assert verdict(2, "O,0,0 I,0,0", same, before=same)[0].detail == "no square is added"
+    assert verdict(2, "add_left_column", board("- -", outer=(5, 6)))[0].variety is Variety.PLAIN
+    [read] = verdict(2, "O,0,0", "OO O\xfb", faults=(stray("read", 1),))
+    assert read.prints[0] == printed(2, "O,0,0")
+    assert verdict(2, "O,0,0 I,0,0", "OO O@7")[0].detail.startswith("the piece breaks apart")
+    assert verdict(2, "O,0,0 I,0,1", "OO IIII@7")[0].detail.endswith("on column 1, row 0")

@@ -65,3 +65,29 @@ def test_the_standing_of_an_orientation():
         ("T", 180): "not written",
         ("T", 270): "wrong",
     }
+
+
+def test_no_symptom_undoes_an_earlier_one():
+    roomy, nothing = Symptom(Kind.OVERSIZED_ARRAY, ""), WRONG._replace(variety=Variety.NOTHING_DONE)
+    assert set(points((ONE, [WRONG, LEAK])).values()) == {0}
+    assert list(points((ONE, [LEAK, roomy]), (TWO, [roomy, LEAK])).values())[-2:] == [0, 0]
+    assert points((ONE, [LEAK]), (TWO, []))[Area.SAFETY] == 1
+    card = Scorecard()
+    for symptoms in ([nothing, LEAK], [nothing]):
+        card.record(Case("add_piece", "", ("T", 0)), symptoms)
+    for symptoms in ([WRONG], [nothing]):
+        card.record(Case("add_piece", "", ("T", 90)), symptoms)
+    assert list(card.orientations().values()) == ["not written", "wrong"]
+
+
+@pytest.mark.parametrize(("most", "earned"), [(100, 66), (20, 13.3), (1, 0.66), (0.3, 0.2)])
+def test_a_small_total_is_rounded_finely(most, earned):
+    card = Scorecard()
+    for record in [(ONE, []), (TWO, []), (IDLE, [WRONG])]:
+        card.record(*record)
+    assert card.credits({Area.ROWS: most})[Area.ROWS].points == earned
+    assert card.extra_credit(most, {Area.ROWS: most}) == (earned, most, 2, 3)
+
+
+def test_doing_nothing_counts_where_there_is_nothing_else_to_do():
+    assert points((IDLE, []))[Area.ROWS] == 20

@@ -187,3 +187,24 @@ def test_runaway_output_is_counted_and_not_kept(against, monkeypatch):
         f"actual line {noisy[: noisy.rindex('step')].count(chr(10)) + 3})"
         in against(noisy.replace("0220\n\n", "0221\n\n"), "--boards").out.split("Board 6")[1]
     )
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "matched"),
+    [
+        ("xabcy", "zqabcw", "abc"),
+        ("zqabcw", "xabcy", "abc"),
+        ("xabz", "ybaabw", "ab"),
+        ("ybaabw", "xabz", "ab"),
+        ("abcd", "bcda", "bcd"),
+    ],
+)
+def test_alignment_finds_a_run_between_other_faults(left, right, matched):
+    pairs = align((left, right))
+    assert (
+        "".join(left[i] for i, j in pairs if None not in (i, j) and left[i] == right[j]) == matched
+    )
+
+
+def test_a_shift_must_explain_more_than_no_shift():
+    assert align(("abab", "bbaa")) == [(n, n) for n in range(4)]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.browsers import only_in_chromium
 from tests.cases import EXAMPLES, printed
 from tests.check.planted import CPP, PYTHON, check_each, write_cpp, write_python
 from tetris.debug import their_boards
@@ -179,13 +180,15 @@ PLANTED = {
     ),
     "no trim": ([CPP["air left on top"][1:]], [PYTHON["air left on top"][1:]], "Air is left on top", "heights[c]", "#second .square"),
     "too small": ([("new char[height];", "new char[height - 1];")], None, "it writes index 1 of an array of size 1. That array was allocated at", "grown[row]", "#memory .stray"),
-    "use after free": (EARLY_FREE, None, "Use after free: it reads an array that was freed. That array was allocated at tetris.cpp:61 and freed at tetris.cpp:60", "data[c][row]", "#memory .freed .stray"),
+    "use after free": (EARLY_FREE, None, "Use after free: it reads an array that was freed. That array was allocated at tetris.cpp:60 and freed at tetris.cpp:59", "data[c][row]", "#memory .freed .stray"),
     "second free": ([("delete[] data[c];  // outgrown", "delete[] data[c]; delete[] data[c];")], None, "Second free", "delete[]", "#memory .alarm"),
 }  # fmt: skip
 
 
 @pytest.mark.parametrize("name", PLANTED)
-def test_the_page_opens_where_and_says_why(tetris, write, visit, name):
+def test_the_page_opens_where_and_says_why(tetris, write, visit, browser, name):
+    if name != "leak":
+        only_in_chromium(browser, "one of these is enough in a second browser")
     cpp, python, words, line, drawn = PLANTED[name]
     folder = write(cpp, python or ())
     if python is None and (folder / "tetris.py").exists():
@@ -213,7 +216,7 @@ def test_stepping_by_line(tetris, visit, tmp_path, compiler):
     assert page.locator("#memory text.unset").count() == 9
     assert page.locator("#memory").get_by_text("grown").count() == 1
     lines = []
-    for key in ["ArrowRight", "l", "l", "e", "e"]:
+    for key in ["ArrowRight", "l", "ArrowRight", "l", "e"]:
         page.keyboard.press(key)
         lines.append(page.inner_text("#where"))
     assert lines == [f"tetris.cpp:{n}" for n in (60, 61, 62, 63, 64)]

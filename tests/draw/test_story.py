@@ -230,3 +230,35 @@ def test_the_ledger_lists_and_then_counts():
     )
     assert made["kept"].endswith("data[4] (1) and 2 more")
     assert made["copied"] == "0 cells, 14 entries of the outer arrays"
+
+
+@pytest.mark.parametrize(
+    ("method", "before", "after", "phase", "sentence"),
+    [
+        ("add_left_column", "OO", board("- OO@1", [3, 2], outer=(5, 6)), "fill", "Fill the new column's slots with a null pointer."),
+        ("add_right_column", "OO", board("OO I@7", outer=(5, 6)), "fill", "Fill the new cells with 1 square."),
+        ("add_left_column", "- OO", board("I@7 - OO@2", outer=(5, 6)), "fill", "Fill the new cells with 1 square."),
+        ("add_left_column", "OO I", board("- OO@1 -"), "repoint", "Set data[2] to null, store the heights, then set the width to 3."),
+        ("add_left_column", "OO", board("- OO@1", outer=(5, 6)), "repoint", "Point the board at its new data and heights, then set the width to 2."),
+        ("remove_left_column", "I OO", board("OO@7", outer=(5, 6)), "copy", "Copy the old 1 height and 2 cells across."),
+        ("remove_right_column", "OO I", board("OO", outer=(5, 91)), "copy", "Copy 1 height; no column is copied."),
+        ("remove_right_column", "OO I", board("OO"), "repoint", "Store the heights, then set the width to 1."),
+        ("clear", "I I I I", board("- - - -"), "repoint", "Set data[0], data[1], data[2] and data[3] to null, then store the heights."),
+        ("clear", "I I I I I I", board("- - - - - -"), "free", "Free columns of 1, 1, 1, 1, 1 and 1 cells."),
+    ],
+)  # fmt: skip
+def test_unusual_changes(method, before, after, phase, sentence):
+    assert told(Change(call(method), board(before), after))[phase] == sentence
+
+
+def test_a_full_copy_has_no_slots_to_fill_and_titles_name_their_board():
+    whole = Change(
+        Call("copy", ("c",), "a"), Snapshot(), board("I"), original=board("I@5", outer=(6, 7))
+    )
+    assert (
+        "fill" not in told(whole)
+        and dict(ledger(whole))["copied"] == "1 cell, 1 entry of the outer arrays"
+    )
+    assert (title(call("clear")), dict(ledger(whole))["freed"]) == ("t.clear()", "nothing")
+    assert "wrong" in dict(ledger(Change(call("clear"), board("I"), board("I", width=0))))
+    assert "wrong" in dict(ledger(Change(call("clear"), board("I"), Snapshot(1))))

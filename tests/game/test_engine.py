@@ -143,11 +143,19 @@ def test_falling_blocks_ends_above_the_line(top, over):
     assert game.over == over
 
 
-@pytest.mark.parametrize(("top", "over"), [(15, False), (16, True)])
+@pytest.mark.parametrize(("top", "over"), [(15, False), (16, True), (17, True)])
 def test_one_square_above_the_line_is_enough(top, over):
     game = starting_with("I", "falling-blocks")
     assert game.turn()
-    game.board.place([(game.falling.squares[0][0], top)], "I")
+    column = game.falling.squares[0][0]
+    game.board.place([(column, top)], "I")
+    game.drop()
+    assert (game.over, game.board.heights[column]) == (over, top + 5)
+    game = starting_with("I", "falling-blocks")
+    game.turn()
+    while game.move_left():  # clear of where the next piece appears
+        pass
+    game.board.place([(0, top)], "I")
     game.drop()
     assert game.over == over
 
@@ -157,6 +165,7 @@ def test_a_game_adds_up_its_clears():
     assert (game.score, game.rows_removed, game.last_lock, game.level) == (0, 0, (), 0)
     for _ in range(2):
         coming = game.next_shape
+        game.board.place([(0, 1)], "I")
         drop_into_rows(game, 1)
         place, clear = game.last_lock
         assert (place.call[:6], clear.call, game.falling.shape) == (
@@ -164,6 +173,7 @@ def test_a_game_adds_up_its_clears():
             "remove_full_rows()",
             coming,
         )
+        assert place.kept and clear.freed and place.call.endswith(f"{place.change.call.args[1]!r})")
         game.board.clear()
     assert (game.score, game.rows_removed, Game("blocky").next_shape) == (40, 2, None)
 

@@ -15,6 +15,20 @@ ROOMY = board("OO")._replace(columns={0: Block(1, 2, 5, "OO")})
         (board("OO", [1]), [("oversized-array", "data[0] has 2 cells, but heights[0] is 1")]),
         (board("O", [2]), [("undersized-array", "data[0] has 1 cell, but heights[0] is 2")]),
         (board("- -", [0, 2]), [("undersized-array", "data[1] is null, but heights[1] is 2")]),
+        (
+            board("OO.", [2]),
+            [
+                ("oversized-array", "data[0] has 3 cells, but heights[0] is 2"),
+                ("air-on-top", "data[0] has air on top"),
+            ],
+        ),
+        (
+            board("OO.O", [3]),
+            [
+                ("oversized-array", "data[0] has 4 cells, but heights[0] is 3"),
+                ("air-on-top", "data[0] has air on top"),
+            ],
+        ),
         (board("O."), [("air-on-top", "data[0] has air on top")]),
         (
             board("O.O", [2]),
@@ -64,6 +78,7 @@ def test_sharing():
 
 def test_contents_are_what_the_print_would_read():
     assert board("OOX - I TT", [2, 0, -1, 5]).contents() == ("OO", "", "", "TT")
+    assert board("OO", width=0).contents() == Snapshot().contents() == ()
     assert board("OO II", width=1).contents() == ("OO",)
     assert board("OO II", width=3).contents() == ("OO", "II")
     assert (board("O.O III").full_rows(), board("OO -").full_rows()) == ([0, 2], [])

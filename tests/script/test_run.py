@@ -9,6 +9,7 @@ from tetris import FormatError
 from tetris.calls import COPY, METHODS, NEW, Call
 from tetris.reader import Source
 from tetris.script.lines import parse
+from tetris.script.parser import parse_line, parse_lines
 from tetris.script.player import run
 
 SCRIPT = """\

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 
 from tetris.heap.change import Change
@@ -57,7 +56,7 @@ class Act(NamedTuple):
     passage: Passage | None = None  # where the code is a student's, and was recorded
     expected: Columns | None = None  # the right board, at the first call that leaves another
     remark: str = ""
-    blames: Mapping[int, str] = MappingProxyType({})  # frames whose harm shows only afterwards
+    blames: Mapping[int, str] = {}  # frames whose harm shows only afterwards
 
 
 class Replay:

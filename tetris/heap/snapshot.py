@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from enum import StrEnum
-from types import MappingProxyType
 from typing import NamedTuple, TypeAlias
 
 from tetris import text
@@ -70,8 +69,8 @@ class Snapshot(NamedTuple):
     width: int | None = 0
     heights_array: Block | None = None
     data_array: Block | None = None
-    heights: Mapping[int, int | None] = MappingProxyType({})
-    columns: Mapping[int, Block] = MappingProxyType({})
+    heights: Mapping[int, int | None] = {}
+    columns: Mapping[int, Block] = {}
     footprint: int = 0  # the bytes of the object and its arrays
 
     def outer(self, field: Field) -> Block | None:

@@ -38,9 +38,8 @@ def legal_games(
     columns = st.integers(0, max_width - 1)
     moves = st.tuples(st.sampled_from(list(shapes)), st.sampled_from(ROTATIONS), columns)
     calls = st.builds(Call, st.just("add_piece"), moves) | st.sampled_from(others).map(Call)
-    # Long lists are asked for as well, since rows seldom fill in short ones.
-    longest = arguments.integer(max_calls, "max_calls")
-    lists = st.lists(calls, max_size=longest) | st.lists(
-        calls, min_size=longest // 2, max_size=longest
-    )
+    # Hypothesis favours short lists, in which rows seldom fill, so three are joined.
+    longest = max(0, arguments.integer(max_calls, "max_calls"))
+    thirds = st.tuples(*[st.lists(calls, max_size=longest)] * 3)
+    lists = thirds.map(lambda parts: [call for part in parts for call in part][:longest])
     return st.builds(legal, widths, lists)

@@ -1,13 +1,13 @@
 // Keeps the position in the address, as #4-copy, or #4-guess&predict.
 // Browsers ignore a page that writes it too often, so a burst is written when it stops.
 const BURST = 40, WRITES_A_SECOND = 2;
-let allowance = BURST, counted = performance.now(), overdue = null;
+let allowance = BURST, counted = performance.now(), overdue = null, isJumping = false;
 
-function writeAddress(method = "replaceState") {
+function writeAddress() {
   const { step, name } = slides[position];
   clearTimeout(overdue);
   try {
-    history[method](null, "", `#${step}-${name}${isPredicting() ? "&predict" : ""}`);
+    history[isJumping ? "pushState" : "replaceState"](null, "", `#${step}-${name}${isPredicting() ? "&predict" : ""}`);
   } catch {
     // A sandboxed frame has no address of its own.
   }
@@ -18,15 +18,17 @@ listeners.push(() => {
   allowance = Math.min(BURST, allowance + ((now - counted) / 1000) * WRITES_A_SECOND);
   counted = now;
   clearTimeout(overdue);
-  if (allowance < 1) return void (overdue = setTimeout(writeAddress, 120));
+  if (allowance < 1 && !isJumping) return void (overdue = setTimeout(writeAddress, 120));
   allowance -= 1;
   writeAddress();
 });
 
 // Leaves the present slide in the browser's history, so that Back returns to it.
-function leaveBookmark() {
+function jump(index) {
   writeAddress();
-  if (top === self) writeAddress("pushState");
+  isJumping = top === self && index !== position;
+  go(index);
+  isJumping = false;
 }
 
 function showAddress() {

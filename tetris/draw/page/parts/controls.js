@@ -84,8 +84,7 @@ byId("script").onclick = (event) => {
   const place = (event.target.closest("a") ?? event.target.closest("li")?.querySelector("a"))?.id;
   const step = steps.findIndex((each) => each.place === place);
   if (step < 0 || event.detail > 1) return;
-  leaveBookmark();
-  go(startOf(step));
+  jump(startOf(step));
   revealMemory();
 };
 addEventListener("hashchange", () => {

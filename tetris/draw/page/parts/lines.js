@@ -19,11 +19,12 @@ function nextWhere(wanted, direction = 1) {
   return position;
 }
 
-// The loop is the lines between two runs of this one, and any that lie among them in the file.
+// The loop is the lines between this one and its nearest other run, and any that lie among them in the file.
 function afterLoop() {
   const here = slides[position], key = (slide) => `${slide.file}:${slide.line}`;
   const again = (slide) => slide.step === here.step && key(slide) === key(here);
-  const later = nextWhere(again), other = later === position ? nextWhere(again, -1) : later;
+  const runs = [nextWhere(again), nextWhere(again, -1)].filter((index) => index !== position);
+  const [other = position] = runs.sort((a, b) => Math.abs(a - position) - Math.abs(b - position));
   const round = slides.slice(Math.min(position, other), Math.max(position, other) + 1);
   const keys = new Set(round.map(key));
   const near = round.filter((slide) => slide.file === here.file).map((slide) => slide.line);

@@ -1,0 +1,150 @@
+"""An instructor's file sets the points, the edition, the pieces and the penalties."""
+
+import json
+
+import pytest
+
+from tests.check.planted import PYTHON, areas, kinds, write_cpp, write_python
+from tetris import FormatError
+from tetris.check.assignment import Assignment, load_assignment
+from tetris.kit.assignment_file import as_toml
+
+CUP = '[[piece]]\nletter = "C"\npicture = """\n##\n#.\n##\n"""\n'
+FULL = (
+    'version = 1\ntitle = "Häusaufgabe \\"3\\""\nlanguage = "python"\nedition = "destructor"\n'
+    'pieces = "IOC"\nextra_credit_pieces = "TZ"\n[points]\nqueries = 2.5\nextra_credit = 4\n'
+    "[penalties]\nextra-member = 5\n" + CUP
+)
+# The fixture's strips have no air inside them, so it needs more than a new entry in its table.
+KNOWS_THE_CUP = [
+    ('    "I":', '    "C": "00 10 01 02 12",\n    "I":'),
+    (
+        "(min(rows) - bottom, len(rows))",
+        "(min(rows) - bottom, [y in rows for y in range(min(rows), max(rows) + 1)])",
+    ),
+    ("gap + length)", "gap + len(length))"),
+    ("[piece] * length", "[piece if each else ' ' for each in length]"),
+]
+ADD = "    def add_piece(self, piece, rotation, position):\n"
+
+
+@pytest.fixture
+def assignment(tmp_path):
+    def write(text):
+        (tmp_path / "a.toml").write_bytes(text.encode() if isinstance(text, str) else text)
+        return str(tmp_path / "a.toml")
+
+    return write
+
+
+def test_a_format_1_file_opens_and_is_written_back(assignment):
+    found = load_assignment(assignment(FULL))
+    assert (found.title, found.pieces, found.total, found.extra_credit) == (
+        'Häusaufgabe "3"',
+        "IOC",
+        92.5,
+        4,
+    )
+    assert (found.language, found.edition, found.penalties) == (
+        "python",
+        "destructor",
+        {"extra-member": 5},
+    )
+    assert load_assignment(assignment(as_toml(found))) == found
+    assert (
+        load_assignment(assignment(""))
+        == load_assignment(assignment(as_toml(Assignment())))
+        == Assignment()
+    )
+    typed = (
+        FULL.replace("\n", "\r\n").replace('"IOC"', '"i, o, c"').replace("pieces =", "Pieces\xa0=")
+    )
+    assert load_assignment(assignment(typed.encode("utf-16"))) == found
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("peices = 'I'", "no key 'peices'; did you mean pieces?"),
+        ("[points]\nadd_peice = 1", "did you mean add_piece?"),
+        ("[points]\npieces = 'I'", "belongs above the first table"),
+        ("[penalties]\nleaks = 1", "did you mean leak?"),
+        ("[points]\nwidth = -1", "`points.width` must be a number from 0"),
+        ("[points]\nwidth = true", "must be a number"),
+        ("version = 2\nnew = 1", "version 2"),
+        ("language = 'java'", "must be cpp or python"),
+        ("pieces = 'IX'", "lists 'X', which no [[piece]] draws"),
+        ("pieces = ''", "at least one piece"),
+        ("pieces = 'IO'\nextra_credit_pieces = 'O'", "O is in both"),
+        (CUP + CUP, "drawn twice"),
+        (CUP.replace("#.", ".."), "must be joined"),
+        ("[piece]\nletter = 'C'", "two brackets"),
+        ("title = ", "not valid TOML"),
+    ],
+)
+def test_refusals(assignment, text, cause):
+    with pytest.raises(FormatError, match=r"a\.toml: ") as refusal:
+        load_assignment(assignment(text))
+    assert cause in str(refusal.value)
+
+
+def test_a_new_piece_fails_an_old_solution(check, tetris, assignment, tmp_path):
+    flags = "--assignment", assignment('pieces = "IOTZSLJC"\n' + CUP)
+    old, new = check(
+        write_python(tmp_path / "a"), write_python(tmp_path / "b", *KNOWS_THE_CUP), *flags
+    )["submissions"]
+    assert (old["passed"], set(old["orientations"]["C"].values())) == (False, {"wrong"})
+    assert (new["findings"], new["score"]) == ([], 100)
+    script = "t = Tetris(2); t.add_piece('c', 0, 0)"
+    for extra in ([], ["--with", tmp_path / "b"]):
+        assert tetris("run", "s", *flags, *extra, s=script).out == "\nCC\nC \nCC\n--\n33\n\n"
+        steps = json.loads(tetris("trace", "s", *flags, *extra, "--format", "json").out)["steps"]
+        assert [each["size"] for each in steps[1]["allocated"]] == [3, 3]
+    assert "does not list it" in tetris("run", "s", "--assignment", assignment(CUP)).err
+
+
+def test_pieces_that_seldom_fill_a_row_still_earn_full_marks(check, assignment, tmp_path):
+    flags = "--assignment", assignment('pieces = "C"\n' + CUP)
+    assert check(write_python(tmp_path / "b", *KNOWS_THE_CUP), *flags)["score"] == 100
+
+
+def test_points_extra_credit_and_penalties(check, assignment, tmp_path):
+    flags = (
+        "--assignment",
+        assignment(
+            'pieces = "IO"\nextra_credit_pieces = "TZ"\n[penalties]\nextra-member = 3\nleak = 50\n'
+            "[points]\nqueries = 1\nadd_piece = 4\nremove_full_rows = 0\nextra_credit = 6\n"
+        ),
+    )
+    paths = [
+        write_python(tmp_path / "all"),
+        write_python(tmp_path / "half", (ADD, ADD + "        assert piece != 'Z'\n")),
+        write_python(tmp_path / "fourth", ("self._width = width", "self._width = self.w = width")),
+        write_python(
+            tmp_path / "leaks",
+            PYTHON["removed column never freed"][1:],
+            (ADD, ADD + "        assert piece in 'IO'\n"),
+        ),
+    ]
+    reports = check(*paths, *flags)["submissions"]
+    assert {report["max_score"] for report in reports} == {50}
+    assert [(each["passed"], each["score"]) for each in reports] == [
+        (True, 56),
+        (True, 53),
+        (False, 53),
+        (False, 0),
+    ]
+    assert list(areas(reports[1]).values()) == [1, 4, 0, 15, 10, 10, 10]
+    assert [each["severity"] for each in reports[1]["findings"]] == ["note"]
+
+
+def test_the_language_and_the_edition(check, tetris, assignment, tmp_path, compiler):
+    flags = "--assignment", assignment('language = "cpp"\nedition = "destructor"')
+    paths = (
+        write_cpp(tmp_path / "a", second_edition=True),
+        write_cpp(tmp_path / "b"),
+        write_python(tmp_path / "c"),
+    )
+    second, first, python = check(*paths, *flags)["submissions"]
+    assert (second["score"], kinds(python)) == (100, ["no-submission"])
+    assert set(kinds(first)) == {"missing-method", "shared-array", "leak"}

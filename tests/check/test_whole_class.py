@@ -1,0 +1,169 @@
+"""A class's download becomes a gradebook and a folder of feedback."""
+
+import csv
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.check.planted import PYTHON, edited
+from tests.check.test_handed_in import BOARD, BODY, HEADER, write, zipped
+
+AIR = edited("board.py", PYTHON["air left on top"][1:])
+METADATA = """\
+---
+submission_11:
+  :submitters:
+  - :name: "=1+1"
+    :sid: '007'
+    :email: one@example.edu
+  - :name: Zoë, 李
+    :sid:
+    :email: two@example.edu
+  :created_at: 2026-03-01 10:00:00.000000000 Z
+  :results: !ruby/hash:ActiveSupport::HashWithIndifferentAccess
+    score: 0.0
+submission_12:
+  :submitters:
+  - :name: Third
+    :sid: 3
+submission_13:
+  :submitters:
+  - :name: Absent
+"""
+# The files, and each row's student, id, result and total.
+DOWNLOADS = {
+    "gradescope": (
+        {
+            "export/submission_metadata.yml": METADATA,
+            "export/submission_11/tetris.py": BOARD,
+            "export/submission_12/hw3/tetris.py": AIR,
+        },
+        [
+            ("'=1+1", "007", "passed", "100"),
+            ("Zoë, 李", "", "passed", "100"),
+            ("Third", "3", "failed", "94"),
+            ("Absent", "", "nothing to check", "0"),
+        ],
+    ),
+    "submitty": (
+        {
+            "one/user_assignment_settings.json": json.dumps({"active_version": 1}),
+            "one/1/tetris.py": BOARD,
+            "one/1/.submit.timestamp": "now",
+            "one/2/tetris.py": AIR,
+            "two/user_assignment_settings.json": json.dumps({"active_version": 0}),
+            "two/1/tetris.py": BOARD,
+        },
+        [("one", "one", "passed", "100"), ("two", "two", "nothing to check", "0")],
+    ),
+    "canvas": (
+        {
+            "one_LATE_1_900_tetris.cpp": "an earlier attempt",
+            "one_LATE_1_1001_tetris-1.cpp": BODY,
+            "one_LATE_1_901_tetris-2.h": HEADER,
+            "two_2_902_my_board_3_4_.py": AIR,
+            "two_3_903_essay.pdf": "%PDF",
+        },
+        [
+            ("one", "1", "passed", "100"),
+            ("two", "2", "failed", "94"),
+            ("two", "3", "nothing to check", "0"),
+        ],
+    ),
+    "moodle": (
+        {
+            "Participant_5_assignsubmission_file_/tetris.py": BOARD,
+            "Ёж Ёжиков_6_assignsubmission_file/tetris.py": AIR,
+            "Flat_Name_7_assignsubmission_file_tetris.py": BOARD,
+        },
+        [
+            ("Flat_Name", "7", "passed", "100"),
+            ("Participant", "5", "passed", "100"),
+            ("Ёж Ёжиков", "6", "failed", "94"),
+        ],
+    ),
+}
+
+
+def rows(file="grades.csv"):
+    assert Path(file).read_bytes().startswith(b"\xef\xbb\xbf")
+    with Path(file).open(encoding="utf-8-sig", newline="") as opened:
+        return list(csv.DictReader(opened))
+
+
+@pytest.mark.parametrize("service", DOWNLOADS)
+@pytest.mark.parametrize("make", [write, zipped])
+def test_a_download(tetris, tmp_path, compiler, service, make):
+    files, expected = DOWNLOADS[service]
+    result = tetris(
+        "check",
+        make(tmp_path / ("all.zip" if make is zipped else "all"), files),
+        "-o",
+        "grades.csv",
+    )
+    assert [(r["student"], r["id"], r["result"], r["total"]) for r in rows()] == expected
+    assert (result.status, "[2/" in result.err) == (1, True)
+
+
+def test_a_zip_inside_a_canvas_download_and_the_rest_of_a_row(tetris, tmp_path):
+    inner = zipped(tmp_path / "inner.zip", {"hw3/tetris.py": AIR}).read_bytes()
+    tetris(
+        "check", zipped(tmp_path / "all.zip", {"one_LATE_1_2_hw3-1.zip": inner}), "-o", "grades.csv"
+    )
+    [row] = rows()
+    assert (row["add_piece"], row["remove_full_rows"], row["out of"]) == ("25", "16", "100")
+    assert (row["findings"], row["late"]) == ("air-on-top", "late")
+
+
+def test_feedback(tetris, tmp_path, visit):
+    students = {
+        "<i>/tetris.py": AIR,
+        "index/tetris.py": AIR,
+        "Index/tetris.py": BOARD,
+        "none/a.txt": "",
+    }
+    tetris("check", write(tmp_path / "all", students), "--feedback", "out", "--format", "csv")
+    page = visit(Path("out/index.html"))
+    text = " ".join(page.inner_text("body").split())
+    assert "4 submissions: 2 failed, 1 passed, 1 nothing to check" in text
+    assert "100 or more 1 90 to under 100 2 80 to under 90 0" in text
+    assert "Air is left on top of a column 2" in text and page.locator("i").count() == 0
+    links = [link.get_attribute("href") for link in page.locator("a").all()]
+    assert len({link.lower() for link in links} - {"index.html"}) == 4
+    page.locator("a").first.click()
+    assert page.inner_text("h1").endswith("<i>") and page.locator("iframe").count() == 1
+
+
+def test_an_extension_is_never_silently_misused(tetris, tmp_path):
+    folder = write(tmp_path / "a", {"tetris.py": BOARD})
+    assert (tetris("check", folder, "-o", "a.xlsx").status, Path("a.xlsx").exists()) == (2, False)
+    assert "a.log will be plain text" in tetris("check", folder, "-o", "a.log").err
+
+
+def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
+    stuck = "import time\nwhile True: time.sleep(1)\n" * 9 + BOARD
+    write(tmp_path / "all", {"a/tetris.py": BOARD, "b/tetris.py": stuck})
+    command = [
+        sys.executable,
+        "-m",
+        "tetris",
+        "check",
+        "all",
+        "-o",
+        "grades.csv",
+        "--feedback",
+        "out",
+    ]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as run:
+        assert run.stderr.readline().startswith(b"[1/2]")
+        run.send_signal(signal.SIGINT)
+    found = [(r["result"], r["total"], r["findings"]) for r in rows(tmp_path / "grades.csv")]
+    assert found == [("passed", "100", ""), ("no grade", "", "the run was interrupted")]
+    assert (run.returncode, sorted(each.name for each in (tmp_path / "out").iterdir())) == (
+        130,
+        ["a.html", "a.txt", "index.html"],
+    )

@@ -1,0 +1,1 @@
+from tests.check.conftest import check  # noqa: F401

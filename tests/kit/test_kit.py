@@ -1,0 +1,208 @@
+"""The kit: its starter code, its test program, and each autograder run as its service runs it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.check.planted import CPP, PYTHON, write_cpp, write_python
+from tetris.cli import main
+
+resource = pytest.importorskip("resource")
+SECOND = 'edition = "destructor"\npieces = "IOTZS"\nextra_credit_pieces = "LJ"\n[points]\nextra_credit = 4\n'
+COPY = (
+    "    def clear",
+    "    def copy(self):\n        return __import__('copy').deepcopy(self)\n\n    def clear",
+)
+
+
+def solution(language, folder, mistake=None, second=False):
+    if language == "cpp":
+        return write_cpp(folder, *[CPP[mistake][1:]] if mistake else (), second_edition=second)
+    return write_python(folder, COPY, *[PYTHON[mistake][1:]] if mistake else ()).parent
+
+
+def run(command, folder, **options):
+    ran = subprocess.run(command, cwd=folder, capture_output=True, text=True, **options)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    return ran.stdout
+
+
+@pytest.fixture(scope="module", params=["cpp", "python"])
+def language(request, compiler):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def kit(language, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kit")
+    assert main(["kit", str(folder), "--language", language]) == 0
+    return folder
+
+
+@pytest.mark.parametrize("settings", ["", SECOND], ids=["first edition", "second edition"])
+def test_the_starter_earns_little_and_a_solution_prints_the_sample(
+    tetris, check, language, compiler, settings
+):
+    assert (
+        tetris(
+            "kit", "k", "--language", language, "--assignment", "a.toml", **{"a.toml": settings}
+        ).status
+        == 0
+    )
+    student = Path("k/student")
+    report = check(student, "--assignment", "k/assignment.toml")
+    assert (report["score"] < 25, "compile-error" in str(report)) == (True, False)
+    if language == "cpp":
+        run([compiler, "-Wall", "-Werror", "main.cpp", "tetris.cpp"], student)
+        run(["./a.out"], student)
+    solution(language, student, second=bool(settings))
+    if language == "cpp":
+        run([compiler, "main.cpp", "tetris.cpp"], student)
+    program = ["./a.out"] if language == "cpp" else [sys.executable, "main.py"]
+    sample = (student / "sample_output.txt").read_text()
+    assert run(program, student) == sample
+    assert run([*program, "2"], student) == sample[: sample.index("== stage 3")]
+    assert ("extra credit" in sample, "remove_full_rows: 1" in sample) == (bool(settings), True)
+
+
+def test_the_provided_python_print(tetris):
+    tetris("kit", "k", "--language", "python")
+    program = "from tetris import Tetris; t = Tetris(2); t.width, t.heights, t.data = 2, [10, 0], [['I'] * 10, None]; t.print()"
+    assert (
+        run([sys.executable, "-c", program], "k/student") == "\n" + "I \n" * 10 + "--\n1 \n00\n\n"
+    )
+
+
+def test_the_handout_follows_the_assignment(tetris, visit):
+    settings = 'title = "<b>3"\npieces = "IC"\n[points]\nwidth = 7\n[penalties]\nleak = 2\n[[piece]]\nletter = "C"\npicture = "##\\n#.\\n##"'
+    tetris("kit", "k", "--assignment", "a.toml", **{"a.toml": settings})
+    page = visit(Path("k/student/handout.html"))
+    text = " ".join(page.inner_text("body").split())
+    assert (
+        text.startswith("<b>3")
+        and "width changes 7" in text
+        and "total 92" in text
+        and "−2 Memory leak" in text
+    )
+    assert (
+        page.locator("td svg").count() == 8
+        and page.locator("[aria-label='C at 90 degrees'] rect").count() == 5
+    )
+    assert page.locator("figure svg").count() == 3
+    assert "C" in Path("k/student/sample_output.txt").read_text()
+
+
+def test_an_instructors_edits_are_never_overwritten(tetris):
+    tetris("kit", "k")
+    assert "wrote" not in tetris("kit", "k").out
+    settings, header = Path("k/assignment.toml"), Path("k/student/tetris.h")
+    settings.write_text(edited := settings.read_text().replace('"IOTZSLJ"', '"IO" # ours'))
+    header.write_text("ours")
+    out = tetris("kit", "k").out
+    assert (settings.read_text(), header.read_text()) == (edited, "ours")
+    assert "kept your own student/tetris.h" in out and "wrote         student/handout.html" in out
+    assert 'pieces = "IO"' in zipfile.ZipFile("k/gradescope.zip").read("assignment.toml").decode()
+    for flags in (["--language", "python"], ["--assignment", "a.toml"]):
+        assert tetris("kit", "k", *flags, **{"a.toml": ""}).status == 2
+    settings.write_text(edited.replace('language = "cpp"', 'language = "python"'))
+    tetris("kit", "k")
+    assert sorted(path.name for path in header.parent.iterdir() if path.suffix != ".py") == [
+        "handout.html",
+        "sample_output.txt",
+        "tetris.h",
+    ]
+
+
+def limited(limits):
+    def apply():
+        for name, value in limits.items():
+            value = resource.RLIM_INFINITY if value == "RLIM_INFINITY" else value
+            resource.setrlimit(getattr(resource, name), (value, value))
+
+    return apply
+
+
+def script(folder, name, text):
+    folder.mkdir(exist_ok=True)
+    (folder / name).write_text(f"#!/bin/sh\n{text}\n")
+    (folder / name).chmod(0o755)
+
+
+def test_gradescope(kit, language, check, tmp_path):
+    """On a stand-in for Ubuntu 22.04: python3 is 3.10, and python3.11 comes only from apt-get."""
+    root, tools = tmp_path / "autograder", tmp_path / "tools"
+    with zipfile.ZipFile(kit / "gradescope.zip") as bundle:
+        bundle.extractall(root / "source")
+        assert all(
+            bundle.getinfo(name).external_attr >> 16 & 0o111
+            for name in ("setup.sh", "run_autograder")
+        )
+    script(
+        tools,
+        "python3",
+        f'[ "$1" = -c ] && exec {sys.executable} -c "import sys; sys.version_info = (3, 10); $2"; exit 9',
+    )
+    script(tools, "python3.11", f'[ -e {tools}/installed ] && exec {sys.executable} "$@"; exit 127')
+    script(tools, "apt-get", f'case "$*" in *python3.11-venv*) touch {tools}/installed;; esac')
+    env = os.environ | {"AUTOGRADER_ROOT": str(root), "PATH": f"{tools}:{os.environ['PATH']}"}
+    run(["sh", "source/setup.sh"], root, env=env)
+    for mistake in (None, "air left on top"):
+        solution(language, root / "submission", mistake)
+        run(
+            ["sh", "source/run_autograder"],
+            root,
+            env=env,
+            preexec_fn=limited({"RLIMIT_AS": 768 * 2**20}),
+        )
+        results = json.loads((root / "results" / "results.json").read_text())
+        assert results["score"] == sum(test["score"] for test in results["tests"])
+        assert results["score"] == (check(root / "submission")["score"] if mistake else 100)
+    assert results["score"] < 100
+
+
+def test_submitty(kit, language, check, tmp_path):
+    folder, env = (
+        kit / "submitty",
+        os.environ | {"TETRIS_CHECKER": str(tmp_path / "opt"), "PYTHON": sys.executable},
+    )
+    run([folder / "install.sh"], tmp_path, env=env)
+    config = json.loads((folder / "config.json").read_text())
+    [test], limits = config["testcases"], config["resource_limits"]
+    [validation] = test["validation"]
+    assert (limits["RLIMIT_CPU"], limits["RLIMIT_STACK"], test["points"]) == (120, 8_000_000, 100)
+    assert not {"resource_limits", "work_to_details", "allow_system_calls"} & {
+        *test,
+        *config["autograding"],
+    }
+    for mistake in (None, "air left on top"):
+        work, submitted = (
+            tmp_path / str(mistake),
+            solution(language, tmp_path / "submitted", mistake),
+        )
+        (submitted / "subprocess.py").write_text("raise SystemExit")
+        shutil.copytree(folder / "custom_validation_code", work)
+        shutil.copytree(folder / "test_input", work / "test01")
+        for pattern in config["autograding"]["submission_to_runner"]:
+            for file in submitted.glob(pattern):
+                shutil.copy(file, work / "test01")
+        run(
+            test["command"].split(),
+            work / "test01",
+            env=env | {"HOME": "/nonexistent"},
+            preexec_fn=limited(limits),
+        )
+        run(validation["command"].split(), work)
+        verdict = json.loads((work / "validation_results.json").read_text())
+        expected = check(submitted)["score"] if mistake else 100
+        assert (verdict["status"], round(verdict["data"]["score"] * test["points"])) == (
+            "success",
+            expected,
+        )
+    assert "expected   actual" in (work / "test01" / validation["actual_file"]).read_text()
+    assert not any("\n" in each["message"] for each in verdict["data"]["message"])
