@@ -1,8 +1,10 @@
 """Redraw the manual's figures: python -m docs.figures"""
 
+import shutil
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tetris import Tetris
 from tetris.cli import main
@@ -76,7 +78,7 @@ def screenshot(lines: list[Line]) -> str:
     )
 
 
-# The tests fail when one of these is stale. The plot is left out: it varies with Matplotlib.
+# The tests fail when one of these is stale. The PNGs vary with the tools that draw them.
 DIAGRAMS: dict[str, Callable[[], str]] = {
     "growing.svg": lambda: lesson_steps(4, 5),
     "shrinking.svg": lambda: lesson_steps(6),
@@ -84,7 +86,26 @@ DIAGRAMS: dict[str, Callable[[], str]] = {
     "game.svg": lambda: screenshot(frame(played_game(), Look(80, 24))),
 }
 
+
+def photograph_a_leak(picture: Path) -> None:
+    """The page for our own C++ fixture with one `delete[]` taken out. It needs Chromium."""
+    from playwright.sync_api import sync_playwright
+
+    with TemporaryDirectory() as name, sync_playwright() as playwright:
+        folder = shutil.copytree(FOLDER.parents[1] / "tests/check/fixtures/cpp", Path(name, "hw3"))
+        source, page = folder / "tetris.cpp", folder.with_name("page.html")
+        source.write_text(source.read_text().replace("    delete[] data[c];  // outgrown\n", ""))
+        script = FOLDER.parent / "examples" / "worked.tetris"
+        main(["trace", str(script), "--with", str(folder), "-o", str(page)])
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        tab = browser.new_page(viewport={"width": 1200, "height": 690})
+        tab.goto(page.as_uri())
+        tab.keyboard.press("m")
+        tab.screenshot(path=picture)
+
+
 if __name__ == "__main__":
     for name, draw in DIAGRAMS.items():
         (FOLDER / name).write_text(draw(), "utf-8", newline="\n")
     main(["costs", "--plot", str(FOLDER / "costs.png")])
+    photograph_a_leak(FOLDER / "leak.png")

@@ -47,7 +47,7 @@ def test_python_examples(page, tmp_path, monkeypatch):
 
 
 @pages_with("console")
-def test_shell_examples(page, tmp_path):
+def test_shell_examples(page, tmp_path, compiler):
     for folder in ("docs/examples", "tests/check/fixtures"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

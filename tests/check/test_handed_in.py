@@ -51,10 +51,11 @@ CPP_LAYOUTS = {
     "tables in containers and globals": (
         {
             "tetris.h": HEADER,
-            "tetris.cpp": "#include <memory>\n#include <string>\n"
+            "tetris.cpp": "#include <fstream>\n#include <memory>\n#include <string>\n"
             + BODY.replace(
                 "int landing = 0;",
                 "static auto note = std::make_shared<std::string>(40, 'x'); auto held = note;"
+                'static std::ofstream log("debug.txt"); log << piece;'
                 "static int** rows; if (!rows) { rows = new int*[1]; rows[0] = new int[3]; }"
                 "int landing = 0;",
             ),

@@ -101,5 +101,5 @@ def _bars(heading: str, rows: list[tuple[str, int]]) -> Iterator[str]:
     yield f"<div><h2>{heading}</h2><table>"
     for label, number in rows:
         bar = f'<span class="bar" style="width:{_BAR_PIXELS * number // longest}px"></span>'
-        yield f"<tr><td>{label}<td>{bar}{number:,}"
+        yield f"<tr><td>{label}<td class='count'>{bar}{number:,}"
     yield "</table></div>"

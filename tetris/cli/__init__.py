@@ -1,6 +1,7 @@
 """The `tetris` command: one thin module for each subcommand, loaded only when it is used."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -67,7 +68,10 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:  # the process is ours
+        arguments = sys.argv[1:]
+        # Long scripts and outputs are millions of small tuples, none of them in a cycle.
+        gc.set_threshold(100_000, 50, 100)
     output.prepare()
     try:
         try:

@@ -11,7 +11,7 @@ _SPARE_LINES, _SPARE_CHARACTERS = 100_000, 2**24
 
 class Reading(NamedTuple):
     lines: list[str]
-    boards: list[Printed]
+    boards: list[Printed]  # not looked for if the lines are the expected ones
     read: int  # how many lines were compared
     unread: int = 0  # how many follow them
 
@@ -23,8 +23,9 @@ def read_actual(
     most_lines = 3 * len(expected) + _SPARE_LINES
     most_characters = 3 * sum(map(len, expected)) + _SPARE_CHARACTERS
     kept = _take(lines, most_lines, most_characters)
-    boards, read = find_boards(kept), len(kept)
-    if not (following := _take(lines, 1, 1)):
+    following = _take(lines, 1, 1)
+    boards, read = find_boards(kept) if following or kept != expected else [], len(kept)
+    if not following:
         return Reading(kept, boards, read)
     if boards_only:
         boards, window, first = [], kept + following, 0

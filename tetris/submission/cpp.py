@@ -180,7 +180,7 @@ class _Builder:
 
     def _link(self) -> tuple[bool, str]:
         objects = [str(self._runtime), *(f"{number}.o" for number in range(len(self.built)))]
-        return self._run(*self._toolchain.link_flags, *objects, "-o", "driver")
+        return self._run(*self._toolchain.link_flags, *objects, "-ldl", "-o", "driver")
 
     def _run(self, *arguments: str) -> tuple[bool, str]:
         works, said = run([*self._toolchain.compiler, *arguments], self._work.parent)

@@ -47,7 +47,7 @@ def submissions_in(given: str, scratch: Path) -> list[Submission]:
                     (Student(each.stem if each.is_file() else each.name),),
                 )
                 for each in students
-                if each.is_dir() or _holds_a_board(each)
+                if each.is_dir() or is_zip(each) or _defines_class(each)
             ]
         if len(entries) != 1 or not entries[0].is_dir():
             break
@@ -82,7 +82,11 @@ def _holds_a_board(entry: Path) -> bool:
     if entry.is_dir():
         files = Files(entry)
         return bool(files.mains()) or any(suffix(name) == ".zip" for name in files.names)
-    return is_zip(entry) or Files(entry.parent, entry.name, alone=True).defines_class(entry.name)
+    return is_zip(entry) or _defines_class(entry)
+
+
+def _defines_class(file: Path) -> bool:
+    return Files(file.parent, file.name, alone=True).defines_class(file.name)
 
 
 def _has_own_board(folder: Path) -> bool:

@@ -1,4 +1,5 @@
 // Tells the parent what memory holds, as lines of JSON. protocol.py describes them.
+#include <dlfcn.h>
 #include <execinfo.h>
 #include <unistd.h>
 #ifdef __APPLE__
@@ -143,9 +144,15 @@ static void say_boards() {
   put('}');
 }
 
-// Containers use plain `new`, and look after their own memory.
+static bool is_in_this_program(void* address) {
+  Dl_info theirs, ours;
+  return !dladdr(address, &theirs) || !dladdr(buffer, &ours) || theirs.dli_fbase == ours.dli_fbase;
+}
+
+// Containers use plain `new`, and they and the library's streams look after their own memory.
 static bool is_their_array(const Block& block) {
-  return block.live && block.call >= 0 && !block.reported && (block.how != SINGLE || block.was_field);
+  if (!block.live || block.call < 0 || block.reported) return false;
+  return block.was_field || (block.how != SINGLE && is_in_this_program(block.site));
 }
 
 void say_outcome(Result result) {

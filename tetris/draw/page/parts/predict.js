@@ -79,7 +79,7 @@ byId("quiz").onsubmit = (event) => {
   document.activeElement.blur();
   go(position + 1);
   if (position < endOf(step)) setPlaying(true, endOf(step));
-  revealMemory();
+  byId("scroller").scrollTop = 0;
 };
 
 listeners.push(({ step }) => {
@@ -88,6 +88,7 @@ listeners.push(({ step }) => {
   byId("quiz").hidden = !isAsking();
   byId("marking").hidden = isAsking() || !isPredicting() || !marks.has(step);
   byId("tally").textContent = isPredicting() ? `${rights.length} of ${marks.size} calls predicted` : "";
+  if (isAsking()) byId("scroller").scrollTop = 0;
   if (isAsking()) ask(step);
   else if (marks.has(step)) showMarking(marks.get(step));
 });

@@ -26,7 +26,7 @@ function bringIntoView(x) {
 
 // Where the diagram is taller than its room, its foot matters most: data and heights are there.
 function revealMemory() {
-  for (const box of [byId("figures"), byId("scroller")]) {
+  for (const box of [byId("figures"), ...(isAsking() ? [] : [byId("scroller")])]) {
     const excess = byId("memory").getBoundingClientRect().bottom - box.getBoundingClientRect().bottom;
     box.scrollTop = Math.max(0, box.scrollTop + excess);
   }
