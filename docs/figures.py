@@ -98,7 +98,7 @@ def photograph_a_leak(picture: Path) -> None:
         script = FOLDER.parent / "examples" / "worked.tetris"
         main(["trace", str(script), "--with", str(folder), "-o", str(page)])
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        tab = browser.new_page(viewport={"width": 1200, "height": 690})
+        tab = browser.new_page(viewport={"width": 1280, "height": 740})
         tab.goto(page.as_uri())
         tab.keyboard.press("m")
         tab.screenshot(path=picture)

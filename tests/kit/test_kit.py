@@ -119,6 +119,15 @@ def test_an_instructors_edits_are_never_overwritten(tetris):
     ]
 
 
+def test_an_edit_that_looks_like_our_own_writing_is_kept_too(tetris):
+    tetris("kit", "k")
+    settings = Path("k/assignment.toml")
+    settings.write_text(settings.read_text().replace("width = 15", "width = 16"))
+    tetris("kit", "k")
+    assert tetris("kit", "k", "--assignment", "a.toml", **{"a.toml": ""}).status == 2
+    assert "width = 16" in settings.read_text()
+
+
 def limited(limits):
     def apply():
         for name, value in limits.items():

@@ -32,11 +32,27 @@ AREA_OF_METHOD = {
 }
 
 
+class Situation(StrEnum):
+    ANY = ""
+    EMPTY_BOARD = "on an empty board"
+    AMONG_SQUARES = "among other squares"
+    NO_FULL_ROW = "no full row"
+    WITH_AIR = "with air"
+    WITHOUT_AIR = "without air"
+    WITH_SQUARES = "with squares"
+    TO_ITSELF = "to itself"
+    LARGE_BOARD = "on a large board"
+    AIR_LEFT_ON_TOP = "with air left on top"
+    ROWS_APART = "of rows that lie apart"
+    ADJACENT_ROWS = "of adjacent rows"
+    ONE_ROW = "of one row"
+
+
 class Case(NamedTuple):
     """A method in one kind of situation."""
 
     method: str
-    situation: str = ""
+    situation: Situation = Situation.ANY
     orientation: Orientation | None = None
     idle: bool = False  # doing nothing is right
 
@@ -80,27 +96,27 @@ def _case(call: Call, before: Columns, after: Columns) -> Case:
     method = call.method
     if method == "add_piece":
         piece, rotation, _ = call.args
-        where = "among other squares" if any(before) else "on an empty board"
+        where = Situation.AMONG_SQUARES if any(before) else Situation.EMPTY_BOARD
         return Case(method, where, (piece, rotation % 360))
     if method == "remove_full_rows":
         if after == before:
-            return Case(method, "no full row", idle=True)
+            return Case(method, Situation.NO_FULL_ROW, idle=True)
         return Case(method, _clearing(before, after))
     if method == "count_squares":
-        return Case(method, "with air" if AIR in "".join(before) else "without air")
+        return Case(method, Situation.WITH_AIR if AIR in "".join(before) else Situation.WITHOUT_AIR)
     if method in WIDTH_CHANGES:
-        return Case(method, "with squares" if any(before) else "on an empty board")
+        return Case(method, Situation.WITH_SQUARES if any(before) else Situation.EMPTY_BOARD)
     if method == ASSIGN and call.original == call.board:
-        return Case(method, "to itself", idle=True)
+        return Case(method, Situation.TO_ITSELF, idle=True)
     return Case(method)
 
 
-def _clearing(before: Columns, after: Columns) -> str:
+def _clearing(before: Columns, after: Columns) -> Situation:
     rows = full_rows(before)
     if max(len(before), *map(len, before)) >= _LARGE:
-        return "on a large board"
+        return Situation.LARGE_BOARD
     if any(len(old) - len(new) > len(rows) for old, new in zip(before, after, strict=True)):
-        return "with air left on top"
+        return Situation.AIR_LEFT_ON_TOP
     if rows[-1] - rows[0] >= len(rows):
-        return "of rows that lie apart"
-    return "of adjacent rows" if rows[1:] else "of one row"
+        return Situation.ROWS_APART
+    return Situation.ADJACENT_ROWS if rows[1:] else Situation.ONE_ROW

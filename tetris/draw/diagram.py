@@ -137,13 +137,18 @@ def rows_for(
 
 
 def note_of(
-    lanes: int, positions: list[int | None], changes: int, tallest: int, rows: list[int | None]
+    lanes: int,
+    positions: list[int | None],
+    changes: int | None,
+    tallest: int,
+    rows: list[int | None],
 ) -> str:
+    """`changes` is how many of the hidden columns the call changes, where that is known."""
     columns = lanes - len(positions) + positions.count(None)
     hidden_rows = tallest - len(rows) + rows.count(None)
     parts = [
-        (columns - changes, "unchanged column"),
-        (changes, "changed column"),
+        (columns - (changes or 0), "column" if changes is None else "unchanged column"),
+        (changes or 0, "changed column"),
         (hidden_rows, "row"),
     ]
     left_out = [counted(number, noun) for number, noun in parts if number]

@@ -109,7 +109,7 @@ class Scenery:
             [self._outer(identity, positions, strays) for identity in outers],
             list(self._arrows(outers, positions, by_lane)),
             (self._board.width, self._board.width),
-            note_of(len(span), positions, 0, tallest, rows).replace("unchanged ", ""),
+            note_of(len(span), positions, None, tallest, rows),
             next((positions.index(p) for p in (*strays, *busy, *fresh) if p in positions), -1),
         )
         placed = {

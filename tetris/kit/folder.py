@@ -61,7 +61,9 @@ class Kit:
         files, fates = _files(assignment), {}
         for name, contents in files.items():
             path = self._folder / name
-            is_same = path.is_file() and path.read_bytes() == contents
+            # An edit of the assignment stays the instructor's, even if we would write it alike.
+            is_theirs = name == ASSIGNMENT_FILE and self._is_edited(name)
+            is_same = path.is_file() and path.read_bytes() == contents and not is_theirs
             fates[name] = (
                 Fate.UNCHANGED if is_same else Fate.KEPT if self._is_edited(name) else Fate.WRITTEN
             )

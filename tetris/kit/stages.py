@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tetris.calls import ASSIGN, COPY, NEW, QUERIES, WIDTH_CHANGES, Boards, Call
 from tetris.check.assignment import Assignment
-from tetris.check.cases import expectations
+from tetris.check.cases import Situation, expectations
 from tetris.pieces import ROTATIONS
 from tetris.submission.edition import Ending
 from tetris.submission.files import Language
@@ -43,7 +43,7 @@ def some_drops(assignment: Assignment, count: int) -> list[Call]:
 
 def clearing_games(assignment: Assignment) -> list[list[Call]]:
     """The first short game for each kind of clear, if these pieces can make one."""
-    rng, found = random.Random(1), dict[str, list[Call]]()
+    rng, found = random.Random(1), dict[Situation, list[Call]]()
     for attempt in range(_TRIES):
         board = assignment.board_class(width := rng.randint(2, 5))
         calls = [_new(width)]
@@ -53,7 +53,12 @@ def clearing_games(assignment: Assignment) -> list[list[Call]]:
         last = list(expectations((*calls, _CLEAR_ROWS), assignment.board_class))[-1]
         if calls[1:]:
             found.setdefault(last.case.situation, calls)
-    order = ("of one row", "no full row", "of adjacent rows", "with air left on top")
+    order = (
+        Situation.ONE_ROW,
+        Situation.NO_FULL_ROW,
+        Situation.ADJACENT_ROWS,
+        Situation.AIR_LEFT_ON_TOP,
+    )
     return [found[situation] for situation in order if situation in found]
 
 
