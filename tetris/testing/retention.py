@@ -69,11 +69,10 @@ def _described(kept: _Kept) -> tuple[int, str]:
 
 def _board_arrays() -> list[_Kept]:
     everything = gc.get_objects()
-    methods = {
-        line for each in everything if type(each).__flags__ >> 31 & 1 for line in _lines(each)
-    }
+    kinds = [each for each in everything if issubclass(type(each), type)]
+    methods = {line for kind in kinds for line in _lines(kind)}
     found = []
-    for sequence in _sequences(everything):
+    for sequence in _traced_sequences(everything):
         frames = list(reversed(tracemalloc.get_object_traceback(sequence) or ()))  # innermost first
         inside = [n for n, frame in enumerate(frames) if (frame.filename, frame.lineno) in methods]
         ours = bool(frames) and frames[0].filename == _OUR_FILE
@@ -88,7 +87,7 @@ def _board_arrays() -> list[_Kept]:
 
 def _lines(kind: type) -> Iterator[tuple[str, int | None]]:
     """The lines of a board class's own methods."""
-    if any("add_piece" in vars(base) for base in type.mro(kind) if base is not object):
+    if any("add_piece" in vars(base) for base in kind.__mro__):
         for member in vars(kind).values():
             function = member.__func__ if isinstance(member, classmethod | staticmethod) else member
             if isinstance(function, FunctionType):
@@ -97,24 +96,28 @@ def _lines(kind: type) -> Iterator[tuple[str, int | None]]:
                 yield from ((function.__code__.co_filename, line) for line in span)
 
 
-def _sequences(tracked: list[Any]) -> Iterator[Any]:
-    """The collector knows no bytearray or string, but it knows what refers to them."""
-    waiting = [*gc.get_referents(*tracked)]
+def _traced_sequences(tracked: list[Any]) -> list[Any]:
+    """The collector knows no bytearray or string, but it knows what refers to them.
+
+    Every allocation is being traced, which is slow, so the walk makes next to none.
+    """
+    level = gc.get_referents(*tracked)
     frame: FrameType | None = sys._getframe()
     while frame:
-        waiting += frame.f_locals.values() if frame.f_code.co_filename != __file__ else ()
+        level += frame.f_locals.values() if frame.f_code.co_filename != __file__ else ()
         frame = frame.f_back
-    seen = set()
-    while waiting:
-        each = waiting.pop()
-        kind = type(each)
-        is_loose_container = (kind is tuple or kind is dict) and not gc.is_tracked(each)
-        if (is_loose_container or issubclass(kind, _SEQUENCES)) and id(each) not in seen:
-            seen.add(id(each))
-            if is_loose_container:
-                waiting += gc.get_referents(each)
-            elif len(each):
-                yield each
+    found = {}
+    while level:
+        untracked = []
+        for each in level:
+            kind = type(each)
+            if issubclass(kind, _SEQUENCES):
+                if tracemalloc.get_object_traceback(each) and len(each):
+                    found[id(each)] = each
+            elif (kind is tuple or kind is dict) and each and not gc.is_tracked(each):
+                untracked.append(each)
+        level = gc.get_referents(*untracked)
+    return list(found.values())
 
 
 def _is_a_boards(sequence: Any, ours: bool, *, directly: bool) -> bool:
