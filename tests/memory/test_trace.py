@@ -1,4 +1,5 @@
 import gc
+import html
 import json
 import sys
 import weakref
@@ -229,3 +230,27 @@ def test_spare_room_is_measured_in_each_type():
         "heights": 1 + (sys.getsizeof(board.heights) - sys.getsizeof(exact["heights"][:])) // 8,
         "data[0]": 4 + sys.getsizeof(board.data[0]) - sys.getsizeof(exact["data[0]"]),
     }
+
+
+def test_a_trace_starts_from_the_board_as_it_is():
+    board = Tetris(3)
+    play(board, "O,0,0")
+    trace = Trace(board)
+    assert (trace.steps[0].call, len(trace.steps[0].allocated)) == ("Tetris(3)", 4)
+    assert '<li><a id="at-1-0">Tetris(3)</a></li>' in trace.to_html()
+    assert not hasattr(trace, "_strings")
+    # A board by itself is drawn as it stands, with nothing new or freed.
+    assert board._repr_svg_().count('<g class="kept">') == 2 + 3 + 3
+
+
+def test_the_notebooks_frame_holds_the_page():
+    trace = Trace(Tetris(3))
+    framed = trace.in_notebook(height=300)._repr_html_()
+    assert "height:300px" in framed and html.escape(trace.to_html()) in framed
+
+
+def test_old_cells_above_a_placed_square_are_not_called_filled():
+    trace = Trace(Tetris(1))
+    trace.place([(0, 2), (0, 3)], "X")
+    trace.place([(0, 0)], "Y")
+    assert trace.steps[-1].change.filled_rows(0) == [0]
