@@ -1,4 +1,4 @@
-"""Other systems' tools. The GNU and LLVM lines are recorded; Apple's follow its published forms."""
+"""Other systems' tools. Every sample is written from memory of its format, not recorded."""
 
 import pytest
 
