@@ -9,7 +9,7 @@ from typing import cast
 
 from tetris.board import Tetris
 from tetris.calls import ASSIGN, COPY, NEW, Boards, Call, Place
-from tetris.debug.their_boards import MOST_CALLS, Seen
+from tetris.debug.their_boards import MOST_CALLS, STANDARD_ERROR, Seen
 from tetris.errors import FormatError, TetrisError
 from tetris.heap.replay import Act
 from tetris.heap.snapshot import Columns, printed
@@ -27,7 +27,6 @@ from tetris.submission.protocol import MOST_COLUMNS
 from tetris.submission.toolchain import NATIVE, Toolchain, run
 
 _THIN = Path(__file__).with_name("native")
-_STANDARD_ERROR = 2
 
 
 class CompiledTest:
@@ -81,9 +80,7 @@ class CompiledTest:
 
     def play(self, boards: Boards, write: Callable[[str], object] | None) -> Iterator[int]:
         """Yields the address from which each call came, once it is made or has failed."""
-        launch = Launch(
-            [str(self._folder / "program")], self._work, {}, True, _STANDARD_ERROR, True
-        )
+        launch = Launch([str(self._folder / "program")], self._work, {}, True, STANDARD_ERROR, True)
         names: dict[int, str] = {}
         try:
             with closing(Channel(launch)) as channel:

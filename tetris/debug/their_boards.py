@@ -31,7 +31,7 @@ from tetris.submission.repair import Repairer
 MOST_CALLS = 10_000
 MOST_MOMENTS = 50_000
 _MOST_WARNINGS = 20
-_STANDARD_ERROR = 2
+STANDARD_ERROR = 2
 
 
 class Seen:
@@ -197,7 +197,7 @@ def their_boards(
     with process.scratch() as folder:
         try:
             files = files_of(only_submission(path, folder), folder)
-            chatter = None if records else _STANDARD_ERROR
+            chatter = None if records else STANDARD_ERROR
             with running(files, files.main(path, assignment.language), folder, chatter) as program:
                 yield TheirBoards(program, assignment, warn, records=records)
         except Unrunnable as error:
