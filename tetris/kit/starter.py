@@ -33,7 +33,7 @@ def methods(assignment: Assignment) -> list[tuple[str, str, str]]:
         (
             "int remove_full_rows()",
             "remove_full_rows(self)",
-            "Remove every row that has no air, and return how many went.",
+            "Remove each row that has a square in every column, and return how many went.",
         ),
         *(
             (
