@@ -40,10 +40,10 @@ def width(value: object) -> int:
     return number
 
 
-def narrower(board_width: int) -> int:
-    if board_width == 1:
+def check_new_width(value: int) -> None:
+    if value == 0:
         raise WidthError("cannot remove the last column: a board's width must be at least 1")
-    return board_width - 1
+    width(value)
 
 
 def column(value: object, board_width: int) -> int:
@@ -63,7 +63,7 @@ def row(value: object) -> int:
     return number
 
 
-def drop(
+def shape_and_column(
     shapes: Shapes, piece: object, rotation: object, left: object, board_width: int
 ) -> tuple[Shape, int]:
     """The shape that `add_piece` drops, and its leftmost column."""
@@ -128,8 +128,8 @@ def letter(value: object) -> int:
     return ord(value)
 
 
-def empty_squares(squares: Any, data: Sequence[bytearray | None]) -> dict[int, set[int]]:
-    """The rows that `place` fills in each column."""
+def rows_by_column(squares: Any, data: Sequence[bytearray | None]) -> dict[int, set[int]]:
+    """The rows that `place` fills in each column. Those cells must be empty."""
     if not isinstance(squares, Iterable) or isinstance(squares, str):
         raise wrong_type("squares", "(column, row) pairs", squares)
     rows: dict[int, set[int]] = {}

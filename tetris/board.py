@@ -1,32 +1,35 @@
 """The board: a width, an array of heights and one exact-size array for each column.
 
-A *cell* is one byte of a column. It holds a *square* (a piece's letter) or *air* (a space).
-Column 0 is on the left, row 0 is on the floor, and there is no ceiling.
+A *cell* is one byte of a column. It holds a *square* (a piece's letter) or *air* (a space
+beneath a square). A row is *full* if it has a square in every column. Column 0 is on the left,
+row 0 is on the floor, and there is no ceiling.
 
-No array here ever has spare room, and none is resized. To change a size we work out the
-new size, allocate once, copy, fill and repoint. Python frees the old array at the moment
-that nothing points to it, which is where C++ would say `delete[]`.
+No array here ever has spare room, and none is resized. Every change of size takes five steps:
+
+1. Work out the new size, and *allocate* an array of just that size.
+2. *Copy* what stays.
+3. *Fill* in the rest.
+4. *Repoint* the board to the new array.
+5. *Free* the old one. Python frees an array as soon as nothing points to it, so `del old`
+   stands where C++ would say `delete[] old`.
 
 Repetition is how we allocate: `AIR * 5` is one new array of exactly five cells, all air.
 `append` or a comprehension would leave spare room.
 """
 
-import sys
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Self, SupportsIndex, TextIO, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import Self, SupportsIndex, TextIO
 
 from tetris import arguments, text
 from tetris.errors import DestroyedError
 from tetris.pieces import SHAPES
 
+# Arrays of one entry, to be repeated.
 AIR = bytearray(b" ")
-AIR_BYTE = AIR[0]  # one cell, read from a bytearray, is an integer
-ZERO = array("q", [0])
-SKY = sys.maxsize  # a row above every column
+ONE_ZERO = array("q", [0])  # "q" is a 64-bit integer
 
-# Rows that stay when others are deleted: start, stop, and how far they fall.
-Stretch: TypeAlias = tuple[int, int, int]
+AIR_BYTE = ord(" ")  # one cell, read from a bytearray, is an integer
 
 
 class Tetris:
@@ -49,7 +52,7 @@ class Tetris:
     def __init__(self, width: SupportsIndex) -> None:
         """Make an empty board. O(width)."""
         self.width = arguments.width(width)
-        self.heights = ZERO * self.width
+        self.heights = ONE_ZERO * self.width
         self.data: list[bytearray | None] = [None] * self.width
 
     # Growing
@@ -58,26 +61,34 @@ class Tetris:
         """Drop a piece, turned clockwise by `rotation` degrees, its left edge in `column`.
 
         Each column that it touches is reallocated once. O(cells in those columns).
+
+        A *shape* is a turned piece, cut into one *strip* for each of its columns. A strip is
+        its squares, and the *gap* between them and the piece's lowest row. For a T:
+
+            T T T
+            . T .     (gap 1, "T"), (gap 0, "TT"), (gap 1, "T")
         """
         self._require_alive()
-        shape, left = arguments.drop(self.SHAPES, piece, rotation, column, self.width)
+        shape, left = arguments.shape_and_column(self.SHAPES, piece, rotation, column, self.width)
         heights, data = self.heights, self.data
 
-        # The piece's bottom stops in the lowest row where every strip clears its column.
+        # The piece stops in the lowest row where every strip is above its column.
         landing = 0
         for c, (gap, _) in enumerate(shape, left):
             if heights[c] - gap > landing:
                 landing = heights[c] - gap
 
         for c, (gap, squares) in enumerate(shape, left):
+            old = data[c]
             start = landing + gap
-            height = start + len(squares)  # work out the size
-            new = AIR * height  # allocate
-            if old := data[c]:
-                new[: len(old)] = old  # copy
-            new[start:] = squares  # fill
-            data[c] = new  # repoint; the old array is freed as soon as `old` moves on
+            height = start + len(squares)
+            new = AIR * height  # 1. allocate
+            if old:
+                new[: len(old)] = old  # 2. copy
+            new[start:] = squares  # 3. fill; the cells beneath are air already
+            data[c] = new  # 4. repoint
             heights[c] = height
+            del old  # 5. free
 
     def place(self, squares: Iterable[tuple[SupportsIndex, SupportsIndex]], letter: str) -> None:
         """Write `letter` into empty cells, given as (column, row). Nothing falls.
@@ -86,35 +97,48 @@ class Tetris:
         """
         self._require_alive()
         square = arguments.letter(letter)
-        for c, rows in arguments.empty_squares(squares, self.data).items():
+        for c, rows in arguments.rows_by_column(squares, self.data).items():
+            old = self.data[c]
             height = max(self.heights[c], max(rows) + 1)
-            new = AIR * height
-            if old := self.data[c]:
-                new[: len(old)] = old
+            new = AIR * height  # 1. allocate
+            if old:
+                new[: len(old)] = old  # 2. copy
             for row in rows:
-                new[row] = square
-            self.data[c] = new
+                new[row] = square  # 3. fill
+            self.data[c] = new  # 4. repoint
             self.heights[c] = height
+            del old  # 5. free
 
     # Shrinking
 
     def remove_full_rows(self) -> int:
-        """Delete every row that has no air, and return how many went.
+        """Delete every row that has a square in every column, and return how many went.
 
         O(width * lowest height) to look. If rows go, every column is reallocated: O(cells).
         """
         self._require_alive()
-        if not all(self.data):  # an empty column leaves a hole in every row
+        if not all(self.data):  # with an empty column, no row is full
             return 0
-        return self._delete_rows(self._full_rows())
 
-    def _full_rows(self) -> Iterator[int]:
+        # Full rows are noted in runs: {2: 3} means that three rows go, from row 2 up.
+        runs: dict[int, int] = {}
+        first = 0  # the row where the next run can start
         for row in range(min(self.heights)):
-            for column in self.data:
-                if not column or column[row] == AIR_BYTE:
-                    break
+            if self._is_full(row):
+                runs[first] = row + 1 - first
             else:
-                yield row
+                first = row + 1
+        if not runs:
+            return 0
+        self._delete_rows(runs)
+        return sum(runs.values())
+
+    def _is_full(self, row: int) -> bool:
+        """For a row that every column reaches."""
+        for column in self.data:  # noqa: SIM110
+            if not column or column[row] == AIR_BYTE:
+                return False
+        return True
 
     def remove_row(self, row: SupportsIndex) -> None:
         """Delete one row, full or not. O(width + cells in the columns that reach it).
@@ -122,29 +146,30 @@ class Tetris:
         Those columns are reallocated; lower ones are kept.
         """
         self._require_alive()
-        self._delete_rows([arguments.row(row)])
+        self._delete_rows({arguments.row(row): 1})
 
-    def _delete_rows(self, rows: Iterable[int]) -> int:
-        """Give each column a new array without `rows`, which rise. Returns how many they are."""
-        stretches: list[Stretch] = []
-        start = deleted = lowest = 0
-        for row in rows:
-            if start < row:
-                stretches.append((start, row, deleted))
-            if not deleted:
-                lowest = row
-            start, deleted = row + 1, deleted + 1
-        if not deleted:
-            return 0
-        stretches.append((start, SKY, deleted))
-        stretches.reverse()
+    def _delete_rows(self, runs: dict[int, int]) -> None:
+        """Give each column a new array without some rows: `runs[row]` of them, from `row` up."""
+        heights, data = self.heights, self.data
+        lowest = min(runs)
+        for c in range(self.width):
+            old = data[c]
+            if not old or len(old) <= lowest:
+                continue  # it loses no cell, so it keeps its array
 
-        for c, old in enumerate(self.data):
-            if old and len(old) > lowest:
-                new = _shrunk(old, stretches)
-                self.data[c] = new  # repoint
-                self.heights[c] = len(new) if new else 0
-        return deleted
+            height = _height_without(old, runs)
+            new = None  # an empty column has no array
+            if height > 0:
+                new = AIR * height  # 1. allocate
+                old_row = 0
+                for new_row in range(height):
+                    if old_row in runs:
+                        old_row += runs[old_row]  # step over the rows that go
+                    new[new_row] = old[old_row]  # 2. copy; that leaves 3. nothing to fill
+                    old_row += 1
+            data[c] = new  # 4. repoint
+            heights[c] = height
+            del old  # 5. free
 
     def clear(self) -> None:
         """Free every column. The width, `heights` and `data` stay. O(width)."""
@@ -158,32 +183,46 @@ class Tetris:
         self.width = 0
         self.heights = self.data = None  # type: ignore[assignment]
 
-    # Changing the width. `+` and slicing each build a new outer array of exactly the right
-    # size. They copy the references in `data`, so the columns are reused, not copied.
+    # Changing the width
 
     def add_left_column(self) -> None:
         """Add an empty column 0. O(width)."""
-        self.width = arguments.width(self.get_width() + 1)
-        self.heights = ZERO + self.heights
-        self.data = [None] + self.data
+        self._change_width(self.get_width() + 1, shift=+1)
 
     def add_right_column(self) -> None:
         """Add an empty last column. O(width)."""
-        self.width = arguments.width(self.get_width() + 1)
-        self.heights = self.heights + ZERO
-        self.data = self.data + [None]
+        self._change_width(self.get_width() + 1, shift=0)
 
     def remove_left_column(self) -> None:
-        """Drop column 0 and its squares. O(width)."""
-        self.width = arguments.narrower(self.get_width())
-        self.heights = self.heights[1:]
-        self.data = self.data[1:]
+        """Remove column 0 and its squares. O(width)."""
+        self._change_width(self.get_width() - 1, shift=-1)
 
     def remove_right_column(self) -> None:
-        """Drop the last column and its squares. O(width)."""
-        self.width = arguments.narrower(self.get_width())
-        self.heights = self.heights[:-1]
-        self.data = self.data[:-1]
+        """Remove the last column and its squares. O(width)."""
+        self._change_width(self.get_width() - 1, shift=0)
+
+    def _change_width(self, width: int, shift: int) -> None:
+        """Reallocate `heights` and `data`. Column `c` becomes column `c + shift`."""
+        arguments.check_new_width(width)
+        old_heights, old_data = self.heights, self.data
+
+        # 1. allocate. That does step 3 too: an added column is filled with 0 and None.
+        new_heights = ONE_ZERO * width
+        new_data: list[bytearray | None] = [None] * width
+
+        # 2. copy. Only the pointers are copied, so every column keeps its array.
+        for c in range(self.width):
+            if 0 <= c + shift < width:
+                new_heights[c + shift] = old_heights[c]
+                new_data[c + shift] = old_data[c]
+
+        # 4. repoint
+        self.heights = new_heights
+        self.data = new_data
+        self.width = width
+
+        # 5. free. A removed column goes too, since only the old `data` pointed to it.
+        del old_heights, old_data
 
     # Looking
 
@@ -212,19 +251,20 @@ class Tetris:
     def landing_row(self, piece: str, rotation: SupportsIndex, column: SupportsIndex) -> int:
         """The row in which `add_piece` would put the piece's lowest square. O(1)."""
         self._require_alive()
-        shape, left = arguments.drop(self.SHAPES, piece, rotation, column, self.width)
+        shape, left = arguments.shape_and_column(self.SHAPES, piece, rotation, column, self.width)
         return max(self.heights[c] - gap for c, (gap, _) in enumerate(shape, left))
 
     def moves(self, piece: str) -> list[tuple[int, int]]:
         """Each distinct (rotation, column) that `add_piece` takes for a piece. O(width)."""
         self._require_alive()
         shapes = arguments.rotations(self.SHAPES, piece)
-        return [
-            (rotation, column)
-            for rotation, shape in shapes.items()
-            if not any(shape == shapes[less] for less in range(0, rotation, 90))
-            for column in range(self.width - len(shape) + 1)
-        ]
+        moves, seen = [], []
+        for rotation, shape in shapes.items():
+            if shape not in seen:  # an O is the same at every rotation
+                seen.append(shape)
+                for column in range(self.width - len(shape) + 1):
+                    moves.append((rotation, column))
+        return moves
 
     @classmethod
     def piece_squares(cls, piece: str, rotation: SupportsIndex = 0) -> list[tuple[int, int]]:
@@ -243,13 +283,15 @@ class Tetris:
     def __str__(self) -> str:
         self._require_alive()
         # The built-in print() supplies the last newline.
-        return "".join(text.pieces(self.data, self.heights)).removesuffix("\n")
+        return "".join(text.chunks(self.data, self.heights)).removesuffix("\n")
 
     def __repr__(self) -> str:
         name = type(self).__name__
         if self.width == 0:
             return f"<{name} destroyed>"
-        heights = ", ".join(map(str, self.heights[:20])) + (", ..." if self.width > 20 else "")
+        heights = ", ".join(map(str, self.heights[:20]))
+        if self.width > 20:
+            heights += ", ..."
         return f"<{name} width={self.width} heights=[{heights}] squares={self.count_squares()}>"
 
     def _repr_svg_(self) -> str | None:
@@ -318,27 +360,16 @@ class Tetris:
             )
 
 
-def _shrunk(old: bytearray, stretches: list[Stretch]) -> bytearray | None:
-    """A new column with only these stretches of `old`, which are listed from the top down."""
-    # Work out the size: go down to the first square that stays, so no air is left on top.
-    top = len(old)
-    for start, stop, fall in stretches:
-        if top > stop:
-            top = stop
-        while top > start and old[top - 1] == AIR_BYTE:
-            top -= 1
-        if top > start:
-            height = top - fall
-            break
-    else:
-        return None  # no square stays, so there is nothing to allocate
-
-    new = AIR * height  # allocate
-    # A slice of a bytearray would be one more array. A slice of a view is only a window.
-    source, target = memoryview(old), memoryview(new)
-    for start, stop, fall in stretches:
-        if stop > top:
-            stop = top
-        if start < stop:
-            target[start - fall : stop - fall] = source[start:stop]  # copy
-    return new
+def _height_without(column: bytearray, runs: dict[int, int]) -> int:
+    """A column's height once some rows have gone. Air that is left on top does not count."""
+    height = 0
+    old_row = new_row = 0
+    while old_row < len(column):
+        if old_row in runs:
+            old_row += runs[old_row]  # step over the rows that go
+        else:
+            if column[old_row] != AIR_BYTE:
+                height = new_row + 1  # the highest square so far
+            old_row += 1
+            new_row += 1
+    return height

@@ -10,10 +10,10 @@ _BAND_CELLS = 2**22
 
 def render(columns: Sequence[str], heights: Sequence[int]) -> str:
     """The whole print, with the empty line before it and the one after."""
-    return "".join(pieces([cells.encode("latin-1", "replace") for cells in columns], heights))
+    return "".join(chunks([cells.encode("latin-1", "replace") for cells in columns], heights))
 
 
-def pieces(columns: Sequence[bytes | bytearray | None], heights: Sequence[int]) -> Iterator[str]:
+def chunks(columns: Sequence[bytes | bytearray | None], heights: Sequence[int]) -> Iterator[str]:
     """The print, a few million characters at a time, however large the board."""
     width = len(columns)
     occupied = {c: cells for c, cells in enumerate(columns) if cells}

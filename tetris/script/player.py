@@ -83,7 +83,7 @@ class Player:
         for count, value in enumerate(values):
             self.write(separator * bool(count))
             if isinstance(value, Tetris):  # in pieces, and less the last newline, as str() is
-                for piece, _ in pairwise(text.pieces(value.data, value.heights)):
+                for piece, _ in pairwise(text.chunks(value.data, value.heights)):
                     self.write(piece)
             else:
                 self.write(str(value))
