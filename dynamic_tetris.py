@@ -1,7 +1,7 @@
 """The library's helpers under a second name, for a folder in which `tetris` is a student's file.
 
 from dynamic_tetris import Trace, assert_prints, Tetris as Reference
-from tetris import Tetris  # the student's own
+from tetris import Tetris
 """
 
 import importlib
@@ -12,7 +12,7 @@ from types import ModuleType
 
 _INIT = Path(__file__).with_name("tetris") / "__init__.py"
 # All that the helpers would import late, by when `tetris` is the student's again.
-_MODULES = ("memory", "testing", "check", "submission.cpp")
+_MODULES = ("memory", "testing", "check", "homework.runner.cpp.build")
 
 
 def _named_tetris() -> dict[str, ModuleType]:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from tetris import Tetris
 from tetris.cli import main
-from tetris.draw.sheet import Panel, sheet
+from tetris.files.styled import Line
 from tetris.game import Game
 from tetris.game.app import App
 from tetris.game.controls import MOVES, action_of
@@ -16,7 +16,7 @@ from tetris.game.rules import FALLING_BLOCKS
 from tetris.game.screens import frame
 from tetris.game.tiles import Look
 from tetris.memory import Trace
-from tetris.styled import Line
+from tetris.memory.draw.sheet import Panel, sheet
 
 FOLDER = Path(__file__).parent / "images"
 INKS = {

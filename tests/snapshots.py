@@ -1,7 +1,7 @@
 """Snapshots from a short notation, so that the model and the judge are tested with no process."""
 
-from tetris.calls import Call
-from tetris.heap.snapshot import Block, Snapshot, Status
+from tetris.memory.model.snapshot import Block, Snapshot, Status
+from tetris.script.calls import Call
 
 STATES = {"!": Status.FREED, "?": Status.WILD}
 

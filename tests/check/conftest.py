@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tetris.check import sequences
+from tetris.homework.judge import games as sequences
 
 
 @pytest.fixture(scope="module", autouse=True)

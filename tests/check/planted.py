@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from tetris.check.batch import check_all
-from tetris.check.settings import settings_from
-from tetris.submission.downloads import Submission
-from tetris.submission.process import scratch
+from tetris.homework.batch import check_all
+from tetris.homework.intake.downloads import Submission
+from tetris.homework.judge.settings import settings_from
+from tetris.homework.runner.process import scratch
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

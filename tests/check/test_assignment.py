@@ -6,8 +6,8 @@ import pytest
 
 from tests.check.planted import PYTHON, areas, kinds, write_cpp, write_python
 from tetris import FormatError
-from tetris.check.assignment import Assignment, load_assignment
-from tetris.kit.assignment_file import as_toml
+from tetris.homework.assignment import Assignment, load_assignment
+from tetris.homework.kit.assignment_file import as_toml
 
 CUP = '[[piece]]\nletter = "C"\npicture = """\n##\n#.\n##\n"""\n'
 FULL = (

@@ -4,13 +4,13 @@ import pytest
 
 from tests.cases import printed
 from tests.snapshots import board, call
-from tetris.calls import Call
-from tetris.check.cases import Case, Expected, expectations
-from tetris.check.judge import judge
-from tetris.check.symptoms import Variety
-from tetris.heap.kinds import Kind
-from tetris.heap.outcome import Access, Fault, Lost, Outcome
-from tetris.heap.snapshot import Block
+from tetris.homework.judge.cases import Case, Expected, expectations
+from tetris.homework.judge.occurrence import Variety
+from tetris.homework.judge.one_call import judge
+from tetris.memory.model.kinds import Kind
+from tetris.memory.model.outcome import Access, Fault, Lost, Outcome
+from tetris.memory.model.snapshot import Block
+from tetris.script.calls import Call
 
 
 def verdict(width, calls, after, *, before=None, result=..., **seen):

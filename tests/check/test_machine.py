@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.check.planted import kinds, write_cpp, write_python
-from tetris.submission import channel, driver, toolchain
+from tetris.homework.runner import channel, driver
+from tetris.homework.runner.cpp import toolchain
 
 resource = pytest.importorskip("resource")
 ROWS = "        removed = 0\n"
@@ -68,7 +69,7 @@ def test_a_paused_machine_is_no_hang(tmp_path):
     )
     path = write_python(tmp_path / "a", (ROWS, pause + ROWS))
     program = (
-        "import os, sys, tetris.cli, tetris.submission.driver as driver; driver.CALL_SECONDS = 1;"
+        "import os, sys, tetris.cli, tetris.homework.runner.driver as driver; driver.CALL_SECONDS = 1;"
         "print(os.getpid(), file=open(sys.argv[1] + '/checker', 'w'));"
         "sys.exit(tetris.cli.main(['check', sys.argv[1], '--pieces', 'O']))"
     )

@@ -4,8 +4,8 @@ import pytest
 
 from tests.check import planted
 from tests.check.planted import check_each
-from tetris.calls import NEW
-from tetris.reader import Source
+from tetris.files.reader import Source
+from tetris.script.calls import NEW
 from tetris.script.lines import parse
 
 NOTES = {"empty-array", "recopied", "spare-capacity"}

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tetris.check.cases import Area, Case
-from tetris.check.score import Scorecard
-from tetris.check.symptoms import Symptom, Variety
-from tetris.heap.kinds import Kind
+from tetris.homework.judge.cases import Area, Case
+from tetris.homework.judge.occurrence import Symptom, Variety
+from tetris.homework.judge.score import Scorecard
+from tetris.memory.model.kinds import Kind
 
 
 def points(*records, strict=False):

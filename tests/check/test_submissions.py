@@ -13,9 +13,9 @@ import pytest
 from tests.cases import MISTAKES, ROOT, SCENARIOS, play
 from tests.check.planted import CPP, PYTHON, kinds, write_cpp, write_python
 from tetris import Tetris
-from tetris.calls import METHODS, Boards
-from tetris.check import sequences
+from tetris.homework.judge import games as sequences
 from tetris.pieces import SHAPES
+from tetris.script.calls import METHODS, Boards
 
 MALLOC_HEADER = "#if __has_include(<malloc.h>)\n#include <malloc.h>\n#endif"
 

@@ -11,7 +11,8 @@ from subprocess import PIPE
 import pytest
 
 from tests.cases import ROOT, printed
-from tetris import __version__, cli, reader
+from tetris import __version__, cli
+from tetris.files import reader
 
 COMMAND = [sys.executable, "-m", "tetris"]
 READERS = [["run"], ["trace"], ["costs"], ["compare", ROOT / "README.md"]]

@@ -11,7 +11,7 @@ from tetris import FormatError, Tetris
 from tetris.compare import runaway
 from tetris.compare.align import align
 from tetris.compare.outputs import Options, compare
-from tetris.reader import Source
+from tetris.files.reader import Source
 from tetris.testing import assert_prints
 
 PARTS = [f"step {n}:\n" + printed(4, "O,0,1 " * n) for n in range(1, 7)]

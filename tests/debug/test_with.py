@@ -8,8 +8,8 @@ import pytest
 from tests.browsers import only_in_chromium
 from tests.cases import EXAMPLES, printed
 from tests.check.planted import CPP, PYTHON, check_each, write_cpp, write_python
-from tetris.debug import their_boards
-from tetris.submission import driver
+from tetris.homework.debug import their_boards
+from tetris.homework.runner import driver
 
 WORKED = EXAMPLES / "worked.tetris"
 LEAK = ("delete[] data[c];  // outgrown", "")

@@ -2,11 +2,11 @@
 
 import pytest
 
+from tetris.files.styled import plain
 from tetris.game.app import App
 from tetris.game.rules import RULES
 from tetris.game.screens import frame
 from tetris.game.tiles import Look
-from tetris.styled import plain
 
 
 @pytest.fixture

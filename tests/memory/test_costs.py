@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from tests.cases import EXAMPLES
 from tetris import TetrisError
-from tetris.calls import WIDTH_CHANGES, Call
 from tetris.memory.costs import Costs, tower
 from tetris.memory.script_trace import TracedBoards
 from tetris.memory.strategies import Strategy
+from tetris.script.calls import WIDTH_CHANGES, Call
 
 
 def figures(output):

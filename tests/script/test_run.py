@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from tests.cases import EXAMPLES, printed
 from tetris import FormatError
-from tetris.calls import COPY, METHODS, NEW, Call
-from tetris.reader import Source
+from tetris.files.reader import Source
+from tetris.script.calls import COPY, METHODS, NEW, Call
 from tetris.script.lines import parse
 from tetris.script.parser import parse_line, parse_lines
 from tetris.script.player import run

@@ -13,7 +13,7 @@ from typing import NoReturn
 from tetris import __version__
 from tetris.cli import output
 from tetris.errors import TetrisError
-from tetris.styled import visible
+from tetris.files.styled import visible
 
 __all__: list[str] = []
 

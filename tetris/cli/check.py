@@ -8,21 +8,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from tetris.check import data_reports, gradebook, html_report, text_report
-from tetris.check.batch import check_all
-from tetris.check.examination import blank_report
-from tetris.check.feedback import INDEX, Feedback
-from tetris.check.findings import Report
-from tetris.check.settings import Settings, settings_from
 from tetris.cli import output, playing
 from tetris.errors import FormatError
-from tetris.heap.kinds import Kind
-from tetris.styled import line, plain
-from tetris.submission import process
-from tetris.submission.downloads import Submission
-from tetris.submission.files import SOURCE_SUFFIXES
-from tetris.submission.finder import submissions_in
-from tetris.writer import is_stream
+from tetris.files.styled import line, plain
+from tetris.files.writer import is_stream
+from tetris.homework.batch import check_all
+from tetris.homework.intake.downloads import Submission
+from tetris.homework.intake.finder import submissions_in
+from tetris.homework.judge.examination import blank_report
+from tetris.homework.judge.findings import Report
+from tetris.homework.judge.settings import Settings, settings_from
+from tetris.homework.report import data_reports, gradebook, html_report, text_report
+from tetris.homework.report.feedback import INDEX, Feedback
+from tetris.homework.runner import process
+from tetris.homework.runner.files import SOURCE_SUFFIXES
+from tetris.memory.model.kinds import Kind
 
 EXAMPLES = """\
 examples:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from tetris.cli import output
 from tetris.compare.outputs import Options, compare
 from tetris.errors import FormatError
-from tetris.reader import Source, opened
+from tetris.files.reader import Source, opened
 
 EXAMPLES = """\
 examples:

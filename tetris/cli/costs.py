@@ -6,10 +6,10 @@ from importlib.util import find_spec
 
 from tetris.cli import output
 from tetris.errors import FormatError
+from tetris.files.reader import opened
+from tetris.files.writer import replace_file
 from tetris.memory.costs import EXPERIMENT_SIZES, Costs, costs_of, tower
 from tetris.memory.strategies import Strategy
-from tetris.reader import opened
-from tetris.writer import replace_file
 
 EXAMPLES = """\
 examples:

@@ -5,11 +5,11 @@ Run it again after editing DIR/assignment.toml. A file that you have changed is 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tetris.check.assignment import load_assignment
 from tetris.cli import output, playing
-from tetris.kit.folder import Fate, Kit
-from tetris.styled import line
-from tetris.submission.files import Language
+from tetris.files.styled import line
+from tetris.homework.assignment import load_assignment
+from tetris.homework.kit.folder import Fate, Kit
+from tetris.homework.runner.files import Language
 
 EXAMPLES = """\
 examples:

@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
 from tetris.errors import FormatError
-from tetris.styled import ASCII, Line, line, plain, visible
-from tetris.writer import replace_file, try_writing
+from tetris.files.styled import ASCII, Line, line, plain, visible
+from tetris.files.writer import replace_file, try_writing
 
 
 def prepare() -> None:

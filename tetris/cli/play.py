@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from tetris.errors import FormatError
+from tetris.files.reader import typed_lines
 from tetris.game import Game, load_shapes, text_mode
 from tetris.game.app import App
 from tetris.game.rules import FALLING_BLOCKS, RULES
-from tetris.reader import typed_lines
 
 EXAMPLES = """\
 examples:

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from tetris.board import Tetris
-from tetris.reader import Source
-from tetris.styled import visible
+from tetris.files.reader import Source
+from tetris.files.styled import visible
 
 if TYPE_CHECKING:
-    from tetris.check.assignment import Assignment
-    from tetris.debug.compiled import CompiledTest
-    from tetris.debug.their_boards import TheirBoards
+    from tetris.homework.assignment import Assignment
+    from tetris.homework.debug.compiled import CompiledTest
+    from tetris.homework.debug.their_boards import TheirBoards
 
 
 def add_playing_flags(parser: ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def add_assignment_flag(parser: ArgumentParser, meaning: str) -> None:
 
 
 def assignment(flags: Namespace) -> "Assignment":
-    from tetris.check.assignment import Assignment, load_assignment
+    from tetris.homework.assignment import Assignment, load_assignment
 
     found = Assignment() if flags.assignment is None else load_assignment(flags.assignment)
     for warning in found.warnings():
@@ -57,7 +57,9 @@ def theirs(flags: Namespace, *, records: bool) -> Iterator["TheirBoards | None"]
     if flags.submission is None:
         yield None
         return
-    from tetris.debug.their_boards import their_boards  # late, so that a plain run stays light
+    from tetris.homework.debug.their_boards import (
+        their_boards,  # late, so that a plain run stays light
+    )
 
     with their_boards(flags.submission, assignment(flags), warn, records=records) as boards:
         yield boards
@@ -65,8 +67,8 @@ def theirs(flags: Namespace, *, records: bool) -> Iterator["TheirBoards | None"]
 
 @contextmanager
 def compiled(script: Source) -> Iterator["CompiledTest"]:
-    from tetris.debug.compiled import CompiledTest
-    from tetris.submission.process import scratch
+    from tetris.homework.debug.compiled import CompiledTest
+    from tetris.homework.runner.process import scratch
 
     with scratch() as folder:
         yield CompiledTest(script, folder)

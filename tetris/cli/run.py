@@ -5,14 +5,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from tetris.calls import Boards
 from tetris.cli import playing
 from tetris.cli.compare import add_comparison_flags, comparison_options, report
 from tetris.compare.outputs import Options
 from tetris.errors import FormatError
-from tetris.reader import Source, check_size, opened
+from tetris.files.reader import Source, check_size, opened
+from tetris.files.styled import visible
+from tetris.script.calls import Boards
 from tetris.script.player import run
-from tetris.styled import visible
 
 EXAMPLES = """\
 examples:

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from tetris.calls import Place
 from tetris.cli import output, playing
-from tetris.draw.page import stepper
-from tetris.draw.sheet import sheet, titled
 from tetris.errors import FormatError
-from tetris.heap.replay import Act
+from tetris.files.reader import Source, as_typed, opened
+from tetris.files.styled import line, plain
+from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.formats import json_pieces, text_lines
+from tetris.memory.model.replay import Act
+from tetris.memory.page import stepper
 from tetris.memory.script_trace import RecordedBoards, TracedBoards, acts_of, check_step, selected
-from tetris.reader import Source, as_typed, opened
-from tetris.styled import line, plain
+from tetris.script.calls import Place
 
 EXAMPLES = """\
 examples:

@@ -3,7 +3,7 @@
 from itertools import islice, zip_longest
 
 from tetris.compare.prints import Printed
-from tetris.styled import Line, cell_width, counted, line, visible
+from tetris.files.styled import Line, cell_width, counted, line, visible
 
 _COLUMNS, _ROWS, _SENTENCES = 22, 24, 6
 _NAMES = {" ": "air", "\t": "a tab", "\0": "a NUL", "\xa0": "a no-break space"}

@@ -11,8 +11,8 @@ from tetris.compare.near_miss import near_miss
 from tetris.compare.prints import Printed, find_boards
 from tetris.compare.runaway import read_actual
 from tetris.errors import FormatError
-from tetris.reader import Source
-from tetris.styled import Line, counted, line, shortened
+from tetris.files.reader import Source
+from tetris.files.styled import Line, counted, line, shortened
 
 _DETAILED, _NEAR_MISS_TRIES = 5, 500
 

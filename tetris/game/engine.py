@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, Self
 
 from tetris import arguments
 from tetris.board import Tetris
-from tetris.calls import Call
 from tetris.errors import FormatError, TetrisError, quoted
 from tetris.game import rules as rule_sets
 from tetris.game.rules import RULES, Rules
 from tetris.game.shapes import Shape, ShapeList, Square, Squares
-from tetris.heap.observer import Observation
-from tetris.heap.snapshot import printed
+from tetris.memory.model.observer import Observation
+from tetris.memory.model.snapshot import printed
 from tetris.memory.step import Step, step_of
+from tetris.script.calls import Call
 
 STATE_VERSION = 1
 

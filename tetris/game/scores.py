@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tetris.errors import FormatError
-from tetris.reader import opened
-from tetris.writer import replace_file
+from tetris.files.reader import opened
+from tetris.files.writer import replace_file
 
 VERSION = 1
 KEPT = 10

@@ -2,15 +2,15 @@
 
 from textwrap import wrap
 
-from tetris.draw.characters import draw
-from tetris.draw.window import Room
+from tetris.files.styled import ASCII, Line, counted, line, visible
 from tetris.game.app import BEST, CRAZY, MENU, RULE_SET, SPEED, App
 from tetris.game.controls import figures
 from tetris.game.engine import Game
 from tetris.game.rules import PAUSE, Rules
 from tetris.game.shapes import Shape
 from tetris.game.tiles import Look, Tile, beside, clipped, full_row, half_rows
-from tetris.styled import ASCII, Line, counted, line, visible
+from tetris.memory.draw.characters import draw
+from tetris.memory.draw.window import Room
 
 _PANEL, _MEMORY_PANEL = 24, 52
 _MENU_SIZE = 46, 18

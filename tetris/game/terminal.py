@@ -15,11 +15,11 @@ from typing import Any
 
 from blessed import Terminal
 
+from tetris.files.styled import Line, Span
 from tetris.game.app import App
 from tetris.game.screens import fits, frame
 from tetris.game.shapes import COLOURS
 from tetris.game.tiles import Look, length
-from tetris.styled import Line, Span
 
 _RESIZE_SECONDS = 0.2  # how often an idle game looks at the window's size
 _ESCAPE_SECONDS = 0.1

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from tetris.files.styled import Line
 from tetris.game.shapes import Square
-from tetris.styled import Line
 
 
 class Look(NamedTuple):

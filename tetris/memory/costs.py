@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tetris.calls import ASSIGN, DEFINITIONS, NEW, QUERIES, Boards, Call
+from tetris.files.reader import Source
 from tetris.memory.strategies import Cost, Strategy, Tally, doubled
-from tetris.reader import Source
+from tetris.script.calls import ASSIGN, DEFINITIONS, NEW, QUERIES, Boards, Call
 from tetris.script.player import play_for_boards
 
 EXPERIMENT_SIZES = (75, 150, 300, 600, 1200, 2400)

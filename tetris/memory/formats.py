@@ -6,14 +6,14 @@ from dataclasses import fields
 from typing import Any
 
 from tetris.compare.outputs import explain_print
-from tetris.draw import narration
-from tetris.draw.characters import WIDTH, describe
-from tetris.heap.events import Event
-from tetris.heap.outcome import SourceLine
-from tetris.heap.replay import Act
-from tetris.heap.snapshot import printed
+from tetris.files.styled import Line, line
+from tetris.memory.draw import narration
+from tetris.memory.draw.characters import WIDTH, describe
+from tetris.memory.model.events import Event
+from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.replay import Act
+from tetris.memory.model.snapshot import printed
 from tetris.memory.step import Step, step_of
-from tetris.styled import Line, line
 
 JSON_VERSION = 1
 _LEDGER = [each.name for each in fields(Step) if each.repr]

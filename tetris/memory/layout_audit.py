@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from tetris.heap.kinds import Kind
-from tetris.heap.layout import Breach, breaches, sharing
-from tetris.heap.observer import Observer, require_board
+from tetris.memory.model.kinds import Kind
+from tetris.memory.model.layout import Breach, breaches, sharing
+from tetris.memory.model.observer import Observer, require_board
 
 # With no call to blame, the array is as likely to be right as the number that measures it.
 _MISFITS = (Kind.OVERSIZED_ARRAY, Kind.UNDERSIZED_ARRAY, Kind.UNINITIALISED)

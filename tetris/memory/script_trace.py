@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tetris.board import Tetris
-from tetris.calls import QUERIES, Boards, Call, Place
 from tetris.errors import FormatError, TetrisError
-from tetris.heap.observer import Observation
-from tetris.heap.replay import Act
-from tetris.reader import Source
+from tetris.files.reader import Source
+from tetris.memory.model.observer import Observation
+from tetris.memory.model.replay import Act
+from tetris.script.calls import QUERIES, Boards, Call, Place
 from tetris.script.player import Failure, play_for_boards
 
 

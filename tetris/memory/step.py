@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from tetris.calls import Call
-from tetris.draw.characters import describe
-from tetris.draw.sheet import Panel, sheet
-from tetris.draw.story import title
-from tetris.heap.change import Arrays, Change, cells_in
-from tetris.heap.observer import Observation
-from tetris.styled import plain, shortened
+from tetris.files.styled import plain, shortened
+from tetris.memory.draw.characters import describe
+from tetris.memory.draw.sheet import Panel, sheet
+from tetris.memory.draw.story import title
+from tetris.memory.model.change import Arrays, Change, cells_in
+from tetris.memory.model.observer import Observation
+from tetris.script.calls import Call
 
 
 @dataclass(frozen=True, slots=True)

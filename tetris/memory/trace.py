@@ -5,15 +5,15 @@ from functools import partial
 from typing import Any
 
 from tetris.arguments import integer
-from tetris.calls import NEW, QUERIES, Call, Place
-from tetris.draw.characters import describe
-from tetris.draw.page.stepper import frame, page
-from tetris.draw.sheet import sheet, titled
-from tetris.heap.observer import Observation, field, require_board
-from tetris.heap.replay import Act
+from tetris.files.styled import plain
+from tetris.memory.draw.characters import describe
+from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.formats import json_pieces
+from tetris.memory.model.observer import Observation, field, require_board
+from tetris.memory.model.replay import Act
+from tetris.memory.page.stepper import frame, page
 from tetris.memory.step import step_of
-from tetris.styled import plain
+from tetris.script.calls import NEW, QUERIES, Call, Place
 
 _READ_ONLY = (*QUERIES, "print", "cell", "copy", "moves", "landing_row", "piece_squares")
 _NOTEBOOK_STEPS = 12

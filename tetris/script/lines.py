@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from tetris.calls import Place
 from tetris.errors import FormatError
-from tetris.reader import Source, as_typed
+from tetris.files.reader import Source, as_typed
+from tetris.files.styled import cell_width, visible
+from tetris.script.calls import Place
 from tetris.script.parser import Brace, Extent, Statements, Unfinished, parse_line, parse_lines
 from tetris.script.tokens import LineError
-from tetris.styled import cell_width, visible
 
 MAX_STATEMENT_LINES = 100
 _GOES_ON = re.compile(r"\s*(<<|\.[^\W\d]|==?|\+|\()")  # no statement starts so

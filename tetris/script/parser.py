@@ -5,9 +5,9 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from tetris.calls import ASSIGN, COPY, METHODS, NEW, QUERIES, Call
 from tetris.errors import quoted
 from tetris.script import tokens
+from tetris.script.calls import ASSIGN, COPY, METHODS, NEW, QUERIES, Call
 from tetris.script.tokens import END, NAME, NUMBER, STRING, LineError, Token
 
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from tetris import text
 from tetris.board import Tetris
-from tetris.calls import ASSIGN, COPY, DEFINITIONS, NEW, PUT_RIGHT, Boards, Call, Place
 from tetris.errors import FormatError, TetrisError, quoted
-from tetris.reader import Source
+from tetris.files.reader import Source
+from tetris.script.calls import ASSIGN, COPY, DEFINITIONS, NEW, PUT_RIGHT, Boards, Call, Place
 from tetris.script.lines import ScriptError, ScriptLine, parse
 from tetris.script.parser import Assert, Brace, Do, Extent, Keep, Name, Print, Statement, Value
 from tetris.script.tokens import LineError

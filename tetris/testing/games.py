@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tetris import arguments
 from tetris.board import Tetris
-from tetris.calls import NEW, QUERIES, WIDTH_CHANGES, Call
 from tetris.pieces import ROTATIONS
+from tetris.script.calls import NEW, QUERIES, WIDTH_CHANGES, Call
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -22,7 +22,7 @@ def legal_games(
     """Games of the course's methods that shrink to few calls. `max_width` is for the start."""
     from hypothesis import strategies as st
 
-    from tetris.check.sequences import Repertoire
+    from tetris.homework.judge.games import Repertoire
 
     if not isinstance(pieces, str) or not pieces:
         raise arguments.wrong_type("pieces", "a string of pieces' letters", pieces)

@@ -7,8 +7,8 @@ from contextlib import redirect_stdout
 from tetris.arguments import wrong_type
 from tetris.compare.outputs import explain_print
 from tetris.errors import FormatError
-from tetris.reader import Source, as_typed
-from tetris.styled import plain
+from tetris.files.reader import Source, as_typed
+from tetris.files.styled import plain
 
 
 def assert_prints(board: object, expected: str) -> None:

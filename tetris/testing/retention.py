@@ -15,8 +15,8 @@ from types import FrameType, FunctionType
 from typing import Any, NamedTuple
 
 from tetris.board import Tetris
-from tetris.heap.observer import cells
-from tetris.styled import counted
+from tetris.files.styled import counted
+from tetris.memory.model.observer import cells
 
 _FRAMES, _LISTED = 16, 5
 _SEQUENCES = (bytearray, array, list, str, bytes)

@@ -1,0 +1,84 @@
+import pytest
+
+from tests.snapshots import board
+from tetris.memory.model.layout import breaches, sharing
+from tetris.memory.model.snapshot import Block, Snapshot, Status
+
+ROOMY = board("OO")._replace(columns={0: Block(1, 2, 5, "OO")})
+
+
+@pytest.mark.parametrize(
+    ("snapshot", "expected"),
+    [
+        (board("OO - .I"), []),
+        (Snapshot(), []),
+        (board("OO", [1]), [("oversized-array", "data[0] has 2 cells, but heights[0] is 1")]),
+        (board("O", [2]), [("undersized-array", "data[0] has 1 cell, but heights[0] is 2")]),
+        (board("- -", [0, 2]), [("undersized-array", "data[1] is null, but heights[1] is 2")]),
+        (
+            board("OO.", [2]),
+            [
+                ("oversized-array", "data[0] has 3 cells, but heights[0] is 2"),
+                ("air-on-top", "data[0] has air on top"),
+            ],
+        ),
+        (
+            board("OO.O", [3]),
+            [
+                ("oversized-array", "data[0] has 4 cells, but heights[0] is 3"),
+                ("air-on-top", "data[0] has air on top"),
+            ],
+        ),
+        (board("O."), [("air-on-top", "data[0] has air on top")]),
+        (
+            board("O.O", [2]),
+            [
+                ("oversized-array", "data[0] has 3 cells, but heights[0] is 2"),
+                ("air-on-top", "data[0] has air on top"),
+            ],
+        ),
+        (board("@1"), [("empty-array", "data[0] is an array of no cells; it should be null")]),
+        (ROOMY, [("spare-capacity", "data[0] holds 2 but has room for 5")]),
+        (board("-", [None]), [("uninitialised", "heights[0] is not set")]),
+        (board("-")._replace(width=None), [("uninitialised", "the width is not set to a number")]),
+        (
+            board("!", [3]),
+            [("use-after-free", "data[0] points to freed memory, but heights[0] is 3")],
+        ),
+        (board("!"), [("stale-pointer", "data[0] should be null, but points to freed memory")]),
+        (
+            board("?", [1]),
+            [("uninitialised", "data[0] was never set, or is not from new[], but heights[0] is 1")],
+        ),
+        (board("- OO", [0]), [("undersized-array", "heights has 1 entry, but the width is 2")]),
+        (
+            board("-", [0, 4]),
+            [("oversized-array", "heights has 2 entries, but the width is 1")],
+        ),
+    ],
+)
+def test_breaches(snapshot, expected):
+    found = breaches(snapshot)
+    assert [(breach.kind, breach.message) for breach in found] == expected
+    for breach in found:
+        assert breach.message.startswith(str(breach.label or "the width"))
+        assert breach.array == dict(snapshot.pointers()).get(breach.label)
+
+
+def test_sharing():
+    [within] = sharing({"t": board("OO@1 OO@1")})
+    assert (within.kind, str(within.label), within.array.identity) == ("shared-array", "data[1]", 1)
+    assert within.message == "data[1] is the same array as data[0]"
+    across = sharing({"t": board("OO"), "u": board("OO", outer=(5, 6))})
+    assert [each.message for each in across] == ["u.data[0] is the same array as t.data[0]"]
+    text = Block(1, 1, 1, "I", Status.VALUE)
+    assert sharing({"t": board("I I")._replace(columns={0: text, 1: text})}) == []
+    assert sharing({"t": board("? ?")}) == []
+
+
+def test_contents_are_what_the_print_would_read():
+    assert board("OOX - I TT", [2, 0, -1, 5]).contents() == ("OO", "", "", "TT")
+    assert board("OO", width=0).contents() == Snapshot().contents() == ()
+    assert board("OO II", width=1).contents() == ("OO",)
+    assert board("OO II", width=3).contents() == ("OO", "II")
+    assert (board("O.O III").full_rows(), board("OO -").full_rows()) == ([0, 2], [])

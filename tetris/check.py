@@ -1,0 +1,37 @@
+"""Find the mistakes in a student's board, and score it: `tetris check` as a function."""
+
+import os
+
+from tetris import arguments
+from tetris.homework.assignment import Assignment, load_assignment
+from tetris.homework.intake.finder import only_submission
+from tetris.homework.judge.examination import examine
+from tetris.homework.judge.findings import Report
+from tetris.homework.judge.settings import settings_from
+from tetris.homework.runner import process
+from tetris.homework.runner.process import MachineError
+
+__all__ = ["MachineError", "check"]
+
+
+def check(
+    path: str | os.PathLike[str],
+    *,
+    seed: int = 0,
+    pieces: str | None = None,
+    strict: bool = False,
+    assignment: str | os.PathLike[str] | None = None,
+) -> Report:
+    """Check one submission. This runs its code, and is no sandbox.
+
+    Raises MachineError if a limit of the machine allows no grade.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise arguments.wrong_type("path", "a path", path)
+    rules = Assignment() if assignment is None else load_assignment(os.fspath(assignment))
+    settings = settings_from(arguments.integer(seed, "seed"), pieces, strict, rules)
+    with process.scratch() as scratch:
+        report = examine(only_submission(os.fspath(path), scratch), settings, scratch)
+    if report.problem:
+        raise MachineError(f"no grade: {report.problem}")
+    return report

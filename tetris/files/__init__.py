@@ -1,0 +1,3 @@
+"""Users' files in, whole files out, and text made harmless."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Downloads and archives: which files are whose."""
+
+__all__: list[str] = []

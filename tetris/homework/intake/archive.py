@@ -1,0 +1,81 @@
+"""Unpack a zip within limits, and never outside its folder."""
+
+import zipfile
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from tetris.homework.runner.program import Unrunnable
+from tetris.memory.model.kinds import Kind
+
+
+class Allowance(NamedTuple):
+    files: int
+    megabytes: int
+
+
+ONE_SUBMISSION, WHOLE_CLASS = Allowance(2_000, 64), Allowance(100_000, 2_048)
+_UTF8_NAMES = 0x800
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and path.is_file()
+
+
+def paths_in(archive: Path) -> list[list[str]]:
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            return list(filter(_is_wanted, map(_parts, opened.infolist())))
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return []  # unpacking will say why
+
+
+def unpack(archive: Path, folder: Path, allowance: Allowance) -> None:
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            members = [(_parts(each), each) for each in opened.infolist() if not each.is_dir()]
+            wanted = [(parts, each) for parts, each in members if _is_wanted(parts)]
+            _check_size(archive, [each for _, each in wanted], allowance)
+            if unsafe := [each.filename for parts, each in members if ".." in parts]:
+                raise _refusal(archive, f"holds a path that leads outside it: {unsafe[0]!r}")
+            for parts, member in wanted:
+                # A link is written as a plain file, and zipfile stops at the size that is declared.
+                target = folder.joinpath(*parts)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                with opened.open(member) as source, target.open("wb") as file:
+                    while chunk := source.read(2**16):
+                        file.write(chunk)
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError):
+        raise _refusal(archive, "is damaged, or is not a zip") from None
+    except (RuntimeError, NotImplementedError):
+        raise _refusal(archive, "has a password or an unusual compression") from None
+    except (FileExistsError, NotADirectoryError, IsADirectoryError):
+        raise _refusal(archive, "gives one name to both a file and a folder") from None
+
+
+def _parts(member: zipfile.ZipInfo) -> list[str]:
+    name = member.filename
+    if not member.flag_bits & _UTF8_NAMES:  # macOS writes UTF-8 without saying so
+        try:
+            name = name.encode("cp437").decode()
+        except UnicodeError:
+            name = member.filename
+    parts = name.replace("\\", "/").split("/")
+    return [part.replace(":", "_")[:120] for part in parts if part not in ("", ".")]
+
+
+def _is_wanted(parts: list[str]) -> bool:
+    """An editor's or a tool's own folders can hold thousands of files."""
+    hidden = [part for part in parts[:-1] if part[0] == "." or part in ("__MACOSX", "venv")]
+    return bool(parts) and not hidden
+
+
+def _check_size(archive: Path, members: list[zipfile.ZipInfo], allowance: Allowance) -> None:
+    if len(members) > allowance.files:
+        raise _refusal(archive, f"holds {len(members):,} files; the limit is {allowance.files:,}")
+    if sum(each.file_size for each in members) > allowance.megabytes * 2**20:
+        raise _refusal(archive, f"unpacks to more than the limit of {allowance.megabytes:,} MiB")
+
+
+def _refusal(archive: Path, cause: str) -> Unrunnable:
+    return Unrunnable(Kind.NO_SUBMISSION, f"{archive.name} {cause}.")

@@ -1,0 +1,120 @@
+"""What the checker reports of a submission."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from tetris.homework.intake.downloads import Student
+from tetris.homework.judge.cases import Area, Orientation
+from tetris.homework.judge.score import Credit, Standing
+from tetris.memory.model.kinds import Kind
+from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.replay import Act
+
+TITLES = {
+    Kind.NO_SUBMISSION: "Nothing to check",
+    Kind.COMPILE_ERROR: "The code does not compile",
+    Kind.BORROWED_BOARD: "The class is the library's own",
+    Kind.MISSING_METHOD: "A method is missing",
+    Kind.MISSING_FIELD: "A field is missing",
+    Kind.WRONG_SHAPE: "A piece has the wrong shape, letter or column",
+    Kind.OVERWRITES_SQUARE: "A piece lands too low and overwrites a square",
+    Kind.LANDS_TOO_LOW: "A piece lands too low",
+    Kind.LANDS_TOO_HIGH: "A piece lands too high",
+    Kind.WRONG_SQUARES: "Squares are lost or misplaced",
+    Kind.WRONG_ROWS: "The wrong rows are removed",
+    Kind.AIR_ON_TOP: "Air is left on top of a column",
+    Kind.WRONG_WIDTH: "The width is wrong",
+    Kind.WRONG_RESULT: "A method returns the wrong value",
+    Kind.WRONG_PRINT: "The print is wrong",
+    Kind.SHARED_ARRAY: "An array is shared, so a change to one place shows in another",
+    Kind.OVERSIZED_ARRAY: "An array is larger than its height or width",
+    Kind.UNDERSIZED_ARRAY: "An array is smaller than its height or width",
+    Kind.UNINITIALISED: "A cell, height or pointer is left uninitialised",
+    Kind.LEAK: "Memory leak: an array is never freed",
+    Kind.DOUBLE_FREE: "Double free: an array is freed twice",
+    Kind.OUT_OF_BOUNDS: "Out-of-bounds access",
+    Kind.USE_AFTER_FREE: "An array is used after it is freed",
+    Kind.BAD_FREE: "Memory is freed in the wrong way",
+    Kind.CRASH: "Crash",
+    Kind.HANG: "Hang: a call never returns",
+    Kind.MEMORY_LIMIT: "It runs out of memory",
+    Kind.EMPTY_ARRAY: "A zero-length array stands for null",
+    Kind.STALE_POINTER: "An empty column's pointer is not null",
+    Kind.RECOPIED: "A column that did not change is copied",
+    Kind.SPARE_CAPACITY: "Python keeps spare room in an array",
+    Kind.RESIZED_IN_PLACE: "An array is resized in place, not reallocated",
+    Kind.FORBIDDEN_CONTAINER: "A standard container is used",
+    Kind.EXTRA_MEMBER: "The class has more than its three fields",
+}
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    NOTE = "note"
+
+
+class Recording(NamedTuple):
+    """The end of a finding's script, line by line."""
+
+    acts: list[tuple[Act, int]]  # each with its line in the script
+    frame: int | None  # of the last call, where it goes wrong
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    detail: str
+    areas: frozenset[Area] = frozenset(Area)
+    severity: Severity = Severity.ERROR
+    script: str = ""
+    source: SourceLine | None = None
+    prints: tuple[str, str] | None = None
+    recording: Recording | None = field(default=None, repr=False, compare=False)
+    is_graded: bool = field(default=True, repr=False)
+
+    @property
+    def message(self) -> str:
+        return f"{TITLES[self.kind]}. {self.detail}"
+
+
+@dataclass
+class Report:
+    """`problem` says why the machine allowed no grade. Then `score` is None."""
+
+    path: str
+    credits: Mapping[Area, Credit]
+    pieces: str  # all that were played
+    is_partial: bool = False  # --pieces leaves out some that are required
+    extra_credit: Credit | None = None
+    penalties: Mapping[Kind, float] | None = None  # None if the assignment has none
+    students: tuple[Student, ...] = ()
+    late: bool = False
+    findings: list[Finding] = field(default_factory=list)
+    orientations: Mapping[Orientation, Standing] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)  # how it was checked
+    used: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    sources: Mapping[str, list[str]] = field(default_factory=dict, repr=False)
+    games: int = 0
+    random_games: int = 0
+    problem: str = ""
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity is Severity.ERROR]
+
+    @property
+    def passed(self) -> bool:
+        return not self.errors and not self.problem
+
+    @property
+    def score(self) -> float | None:
+        earned = sum(each.points for each in (*self.credits.values(), self.extra_credit) if each)
+        lost = sum((self.penalties or {}).values())
+        return None if self.problem else max(0, round(earned - lost, 6))
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(credit.most for credit in self.credits.values()), 6)

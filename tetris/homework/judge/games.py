@@ -1,0 +1,127 @@
+"""The sequences of calls that a submission plays, which reports call games. All are legal."""
+
+import random
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from tetris.pieces import ROTATIONS, Shapes
+from tetris.script.calls import ASSIGN, COPY, NEW, QUERIES, WIDTH_CHANGES, Call
+
+Game: TypeAlias = tuple[Call, ...]
+
+RANDOM_GAMES = 600
+_LONGEST = 24  # calls; then no height passes 99, where the course stops
+
+# A width, then calls: `O,0,1` is a piece, `F` is remove_full_rows, `<+` adds a left column.
+_TRAPS = (
+    "1 | 4 O,0,1 I,0,3 I,90,0 F | 2 Z,90,0 O,0,0 F | 2 T,90,0 F | 2 O,0,0 I,0,0 O,0,0 F"
+    "| 3 T,0,0 J,270,0 I,0,0 F | 3 T,90,1 J,180,0 | 2 S,270,0 S,270,0 | 2 Z,90,0 T,90,0"
+    "| 3 L,90,0 | 2 I,0,0 Z,90,0 | 2 O,0,0 ->| 2 O,0,0 <- | 1 I,0,0 F | 3 O,0,0 +> | 3 O,0,0 <+"
+    "| 2 F | 2 O,0,0 F O,0,0 | 2 O,0,0 clear O,0,0 | 2 O,0,0 u=copy u.O,0,0 F"
+    "| 2 O,0,0 t=t O,0,0 | 2 O,0,0 u=5 u.I,90,0 t=u O,0,3 | 5 I,90,0 u=2 u.O,0,0 t=u u.F"
+    "| 2" + " I,0,0" * _LONGEST + " O,0,0 F"
+    "| 4 I,90,0 O,0,0 O,0,0 I,0,2 I,0,3 F | 4 I,90,0 O,0,0 I,90,0 O,0,0 F | 4 I,90,0 I,0,0 F"
+)
+_SCENARIOS = (
+    "6 O,0,1 I,90,2 I,0,4 O,0,3 O,0,0 F"
+    "| 7 I,90,3 O,0,4 O,0,0 O,0,0 O,0,5 O,0,3 F I,0,2 F I,0,0 O,0,1 F I,0,6 O,0,1 O,0,4 I,0,3 F"
+    "| 5 I,90,1 O,0,0 <+ +> I,90,0 O,0,5 <- -> <- F"
+)
+# Some hundreds each way, in squares and bars, which every edition has. Nothing is printed.
+_LARGE = (
+    "2" + " I,0,0" * 65 + " O,0,0 I,0,1 F O,0,0 +> <+ O,0,2 u=copy -> F clear",
+    "2" + " I,0,0 I,0,1" * 35 + " I,0,0 F",
+    "260 O,0,258" + "".join(f" I,90,{4 * n}" for n in range(64)) + " O,0,256 F <+ +> O,0,260"
+    " u=copy -> <- I,0,259 F clear",
+)
+_SIGNS = {
+    "F": "remove_full_rows",
+    **dict(zip(("<+", "+>", "<-", "->"), WIDTH_CHANGES, strict=True)),
+}
+
+
+class Repertoire(NamedTuple):
+    """What a submission can be asked to do."""
+
+    methods: Collection[str]
+    shapes: Shapes
+
+    def legal(self, calls: Iterable[Call]) -> Game:
+        """The nearest legal game: pieces are moved onto the board, impossible calls dropped."""
+        widths: dict[str, int] = {}
+        game = []
+        for call in calls:
+            method, args, name = call
+            source = args[0] if method in (COPY, ASSIGN) else name
+            if method not in self.methods or (method in (NEW, COPY)) == (name in widths):
+                continue
+            width = args[0] if method == NEW else widths.get(source, 0)
+            if method in WIDTH_CHANGES and width:
+                width += 1 if method.startswith("add") else -1
+            if width < 1:
+                continue
+            if method == "add_piece":
+                piece, rotation, column = args
+                if piece not in self.shapes:
+                    continue
+                if (last := width - len(self.shapes[piece][rotation])) < 0:
+                    continue
+                call = call._replace(args=(piece, rotation, max(0, min(column, last))))
+            widths[name] = width
+            if method == "destroy":
+                del widths[name]
+            game.append(call)
+        return tuple(game)
+
+
+@cache
+def _call(word: str) -> Call:
+    name, _, word = word.rpartition(".")
+    if "=" in word:
+        name, value = word.split("=")
+        if value.isdigit():
+            return Call(NEW, (int(value),), name)
+        return Call(COPY, ("t",), name) if value == "copy" else Call(ASSIGN, (value,), name)
+    if "," in word:
+        piece, rotation, column = word.split(",")
+        return Call("add_piece", (piece, int(rotation), int(column)), name or "t")
+    return Call(_SIGNS.get(word, word), (), name or "t")
+
+
+def _finished(calls: list[Call], *, prints: bool = True) -> list[Call]:
+    """Every game ends by asking each question, and destroying each board."""
+    endings = (*QUERIES, *["print"] * prints, "destroy")
+    return calls + [Call(method, (), name) for name in "tu" for method in endings]
+
+
+def set_games(shapes: Shapes) -> Iterator[list[Call]]:
+    """The known traps, each orientation on the floor and on its like, and the course's own."""
+    orientations = [
+        f"{len(shape) + 2} {piece},{rotation},1 {piece},{rotation},0 {piece},{rotation},2"
+        for piece, rotations in shapes.items()
+        for rotation, shape in rotations.items()
+    ]
+    every_piece = "20 " + " ".join(f"{p},{90 * n},{5 * n}" for p in shapes for n in range(4))
+    for text in [*_TRAPS.split("|"), *orientations, *_SCENARIOS.split("|"), every_piece, *_LARGE]:
+        calls = [_call(word) for word in f"t={text.strip()}".split()]
+        yield _finished(calls, prints=text not in _LARGE)
+
+
+def random_games(seed: int, pieces: str, count: int) -> Iterator[list[Call]]:
+    """Narrow boards, where rows fill and pieces interlock all the time."""
+    rng = random.Random(str(seed))  # as an integer, -1 would give the games of 1
+    weights = {"piece": 60, "F": 22, "<+": 3, "+>": 3, "<-": 3, "->": 3, "clear": 1}
+    weights |= dict.fromkeys((*QUERIES, "print"), 1)
+    for number in range(count):
+        width = rng.choice([1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 8])
+        words = [f"t={width}"]
+        two_boards = number % 8 == 7
+        length = rng.randint(3, _LONGEST if number % 2 else 8)
+        for word in rng.choices(list(weights), list(weights.values()), k=length):
+            if word == "piece":
+                word = f"{rng.choice(pieces)},{rng.choice(ROTATIONS)},{rng.randrange(width)}"
+            if two_boards and rng.random() < 0.3:
+                words.append(rng.choice(["u=copy", f"u={rng.randint(1, 5)}", "u=t", "t=u", "t=t"]))
+            words.append(f"u.{word}" if two_boards and rng.random() < 0.4 else word)
+        yield _finished([_call(word) for word in words])

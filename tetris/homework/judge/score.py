@@ -1,0 +1,125 @@
+"""Points, in proportion to the cases that a class gets right.
+
+Every submission meets the same calls from the same right boards. A case earns its share of its
+method's area if every call of it is right. It earns a share of the two memory areas if it is
+right *and* sound in that respect: otherwise a mistake that hid a leak would earn points. So one
+more mistake can only lose cases, and mending one never lowers the score.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from math import floor
+from typing import NamedTuple
+
+from tetris.homework.judge.cases import AREA_OF_METHOD, Area, Case, Orientation
+from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES, Symptom, Variety
+
+POINTS = {
+    Area.BASICS: 10,
+    Area.ADD_PIECE: 25,
+    Area.ROWS: 20,
+    Area.WIDTHS: 15,
+    Area.LIFETIME: 10,
+    Area.SIZES: 10,
+    Area.SAFETY: 10,
+}
+_METHOD_AREAS = tuple(dict.fromkeys(AREA_OF_METHOD.values()))
+
+
+class Standing(StrEnum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    NOT_WRITTEN = "not written"
+
+
+class Credit(NamedTuple):
+    points: float
+    most: float
+    cases_passed: int = 0
+    cases: int = 0
+
+
+@dataclass(slots=True)
+class Marks:
+    right: bool = True
+    exact: bool = True
+    safe: bool = True
+    written: bool = False
+
+    def earns(self, area: Area) -> bool:
+        return self.right and {Area.SIZES: self.exact, Area.SAFETY: self.safe}.get(area, True)
+
+
+class Scorecard:
+    def __init__(self, strict: bool = False) -> None:
+        self.cases: dict[Case, Marks] = defaultdict(Marks)
+        self._forgiven = frozenset() if strict else NOTES
+
+    def record(self, case: Case, symptoms: Iterable[Symptom] | None) -> None:
+        """None is for a call that could not be made."""
+        marks = self.cases[case]
+        if symptoms is None:
+            marks.right = False
+            return
+        written = True
+        for symptom in symptoms:
+            if symptom.kind not in self._forgiven:
+                marks.right &= not symptom.spoils
+                marks.exact &= symptom.kind not in ABOUT_SIZES
+                marks.safe &= symptom.kind not in ABOUT_SAFETY
+                written &= symptom.variety is not Variety.NOTHING_DONE
+        marks.written |= written
+
+    def orientations(self) -> dict[Orientation, Standing]:
+        found = defaultdict(list)
+        for case, marks in self.cases.items():
+            if case.orientation:
+                found[case.orientation].append(marks)
+        return {orientation: _standing(marks) for orientation, marks in found.items()}
+
+    def credits(self, points: Mapping[Area, float] = POINTS) -> dict[Area, Credit]:
+        credits = {}
+        for area, most in points.items():
+            parts = [area] if area in _METHOD_AREAS else _METHOD_AREAS
+            passes = {part: self._passes(part, area) for part in parts}
+            shares = [Fraction(sum(each), len(each) or 1) * POINTS[k] for k, each in passes.items()]
+            share = Fraction(sum(shares), sum(POINTS[part] for part in parts))
+            every = [each for passed in passes.values() for each in passed]
+            credits[area] = Credit(_rounded(most, share, points), most, sum(every), len(every))
+        return credits
+
+    def extra_credit(self, most: float, points: Mapping[Area, float]) -> Credit:
+        """For a card of the extra pieces alone. A case counts if nothing at all is wrong in it."""
+        passed = sum(marks.right and marks.exact and marks.safe for marks in self.cases.values())
+        share = Fraction(passed, len(self.cases) or 1)
+        return Credit(_rounded(most, share, points), most, passed, len(self.cases))
+
+    def _passes(self, part: Area, area: Area) -> list[bool]:
+        cases = {case: marks for case, marks in self.cases.items() if case.area is part}
+        # Doing nothing when nothing is to be done counts once the method does something right.
+        working = {
+            case.method for case, marks in cases.items() if marks.earns(area) and not case.idle
+        }
+        working |= {case.method for case in cases} - {
+            case.method for case in cases if not case.idle
+        }
+        return [marks.earns(area) and case.method in working for case, marks in cases.items()]
+
+
+def _rounded(most: float, share: Fraction, points: Mapping[Area, float]) -> float:
+    """Down, so that full marks mean no error, and to steps of at most a hundredth of the total."""
+    if share == 1:
+        return most
+    total = sum(points.values())
+    steps = 1 if total >= 100 else 10 if total >= 10 else 100
+    earned = floor(Fraction(str(most)) * share * steps)
+    return earned if steps == 1 else earned / steps
+
+
+def _standing(marks: list[Marks]) -> Standing:
+    if all(each.right for each in marks):
+        return Standing.RIGHT
+    return Standing.WRONG if any(each.written for each in marks) else Standing.NOT_WRITTEN

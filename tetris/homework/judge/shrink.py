@@ -1,0 +1,68 @@
+"""Cut a failing game down to a few calls."""
+
+from collections.abc import Callable, Iterator
+
+from tetris.homework.judge.games import Game, Repertoire
+from tetris.homework.judge.occurrence import Sighting
+from tetris.memory.model.kinds import Kind
+from tetris.script.calls import NEW, Call
+
+_ATTEMPTS = 250  # a count and not a time, so that the same seed gives the same report
+_SLOW_ATTEMPTS = 5  # one that still hangs takes the whole time limit
+
+
+def shrink(
+    sighting: Sighting, repertoire: Repertoire, find_again: Callable[[Game], Sighting | None]
+) -> Sighting:
+    """The same mistake in the simplest game found."""
+    tried, slow = {sighting.calls}, 0
+    candidates = _simpler(sighting.calls)
+    while len(tried) < _ATTEMPTS and slow < _SLOW_ATTEMPTS and (calls := next(candidates, None)):
+        game = repertoire.legal(calls)
+        if game in tried or not game or _size(game) >= _size(sighting.calls):
+            continue
+        tried.add(game)
+        if (found := find_again(game)) and (sighting.assisted or not found.assisted):
+            slow += found.symptom.kind in (Kind.HANG, Kind.MEMORY_LIMIT)
+            sighting, candidates = found, _simpler(found.calls)
+    return sighting
+
+
+def complexity(sighting: Sighting) -> tuple[bool, int, int]:
+    """A script that the class plays unaided is worth more than a shorter one."""
+    return bool(sighting.assisted), *_size(sighting.calls)
+
+
+def _size(game: Game) -> tuple[int, int]:
+    return len(game), sum(n for call in game for n in call.args if isinstance(n, int))
+
+
+def _simpler(game: Game) -> Iterator[list[Call]]:
+    """The boldest cuts first. The last call is the one that fails, so it stays."""
+    calls, last = list(game), len(game) - 1
+    for length in (64, 32, 16, 8, 4, 3, 2, 1):
+        for start in range(1, last - length + 1, max(1, length // 2)):
+            yield calls[:start] + calls[start + length :]
+    for index in range(1, last if last < 30 else 1):
+        without = calls[:index] + calls[index + 1 :]
+        # A width change can go if the board starts at the width that it gave.
+        for growth, shift in ((1, 0), (1, 1), (-1, 0), (-1, -1)):
+            if "column" in calls[index].method:
+                yield _reframed(without[:index], growth, shift) + without[index:]
+        for other in range(index + 1, last - 1):
+            yield without[:other] + without[other + 1 :]
+    for growth, shift in ((-1, -1), (-1, 0), (0, -1)):
+        yield _reframed(calls, growth, shift)
+    for index, call in enumerate(calls):
+        if call.method == "add_piece":
+            piece, rotation, column = call.args
+            for args in ((piece, 0, column), (piece, rotation, 0), (piece, rotation % 180, column)):
+                yield [*calls[:index], call._replace(args=args), *calls[index + 1 :]]
+
+
+def _reframed(calls: list[Call], growth: int, shift: int) -> list[Call]:
+    def moved(call: Call) -> Call:
+        change = {NEW: growth, "add_piece": shift}.get(call.method)
+        return call._replace(args=(*call.args[:-1], call.args[-1] + change)) if change else call
+
+    return [moved(call) for call in calls]

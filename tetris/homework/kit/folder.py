@@ -1,0 +1,119 @@
+"""Write a kit, and never over a file that its instructor has changed."""
+
+import hashlib
+import json
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+
+from tetris.errors import FormatError
+from tetris.files.writer import replace_file, try_writing
+from tetris.homework.assignment import Assignment, load_assignment
+from tetris.homework.kit.assignment_file import as_toml
+from tetris.homework.kit.bundles import gradescope_zip, submitty_files
+from tetris.homework.kit.handout import handout
+from tetris.homework.kit.stages import sample_output
+from tetris.homework.kit.starter import starter_files
+from tetris.homework.kit.wheel import wheel
+from tetris.homework.runner.edition import Ending
+from tetris.homework.runner.files import Language
+
+ASSIGNMENT_FILE = "assignment.toml"
+_MANIFEST, _MANIFEST_VERSION = ".kit.json", 1  # what was written last time, by its digest
+
+
+class Fate(StrEnum):
+    WRITTEN = "wrote"
+    UNCHANGED = "up to date"
+    KEPT = "kept your own"
+    REMOVED = "removed"
+
+
+class Kit:
+    def __init__(self, folder: Path) -> None:
+        if folder.exists() and not folder.is_dir():
+            raise FormatError(f"cannot write {folder}: it is a file, not a folder")
+        self._folder = folder
+        try:
+            self._digests = dict(json.loads((folder / _MANIFEST).read_bytes())["files"])
+        except (OSError, ValueError, KeyError, TypeError):  # then every file is taken for theirs
+            self._digests = {}
+
+    def assignment(self, given: Assignment | None, language: Language | None) -> Assignment:
+        """What the kit is made from. The folder's own file counts once it has been edited."""
+        own = self._folder / ASSIGNMENT_FILE
+        if self._is_edited(ASSIGNMENT_FILE):
+            edited = load_assignment(str(own))
+            if given and _settled(given, language) != _settled(edited, language):
+                raise FormatError(
+                    f"{own} has your edits, and differs from --assignment; remove one"
+                )
+            if language and language is not (edited.language or language):
+                raise FormatError(f"{own} sets the language to {edited.language}; change it there")
+            return replace(edited, language=language or edited.language)
+        if given and language and language is not (given.language or language):
+            raise FormatError(f"--assignment sets the language to {given.language}, not {language}")
+        return _settled(
+            given or (load_assignment(str(own)) if own.exists() else Assignment()), language
+        )
+
+    def write(self, assignment: Assignment) -> dict[str, Fate]:
+        files, fates = _files(assignment), {}
+        for name, contents in files.items():
+            path = self._folder / name
+            # An edit of the assignment stays the instructor's, even if we would write it alike.
+            is_theirs = name == ASSIGNMENT_FILE and self._is_edited(name)
+            is_same = path.is_file() and path.read_bytes() == contents and not is_theirs
+            fates[name] = (
+                Fate.UNCHANGED if is_same else Fate.KEPT if self._is_edited(name) else Fate.WRITTEN
+            )
+            if fates[name] is Fate.WRITTEN:  # all are tried first, so that a refusal changes none
+                path.parent.mkdir(parents=True, exist_ok=True)
+                try_writing(path)
+        for name in sorted(self._digests.keys() - files.keys()):
+            path = self._folder / name
+            is_inside = path.resolve().is_relative_to(self._folder.resolve())
+            if is_inside and path.is_file() and not self._is_edited(name):
+                path.unlink()
+                fates[name] = Fate.REMOVED
+            del self._digests[name]
+        try:
+            for name, contents in files.items():
+                if fates[name] is Fate.WRITTEN:
+                    replace_file(self._folder / name, [contents])
+                    if contents.startswith(b"#!"):
+                        (self._folder / name).chmod(0o755)
+                if fates[name] is not Fate.KEPT:
+                    self._digests[name] = _digest(contents)
+        finally:
+            manifest = json.dumps({"version": _MANIFEST_VERSION, "files": self._digests}, indent=1)
+            replace_file(self._folder / _MANIFEST, [manifest.encode(), b"\n"])
+        return fates
+
+    def _is_edited(self, name: str) -> bool:
+        path = self._folder / name
+        return path.exists() and (
+            path.is_dir() or _digest(path.read_bytes()) != self._digests.get(name)
+        )
+
+
+def _digest(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()
+
+
+def _settled(assignment: Assignment, language: Language | None) -> Assignment:
+    """A handout must ask for one language and one edition."""
+    language = language or assignment.language or Language.CPP
+    return replace(assignment, language=language, edition=assignment.edition or Ending.DESTROY)
+
+
+def _files(assignment: Assignment) -> dict[str, bytes]:
+    settled, built = _settled(assignment, None), wheel()
+    student = starter_files(settled)
+    student |= {"sample_output.txt": sample_output(settled), "handout.html": handout(settled)}
+    return {
+        ASSIGNMENT_FILE: as_toml(assignment).encode(),
+        **{f"student/{name}": text.encode() for name, text in student.items()},
+        "gradescope.zip": gradescope_zip(assignment, built),
+        **{f"submitty/{name}": each for name, each in submitty_files(assignment, built).items()},
+    }

@@ -1,0 +1,54 @@
+"""A wheel of this very installation, made with no build tool and no network."""
+
+import base64
+import hashlib
+import io
+import zipfile
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+
+from tetris import __version__
+from tetris.errors import FormatError
+
+WHEEL_NAME = f"dynamic_tetris-{__version__}-py3-none-any.whl"
+_ROOT = Path(__file__).parents[3]
+_SHIPPED = (".py", ".typed", ".toml", ".css", ".js", ".html", ".h", ".cpp", ".sh", ".in", "")
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes. Those that start as scripts are executable."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as opened:
+        for name, contents in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, so that the mode counts
+            member.external_attr = (0o100755 if contents.startswith(b"#!") else 0o100644) << 16
+            opened.writestr(member, contents, zipfile.ZIP_DEFLATED)
+    return archive.getvalue()
+
+
+def wheel() -> bytes:
+    try:
+        installed = metadata.distribution("dynamic-tetris")
+    except metadata.PackageNotFoundError:
+        raise FormatError(
+            "tetris kit needs the library installed; in the clone: pip install ."
+        ) from None
+    paths = [*sorted((_ROOT / "tetris").rglob("*")), _ROOT / "dynamic_tetris.py"]
+    files = {
+        path.relative_to(_ROOT).as_posix(): path.read_bytes()
+        for path in paths
+        if path.is_file() and path.suffix in _SHIPPED and not path.name.startswith(".")
+    }
+    about = f"dynamic_tetris-{__version__}.dist-info"
+    files[f"{about}/METADATA"] = (installed.read_text("METADATA") or "").encode()
+    files[f"{about}/entry_points.txt"] = (installed.read_text("entry_points.txt") or "").encode()
+    files[f"{about}/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    record = [f"{name},sha256={_digest(each)},{len(each)}\n" for name, each in files.items()]
+    files[f"{about}/RECORD"] = "".join([*record, f"{about}/RECORD,,\n"]).encode()
+    return zipped(files)
+
+
+def _digest(contents: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(contents).digest()).decode().rstrip("=")

@@ -1,0 +1,3 @@
+"""A check's results as text, HTML, JSON and gradebooks."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Build, drive and read a class in C++."""
+
+__all__: list[str] = []

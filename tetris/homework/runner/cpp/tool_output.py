@@ -1,0 +1,91 @@
+"""Read what compilers, linkers and symbolizers print: GNU's, LLVM's and Apple's."""
+
+import posixpath
+import re
+from pathlib import Path
+
+from tetris.homework.runner.program import Sources, source_line
+from tetris.memory.model.outcome import SourceLine
+
+_UNDEFINED = re.compile(
+    r"""undefined\ reference\ to\ [`'‘](.*)['’]     # GNU ld, gold
+    | undefined\ symbol:\ (.*)                      # lld
+    | ^\ +"?(.+?)"?,\ referenced\ from:             # Apple's ld64, and its successor
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_MANGLED_METHOD = re.compile(r"_+ZNK?6Tetris(?:(\d+)|(C\dERK?S_|C\d|D\d|aS))(.*)")
+_MANGLED_SPECIAL = {"CE": "Tetris(Tetris", "C": "Tetris(", "D": "~Tetris(", "aS": "operator=("}
+# What the driver calls the methods that have no plain name.
+_SPECIAL = {r"Tetris\(Tetris": "copy", r"operator=\(": "assign", r"~Tetris\(": "destructor"}
+
+
+def undefined_symbols(said: str) -> list[str]:
+    found = [next(filter(None, groups)) for groups in _UNDEFINED.findall(said)]
+    return list(dict.fromkeys(map(_demangled, found)))
+
+
+def _demangled(symbol: str) -> str:
+    """Enough of a method's name to tell which it is."""
+    if not (found := _MANGLED_METHOD.match(symbol)):
+        return symbol
+    if found[1]:
+        return f"Tetris::{found[3][: int(found[1])]}("
+    return "Tetris::" + _MANGLED_SPECIAL[re.sub(r"\d|RK?S_", "", found[2])]
+
+
+def plain_name(symbol: str) -> str:
+    """The word that a file must hold if it defines the symbol."""
+    words = re.findall(r"[A-Za-z]\w*", re.sub(r"\[abi:\w+\]", "", symbol).partition("(")[0])
+    return words[-1] if words else symbol
+
+
+def undefined_methods(symbols: list[str]) -> list[str]:
+    methods = []
+    for symbol in symbols:
+        if symbol.startswith("Tetris::"):
+            rest = symbol.removeprefix("Tetris::")
+            special = [name for sign, name in _SPECIAL.items() if re.match(sign, rest)]
+            methods += special or [plain_name(symbol)]
+    return methods
+
+
+def has_duplicates(said: str) -> bool:
+    return bool(re.search(r"multiple definition|duplicate symbol", said))
+
+
+def in_their_terms(said: str, folder: Path) -> str:
+    """With each path as it is within the submission."""
+    start = re.escape(f"{folder}/")
+    return re.sub(rf"{start}([^:\n]*)", lambda found: posixpath.normpath(found[1]), said)
+
+
+def first_error(said: str, sources: Sources) -> tuple[str, SourceLine | None]:
+    noise = r"In file inc| +from |collect2:|.*linker command failed"
+    lines = [text for text in said.splitlines() if not re.match(noise, text)]
+    signs = r"\berror\b|[Uu]ndefined"
+    first = next((n for n, text in enumerate(lines) if re.search(signs, text)), 0)
+    shown = "\n".join(text[:200] for text in lines[max(0, first - 1) :][:25])
+    place = re.match(r"([^:]+):(\d+):", lines[first]) if lines else None
+    return shown, source_line(sources, place[1], int(place[2])) if place else None
+
+
+def missing_returns(warnings: str, sources: Sources) -> dict[str, SourceLine]:
+    found = {}
+    for name, number in re.findall(r"^([^:\n]+):(\d+):\d+: warning: .*return-type", warnings, re.M):
+        above = "\n".join(sources.get(name, [])[: int(number)])
+        methods = re.findall(r"Tetris\s*::\s*(\w+)\s*\(", above)
+        if methods and (line := source_line(sources, name, int(number))):
+            found[methods[-1]] = line
+    return found
+
+
+def symbolized(text: str, sources: Sources) -> SourceLine | None:
+    """One line from addr2line, `file:12 (discriminator 1)`, or from atos, `... (file:12)`."""
+    found = re.search(r"\(in .*?\) \((.*):(\d+)\)$", text) or re.match(r"(.*):(\d+)", text)
+    if not found:
+        return None
+    name = found[1]
+    if "/" not in name and name not in sources:  # atos leaves out the folders
+        name = next((each for each in sources if posixpath.basename(each) == name), name)
+    return source_line(sources, name, int(found[2]))

@@ -1,0 +1,138 @@
+"""Run other programs within limits, and leave nothing behind."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from tetris.errors import TetrisError
+
+WINDOWS = sys.platform == "win32"
+_FILE_BLOCKS = 2**17  # of 512 bytes: 64 MiB in any one file
+_CPU_SECONDS = 900  # ends what would otherwise outlive us if we were killed outright
+_PASSED_ON = ("PATH", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR", "SYSTEMROOT")
+
+
+class MachineError(TetrisError):
+    """The machine, not the submission, stops the work. There is no grade."""
+
+
+@contextmanager
+def scratch(parent: Path | None = None) -> Iterator[Path]:
+    try:
+        holder = TemporaryDirectory(prefix="tetris-check-", dir=parent, ignore_cleanup_errors=True)
+    except OSError as error:
+        raise MachineError(f"no scratch folder can be made: {error.strerror}") from None
+    with holder as name:
+        folder = Path(name).resolve()
+        try:
+            yield folder
+        finally:
+            _end_strays(folder)
+
+
+def our_python(module: str) -> list[str]:
+    """A command that calls `main` in a module of this very package, whatever else is `tetris`."""
+    code = (
+        "import sys; sys.path.insert(0, sys.argv.pop(1)); "
+        f"from {module} import main; del sys.path[0]; main()"
+    )
+    return [sys.executable, "-P", "-c", code, str(Path(__file__).parents[3])]
+
+
+def start(
+    command: Sequence[str],
+    folder: Path,
+    *,
+    prologue: str = ":",
+    env: Mapping[str, str] | None = None,
+    **streams: Any,
+) -> subprocess.Popen[bytes]:
+    """Start a process in a group of its own. `prologue` is for the shell, where there is one."""
+    environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+    environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(folder))
+    environment |= {"LC_ALL": "C.UTF-8", "PYTHONUTF8": "1", **(env or {})}
+    if not WINDOWS:
+        limits = f"ulimit -c 0; ulimit -f {_FILE_BLOCKS}; ulimit -t {_CPU_SECONDS}"
+        # The shell stays, so that the program's parent is not us.
+        script = f'trap : ALRM; {{ {limits}; }} 2>/dev/null; {prologue}; "$@"; exit $?'
+        command = ["/bin/sh", "-c", script, "sh", *command]
+    return spawn(command, cwd=folder, env=environment, **{"stdin": subprocess.DEVNULL} | streams)
+
+
+def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    try:
+        return subprocess.Popen(command, bufsize=0, start_new_session=not WINDOWS, **options)
+    except OSError as error:
+        raise MachineError(
+            f"a process cannot start: {error.strerror}; is there a limit on processes or memory?"
+        ) from None
+
+
+def signal_group(process: subprocess.Popen[bytes], name: str) -> None:
+    """Windows has no signals, so there the process is simply ended."""
+    with suppress(OSError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, getattr(signal, name))
+
+
+def end(process: subprocess.Popen[bytes]) -> None:
+    signal_group(process, "SIGKILL")
+    process.wait()
+    for stream in (process.stdin, process.stdout):
+        if stream:
+            with suppress(OSError):
+                stream.close()
+
+
+def _end_strays(folder: Path) -> None:
+    """On Linux, end what left its process group but still has its home in our folder."""
+    if sys.platform != "linux":
+        return
+    mark = b"\0HOME=" + os.fsencode(folder)
+    for entry in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if mark in b"\0" + (entry / "environ").read_bytes():
+                os.kill(int(entry.name), signal.SIGKILL)
+
+
+def readable(pipes: Sequence[int], seconds: float) -> list[int]:
+    """The pipes that have something to read, or are closed."""
+    if sys.platform != "win32":
+        import select
+
+        return select.select(pipes, [], [], seconds)[0]
+    import _winapi
+    import msvcrt
+
+    def ready(pipe: int) -> bool:
+        try:
+            return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe), 0)[0])
+        except OSError:
+            return True
+
+    begun = time.perf_counter()
+    while not (found := list(filter(ready, pipes))):
+        waited = time.perf_counter() - begun
+        if waited >= seconds:
+            break
+        time.sleep(0.005 if waited > 0.05 else 0)
+    return found
+
+
+def resident_bytes(process: subprocess.Popen[bytes]) -> int:
+    """The memory of a process's whole group, by `ps`, for systems that ignore `ulimit`."""
+    try:
+        listing = subprocess.check_output(["ps", "-A", "-o", "pgid=,rss="], text=True)
+    except (OSError, subprocess.SubprocessError):
+        return 0
+    rows = [text.split() for text in listing.splitlines()]
+    return 1024 * sum(int(row[1]) for row in rows if row[:1] == [str(process.pid)])

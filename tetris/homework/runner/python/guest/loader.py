@@ -1,0 +1,162 @@
+"""Import a student's class, whatever test code stands around it.
+
+Each top-level statement runs by itself. One that raises is passed over. One that asks for input
+or never ends stops the driver, and the parent starts it again with that statement left out.
+"""
+
+import ast
+import builtins
+import importlib.util
+import io
+import os
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from importlib.machinery import SOURCE_SUFFIXES, FileFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, NoReturn
+
+from tetris.board import Tetris
+from tetris.homework.runner.python.guest.wire import Wire
+from tetris.memory.model.kinds import Kind
+
+_GUARD = "__tetris_statement__"
+_MOST_REMARKS = 5
+
+
+class Loader:
+    def __init__(self, wire: Wire, skipped: Collection[str]) -> None:
+        self.remarks: list[str] = []
+        self._wire, self._skipped = wire, skipped
+        self._running: list[str] = []
+        self._errors: list[BaseException] = []
+
+    def load(self, main: str) -> Any:
+        wire = self._wire
+        file = wire.root / main
+        os.chdir(file.parent)
+        self._install()
+        sys.stdin = _NoInput(wire)
+        try:
+            module = self._import(file)
+        except BaseException as error:
+            wire.leave(**wire.fault(error, Kind.COMPILE_ERROR))
+        sys.stdin = io.StringIO()
+        board_class = vars(module).get("Tetris")
+        if isinstance(board_class, type) and Tetris in board_class.__mro__:
+            self._refuse_borrowed()
+        if not callable(board_class):
+            self._refuse_classless(main)
+        return board_class
+
+    def _refuse_classless(self, main: str) -> NoReturn:
+        wire = self._wire
+        if any(isinstance(each, ImportError) and each.name == "tetris" for each in self._errors):
+            self._refuse_borrowed()
+        if self._errors:
+            syntax = isinstance(self._errors[0], SyntaxError | ImportError)
+            wire.leave(**wire.fault(self._errors[0], Kind.COMPILE_ERROR if syntax else Kind.CRASH))
+        wire.leave(fault=Kind.NO_SUBMISSION, detail=f"{main} defines no class named Tetris", at=[])
+
+    def missing_module(self) -> BaseException | None:
+        """An import that failed, which may be why a name is not defined later."""
+        return next((e for e in self._errors if isinstance(e, ImportError | SyntaxError)), None)
+
+    def _refuse_borrowed(self) -> NoReturn:
+        detail = "it takes Tetris from the library, or builds on it; write the class yourself"
+        self._wire.leave(fault=Kind.BORROWED_BOARD, detail=detail, at=[])
+
+    def _import(self, file: Path) -> ModuleType:
+        top, parts = file.parent, [] if file.stem == "__init__" else [file.stem]
+        while (top / "__init__.py").exists():
+            top, parts = top.parent, [top.name, *parts]
+        sys.path[:0] = dict.fromkeys(map(str, (top, file.parent, self._wire.root)))
+        sys.argv = [file.name]
+        # Our own modules are loaded by now, and give way to the student's of the same name.
+        theirs = {
+            e.stem for e in top.iterdir() if e.suffix == ".py" or (e / "__init__.py").exists()
+        }
+        for name in list(sys.modules):
+            if name.partition(".")[0] in theirs - sys.stdlib_module_names:
+                del sys.modules[name]
+        if top != file.parent:
+            return importlib.import_module(".".join(parts))
+        loader = self._loader_class(file.stem, str(file))
+        spec = importlib.util.spec_from_file_location(file.stem, file, loader=loader)
+        assert spec
+        module = sys.modules[file.stem] = importlib.util.module_from_spec(spec)
+        loader.exec_module(module)
+        return module
+
+    def _install(self) -> None:
+        wire, compiled = self._wire, self._compiled
+
+        class StatementLoader(SourceFileLoader):
+            def get_code(self, fullname: str) -> CodeType:
+                return compiled(self.path)
+
+        def finder(folder: str) -> FileFinder:
+            if not Path(folder).is_relative_to(wire.root.parent):
+                raise ImportError(folder)
+            return FileFinder(folder, (StatementLoader, SOURCE_SUFFIXES))
+
+        def note_opened(event: str, args: tuple[Any, ...]) -> None:
+            if event == "open" and isinstance(args[0], str | Path) and "r" in (args[1] or "r"):
+                wire.used += filter(None, [wire.name_of(os.path.abspath(args[0]))])  # noqa: PTH100
+
+        self._loader_class = StatementLoader
+        sys.path_hooks.insert(0, finder)
+        sys.addaudithook(note_opened)
+        setattr(builtins, _GUARD, self._statement)
+
+    def _compiled(self, path: str) -> CodeType:
+        tree = ast.parse(Path(path).read_text("utf-8"), path)
+        body: list[ast.stmt] = []
+        for statement in tree.body:
+            [place] = self._wire.place(path, statement.lineno) or [""]
+            if _must_stand_first(statement):
+                body.append(statement)
+            elif place not in self._skipped:
+                guard = ast.Call(ast.Name(_GUARD, ast.Load()), [ast.Constant(place)], [])
+                body.append(
+                    ast.copy_location(ast.With([ast.withitem(guard)], [statement]), statement)
+                )
+        tree.body = body
+        return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+
+    @contextmanager
+    def _statement(self, place: str) -> Iterator[None]:
+        self._running.append(place)
+        self._wire.send(statement=place)
+        try:
+            yield
+        except BaseException as error:
+            if not isinstance(error, ImportError):  # an import that is never used does no harm
+                self._wire.check_machine(error)
+            self._errors.append(error)
+            number, _, name = place.partition(":")
+            if len(self.remarks) < _MOST_REMARKS:
+                cause = self._wire.words(error).removeprefix("it ")
+                self.remarks.append(
+                    f"The top-level code at {name}:{number} {cause}; that is ignored."
+                )
+        finally:
+            self._running.pop()
+            self._wire.send(statement=self._running[-1] if self._running else None)
+
+
+def _must_stand_first(statement: ast.stmt) -> bool:
+    future = isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
+    return future or (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
+
+
+class _NoInput(io.StringIO):
+    """An exception would be swallowed by the loop with a bare `except` that usually asks."""
+
+    def __init__(self, wire: Wire) -> None:
+        super().__init__()
+        self._wire = wire
+
+    def readline(self, size: int | None = -1, /) -> str:  # type: ignore[override]
+        self._wire.leave(input=True)

@@ -1,0 +1,149 @@
+"""Follow the arrays of one game's boards: between calls, and if asked after every line."""
+
+import gc
+import sys
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+from tetris.homework.runner.protocol import MOST_CELLS, MOST_COLUMNS
+from tetris.homework.runner.python.guest.holders import holder_of
+from tetris.homework.runner.python.guest.wire import Wire
+from tetris.memory.model.observer import Observer, cells, let_go, number
+from tetris.memory.model.snapshot import Block, Snapshot, Status
+
+_ARRAYS = (list, bytearray, array)
+_WILD = Block(0, 0, 0, "", Status.WILD)
+
+
+class Watch:
+    def __init__(self, wire: Wire, first_identity: int = 1) -> None:
+        self.boards: dict[int, Any] = {}
+        self.destroyed: list[Any] = []  # they stay alive, so that what they still hold shows
+        self.call = -1
+        self._wire, self._moments_left, self._explains = wire, 0, False
+        self._observer = Observer(first_identity)
+        self._births: dict[int, int] = {}  # of each array that a board has had: the call
+        self._place: list[str] = []
+        self._last: object = None
+
+    def record(self, moments: int) -> None:
+        self._moments_left, self._explains = moments, True
+
+    def snapshots(self) -> dict[int, Snapshot]:
+        snapshots = {slot: self._observer.snapshot(board) for slot, board in self.boards.items()}
+        for key in self._observer.seen:
+            self._births.setdefault(self._observer.held[key][0], self.call)
+        return {slot: _bounded(snapshot) for slot, snapshot in snapshots.items()}
+
+    def lost(self) -> list[tuple[Block, int, str]]:
+        """The arrays that the last snapshots lack, and that something still refers to."""
+        dropped = self._observer.take_unseen()
+        dropped = {k: a for k, a in dropped.items() if k in self._births and len(a)}
+        if not let_go(dropped):
+            return []
+        gc.collect()  # garbage in a cycle is as good as freed
+        let_go(dropped)
+        return [
+            (Block(identity, len(each), len(each)), self._births[identity], self._holder(each))
+            for identity, each in dropped.items()
+        ]
+
+    def _holder(self, dropped: object) -> str:
+        boards = [*self.boards.values(), *self.destroyed]
+        return holder_of(dropped, boards, self._wire.name_of) if self._explains else ""
+
+    @contextmanager
+    def recording(self) -> Iterator[None]:
+        if not self._moments_left:
+            yield
+            return
+        self._place, self._last = [], None
+        sys.settrace(self._on_line)
+        try:
+            yield
+        finally:
+            sys.settrace(None)
+        self._moment(None)  # the locals have gone, and with them the arrays that only they held
+        self._observer.seen.clear()
+
+    def _on_line(self, frame: FrameType, event: str, _: object) -> Any:
+        """Python calls this before a line runs, so what is seen is the work of the last one."""
+        place = self._wire.place(frame.f_code.co_filename, frame.f_lineno)
+        if not place or not self._moments_left:
+            return None
+        if event in ("line", "return"):
+            self._moment(frame)
+            caller = self._wire.stack(frame.f_back)
+            self._place = caller if event == "return" and caller else place
+        return self._on_line
+
+    def _moment(self, frame: FrameType | None) -> None:
+        if not self._place or not self._moments_left:
+            return
+        try:
+            self._observer.seen.clear()
+            state = {"boards": self.snapshots(), "loose": self._loose(frame)}
+        except (TypeError, ValueError):  # a field is not yet a sequence
+            state = {}
+        self._wire.send(at=self._place, **({} if state == self._last else state))
+        self._last = state
+        self._moments_left -= 1
+        if not self._moments_left:
+            self._wire.send(cut=True)
+
+    def _loose(self, frame: FrameType | None) -> list[Any]:
+        observer, names = self._observer, dict[int, str]()
+        attached = set(observer.seen)
+        for name, key in self._locals(frame):
+            names.setdefault(key, name)
+        others = observer.take_unseen()
+        let_go(others)
+        observer.hold(others)
+        held = [(key, each) for key, (_, each) in observer.held.items() if key not in attached]
+        return [self._described(each, names.get(key, "")) for key, each in held]
+
+    def _locals(self, frame: FrameType | None) -> Iterator[tuple[str, int]]:
+        while frame:
+            if self._wire.name_of(frame.f_code.co_filename):
+                for name, value in dict(frame.f_locals).items():
+                    known = id(value) in self._observer.held
+                    if known or (isinstance(value, _ARRAYS) and len(value) <= MOST_CELLS):
+                        self._observer.block(value)
+                        yield name, id(value)
+            frame = frame.f_back
+
+    def _described(self, sequence: Any, name: str) -> list[Any]:
+        block, held = self._observer.block(sequence, cells(sequence)), self._observer.held
+        numbers = pointers = None
+        if len(sequence) <= MOST_COLUMNS:
+            items = list(sequence)
+            if all(item is None or isinstance(item, int) for item in items):
+                numbers = list(map(number, items))
+            if all(item is None or hasattr(item, "__len__") for item in items):
+                pointers = [
+                    None
+                    if item is None
+                    else Block(held[id(item)][0], len(item), len(item))
+                    if id(item) in held
+                    else _WILD
+                    for item in items
+                ]
+        return [block, numbers, pointers, name]
+
+
+def _bounded(snapshot: Snapshot) -> Snapshot:
+    """A wrong board can be of any size, and a reply cannot."""
+    columns = snapshot.columns
+    if len(columns) <= MOST_COLUMNS and all(a.size <= MOST_CELLS for a in columns.values()):
+        return snapshot
+    return snapshot._replace(
+        heights={c: height for c, height in snapshot.heights.items() if c < MOST_COLUMNS},
+        columns={
+            c: array._replace(cells=array.cells[:MOST_CELLS])
+            for c, array in columns.items()
+            if c < MOST_COLUMNS
+        },
+    )

@@ -1,0 +1,97 @@
+"""The driver's end of the protocol, and how an exception is told."""
+
+import errno
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from traceback import walk_stack, walk_tb
+from types import FrameType
+from typing import Any, NoReturn
+
+from tetris.memory.model.kinds import Kind
+
+_KINDS: dict[type, Kind] = {IndexError: Kind.OUT_OF_BOUNDS, MemoryError: Kind.MEMORY_LIMIT}
+_LIMIT_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.ENOMEM)
+_COMMON_PACKAGES = ("numpy", "scipy", "pandas")
+_OUR_MEMORY_LIMIT = 512 * 2**20
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class Wire:
+    """Takes standard input and output for itself. The student's code gets none and stderr."""
+
+    def __init__(self) -> None:
+        self.root = Path.cwd()
+        self.used: list[str] = []  # files that the parent has not yet been told of
+        self._prefix = f"{self.root}{os.sep}"
+        self._pid = os.getpid()
+        self._in, self._out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+
+    def lines(self) -> Iterator[str]:
+        return (text.decode() for text in self._in)
+
+    def send(self, **reply: Any) -> None:
+        if os.getpid() != self._pid:  # the submission forked
+            os._exit(0)
+        if self.used:
+            reply["used"], self.used = self.used, []
+        self._out.write(_encode(reply).encode() + b"\n")
+        self._out.flush()
+
+    def leave(self, **reply: Any) -> NoReturn:
+        self.send(**reply)
+        os._exit(0)
+
+    def name_of(self, file: str) -> str | None:
+        """A file's path within the submission, if it is the student's."""
+        return (
+            file[len(self._prefix) :].replace(os.sep, "/")
+            if file.startswith(self._prefix)
+            else None
+        )
+
+    def place(self, file: str, line: int | None) -> list[str]:
+        name = self.name_of(file)
+        return [f"{line or 0}:{name}"] if name else []
+
+    def stack(self, frame: FrameType | None) -> list[str]:
+        frames = walk_stack(frame) if frame else ()
+        return [at for each, line in frames for at in self.place(each.f_code.co_filename, line)][:1]
+
+    def fault(self, error: BaseException, kind: Kind | None = None) -> dict[str, Any]:
+        self.check_machine(error)
+        frames = [(each.f_code.co_filename, line) for each, line in walk_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename:
+            frames.append((error.filename, error.lineno or 0))
+        at = [each for frame in frames for each in self.place(*frame)][-1:]
+        kind = kind or _KINDS.get(type(error), Kind.CRASH)
+        return {"fault": kind, "detail": self.words(error), "cause": type(error).__name__, "at": at}
+
+    def words(self, error: BaseException) -> str:
+        name = type(error).__name__
+        if isinstance(error, RecursionError):
+            return f"it raises {name}: endless recursion"
+        if isinstance(error, EOFError):
+            return f"it asks for input(), and there is none ({name})"
+        # Addresses and the scratch folder differ from run to run.
+        text = re.sub(r"0x[0-9a-fA-F]{6,}", "0x...", str(error).replace(self._prefix, ""))
+        return f"it raises {name}: {text}".removesuffix(": ")[:300]
+
+    def check_machine(self, error: BaseException) -> None:
+        if isinstance(error, RuntimeError) and "can't start new thread" in str(error):
+            self.leave(machine="a limit on processes or memory keeps a thread from starting")
+        if isinstance(error, OSError) and error.errno in _LIMIT_ERRORS:
+            self.leave(machine=f"a limit of the machine stops the class: {error.strerror}")
+        if isinstance(error, ModuleNotFoundError) and error.name in _COMMON_PACKAGES:
+            self.leave(machine=f"it uses {error.name}, which is not installed beside the checker")
+        if isinstance(error, MemoryError) and sys.platform != "win32":
+            import resource
+
+            limits = [resource.getrlimit(n)[0] for n in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+            if any(0 <= limit < _OUR_MEMORY_LIMIT for limit in limits):
+                self.leave(machine="the machine's limit on memory is below the checker's 512 MiB")

@@ -1,0 +1,237 @@
+"""A change in words: its ledger, and a sentence for each of its phases.
+
+The class may be anybody's, so each sentence says only what the snapshots prove.
+"""
+
+from enum import IntEnum
+
+from tetris.files.styled import counted, joined, shortened
+from tetris.memory.model.change import Arrays, Change, cells_in
+from tetris.memory.model.kinds import Kind
+from tetris.memory.model.layout import Breach, breaches, sharing
+from tetris.memory.model.snapshot import AIR, DATA, OUTER, RUBBISH, Field, Label
+from tetris.script.calls import ASSIGN, COPY, DEFINITIONS, NEW, Call
+
+_SIZE_BREACHES = (Kind.OVERSIZED_ARRAY, Kind.UNDERSIZED_ARRAY, Kind.SPARE_CAPACITY)
+_NAMED = 6  # arrays, before the rest are counted
+
+
+class Phase(IntEnum):
+    ALLOCATE = 1
+    COPY = 2
+    FILL = 3
+    REPOINT = 4
+    FREE = 5
+    UNCHANGED = 6
+
+
+def title(call: Call) -> str:
+    """The call with its board's name, if it has one."""
+    text = shortened(str(call), 200)
+    if not call.board or call.method == ASSIGN:
+        return text
+    return f"{call.board}{' = ' if call.method in (NEW, COPY) else '.'}{text}"
+
+
+def faults(change: Change) -> list[Breach]:
+    """How the board breaks the layout after the call."""
+    if not change.after.width and not change.after.data_array:  # destroyed
+        return []
+    boards = {change.call.board: change.after}
+    if change.original and change.call.args[0] != change.call.board:
+        boards = {change.call.args[0]: change.original} | boards
+    return breaches(change.after) + sharing(boards)
+
+
+def ledger(change: Change) -> list[tuple[str, str]]:
+    copied = counted(change.cells_copied, "cell")
+    if change.entries_copied:
+        copied += f", {counted(change.entries_copied, 'entry', 'entries')} of the outer arrays"
+    rows = [
+        ("allocated", _listed(change.allocated) or "nothing"),
+        ("in place", _in_place(change)),
+        ("copied", copied),
+        ("freed", _listed(change.freed) or "nothing"),
+        ("retained", _listed(change.retained)),
+        ("kept", _listed(change.kept) or "nothing"),
+        ("live", f"{counted(cells_in(change.live), 'cell')}, {change.after.footprint:,} bytes"),
+        *(("wrong", breach.message) for breach in faults(change)[:_NAMED]),
+    ]
+    return [(name, text) for name, text in rows if text]
+
+
+def totals(change: Change) -> str:
+    """The ledger in one line."""
+    parts = [f"{len(change.allocated):,} allocated", f"{len(change.freed):,} freed"]
+    parts += [f"{len(change.resized):,} resized"] if change.resized else []
+    parts += [f"{len(change.retained):,} retained"] if change.retained else []
+    return ", ".join([*parts, f"{counted(change.cells_copied, 'cell')} copied"])
+
+
+def _few(names: list[str]) -> str:
+    if len(names) > _NAMED:
+        names[_NAMED - 1 :] = [f"{len(names) - _NAMED + 1:,} more"]
+    return joined(names)
+
+
+def _listed(arrays: Arrays) -> str:
+    return _few([f"{label} ({array.size:,})" for label, array in arrays.items()])
+
+
+def _in_place(change: Change) -> str:
+    resized = [
+        f"{label} is resized from {change.earlier(array).size:,} to {array.size:,}"
+        for label, array in change.resized.items()
+    ]
+    return _few(resized + [f"{label} is overwritten" for label in change.overwritten])
+
+
+def _spoken(arrays: Arrays) -> str:
+    sizes = [array.size for label, array in arrays.items() if label.is_column]
+    parts = [f"{k} with {counted(a.size, 'slot')}" for k, a in arrays.items() if not k.is_column]
+    if len(sizes) == 1:
+        parts.append(f"a column of {counted(sizes[0], 'cell')}")
+    elif len(sizes) > _NAMED:
+        parts.append(f"{len(sizes):,} columns of {sum(sizes):,} cells in all")
+    elif sizes:
+        parts.append(f"columns of {joined([f'{size:,}' for size in sizes])} cells")
+    return joined(parts)
+
+
+def phases(change: Change) -> dict[Phase, str]:
+    """The phases that this call has."""
+    told = {
+        Phase.ALLOCATE: _allocating(change),
+        Phase.COPY: _copying(change),
+        Phase.FILL: _filling(change),
+        Phase.REPOINT: _repointing(change),
+        Phase.FREE: _freeing(change),
+    }
+    return {phase: text for phase, text in told.items() if text} or {Phase.UNCHANGED: _idle(change)}
+
+
+def _idle(change: Change) -> str:
+    if change.call.method != "remove_full_rows":
+        return "Every array stays as it was."
+    if full := change.before.full_rows():
+        return f"Row {full[0]:,} is full, but every array stays as it was."
+    return "No row is full, so every array stays as it was."
+
+
+def _allocating(change: Change) -> str:
+    if not change.allocated:
+        return ""
+    rows = len(change.removed_rows)
+    reason = f"{counted(rows, 'row')} must go, so allocate" if rows else "Allocate"
+    start = f"{reason} {_spoken(change.allocated)}"
+    wrong = [breach for breach in breaches(change.after) if breach.label in change.allocated]
+    if wrong:
+        first = min(wrong, key=lambda breach: breach.kind not in _SIZE_BREACHES)
+        return f"{start}. That is not an exact fit: {first.message}."
+    return f"{start}: exactly the size needed."
+
+
+def _copying(change: Change) -> str:
+    parts = []
+    for label in OUTER:
+        if label in change.allocated and change.entries_copied:
+            entries = change.entries_copied_into(label.field)
+            parts += [counted(entries, "pointer" if label == DATA else "height")] * bool(entries)
+    parts += [counted(change.cells_copied, "cell")] * bool(change.cells_copied)
+    if not parts:
+        return ""
+    if change.original:
+        apart = not any(breach.kind is Kind.SHARED_ARRAY for breach in faults(change))
+        aim = ", so that the two boards share nothing" if apart else ""
+        return f"Copy {joined(parts)} from {change.call.args[0]}{aim}."
+    if not change.cells_copied:
+        return f"Copy {joined(parts)}; no column is copied."
+    columns = [column for _, column in change.allocated if column is not None]
+    if change.removed_rows:
+        trimmed = any(len(change.inherited(c)) > len(change.after.cells(c)) for c in columns)
+        skipped = "the removed rows and the air left on top" if trimmed else "the removed rows"
+        return f"Copy the {joined(parts)} left, skipping {skipped}."
+    air = any(AIR in change.inherited(column) for column in columns)
+    return f"Copy the old {joined(parts)} across{', air included' if air else ''}."
+
+
+def _filling(change: Change) -> str:
+    sentences = [_filling_slots(change), _filling_cells(change)]
+    if in_place := _in_place(change):
+        sentences.append(f"With no new array, {in_place}.")
+    return " ".join(filter(None, sentences))
+
+
+def _filling_slots(change: Change) -> str:
+    after, shift = change.after, change.source_shift
+    if DATA not in change.allocated:
+        return ""
+    slots = after.length(Field.DATA)
+    if change.call.method in DEFINITIONS:
+        empty = slots - len(after.columns.keys() | after.heights.keys())
+        if change.original:
+            return f"Set the {counted(empty, 'slot')} of empty columns to null." if empty else ""
+        return "Fill the slots: an empty column has height 0 and a null pointer." if empty else ""
+    added = 0 if shift > 0 else slots - 1
+    if slots == change.before.length(Field.DATA) + 1 and added not in after.columns:
+        height = " and height 0" if after.height(added) == 0 else ""
+        return f"Fill the new column's slots with a null pointer{height}."
+    return ""
+
+
+def _filling_cells(change: Change) -> str:
+    fresh = "".join(
+        change.after.cells(column)[row]
+        for _, column in change.allocated
+        if column is not None
+        for row in change.filled_rows(column)
+    )
+    unset = sum(map(fresh.count, RUBBISH))
+    air = fresh.count(AIR)
+    squares = len(fresh) - air - unset
+    parts = [counted(squares, "square")] * bool(squares)
+    parts += [f"{counted(air, 'cell')} of air"] * bool(air)
+    where = "the rest" if change.cells_copied else "the new cells"
+    sentences = [f"Fill {where} with {joined(parts)}."] * bool(parts)
+    return " ".join(sentences + [f"Leave {counted(unset, 'cell')} unset."] * bool(unset))
+
+
+def _repointing(change: Change) -> str:
+    before, after = change.before, change.after
+    if before.data_array and not after.data_array and not after.heights_array:
+        return "Let go of data and heights" + (", and of every column." if before.columns else ".")
+    actions = []
+    if outer := [str(label) for label in reversed(OUTER) if label in change.allocated]:
+        actions.append(f"point the board at its new {joined(outer)}")
+    if DATA not in change.allocated:
+        new = [label for label in change.allocated if label.is_column]
+        if new:
+            actions.append(
+                f"point {_slots(new)} to {'their new arrays' if new[1:] else 'its new array'}"
+            )
+        emptied = [
+            Label(Field.DATA, column + change.shift)
+            for column in before.columns
+            if column + change.shift not in after.columns
+            and 0 <= column + change.shift < after.length(Field.DATA)
+        ]
+        actions += [f"set {_slots(emptied)} to null"] * bool(emptied)
+    if before.heights != after.heights and "heights" not in outer:
+        actions.append("store the heights")
+    if before.width != after.width and after.width is not None:
+        actions.append(f"set the width to {after.width:,}")
+    sentence = ", then ".join(filter(None, [", ".join(actions[:-1]), *actions[-1:]]))
+    return f"{sentence[0].upper()}{sentence[1:]}." if sentence else ""
+
+
+def _slots(labels: list[Label]) -> str:
+    return joined(list(map(str, labels))) if len(labels) <= 4 else f"{len(labels):,} slots of data"
+
+
+def _freeing(change: Change) -> str:
+    sentences = []
+    if change.freed:
+        sentences.append(f"Free {_spoken(change.freed)}.")
+    if change.retained:
+        sentences.append(f"The board drops {_spoken(change.retained)}, but that is not freed.")
+    return " ".join(sentences)

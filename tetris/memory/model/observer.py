@@ -1,0 +1,168 @@
+"""Take snapshots of a live Python board, ours or a student's. The board reports nothing."""
+
+import operator
+import struct
+import sys
+from array import array
+from collections.abc import Callable
+from itertools import compress, count, repeat
+from typing import Any
+
+from tetris.arguments import wrong_type
+from tetris.memory.model.change import Change
+from tetris.memory.model.snapshot import NOT_A_CELL, Block, Snapshot, Status
+from tetris.script.calls import Call
+
+FIELDS = ("width", "heights", "data")
+IMMUTABLE = (str, bytes, tuple)  # Python shares these freely, and no harm can come of it
+
+# What the interpreter adds to an array's items differs by version, so it is measured.
+_BYTEARRAY_OVERHEAD = bytearray(8).__alloc__() - 8
+_LIST_OVERHEAD = sys.getsizeof([])
+_POINTER_BYTES = struct.calcsize("P")
+
+
+def spellings(board: object, name: str) -> tuple[str, ...]:
+    return name, f"_{name}", f"_{type(board).__name__}__{name}"
+
+
+def field(board: object, name: str) -> Any:
+    """A field, with or without a leading underscore. None if the board has deleted it."""
+    for attribute in spellings(board, name):
+        if hasattr(board, attribute):
+            return getattr(board, attribute)
+    return None
+
+
+def require_board(board: object) -> None:
+    if any(field(board, name) is None for name in FIELDS) and field(board, "width") != 0:
+        raise wrong_type("board", "an object with width, heights and data", board)
+
+
+def cells(column: Any) -> str:
+    """A column of any usual type as a string."""
+    if isinstance(column, bytes | bytearray):
+        return column.decode("latin-1")
+    try:
+        text = "".join(column)
+        if len(text) == len(column) and all(column):
+            return text
+    except TypeError:
+        pass
+    return "".join(map(_cell, column))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, bytes):
+        value = value.decode("latin-1")
+    elif hasattr(value, "__index__") and 0 <= value < 256:
+        value = chr(value)
+    return value if isinstance(value, str) and len(value) == 1 else NOT_A_CELL
+
+
+def number(value: Any) -> int | None:
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None
+    return operator.index(value) if hasattr(value, "__index__") else None
+
+
+def capacity(sequence: Any) -> int:
+    """How many items the interpreter has made room for."""
+    if type(sequence) is list:
+        return (sys.getsizeof(sequence) - _LIST_OVERHEAD) // _POINTER_BYTES
+    if isinstance(sequence, bytearray):
+        return max(0, sequence.__alloc__() - _BYTEARRAY_OVERHEAD)
+    if type(sequence) is array:
+        empty = array(sequence.typecode)
+        return (sys.getsizeof(sequence) - sys.getsizeof(empty)) // sequence.itemsize
+    return len(sequence)
+
+
+class Observer:
+    """Numbers the arrays that it sees. It holds each one, since a dead array's id is reused."""
+
+    def __init__(self, first_number: int = 1) -> None:
+        self.held: dict[int, tuple[int, Any]] = {}  # by id: the array's number, and the array
+        self.seen: set[int] = set()
+        self._numbers = count(first_number)
+
+    def snapshot(self, board: object) -> Snapshot:
+        heights, data = field(board, "heights"), field(board, "data")
+        columns: dict[int, Block] = {}
+        footprint = sys.getsizeof(board)
+        values = set()
+        for c, column in _entries(data, operator.is_not, None):
+            columns[c] = block = self.block(column, cells(column))
+            if block.identity not in values:
+                footprint += sys.getsizeof(column)
+            elif block.status is Status.VALUE:  # one string stands for several columns
+                columns[c] = block._replace(identity=-(block.identity << 20) - c)
+            values.add(block.identity)
+        outer = [None if each is None else self.block(each) for each in (heights, data)]
+        return Snapshot(
+            number(field(board, "width")),
+            outer[0],
+            outer[1],
+            {c: h if type(h) is int else number(h) for c, h in _entries(heights, operator.ne, 0)},
+            columns,
+            footprint + sum(sys.getsizeof(each) for each in (heights, data) if each is not None),
+        )
+
+    def block(self, sequence: Any, text: str = "") -> Block:
+        key = id(sequence)
+        if key not in self.held:
+            self.held[key] = next(self._numbers), sequence
+        self.seen.add(key)
+        status = Status.VALUE if isinstance(sequence, IMMUTABLE) else Status.LIVE
+        return Block(self.held[key][0], len(sequence), capacity(sequence), text, status)
+
+    def take_unseen(self) -> dict[int, Any]:
+        """Stop holding the arrays that no snapshot has shown since the last time."""
+        unseen = dict([self.held.pop(key) for key in self.held.keys() - self.seen])
+        self.seen.clear()
+        return unseen
+
+    def hold(self, arrays: dict[int, Any]) -> None:
+        """Take back arrays that `take_unseen` gave."""
+        self.held |= {id(each): (identity, each) for identity, each in arrays.items()}
+
+
+def _entries(sequence: Any, differs: Callable[[Any, Any], bool], empty: Any) -> Any:
+    """The index and value of each entry that is not empty. A wide board is mostly empty."""
+    if sequence is None:
+        return ()
+    items = sequence if type(sequence) in (list, array) else list(sequence)
+    return [(c, items[c]) for c in compress(count(), map(differs, items, repeat(empty)))]
+
+
+def let_go(arrays: dict[int, Any]) -> frozenset[int]:
+    """Drop the arrays that only `arrays` holds. Returns the keys of those held elsewhere too."""
+    left = None
+    while left != len(arrays):  # an old `data` holds its columns until it has gone itself
+        left = len(arrays)
+        for key in list(arrays):
+            pair: list[Any] = [arrays.pop(key), []]
+            theirs, nobodys = map(sys.getrefcount, pair)
+            if theirs > nobodys and not isinstance(pair[0], IMMUTABLE):
+                arrays[key] = pair[0]
+            del pair
+    return frozenset(arrays)
+
+
+class Observation:
+    """Make one before a call, and `finish` it after."""
+
+    def __init__(self, board: object = None, original: object = None) -> None:
+        self._observer = Observer()
+        self._before = Snapshot() if board is None else self._observer.snapshot(board)
+        self._original = None if original is None else self._observer.snapshot(original)
+        self._observer.take_unseen()
+
+    def finish(self, board: object, call: Call) -> Change:
+        after = self._observer.snapshot(board)
+        unfreed = let_go(self._observer.take_unseen())
+        self.abandon()
+        return Change(call, self._before, after, unfreed, self._original)
+
+    def abandon(self) -> None:
+        self._observer.held.clear()
