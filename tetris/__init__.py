@@ -9,7 +9,7 @@ from tetris.errors import (
     TetrisError,
     WidthError,
 )
-from tetris.pictures import with_pieces
+from tetris.pieces import with_pieces
 
 __version__ = "0.1.0"
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
-from tetris.errors import ArgumentTypeError, FormatError, PlacementError, WidthError, quoted
+from tetris.errors import FormatError, PlacementError, WidthError, quoted, wrong_type
 from tetris.pieces import Shape, Shapes
 
 MAX_WIDTH = 1_000_000
@@ -25,12 +25,6 @@ def integer(value: Any, name: str) -> int:
         except TypeError:
             pass
     raise wrong_type(name, "an integer", value)
-
-
-def wrong_type(name: str, allowed: str, value: object) -> ArgumentTypeError:
-    return ArgumentTypeError(
-        f"{name} must be {allowed}, not {quoted(value)} ({type(value).__name__})"
-    )
 
 
 def width(value: object) -> int:
@@ -81,9 +75,10 @@ def shape_and_column(
     size = f"{piece!r} at {quoted(rotation)} degrees is {len(strips)} wide"
     if last < 0:
         raise PlacementError(f"{size}, so it fits in no column of a board of width {board_width}")
+    allowed = f"0 to {last}" if last > 0 else "0"
     raise PlacementError(
         f"{size}, so on a board of width {board_width} its column must be "
-        f"{f'0 to {last}' if last else 0}, not {quoted(left)}"
+        f"{allowed}, not {quoted(left)}"
     )
 
 

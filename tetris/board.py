@@ -22,7 +22,7 @@ from collections.abc import Iterable, Sequence
 from typing import Self, SupportsIndex, TextIO
 
 from tetris import arguments, text
-from tetris.errors import DestroyedError
+from tetris.errors import DestroyedError, wrong_type
 from tetris.pieces import SHAPES
 
 # Arrays of one entry, to be repeated.
@@ -322,7 +322,7 @@ class Tetris:
     def from_text(cls, printed: str) -> Self:
         """The board whose print is `printed`. O(characters + cells)."""
         if not isinstance(printed, str):
-            raise arguments.wrong_type("printed", "a string", printed)
+            raise wrong_type("printed", "a string", printed)
         board = object.__new__(cls)
         board._load(text.parse(printed, arguments.MAX_WIDTH))
         return board

@@ -3,6 +3,7 @@
 import os
 
 from tetris import arguments
+from tetris.errors import wrong_type
 from tetris.homework.assignment import Assignment, load_assignment
 from tetris.homework.intake.finder import only_submission
 from tetris.homework.judge.examination import examine
@@ -27,7 +28,7 @@ def check(
     Raises MachineError if a limit of the machine allows no grade.
     """
     if not isinstance(path, str | os.PathLike):
-        raise arguments.wrong_type("path", "a path", path)
+        raise wrong_type("path", "a path", path)
     rules = Assignment() if assignment is None else load_assignment(os.fspath(assignment))
     settings = settings_from(arguments.integer(seed, "seed"), pieces, strict, rules)
     with process.scratch() as scratch:

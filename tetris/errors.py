@@ -32,3 +32,9 @@ def quoted(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 128:
         return "a number of over 38 digits"  # Python refuses to print the longest ones
     return reprlib.repr(value)
+
+
+def wrong_type(name: str, allowed: str, value: object) -> ArgumentTypeError:
+    return ArgumentTypeError(
+        f"{name} must be {allowed}, not {quoted(value)} ({type(value).__name__})"
+    )

@@ -1,11 +1,14 @@
-"""The seven pieces, drawn once. Their rotations are derived from the drawings.
+"""The seven pieces, drawn once, and pieces of your own. Rotations are derived from the drawings.
 
-A *picture* is a piece's rows, top first, with a dot for a gap.
-A *strip* is the part of a piece that lies in one column.
+A *picture* is a piece's rows, top first, with a dot where it has no square.
+A *strip* is the part of a piece that lies in one column. Its *gap* is how far above the piece's
+lowest row it starts.
 A *shape* is a piece at one rotation: its strips, left to right.
 """
 
 from typing import TypeAlias
+
+from tetris.errors import FormatError, quoted, wrong_type
 
 Picture: TypeAlias = tuple[str, ...]
 Strip: TypeAlias = tuple[int, bytearray]  # the gap beneath it, then its cells
@@ -20,6 +23,7 @@ DRAWINGS = """
 """
 
 ROTATIONS = (0, 90, 180, 270)
+MAX_SIDE = 5  # of a picture
 
 
 def turned(picture: Picture) -> Picture:
@@ -55,3 +59,56 @@ def _strip(column: str) -> Strip:
 
 PICTURES = _pictures()
 SHAPES = {letter: shapes_of(picture) for letter, picture in PICTURES.items()}
+
+
+def with_pieces(**pictures: str) -> Shapes:
+    """The seven pieces and these, for a subclass's `SHAPES`. `#` is a square and `.` a gap.
+
+    >>> from tetris import Tetris
+    >>> class Cups(Tetris):
+    ...     SHAPES = with_pieces(U="#.#\\n###")
+    >>> Cups(3).moves("U")
+    [(0, 0), (90, 0), (90, 1), (180, 0), (270, 0), (270, 1)]
+    """
+    return SHAPES | {letter: shapes_of(read_picture(letter, t)) for letter, t in pictures.items()}
+
+
+def read_picture(letter: str, text: str) -> Picture:
+    """A drawing in `#` and `.`, without its margins."""
+    if not (len(letter) == 1 and "A" <= letter <= "Z"):
+        raise FormatError(f"a piece's letter must be one of A to Z, not {quoted(letter)}")
+    if not isinstance(text, str):
+        raise wrong_type(f"the picture of {letter}", "a string", text)
+    squares = _drawn_squares(letter, text)
+    columns = range(min(x for x, _ in squares), max(x for x, _ in squares) + 1)
+    rows = range(min(y for _, y in squares), max(y for _, y in squares) + 1)
+    if max(len(columns), len(rows)) > MAX_SIDE:
+        raise FormatError(
+            f"the picture of {letter} is {len(columns)} by {len(rows)}; "
+            f"the limit is {MAX_SIDE} by {MAX_SIDE}"
+        )
+    if not _is_joined(squares):
+        raise FormatError(f"the squares of {letter} must be joined, side to side")
+    return tuple("".join(letter if (x, y) in squares else "." for x in columns) for y in rows)
+
+
+def _drawn_squares(letter: str, text: str) -> set[tuple[int, int]]:
+    squares = set()
+    for y, row in enumerate(text.expandtabs().replace("\xa0", " ").splitlines()):
+        for x, cell in enumerate(row.rstrip()):
+            if cell in ("#", letter):
+                squares.add((x, y))
+            elif cell not in (".", " "):
+                raise FormatError(f"the picture of {letter} may hold # and . only, not {cell!r}")
+    if not squares:
+        raise FormatError(f"the picture of {letter} has no squares; draw them with #")
+    return squares
+
+
+def _is_joined(squares: set[tuple[int, int]]) -> bool:
+    reached = [min(squares)]
+    for x, y in reached:  # the list grows as we go
+        for neighbour in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)):
+            if neighbour in squares and neighbour not in reached:
+                reached.append(neighbour)
+    return len(reached) == len(squares)

@@ -57,26 +57,33 @@ def parse(printed: str, max_width: int) -> list[str]:
     for index in used:
         lines[index] = _checked(lines[index], index, indent, width)
     heights = _read_heights(lines, range(floor + 1, used[-1] + 1), width)
+    columns = _read_columns(lines, range(used[0], floor), heights, used[-1])
+    return [cells.decode() for cells in columns]
 
-    columns = [bytearray() for _ in range(width)]
-    for row, index in enumerate(reversed(range(used[0], floor))):
+
+def _read_columns(
+    lines: list[str], span: range, heights: list[int], heights_line: int
+) -> list[bytearray]:
+    columns = [bytearray() for _ in heights]
+    for row, index in enumerate(reversed(span)):
         for square in re.finditer("[^ ]", lines[index]):
             column = square.start()
             if row >= heights[column]:
                 raise _error(
                     index,
                     f"column {column} has a square in row {row}, "
-                    f"but line {used[-1] + 1} gives its height as {heights[column]}",
+                    f"but line {heights_line + 1} gives its height as {heights[column]}",
                 )
-            columns[column] += square[0].encode().rjust(row + 1 - len(columns[column]))
+            air = b" " * (row - len(columns[column]))
+            columns[column] += air + square[0].encode()
     for column, (cells, height) in enumerate(zip(columns, heights, strict=True)):
         if len(cells) != height:
             raise _error(
-                used[-1],
+                heights_line,
                 f"the height of column {column} is given as {height}, "
                 f"but its squares make it {len(cells)}",
             )
-    return [cells.decode() for cells in columns]
+    return columns
 
 
 def _checked(line: str, index: int, indent: str, width: int) -> str:

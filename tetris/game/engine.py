@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from tetris import arguments
 from tetris.board import Tetris
-from tetris.errors import FormatError, TetrisError, quoted
+from tetris.errors import FormatError, TetrisError, quoted, wrong_type
 from tetris.game import rules as rule_sets
 from tetris.game.rules import RULES, Rules
 from tetris.game.shapes import Shape, ShapeList, Square, Squares
@@ -238,7 +238,7 @@ def _checked(name: str, speed: int, crazy: bool, shapes: ShapeList | None) -> Ru
     if not isinstance(name, str) or name not in RULES:
         raise SettingError(f"the rule sets are {', '.join(RULES)}, not {quoted(name)}")
     if not isinstance(shapes, ShapeList | None):
-        raise arguments.wrong_type("shapes", "what load_shapes returns", shapes)
+        raise wrong_type("shapes", "what load_shapes returns", shapes)
     rules = RULES[name]
     if speed not in rules.speeds:
         allowed = f"has speeds 1 to {rules.speeds[-1]}" if rules.speeds[1:] else "has only speed 1"

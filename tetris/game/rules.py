@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tetris.game.shape_file import parse_shapes
 from tetris.game.shapes import Shape, ShapeList, Square, squares_of
-from tetris.pictures import MAX_SIDE
+from tetris.pieces import MAX_SIDE
 
 LEFT, RIGHT, DOWN, TURN, TURN_BACK, DROP = "left", "right", "down", "turn", "turn back", "drop"
 PAUSE = "pause"

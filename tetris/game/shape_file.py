@@ -8,8 +8,7 @@ from typing import Any
 from tetris.errors import FormatError, quoted
 from tetris.files.reader import as_typed, opened, toml_table
 from tetris.game.shapes import COLOURS, Shape, ShapeList, rotations_of, squares_of
-from tetris.pictures import MAX_SIDE
-from tetris.pieces import Picture
+from tetris.pieces import MAX_SIDE, Picture
 
 VERSION = 1
 MAX_SHAPES, MAX_ORIENTATIONS, MAX_BYTES = 50, 16, 2**20

@@ -17,8 +17,7 @@ from tetris.homework.judge.score import POINTS
 from tetris.homework.runner.edition import Ending
 from tetris.homework.runner.files import Language
 from tetris.memory.model.kinds import Kind
-from tetris.pictures import read_picture, with_pieces
-from tetris.pieces import SHAPES
+from tetris.pieces import SHAPES, read_picture, with_pieces
 
 VERSION = 1
 POINT_KEYS = {

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tetris import arguments
 from tetris.board import Tetris
+from tetris.errors import wrong_type
 from tetris.pieces import ROTATIONS
 from tetris.script.calls import NEW, QUERIES, WIDTH_CHANGES, Call
 
@@ -25,7 +26,7 @@ def legal_games(
     from tetris.homework.judge.games import Repertoire
 
     if not isinstance(pieces, str) or not pieces:
-        raise arguments.wrong_type("pieces", "a string of pieces' letters", pieces)
+        raise wrong_type("pieces", "a string of pieces' letters", pieces)
     shapes = {each.upper(): arguments.rotations(Tetris.SHAPES, each) for each in pieces}
     others = ["remove_full_rows"] * 6 + [*QUERIES, *WIDTH_CHANGES * width_changes]
     repertoire = Repertoire({NEW, "add_piece", *others}, shapes)

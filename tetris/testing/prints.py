@@ -4,9 +4,8 @@ import io
 import re
 from contextlib import redirect_stdout
 
-from tetris.arguments import wrong_type
 from tetris.compare.outputs import explain_print
-from tetris.errors import FormatError
+from tetris.errors import FormatError, wrong_type
 from tetris.files.reader import Source, as_typed
 from tetris.files.styled import plain
 

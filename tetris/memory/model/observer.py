@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import compress, count, repeat
 from typing import Any
 
-from tetris.arguments import wrong_type
+from tetris.errors import wrong_type
 from tetris.memory.model.change import Change
 from tetris.memory.model.snapshot import NOT_A_CELL, Block, Snapshot, Status
 from tetris.script.calls import Call
