@@ -2,7 +2,8 @@
 
 import pytest
 
-from tetris.homework.judge.cases import Area, Case
+from tetris.homework.assignment import Area
+from tetris.homework.judge.cases import Case
 from tetris.homework.judge.occurrence import Symptom, Variety
 from tetris.homework.judge.score import Scorecard
 from tetris.memory.model.kinds import Kind

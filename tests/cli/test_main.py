@@ -1,5 +1,6 @@
 """What holds for every command."""
 
+import io
 import os
 import signal
 import subprocess
@@ -10,7 +11,7 @@ from subprocess import PIPE
 
 import pytest
 
-from tests.cases import ROOT, printed
+from tests.cases import EXAMPLES, ROOT, printed
 from tetris import __version__, cli
 from tetris.files import reader
 
@@ -55,9 +56,24 @@ def test_characters_that_straddle_chunks():
     assert list(reader.Source.of(text).lines()) == ["é"] * 300_000
 
 
-def test_standard_input_needs_nothing_installed():
+def test_standard_input():
+    ran = subprocess.check_output([*COMMAND, "run", "-"], input="Tetris t(2);", text=True)
+    assert ran == printed(2)
+
+
+def test_a_command_says_what_is_not_installed():
     bare = [sys.executable, "-S", "-m", "tetris", "run", "-"]
-    assert subprocess.check_output(bare, input="Tetris t(2);", cwd=ROOT, text=True) == printed(2)
+    ran = subprocess.run(bare, input="Tetris t(2);", cwd=ROOT, text=True, capture_output=True)
+    assert (ran.returncode, "charset_normalizer; in the clone: pip" in ran.stderr) == (2, True)
+
+
+def test_a_terminal_without_unicode_gets_ascii(monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), "ascii")
+    terminal.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdout", terminal)
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert cli.main(["trace", str(EXAMPLES / "worked.tetris"), "--step", "1"]) == 0
+    assert b"#O#" in terminal.buffer.getvalue() and b"?" not in terminal.buffer.getvalue()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")

@@ -132,5 +132,5 @@ def _discard_output() -> None:
 
 
 def _fail(message: str, status: int = 2) -> int:
-    print(*map(visible, message.split("\n")), sep="\n", file=sys.stderr)
+    output.warn(message)
     return status

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from tetris.cli import output
 from tetris.compare.outputs import Options, compare
 from tetris.errors import FormatError
-from tetris.files.reader import Source, opened
+from tetris.files.reader import Source, opened_output
 
 EXAMPLES = """\
 examples:
@@ -45,5 +45,5 @@ def report(expected: Source, actual: Source, options: Options) -> int:
 
 def main(flags: Namespace) -> int:
     options = comparison_options(flags, flags.expected, flags.actual)
-    with opened(flags.expected) as expected, opened(flags.actual) as actual:
+    with opened_output(flags.expected) as expected, opened_output(flags.actual) as actual:
         return report(expected, actual, options)

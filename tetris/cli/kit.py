@@ -7,9 +7,8 @@ from pathlib import Path
 
 from tetris.cli import output, playing
 from tetris.files.styled import line
-from tetris.homework.assignment import load_assignment
+from tetris.homework.assignment import Language, load_assignment
 from tetris.homework.kit.folder import Fate, Kit
-from tetris.homework.runner.files import Language
 
 EXAMPLES = """\
 examples:

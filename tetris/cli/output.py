@@ -1,6 +1,5 @@
 """Writing to a terminal, a pipe or a file."""
 
-import codecs
 import io
 import os
 import re
@@ -9,6 +8,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
+from typing import TextIO
 
 from tetris.errors import FormatError
 from tetris.files.styled import ASCII, Line, line, plain, visible
@@ -16,21 +16,25 @@ from tetris.files.writer import replace_file, try_writing
 
 
 def prepare() -> None:
-    """Pipes get UTF-8 and LF on every system. A terminal gets what it can show."""
-    codecs.register_error("tetris-ascii", _as_ascii)
+    """Pipes get UTF-8 and LF on every system. A terminal keeps its own encoding."""
     if sys.stdout is None:
         sys.stdout = io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             if not stream.isatty():
                 stream.reconfigure(encoding="utf-8", newline="\n")
-            stream.reconfigure(errors="tetris-ascii")
+            stream.reconfigure(errors="replace")
 
 
-def _as_ascii(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    text = error.object[error.start : error.end].translate(ASCII)
-    return text.encode("ascii", "replace").decode(), error.end
+def _shown(text: str, stream: TextIO) -> str:
+    """Harmless, and drawn in ASCII for a terminal that has no box-drawing characters."""
+    text = visible(text)
+    return text if (stream.encoding or "utf").lower().startswith("utf") else text.translate(ASCII)
+
+
+def warn(message: str) -> None:
+    for text in message.split("\n"):
+        print(_shown(text, sys.stderr), file=sys.stderr)
 
 
 def wants_colour() -> bool:
@@ -38,13 +42,14 @@ def wants_colour() -> bool:
 
 
 def show(lines: Sequence[Line]) -> None:
+    lines = [[(_shown(text, sys.stdout), style) for text, style in spans] for spans in lines]
     if not wants_colour():
         print(plain(lines))
         return
     from rich.console import Console
     from rich.text import Text
 
-    texts = (Text.assemble(*((visible(text), style) for text, style in line)) for line in lines)
+    texts = (Text.assemble(*spans) for spans in lines)
     Console(soft_wrap=True).print(Text("\n").join(texts))
 
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from tetris.board import Tetris
+from tetris.cli import output
 from tetris.files.reader import Source
-from tetris.files.styled import visible
 
 if TYPE_CHECKING:
     from tetris.homework.assignment import Assignment
@@ -49,7 +49,7 @@ def board_class(flags: Namespace) -> type[Tetris]:
 
 def warn(message: str) -> None:
     sys.stdout.flush()
-    print(*map(visible, message.split("\n")), sep="\n", file=sys.stderr)
+    output.warn(message)
 
 
 @contextmanager

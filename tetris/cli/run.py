@@ -9,7 +9,7 @@ from tetris.cli import playing
 from tetris.cli.compare import add_comparison_flags, comparison_options, report
 from tetris.compare.outputs import Options
 from tetris.errors import FormatError
-from tetris.files.reader import Source, check_size, opened
+from tetris.files.reader import Source, check_size, opened, opened_output
 from tetris.files.styled import visible
 from tetris.script.calls import Boards
 from tetris.script.player import run
@@ -48,7 +48,7 @@ def main(flags: Namespace) -> int:
         printed.write(text.encode())
         check_size(name, printed.tell())
 
-    with opened(flags.script) as script, opened(flags.expect) as expected:
+    with opened(flags.script) as script, opened_output(flags.expect) as expected:
         status = _play(flags, script, keep)
         return max(status, report(expected, Source(name, printed), options))
 

@@ -49,12 +49,16 @@ def compare(expected: Source, actual: Source, options: Options) -> Report:
     strips = options.ignore_trailing_space
     left = _stripped(list(expected.lines())) if strips else list(expected.lines())
     wanted = find_boards(left)
+    if not wanted:
+        expected.require_text()
     if options.boards_only and not wanted:
         raise FormatError(f"{expected.name}: there is no board here to compare with")
     texts = (text.rstrip(" ") for text in actual.lines()) if strips else actual.lines()
     right, got, read, unread = read_actual(
         texts, left, boards_only=options.boards_only, ignores_blanks=strips
     )
+    if not got and right != left:
+        actual.require_text()
     right = _stripped(right) if strips else right
     found = list(_differences(left, right, wanted, got, options)) if left != right else []
     matches = not (found or unread) and not (options.strict and expected.raw() != actual.raw())

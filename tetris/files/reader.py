@@ -3,28 +3,23 @@
 import codecs
 import io
 import os
-import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any, cast
+from typing import IO, cast
 
 from tetris.errors import FormatError
+from tetris.files.encoding import UNMARKED_UTF_16, Encoding, encoding_of
 
 MAX_FILE_BYTES = 128 * 2**20
 MAX_LINE_CHARACTERS = 2_000_000  # twice the widest board
 _CHUNK = 2**18
+_EXAMINED_BYTES = 2**20  # of a large file, to find its encoding
 
-_MARKS = (  # UTF-32's mark starts with UTF-16's, so it goes first
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
-_ENCODING_NAMES = {"utf-8-sig": "UTF-8 with a byte-order mark", "cp1252": "Windows-1252"}
+_UTF_8 = Encoding("utf_8")
+_ENCODING_NAMES = {"utf_8_sig": "UTF-8 with a byte-order mark", "cp1252": "Windows-1252"}
 _ENDING_NAMES = {"\n": "LF", "\r\n": "CRLF", "\r": "CR"}
 _AS_TYPED = str.maketrans(
     dict.fromkeys("\xa0\u2007\u2009\u202f", " ") | {"\u200b": "", "\ufeff": ""}
@@ -34,10 +29,10 @@ _AS_TYPED = str.maketrans(
 class Source:
     """A text that can be read a line at a time, as often as needed."""
 
-    def __init__(self, name: str, file: IO[bytes]) -> None:
+    def __init__(self, name: str, file: IO[bytes], encoding: Encoding = _UTF_8) -> None:
         self.name = name
         self._file = file
-        self._encoding = self._find_encoding()
+        self._encoding = encoding
         self._endings = ""
         self._unfinished = False
 
@@ -48,21 +43,13 @@ class Source:
     def lines(self) -> Iterator[str]:
         """Each line, without its ending."""
         self._file.seek(0)
-        # Any byte may stand in a print whose cells were never initialised.
-        errors = "replace" if self._encoding == "cp1252" else "strict"
-        characters = codecs.getincrementaldecoder(self._encoding)(errors)
+        characters = codecs.getincrementaldecoder(self._encoding.name)("replace")
         decoder = io.IncrementalNewlineDecoder(characters, translate=True)
         count, rest, more = 0, "", True
         while more:
             chunk = self._file.read(_CHUNK)
             more = bool(chunk)
-            try:
-                *lines, rest = (rest + decoder.decode(chunk, final=not more)).split("\n")
-            except UnicodeError:
-                raise FormatError(
-                    f"{self.name}: it starts as {self._encoding_name} but is damaged or cut "
-                    "short; save it again as UTF-8"
-                ) from None
+            *lines, rest = (rest + decoder.decode(chunk, final=not more)).split("\n")
             # Only a line that spans chunks can be too long: the first here, or the last.
             _check_line(self.name, count + 1, lines[0] if lines else rest)
             count += len(lines)
@@ -76,55 +63,47 @@ class Source:
 
     def saved_as(self) -> str:
         """The encoding and line endings. Known once `lines` has been read to the end."""
+        codec = self._encoding.name
+        encoding = _ENCODING_NAMES.get(codec, codec.upper().replace("_", "-"))
         last = ", no final newline" if self._unfinished else ""
-        return f"{self._encoding_name}, {self._endings} line endings{last}"
+        return f"{encoding}, {self._endings} line endings{last}"
 
     def raw(self) -> bytes:
         self._file.seek(0)
         return self._file.read()
 
-    @property
-    def _encoding_name(self) -> str:
-        return _ENCODING_NAMES.get(self._encoding, self._encoding.upper())
-
-    def _find_encoding(self) -> str:
-        self._file.seek(0)
-        start = self._file.read(8192)
-        if encoding := _evident_encoding(self.name, start):
-            return encoding
-        self._file.seek(0)
-        try:
-            for _ in codecs.iterdecode(iter(lambda: self._file.read(_CHUNK), b""), "utf-8"):
-                pass
-        except UnicodeError:
-            return "cp1252"
-        return "utf-8"
-
-
-def _evident_encoding(name: str, start: bytes) -> str | None:
-    """The encoding, where a file's first bytes give it away."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    even, odd, half = start[0::2].count(0), start[1::2].count(0), len(start) / 2
-    if len(start) >= 4 and max(even, odd) > 0.7 * half and min(even, odd) < 0.1 * half:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if _looks_binary(start):
-        raise FormatError(f"{name}: this is a binary file; give a plain text file")
-    return None
-
-
-def _looks_binary(start: bytes) -> bool:
-    if re.search(rb"(?m)^-+ *\r?\n[0-9 ]+\r?$", start):
-        return False  # a board, whatever rubbish its cells hold
-    controls = len(re.findall(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]", start))
-    return controls > max(1, 0.03 * len(start)) or start.count(0) > max(1, 0.3 * len(start))
+    def require_text(self) -> None:
+        _require_text(self.name, self._encoding)
 
 
 @contextmanager
 def opened(path: str, limit: int = MAX_FILE_BYTES) -> Iterator[Source]:
-    """Read a file, or standard input for `-`. A copy on disk keeps memory flat."""
-    name = "<stdin>" if path == "-" else path
+    """A file that someone wrote, or standard input for `-`."""
+    with _opened(path, limit, UNMARKED_UTF_16) as source:
+        source.require_text()
+        yield source
+
+
+@contextmanager
+def opened_output(path: str) -> Iterator[Source]:
+    """What a program printed. Cells that were never initialised can hold any byte."""
+    with _opened(path, MAX_FILE_BYTES, ()) as source:
+        yield source
+
+
+def read_text(path: str, limit: int = MAX_FILE_BYTES) -> str:
+    with opened(path, limit) as source:
+        return "\n".join(source.lines())
+
+
+def name_of(path: str) -> str:
+    return "<stdin>" if path == "-" else path
+
+
+@contextmanager
+def _opened(path: str, limit: int, rare_encodings: Sequence[str]) -> Iterator[Source]:
+    """A copy on disk keeps memory flat, and lets a pipe be read twice."""
+    name = name_of(path)
     with SpooledTemporaryFile(_CHUNK) as copy:
         if path == "-":
             _copy(name, _standard_input(), copy, limit)
@@ -132,7 +111,15 @@ def opened(path: str, limit: int = MAX_FILE_BYTES) -> Iterator[Source]:
             with Path(path).open("rb") as file:
                 check_size(name, os.fstat(file.fileno()).st_size, limit)
                 _copy(name, file, copy, limit)
-        yield Source(name, copy)
+        yield Source(name, copy, encoding_of(_start_of(copy), rare=rare_encodings))
+
+
+def _start_of(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    blocks = [file.read(_EXAMINED_BYTES)]
+    while not blocks[-1][-4:].isascii():  # so that no character is cut in two
+        blocks.append(file.read(4096))
+    return b"".join(blocks)
 
 
 def _standard_input() -> io.BufferedReader:
@@ -146,15 +133,26 @@ def typed_lines() -> Iterator[str]:
     stream = _standard_input()
     if not (start := stream.peek()):
         return
-    # What someone types is never a binary file, however many control keys are in it.
-    encoding = sys.stdin.encoding if stream.isatty() else _evident_encoding("<stdin>", start)
-    text = io.TextIOWrapper(stream, encoding or "utf-8", errors="replace")
+    if stream.isatty():
+        encoding = Encoding(sys.stdin.encoding)
+    else:
+        encoding = encoding_of(start, rare=UNMARKED_UTF_16)
+    _require_text("<stdin>", encoding)
+    text = io.TextIOWrapper(stream, encoding.name, errors="replace")
     try:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 2), ""), 1):
             _check_line("<stdin>", number, line.removesuffix("\n"))
             yield as_typed(line)
     finally:
         text.detach()
+
+
+def _require_text(name: str, encoding: Encoding) -> None:
+    if not encoding.gives_text:
+        raise FormatError(
+            f"{name}: this is a binary file, or is damaged or cut short; "
+            "give plain text, saved as UTF-8"
+        )
 
 
 def _check_line(name: str, number: int, line: str) -> None:
@@ -179,16 +177,3 @@ def check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
 def as_typed(text: str) -> str:
     """Undo the odd spaces that web pages and word processors put into pasted text."""
     return text if text.isascii() else text.translate(_AS_TYPED)
-
-
-def toml_table(text: str) -> dict[str, Any]:
-    """Curly quotes are taken for straight ones only if the text is not TOML as it stands."""
-    import tomllib  # late, as scripts and prints have no use for it
-
-    failures = []
-    for attempt in (text, text.translate(str.maketrans("“”‘’", "\"\"''"))):
-        try:
-            return tomllib.loads(attempt)
-        except (ValueError, RecursionError) as error:
-            failures.append(error)
-    raise FormatError(f"this is not valid TOML: {failures[0]}")

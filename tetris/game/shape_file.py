@@ -2,75 +2,56 @@
 
 import os
 import re
-from collections.abc import Set
 from typing import Any
 
 from tetris.errors import FormatError, quoted
-from tetris.files.reader import as_typed, opened, toml_table
+from tetris.files import toml_file
+from tetris.files.toml_file import Layout, Table
 from tetris.game.shapes import COLOURS, Shape, ShapeList, rotations_of, squares_of
 from tetris.pieces import MAX_SIDE, Picture
 
-VERSION = 1
-MAX_SHAPES, MAX_ORIENTATIONS, MAX_BYTES = 50, 16, 2**20
+MAX_SHAPES, MAX_ORIENTATIONS = 50, 16
+_LAYOUT = Layout(
+    version=1,
+    keys=("version", "in_play", "shape"),
+    first_table="[[shape]]",
+    synonyms={"color": "colour"},
+)
 
 
 def load_shapes(path: str | os.PathLike[str]) -> ShapeList:
     """The shapes in a TOML file, for `Game(shapes=...)`."""
-    with opened(os.fspath(path), MAX_BYTES) as source:
-        text = as_typed("\n".join(source.lines()))
-    try:
-        return parse_shapes(text)
-    except FormatError as error:
-        raise FormatError(f"{source.name}: {error}") from None
+    return toml_file.load(os.fspath(path), parse_shapes)
 
 
 def parse_shapes(text: str) -> ShapeList:
-    table = _lower_keys(toml_table(text), {"version", "in_play", "shape"}, "the file")
-    if table.get("version", VERSION) != VERSION:
-        raise FormatError(f"this release reads version {VERSION}, not {quoted(table['version'])}")
-    entries = table.get("shape")
-    if not (entries and isinstance(entries, list) and all(isinstance(e, dict) for e in entries)):
+    table = toml_file.top_table(text, _LAYOUT)
+    if not (entries := table.entries("shape")):
         raise FormatError("there are no shapes; start each with a line [[shape]]")
     if len(entries) > MAX_SHAPES:
         raise FormatError(f"a file may have {MAX_SHAPES} shapes, not {len(entries)}")
-    in_play = table.get("in_play", len(entries))
+    in_play = table.values.get("in_play", len(entries))
     if type(in_play) is not int or not 0 <= in_play <= len(entries):
         raise FormatError(f"in_play must be 0 to {len(entries)}, not {quoted(in_play)}")
     return ShapeList(tuple(_shape(entry, n) for n, entry in enumerate(entries, 1)), in_play)
 
 
-def _lower_keys(table: dict[str, Any], allowed: Set[str], owner: str) -> dict[str, Any]:
-    lowered = {key.lower().replace("color", "colour"): value for key, value in table.items()}
-    if len(lowered) < len(table):
-        raise FormatError(f"{owner} gives a key twice, in two spellings")
-    for key in sorted(lowered.keys() - allowed):
-        hint = "; put it above the first [[shape]]" if key in ("in_play", "version") else ""
-        raise FormatError(f"{owner} takes {', '.join(sorted(allowed))}, not {quoted(key)}{hint}")
-    return lowered
-
-
 def _shape(entry: dict[str, Any], number: int) -> Shape:
-    name = next((value for key, value in entry.items() if key.lower() == "name"), None)
-    owner = f"shape {number if name is None else quoted(name)}"
-    entry = _lower_keys(entry, {"name", "colour", "picture", "orientations"}, owner)
-    colour = str(entry.get("colour", "white")).strip().lower().replace("gray", "grey")
+    name = next((value for key, value in entry.items() if key.lower() == "name"), number)
+    owner = f"shape {quoted(name)}"
+    given = Table(entry, owner, ("name", "colour", "picture", "orientations"), _LAYOUT).values
+    colour = str(given.get("colour", "white")).strip().lower().replace("gray", "grey")
     if colour not in COLOURS:
         raise FormatError(f"{owner}: the colours are {', '.join(COLOURS)}, not {quoted(colour)}")
-    if ("picture" in entry) == ("orientations" in entry):
+    if ("picture" in given) == ("orientations" in given):
         raise FormatError(f"{owner} needs either a picture or a list of orientations")
-    if "picture" in entry:
-        orientations = rotations_of(_picture(entry["picture"], owner))
-    else:
-        drawn = entry["orientations"]
-        if not (isinstance(drawn, list) and 1 <= len(drawn) <= MAX_ORIENTATIONS):
-            raise FormatError(
-                f"{owner}: orientations is a list of 1 to {MAX_ORIENTATIONS} pictures"
-            )
-        orientations = tuple(
-            squares_of(_picture(each, f"{owner}, orientation {n},"))
-            for n, each in enumerate(drawn, 1)
-        )
-    return Shape(str(number if name is None else name), colour, orientations)
+    if "picture" in given:
+        return Shape(str(name), colour, rotations_of(_picture(given["picture"], owner)))
+    drawn = given["orientations"]
+    if not (isinstance(drawn, list) and 1 <= len(drawn) <= MAX_ORIENTATIONS):
+        raise FormatError(f"{owner}: orientations is a list of 1 to {MAX_ORIENTATIONS} pictures")
+    pictures = [_picture(each, f"{owner}, orientation {n},") for n, each in enumerate(drawn, 1)]
+    return Shape(str(name), colour, tuple(map(squares_of, pictures)))
 
 
 def _picture(drawn: Any, owner: str) -> Picture:

@@ -5,6 +5,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from tetris.files.encoding import encoding_of
 from tetris.homework.runner.program import Unrunnable
 from tetris.memory.model.kinds import Kind
 
@@ -24,7 +25,7 @@ def is_zip(path: Path) -> bool:
 
 def paths_in(archive: Path) -> list[list[str]]:
     try:
-        with zipfile.ZipFile(archive) as opened:
+        with _open(archive) as opened:
             return list(filter(_is_wanted, map(_parts, opened.infolist())))
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         return []  # unpacking will say why
@@ -32,7 +33,7 @@ def paths_in(archive: Path) -> list[list[str]]:
 
 def unpack(archive: Path, folder: Path, allowance: Allowance) -> None:
     try:
-        with zipfile.ZipFile(archive) as opened:
+        with _open(archive) as opened:
             members = [(_parts(each), each) for each in opened.infolist() if not each.is_dir()]
             wanted = [(parts, each) for parts, each in members if _is_wanted(parts)]
             _check_size(archive, [each for _, each in wanted], allowance)
@@ -53,14 +54,16 @@ def unpack(archive: Path, folder: Path, allowance: Allowance) -> None:
         raise _refusal(archive, "gives one name to both a file and a folder") from None
 
 
+def _open(archive: Path) -> zipfile.ZipFile:
+    """A name that is not marked as UTF-8 may be so all the same, if macOS wrote it."""
+    with zipfile.ZipFile(archive, metadata_encoding="latin_1") as opened:  # a letter for a byte
+        names = [each.filename for each in opened.infolist() if not each.flag_bits & _UTF8_NAMES]
+    encoding = encoding_of("\n".join(names).encode("latin_1"), usual=["cp437"])
+    return zipfile.ZipFile(archive, metadata_encoding=encoding.name)
+
+
 def _parts(member: zipfile.ZipInfo) -> list[str]:
-    name = member.filename
-    if not member.flag_bits & _UTF8_NAMES:  # macOS writes UTF-8 without saying so
-        try:
-            name = name.encode("cp437").decode()
-        except UnicodeError:
-            name = member.filename
-    parts = name.replace("\\", "/").split("/")
+    parts = member.filename.replace("\\", "/").split("/")
     return [part.replace(":", "_")[:120] for part in parts if part not in ("", ".")]
 
 

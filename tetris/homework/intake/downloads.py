@@ -11,7 +11,7 @@ from tempfile import mkdtemp
 from typing import Any, NamedTuple
 
 from tetris.errors import FormatError
-from tetris.files.reader import opened
+from tetris.files.reader import read_text
 
 _GRADESCOPE_FILE, _SUBMITTY_FILE = "submission_metadata.yml", "user_assignment_settings.json"
 _GRADESCOPE = re.compile(r"submission_\d+")
@@ -54,17 +54,14 @@ def from_a_service(entries: list[Path], scratch: Path) -> list[Submission]:
     return []
 
 
-def _read(file: Path) -> str:
-    with opened(str(file)) as source:
-        return "\n".join(source.lines())
-
-
 def _gradescope(metadata: Path, entries: list[Path]) -> Iterator[Submission]:
     import yaml  # late: nothing else needs it
 
     try:
         # The base loader builds only strings, lists and maps, whatever Ruby's tags say.
-        listed = yaml.load(_read(metadata), getattr(yaml, "CBaseLoader", yaml.BaseLoader)) or {}
+        listed = (
+            yaml.load(read_text(str(metadata)), getattr(yaml, "CBaseLoader", yaml.BaseLoader)) or {}
+        )
         groups = {
             folder: tuple(map(_submitter, about.get(":submitters") or ()))
             for folder, about in listed.items()
@@ -87,7 +84,7 @@ def _submitter(about: dict[str, Any]) -> Student:
 def _submitty(folder: Path) -> Submission:
     students = (Student(folder.name, folder.name),)
     try:
-        version = int(json.loads(_read(folder / _SUBMITTY_FILE))["active_version"])
+        version = int(json.loads(read_text(str(folder / _SUBMITTY_FILE)))["active_version"])
     except (OSError, ValueError, KeyError, TypeError):
         problem = f"{_SUBMITTY_FILE} does not say which version is active."
         return Submission(folder.name, folder, problem, students)

@@ -5,22 +5,13 @@ from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from tetris.board import Tetris
+from tetris.homework.assignment import Area
 from tetris.homework.judge.games import Game
 from tetris.memory.model.snapshot import AIR, Columns, full_rows
 from tetris.script.calls import ASSIGN, COPY, NEW, QUERIES, WIDTH_CHANGES, Boards, Call
 
 Orientation: TypeAlias = tuple[str, int]  # a piece and a rotation
 _LARGE = 100  # rows or columns
-
-
-class Area(StrEnum):
-    BASICS = "constructor and queries"
-    ADD_PIECE = "add_piece"
-    ROWS = "remove_full_rows"
-    WIDTHS = "width changes"
-    LIFETIME = "clear, copy and destroy"
-    SIZES = "exact sizes"
-    SAFETY = "memory safety"
 
 
 AREA_OF_METHOD = {

@@ -7,11 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from tetris.board import Tetris
-from tetris.homework.assignment import Assignment, Pictures
+from tetris.homework.assignment import Area, Assignment, Pictures
 from tetris.homework.intake.downloads import Submission
 from tetris.homework.intake.finder import files_of
 from tetris.homework.judge import games as sequences
-from tetris.homework.judge.cases import AREA_OF_METHOD, Area, Case, Expected, expectations
+from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Expected, expectations
 from tetris.homework.judge.explainer import Explainer
 from tetris.homework.judge.findings import Finding, Report, Severity
 from tetris.homework.judge.games import Repertoire

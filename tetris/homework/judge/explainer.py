@@ -12,7 +12,7 @@ from tetris.homework.judge.referee import Referee, Turn
 from tetris.homework.judge.settings import Settings
 from tetris.homework.judge.shrink import complexity, shrink
 from tetris.homework.judge.triage import signature
-from tetris.homework.runner.edition import Edition
+from tetris.homework.runner.edition import Duties
 from tetris.homework.runner.program import Program
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.replay import Act, Passage, Replay, sites_of
@@ -43,7 +43,7 @@ class Explainer:
     def __init__(
         self,
         program: Program,
-        edition: Edition,
+        edition: Duties,
         referee: Referee,
         repertoire: Repertoire,
         settings: Settings,

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from tetris.homework.assignment import Area
 from tetris.homework.intake.downloads import Student
-from tetris.homework.judge.cases import Area, Orientation
+from tetris.homework.judge.cases import Orientation
 from tetris.homework.judge.score import Credit, Standing
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import SourceLine

@@ -12,7 +12,7 @@ from tetris.homework.judge.cases import Case, Expected
 from tetris.homework.judge.occurrence import Sighting, Symptom
 from tetris.homework.judge.one_call import judge
 from tetris.homework.runner.driver import Driver
-from tetris.homework.runner.edition import Edition
+from tetris.homework.runner.edition import Duties
 from tetris.homework.runner.repair import Repairer, spare_cells
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import Access, Outcome
@@ -36,7 +36,7 @@ class Turn(NamedTuple):
 
 
 class Referee:
-    def __init__(self, driver: Driver, edition: Edition) -> None:
+    def __init__(self, driver: Driver, edition: Duties) -> None:
         self._driver, self._edition, self._repairer = driver, edition, Repairer(driver)
         self._abandoned: set[Case] = set()  # lost already, and too slow to go on with
         self._restarts = Counter[Case]()

@@ -14,18 +14,10 @@ from fractions import Fraction
 from math import floor
 from typing import NamedTuple
 
-from tetris.homework.judge.cases import AREA_OF_METHOD, Area, Case, Orientation
+from tetris.homework.assignment import POINTS, Area
+from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Orientation
 from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES, Symptom, Variety
 
-POINTS = {
-    Area.BASICS: 10,
-    Area.ADD_PIECE: 25,
-    Area.ROWS: 20,
-    Area.WIDTHS: 15,
-    Area.LIFETIME: 10,
-    Area.SIZES: 10,
-    Area.SAFETY: 10,
-}
 _METHOD_AREAS = tuple(dict.fromkeys(AREA_OF_METHOD.values()))
 
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from tetris.files.styled import joined
-from tetris.homework.judge.cases import AREA_OF_METHOD, Area, Expected, Orientation
+from tetris.homework.assignment import Area
+from tetris.homework.judge.cases import AREA_OF_METHOD, Expected, Orientation
 from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, Sighting
-from tetris.homework.runner.edition import Edition
+from tetris.homework.runner.edition import Duties
 from tetris.memory.model.kinds import Kind
 from tetris.pieces import ROTATIONS
 from tetris.script.calls import ASSIGN, PUT_RIGHT
@@ -21,7 +22,7 @@ def areas_of(sightings: Iterable[Sighting]) -> frozenset[Area]:
     return frozenset(areas)
 
 
-def opening(example: Sighting, edition: Edition) -> str:
+def opening(example: Sighting, edition: Duties) -> str:
     call = example.calls[-1]
     place = edition.spoken(call.method)
     if call.method == ASSIGN and call.original == call.board:
@@ -29,9 +30,7 @@ def opening(example: Sighting, edition: Edition) -> str:
     return f"In {call if place == call.method else place}, {example.symptom.detail}."
 
 
-def extent(
-    example: Sighting, sightings: list[Sighting], edition: Edition, pieces: str
-) -> list[str]:
+def extent(example: Sighting, sightings: list[Sighting], edition: Duties, pieces: str) -> list[str]:
     """Where else the mistake shows."""
     sentences = []
     methods = {sighting.case.method for sighting in sightings} - {example.case.method}
@@ -60,7 +59,7 @@ def _rotations(turns: tuple[int, ...]) -> str:
     return "every rotation" if turns == ROTATIONS else joined(list(map(str, turns)))
 
 
-def script_of(example: Sighting, last: Expected, edition: Edition) -> str:
+def script_of(example: Sighting, last: Expected, edition: Duties) -> str:
     cpp = edition.cpp
     comment = "  // " if cpp else "  # "
     lines = [call.statement(cpp=cpp) for call in example.calls]

@@ -2,11 +2,10 @@
 
 import json
 
-from tetris.homework.assignment import Assignment
+from tetris.homework.assignment import Assignment, Language
 from tetris.homework.kit.assignment_file import as_toml
 from tetris.homework.kit.template import filled
 from tetris.homework.kit.wheel import WHEEL_NAME, zipped
-from tetris.homework.runner.files import Language
 
 _SUBMITTY_LIMITS = {
     "RLIMIT_CPU": 120,  # the checker compiles and forks

@@ -8,15 +8,13 @@ from pathlib import Path
 
 from tetris.errors import FormatError
 from tetris.files.writer import replace_file, try_writing
-from tetris.homework.assignment import Assignment, load_assignment
+from tetris.homework.assignment import Assignment, Edition, Language, load_assignment
 from tetris.homework.kit.assignment_file import as_toml
 from tetris.homework.kit.bundles import gradescope_zip, submitty_files
 from tetris.homework.kit.handout import handout
 from tetris.homework.kit.stages import sample_output
 from tetris.homework.kit.starter import starter_files
 from tetris.homework.kit.wheel import wheel
-from tetris.homework.runner.edition import Ending
-from tetris.homework.runner.files import Language
 
 ASSIGNMENT_FILE = "assignment.toml"
 _MANIFEST, _MANIFEST_VERSION = ".kit.json", 1  # what was written last time, by its digest
@@ -104,7 +102,7 @@ def _digest(contents: bytes) -> str:
 def _settled(assignment: Assignment, language: Language | None) -> Assignment:
     """A handout must ask for one language and one edition."""
     language = language or assignment.language or Language.CPP
-    return replace(assignment, language=language, edition=assignment.edition or Ending.DESTROY)
+    return replace(assignment, language=language, edition=assignment.edition or Edition.DESTROY)
 
 
 def _files(assignment: Assignment) -> dict[str, bytes]:

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from tetris.homework.assignment import Assignment
-from tetris.homework.judge.cases import Area
+from tetris.homework.assignment import Area, Assignment, Language
 from tetris.homework.judge.findings import TITLES
 from tetris.homework.kit.stages import clearing_games, some_drops, stages
 from tetris.homework.kit.starter import methods
 from tetris.homework.kit.template import filled
-from tetris.homework.runner.files import Language
 from tetris.memory.draw import elements
 from tetris.memory.draw.document import document, table
 from tetris.memory.draw.sheet import Panel, sheet

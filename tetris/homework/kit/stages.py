@@ -4,10 +4,8 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tetris.homework.assignment import Assignment
+from tetris.homework.assignment import Assignment, Edition, Language
 from tetris.homework.judge.cases import Situation, expectations
-from tetris.homework.runner.edition import Ending
-from tetris.homework.runner.files import Language
 from tetris.pieces import ROTATIONS
 from tetris.script.calls import ASSIGN, COPY, NEW, QUERIES, WIDTH_CHANGES, Boards, Call
 
@@ -77,7 +75,7 @@ def stages(assignment: Assignment) -> Iterator[Stage]:
         for each in (*_on("t", method), _PRINT)
     ]
     yield Stage("changing the width", [*stack, _PRINT, *changes, *asked])
-    if assignment.edition is Ending.DESTRUCTOR:
+    if assignment.edition is Edition.DESTRUCTOR:
         copied = [Call(COPY, ("t",), "u"), *_on("t", "clear", "print"), *_on("u", "print")]
         assigned = [Call(ASSIGN, ("u",), "t"), *_on("u", "clear"), _PRINT]
         yield Stage(

@@ -2,11 +2,9 @@
 
 from textwrap import indent
 
-from tetris.homework.assignment import Assignment
+from tetris.homework.assignment import Assignment, Edition, Language
 from tetris.homework.kit.stages import GIVES_A_NUMBER, heading, label, scenes, stages
 from tetris.homework.kit.template import filled
-from tetris.homework.runner.edition import Ending
-from tetris.homework.runner.files import Language
 from tetris.script.calls import WIDTH_CHANGES, Call
 
 
@@ -44,7 +42,7 @@ def methods(assignment: Assignment) -> list[tuple[str, str, str]]:
             for name in WIDTH_CHANGES
         ),
     ]
-    if assignment.edition is not Ending.DESTRUCTOR:
+    if assignment.edition is not Edition.DESTRUCTOR:
         return [
             *found,
             ("void destroy()", "destroy(self)", "Free every array. The board is not used again."),
@@ -129,5 +127,5 @@ def _scene(calls: list[Call], assignment: Assignment, cpp: bool) -> str:
             return f'std::cout << "{label(call)}" << {call.statement()} << std::endl;'
         return f'print("{label(call).strip()}", {call.statement()})'
 
-    ending = [] if assignment.edition is Ending.DESTRUCTOR else [Call("destroy", (), "t")]
+    ending = [] if assignment.edition is Edition.DESTRUCTOR else [Call("destroy", (), "t")]
     return "\n".join(map(statement, calls + ending))

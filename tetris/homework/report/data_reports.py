@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tetris.files.styled import plain
-from tetris.homework.judge.cases import Area
+from tetris.homework.assignment import Area
 from tetris.homework.judge.findings import TITLES, Finding, Report
 from tetris.homework.judge.score import Credit
 from tetris.homework.report import text_report

@@ -4,7 +4,7 @@ from textwrap import wrap
 
 from tetris.compare.outputs import explain_print
 from tetris.files.styled import Line, counted, line, shortened, visible
-from tetris.homework.judge.cases import Area
+from tetris.homework.assignment import Area
 from tetris.homework.judge.findings import TITLES, Finding, Report, Severity
 from tetris.homework.judge.score import Credit, Standing
 from tetris.pieces import ROTATIONS

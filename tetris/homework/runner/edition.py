@@ -1,8 +1,8 @@
 """Which methods a submission owes. The course has had two editions."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
+from tetris.homework.assignment import Edition
 from tetris.homework.runner.program import Program
 from tetris.script.calls import ASSIGN, COPY, METHODS, NEW, Call
 
@@ -10,14 +10,7 @@ _ALWAYS = frozenset({NEW, *METHODS} - {"print", "clear", "destroy"})
 _CPP_NAMES = {COPY: "the copy constructor", ASSIGN: "operator="}
 
 
-class Ending(StrEnum):
-    """How a board's life ends, which names the edition."""
-
-    DESTROY = "destroy"
-    DESTRUCTOR = "destructor"  # with clear and copying
-
-
-class Edition(NamedTuple):
+class Duties(NamedTuple):
     wanted: frozenset[str]
     offered: frozenset[str]
     cpp: bool
@@ -43,17 +36,17 @@ class Edition(NamedTuple):
         )
 
 
-def edition_of(program: Program, ending: Ending | None = None) -> Edition:
+def edition_of(program: Program, ending: Edition | None = None) -> Duties:
     offered = program.methods
     if not program.cpp:
         optional = offered & {"print", "clear", "destroy", COPY}
-        required = {Ending.DESTROY: {"destroy"}, Ending.DESTRUCTOR: {"clear", COPY}}
+        required = {Edition.DESTROY: {"destroy"}, Edition.DESTRUCTOR: {"clear", COPY}}
         owed = required[ending] if ending else {"clear"} & offered or {"destroy"}
-        return Edition(_ALWAYS | optional | owed, offered, False)
-    if ending is Ending.DESTROY or (ending is None and not _has_destructor(program)):
-        return Edition(_ALWAYS | {"destroy"}, offered, True)
+        return Duties(_ALWAYS | optional | owed, offered, False)
+    if ending is Edition.DESTROY or (ending is None and not _has_destructor(program)):
+        return Duties(_ALWAYS | {"destroy"}, offered, True)
     offered = offered | {"destroy"} if "destructor" in offered else offered - {"destroy"}
-    return Edition(_ALWAYS | {"clear", "destroy", COPY, ASSIGN}, offered, True, destructor=True)
+    return Duties(_ALWAYS | {"clear", "destroy", COPY, ASSIGN}, offered, True, destructor=True)
 
 
 def _has_destructor(program: Program) -> bool:

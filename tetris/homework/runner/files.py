@@ -6,12 +6,12 @@ import shutil
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from tetris.errors import FormatError
 from tetris.files.reader import opened
+from tetris.homework.assignment import Language
 from tetris.homework.intake.archive import ONE_SUBMISSION
 from tetris.homework.runner.cpp import index as cpp_text
 from tetris.homework.runner.program import Sources, Unrunnable
@@ -28,15 +28,6 @@ _SET_ASIDE = re.compile(
 )
 _PYTHON_CLASS = re.compile(r"(?m)^\s*class\s+Tetris\b")
 _PYTHON_NAME = re.compile(r"(?m)^(?:Tetris\s*=|from\s.*\simport\s.*\bTetris\b)")
-
-
-class Language(StrEnum):
-    CPP = "cpp"
-    PYTHON = "python"
-
-    @property
-    def spoken(self) -> str:
-        return "C++" if self is Language.CPP else "Python"
 
 
 def language_of(name: str) -> Language:

@@ -1,0 +1,94 @@
+"""Read and check a TOML file that someone typed: an assignment, or a game's shapes."""
+
+import tomllib
+from collections.abc import Callable, Collection, Mapping
+from difflib import get_close_matches
+from typing import Any, NamedTuple, TypeVar
+
+from tetris.errors import FormatError, TetrisError, quoted
+from tetris.files.reader import as_typed, name_of, read_text
+
+MAX_BYTES = 2**20
+_STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
+
+Result = TypeVar("Result")
+
+
+class Layout(NamedTuple):
+    """What one kind of file may hold at its top."""
+
+    version: int
+    keys: Collection[str]
+    first_table: str = "table"  # what a message calls the table above which those keys go
+    synonyms: Mapping[str, str] = {}  # other spellings of keys, in any table
+
+
+class Table:
+    """A TOML table whose keys are all known. Their letter case does not matter."""
+
+    def __init__(self, given: object, name: str, keys: Collection[str], layout: Layout) -> None:
+        if not isinstance(given, dict):
+            raise FormatError(f"{name} must be a table, not {quoted(given)}")
+        self._layout = layout
+        self.values: dict[str, Any] = {}
+        for typed, value in given.items():
+            key = layout.synonyms.get(typed.lower(), typed.lower())
+            if key in self.values:
+                raise FormatError(f"{name} gives a key twice, in two spellings")
+            if key not in keys:
+                raise FormatError(f"{name} has no key {quoted(key)}; {self._hint(key, keys)}")
+            self.values[key] = value
+
+    def _hint(self, key: str, keys: Collection[str]) -> str:
+        if key in self._layout.keys:
+            return f"it belongs above the first {self._layout.first_table}"
+        [nearest] = get_close_matches(key[:60], list(map(str, keys)), n=1, cutoff=0)
+        return f"did you mean {nearest}?"
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self.values.get(key, default)
+        if not isinstance(value, str):
+            raise FormatError(f"`{key}` must be text in quotes, not {quoted(value)}")
+        return value
+
+    def table(self, key: str, keys: Collection[str]) -> "Table":
+        """The table under `[key]`, which may be absent."""
+        return Table(self.values.get(key, {}), f"[{key}]", keys, self._layout)
+
+    def entries(self, key: str) -> list[dict[str, Any]]:
+        """What stands under each `[[key]]`, not yet checked."""
+        entries = self.values.get(key, [])
+        if not isinstance(entries, list) or not all(isinstance(each, dict) for each in entries):
+            raise FormatError(f"each {key} goes under [[{key}]], with two brackets")
+        return entries
+
+
+def load(path: str, parse: Callable[[str], Result]) -> Result:
+    """What `parse` makes of a file's text. Any refusal names the file."""
+    text = as_typed(read_text(path, MAX_BYTES))
+    try:
+        return parse(text)
+    except TetrisError as error:
+        raise FormatError(f"{name_of(path)}: {error}") from None
+
+
+def top_table(text: str, layout: Layout) -> Table:
+    given = _parsed(text)
+    # The version comes first, since a later one may have keys that we do not know.
+    for key, value in given.items():
+        if key.lower() == "version" and value != layout.version:
+            raise FormatError(
+                f"it has version {quoted(value)}, and this release reads version {layout.version}"
+            )
+    return Table(given, "the file", layout.keys, layout)
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    """Curly quotes are taken for straight ones only if the text is not TOML as it stands."""
+    failures = []
+    for attempt in (text, text.translate(_STRAIGHT_QUOTES)):
+        try:
+            return tomllib.loads(attempt)
+        except (ValueError, RecursionError) as error:
+            failures.append(error)
+    raise FormatError(f"this is not valid TOML: {failures[0]}")
