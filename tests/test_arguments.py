@@ -94,10 +94,14 @@ ARGUMENTS = {
     "moves": ("O",),
     "landing_row": ("O", 0, 0),
 }
-METHODS = [name for name in vars(Tetris) if name[0].islower() and name not in Tetris.__slots__]
+COURSE_METHODS = [
+    name for name in vars(Tetris) if name[0].islower() and name not in Tetris.__slots__
+]
 
 
-@pytest.mark.parametrize("method", sorted(set(METHODS) - {"destroy", "from_text", "piece_squares"}))
+@pytest.mark.parametrize(
+    "method", sorted(set(COURSE_METHODS) - {"destroy", "from_text", "piece_squares"})
+)
 def test_every_method_refuses_a_destroyed_board(method):
     board = Tetris(4)
     board.destroy()

@@ -5,7 +5,7 @@ import pytest
 from tests.check import planted
 from tests.check.planted import check_each
 from tetris.files.reader import Source
-from tetris.script.calls import NEW
+from tetris.script.calls import Method
 from tetris.script.lines import parse
 
 NOTES = {"empty-array", "recopied", "spare-capacity"}
@@ -37,7 +37,7 @@ def assert_found(result, kind, tetris):
     assert result.passed == (kind in NOTES) == (result.score == 100)
     if kind not in UNPLAYED:
         script = result.findings[0].script
-        assert len(list(parse(Source.of(script)))) - script.count(NEW) <= 4
+        assert len(list(parse(Source.of(script)))) - script.count(Method.NEW) <= 4
         assert tetris("run", "s", s=script).status == tetris("trace", "s").status == 0
 
 

@@ -15,7 +15,11 @@ from tests.check.planted import CPP, PYTHON, kinds, write_cpp, write_python
 from tetris import Tetris
 from tetris.homework.judge import games as sequences
 from tetris.pieces import SHAPES
-from tetris.script.calls import METHODS, Boards
+from tetris.script.boards import Boards
+from tetris.script.calls import (
+    COURSE_METHODS,
+)
+from tetris.script.legal import Repertoire
 
 MALLOC_HEADER = "#if __has_include(<malloc.h>)\n#include <malloc.h>\n#endif"
 
@@ -230,7 +234,7 @@ def test_no_process_or_file_is_left(tmp_path, ending, copies):
 
 
 def test_games_are_legal_and_include_the_courses():
-    repertoire = sequences.Repertoire({*METHODS, "Tetris", "copy", "="} - {"print"}, SHAPES)
+    repertoire = Repertoire({*COURSE_METHODS, "Tetris", "copy", "="} - {"print"}, SHAPES)
     reached = set()
     for calls in [*sequences.set_games(SHAPES), *sequences.random_games(0, "IOTZSLJ", 40)]:
         boards = Boards()

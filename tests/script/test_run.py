@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.cases import EXAMPLES, printed
 from tetris import FormatError
 from tetris.files.reader import Source
-from tetris.script.calls import COPY, METHODS, NEW, Call
+from tetris.script.calls import COURSE_METHODS, Call, Method, Spelling
 from tetris.script.lines import parse
 from tetris.script.parser import parse_line, parse_lines
 from tetris.script.player import run
@@ -161,16 +161,18 @@ def test_any_text_gives_a_result_or_a_located_error(text):
 NAMES = st.sampled_from(["t", "tetris", "Other_2"])
 PIECE = st.tuples(st.sampled_from("IOTZSLJ"), st.integers(-720, 720), st.integers(-5, 10**6))
 CALLS = st.one_of(
-    st.builds(Call, st.sampled_from(METHODS[1:]), st.just(()), NAMES),
+    st.builds(Call, st.sampled_from(COURSE_METHODS[1:]), st.just(()), NAMES),
     st.builds(Call, st.just("add_piece"), PIECE, NAMES),
-    st.builds(Call, st.just(NEW), st.tuples(st.integers(0, 99)), NAMES),
-    st.builds(Call, st.just(COPY), st.tuples(NAMES), NAMES),
+    st.builds(Call, st.just(Method.NEW), st.tuples(st.integers(0, 99)), NAMES),
+    st.builds(Call, st.just(Method.COPY), st.tuples(NAMES), NAMES),
 )
 
 
 @given(st.lists(CALLS, min_size=1), st.booleans(), st.sampled_from(["\n", "; "]))
 def test_calls_written_out_parse_back(calls, cpp, separator):
-    text = separator.join(call.statement(cpp=cpp) for call in calls)
+    text = separator.join(
+        call.statement(Spelling.CPP if cpp else Spelling.PYTHON) for call in calls
+    )
     assert [do.call for line in parse(Source.of(text)) for do, _ in line.statements] == calls
 
 

@@ -11,7 +11,7 @@ from tetris.compare.outputs import Options
 from tetris.errors import FormatError
 from tetris.files.reader import Source, check_size, opened, opened_output
 from tetris.files.styled import visible
-from tetris.script.calls import Boards
+from tetris.script.boards import Boards
 from tetris.script.player import run
 
 EXAMPLES = """\

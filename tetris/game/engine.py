@@ -16,7 +16,7 @@ from tetris.game.shapes import Shape, ShapeList, Square, Squares
 from tetris.memory.model.observer import Observation
 from tetris.memory.model.snapshot import printed
 from tetris.memory.step import Step, step_of
-from tetris.script.calls import Call
+from tetris.script.calls import Call, Method
 
 STATE_VERSION = 1
 
@@ -189,8 +189,8 @@ class Game:
         self.last_lock = ()
         for columns, squares, letter in state["last_lock"]:  # its steps are measured again
             self.board = Tetris.from_text(printed(columns))
-            self._change_board("place", squares, letter)
-            self._change_board("remove_full_rows")
+            self._change_board(Method.PLACE, squares, letter)
+            self._change_board(Method.REMOVE_FULL_ROWS)
         self.board = state["board"]
 
     def _deal(self) -> Shape:
@@ -213,8 +213,8 @@ class Game:
 
     def _lock(self, piece: Falling) -> None:
         self.last_lock = ()
-        self._change_board("place", piece.squares, piece.shape.letter)
-        rows = self._change_board("remove_full_rows")
+        self._change_board(Method.PLACE, piece.squares, piece.shape.letter)
+        rows = self._change_board(Method.REMOVE_FULL_ROWS)
         self.rows_removed += rows
         if self.rule_set.points:
             self.score += self.rule_set.points(rows, self.speed)
@@ -222,7 +222,7 @@ class Game:
         if self.rule_set.limit is None or all(y < self.rule_set.limit for _, y in piece.squares):
             self._spawn()
 
-    def _change_board(self, method: str, *args: Any) -> Any:
+    def _change_board(self, method: Method, *args: Any) -> Any:
         observation = Observation(self.board)
         result = getattr(self.board, method)(*args)
         self.last_lock += (step_of(observation.finish(self.board, Call(method, args))),)

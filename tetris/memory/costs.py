@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from tetris.files.reader import Source
 from tetris.memory.strategies import Cost, Strategy, Tally, doubled
-from tetris.script.calls import ASSIGN, DEFINITIONS, NEW, QUERIES, Boards, Call
+from tetris.script.boards import Boards
+from tetris.script.calls import DEFINITIONS, QUERIES, Call, Method
 from tetris.script.player import play_for_boards
 
 EXPERIMENT_SIZES = (75, 150, 300, 600, 1200, 2400)
@@ -53,18 +54,18 @@ class Costs(Boards):
         method, args, name = call
         if method in QUERIES:
             return super().perform(call)
-        if method == "add_piece" and type(left := args[2]) is int:
+        if method == Method.ADD_PIECE and type(left := args[2]) is int:
             before = self[name].data[left : left + _WIDEST_PIECE]
             result = super().perform(call)
             self._count_columns(name, left, before)
-        elif method in ("remove_full_rows", "clear"):
+        elif method in (Method.REMOVE_FULL_ROWS, Method.CLEAR):
             before = self[name].data[:]
             result = super().perform(call)
             if result != 0:
                 self._count_columns(name, 0, before)
         else:
             result = super().perform(call)
-            if method != ASSIGN or call.original != name:
+            if method != Method.ASSIGN or call.original != name:
                 self._count_board(call)
         if not self.steps % self._stride:
             self._keep_sample()
@@ -165,6 +166,6 @@ def costs_of(script: Source) -> Costs:
 def tower(pieces: int) -> Costs:
     """The costs of upright I pieces in one column."""
     costs = Costs()
-    for call in [Call(NEW, (1,)), *[Call("add_piece", ("I", 0, 0))] * pieces]:
+    for call in [Call(Method.NEW, (1,)), *[Call(Method.ADD_PIECE, ("I", 0, 0))] * pieces]:
         costs.perform(call)
     return costs

@@ -8,7 +8,8 @@ from tetris.errors import FormatError, TetrisError
 from tetris.files.reader import Source
 from tetris.memory.model.observer import Observation
 from tetris.memory.model.replay import Act
-from tetris.script.calls import QUERIES, Boards, Call, Place
+from tetris.script.boards import Boards
+from tetris.script.calls import QUERIES, Call, Place
 from tetris.script.player import Failure, play_for_boards
 
 

@@ -13,9 +13,9 @@ from tetris.memory.model.observer import Observation, field, require_board
 from tetris.memory.model.replay import Act
 from tetris.memory.page.stepper import frame, page
 from tetris.memory.step import step_of
-from tetris.script.calls import NEW, QUERIES, Call, Place
+from tetris.script.calls import QUERIES, Call, Method, Place
 
-_READ_ONLY = (*QUERIES, "print", "cell", "copy", "moves", "landing_row", "piece_squares")
+_READ_ONLY = (*QUERIES, Method.PRINT, "cell", "copy", "moves", "landing_row", "piece_squares")
 _NOTEBOOK_STEPS = 12
 
 
@@ -32,7 +32,9 @@ class Trace:
     def __init__(self, board: object) -> None:
         require_board(board)
         self.board: Any = board
-        self.steps = [step_of(Observation().finish(board, Call(NEW, (field(board, "width"),))))]
+        self.steps = [
+            step_of(Observation().finish(board, Call(Method.NEW, (field(board, "width"),))))
+        ]
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "board":

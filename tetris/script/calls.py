@@ -1,52 +1,106 @@
-"""One vocabulary of calls, shared by scripts, the trace and the checker."""
+"""Calls as values: one vocabulary, shared by scripts, the trace and the checker."""
 
+from enum import Enum, StrEnum
 from typing import Any, NamedTuple
 
-from tetris.board import Tetris
 
-# The three ways in which a name gets a board. The last two take the source's name.
-DEFINITIONS = NEW, COPY, ASSIGN = "Tetris", "copy", "="
+class Method(StrEnum):
+    """What can be done to a board."""
 
-WIDTH_CHANGES = ("add_left_column", "add_right_column", "remove_left_column", "remove_right_column")
-QUERIES = ("get_width", "get_max_height", "count_squares")
-CHANGES = ("add_piece", "remove_full_rows", *WIDTH_CHANGES, "clear", "destroy")
-METHODS = (*CHANGES, *QUERIES, "print")
+    # The three ways in which a name gets a board. The last two take the original's name.
+    NEW = "Tetris"
+    COPY = "copy"
+    ASSIGN = "="
 
+    ADD_PIECE = "add_piece"
+    REMOVE_FULL_ROWS = "remove_full_rows"
+    ADD_LEFT_COLUMN = "add_left_column"
+    ADD_RIGHT_COLUMN = "add_right_column"
+    REMOVE_LEFT_COLUMN = "remove_left_column"
+    REMOVE_RIGHT_COLUMN = "remove_right_column"
+    CLEAR = "clear"
+    DESTROY = "destroy"
+    GET_WIDTH = "get_width"
+    GET_MAX_HEIGHT = "get_max_height"
+    COUNT_SQUARES = "count_squares"
+    PRINT = "print"
+
+    # A script cannot call these.
+    PLACE = "place"
+    REMOVE_ROW = "remove_row"
+    DESTRUCTOR = "destructor"
+
+
+COPYING = (Method.COPY, Method.ASSIGN)
+DEFINITIONS = (Method.NEW, *COPYING)
+CONSTRUCTORS = (Method.NEW, Method.COPY)
+WIDENING = (Method.ADD_LEFT_COLUMN, Method.ADD_RIGHT_COLUMN)
+NARROWING = (Method.REMOVE_LEFT_COLUMN, Method.REMOVE_RIGHT_COLUMN)
+WIDTH_CHANGES = (*WIDENING, *NARROWING)
+QUERIES = (Method.GET_WIDTH, Method.GET_MAX_HEIGHT, Method.COUNT_SQUARES)
+READ_ONLY = (*QUERIES, Method.PRINT)
+GIVE_NUMBERS = (Method.REMOVE_FULL_ROWS, *QUERIES)
+COURSE_METHODS = (
+    *(Method.ADD_PIECE, Method.REMOVE_FULL_ROWS),
+    *WIDTH_CHANGES,
+    *(Method.CLEAR, Method.DESTROY),
+    *READ_ONLY,
+)
+_SHIFTS: dict[str, int] = {Method.ADD_LEFT_COLUMN: +1, Method.REMOVE_LEFT_COLUMN: -1}
 
 # A comment with which a script asks that a student's class be given the line's right result.
 PUT_RIGHT = "put right by the checker"
 
 
+class Spelling(Enum):
+    """A script can be written in the style of either language."""
+
+    PYTHON = "python"
+    CPP = "cpp"
+
+    def comment(self, words: str) -> str:
+        return f"// {words}" if self is Spelling.CPP else f"# {words}"
+
+    def assertion(self, claim: str) -> str:
+        return f"assert({claim});" if self is Spelling.CPP else f"assert {claim}"
+
+
 class Call(NamedTuple):
     """A method with its arguments, on a named board."""
 
-    method: str
+    method: Method | str  # a `Trace` also records the methods that a user's class adds
     args: tuple[Any, ...] = ()
     board: str = ""
 
     def __str__(self) -> str:
-        if self.method == COPY:
+        if self.method == Method.COPY:
             return f"{self.args[0]}.copy()"
-        if self.method == ASSIGN:
+        if self.method == Method.ASSIGN:
             return f"{self.board} = {self.args[0]}"
         return f"{self.method}({', '.join(map(repr, self.args))})"
 
-    def statement(self, *, cpp: bool = False) -> str:
+    def statement(self, spelling: Spelling = Spelling.PYTHON) -> str:
         """The call as a line of a script."""
-        end = ";" if cpp else ""
-        if self.method in (NEW, COPY):
-            return f"Tetris {self.board}({self.args[0]});" if cpp else f"{self.board} = {self}"
-        return f"{self}{end}" if self.method == ASSIGN else f"{self.board}.{self}{end}"
+        if self.method in CONSTRUCTORS:
+            if spelling is Spelling.CPP:
+                return f"Tetris {self.board}({self.args[0]});"
+            return f"{self.board} = {self}"
+        text = str(self) if self.method == Method.ASSIGN else f"{self.board}.{self}"
+        return f"{text};" if spelling is Spelling.CPP else text
 
     @property
     def original(self) -> str | None:
         """The board that a copy or an assignment reads."""
-        return self.args[0] if self.method in (COPY, ASSIGN) else None
+        return self.args[0] if self.method in COPYING else None
+
+    @property
+    def is_self_assignment(self) -> bool:
+        return self.method == Method.ASSIGN and self.original == self.board
 
     @property
     def shift(self) -> int:
         """How far to the right the call moves the columns that survive it."""
-        return {"add_left_column": 1, "remove_left_column": -1}.get(self.method, 0)
+        return _SHIFTS.get(self.method, 0)
 
 
 class Place(NamedTuple):
@@ -55,33 +109,3 @@ class Place(NamedTuple):
     line: int
     start: int
     end: int
-
-
-class Boards(dict[str, Tetris]):
-    """Boards by name."""
-
-    assisted = False  # the script's line says PUT_RIGHT, which matters to a student's class
-
-    def __init__(self, board_class: type[Tetris] = Tetris) -> None:
-        self.board_class = board_class
-
-    def perform(self, call: Call) -> Any:
-        method, args, name = call
-        if method == NEW:
-            self[name] = self.board_class(*args)
-        elif method in (COPY, ASSIGN):
-            if args[0] != name or method == COPY:
-                self[name] = self[args[0]].copy()
-        else:
-            return getattr(self[name], method)(*args)
-        return None
-
-    def leave_scope(self, name: str) -> None:
-        """As C++ does at the end of a block."""
-        if self[name].width:
-            self.perform(Call("destroy", (), name))
-
-    def columns(self, name: str) -> tuple[str, ...]:
-        """A board's cells, each column bottom first. Empty if there is no such board any more."""
-        data = self[name].data if name in self else None
-        return tuple([column.decode() if column else "" for column in data or ()])

@@ -9,7 +9,8 @@ from tetris.errors import FormatError
 from tetris.files.reader import Source, as_typed
 from tetris.files.styled import cell_width, visible
 from tetris.script.calls import Place
-from tetris.script.parser import Brace, Extent, Statements, Unfinished, parse_line, parse_lines
+from tetris.script.parser import Unfinished, parse_line, parse_lines
+from tetris.script.statements import Brace, Extent, Statements
 from tetris.script.tokens import LineError
 
 MAX_STATEMENT_LINES = 100
@@ -17,6 +18,8 @@ _GOES_ON = re.compile(r"\s*(<<|\.[^\W\d]|==?|\+|\()")  # no statement starts so
 
 
 class ScriptLine(NamedTuple):
+    """A line of a script, or several if a statement runs on, with its statements."""
+
     file: str
     number: int
     text: str  # with newlines in it, where a statement runs on
@@ -49,40 +52,12 @@ def parse(source: Source) -> Iterator[ScriptLine]:
     """The lines that hold statements."""
     opener: ScriptLine | None = None  # the line that began an unfinished /* comment
     blocks: list[tuple[ScriptLine, int]] = []
-    earlier: list[str] = []  # the start of a statement that runs on
     empty = True
-    texts = chain(map(as_typed, source.lines()), [None])
-    for number, (text, following) in enumerate(pairwise(texts), 1):
-        assert text is not None
-        may_go_on = following is not None and len(earlier) < MAX_STATEMENT_LINES
-        if (
-            may_go_on
-            and following
-            and _GOES_ON.match(following)
-            and not text.rstrip().endswith(";")
-        ):
-            earlier.append(text)
-            continue
-        try:
-            if earlier:
-                statements, in_comment = parse_lines([*earlier, text], opener is not None)
-            else:
-                statements, in_comment = parse_line(text, opener is not None)
-        except LineError as error:
-            if may_go_on and isinstance(error, Unfinished):
-                earlier.append(text)
-                continue
-            line = ScriptLine(source.name, number - len(earlier), "\n".join([*earlier, text]), ())
-            too_long = following is not None and isinstance(error, Unfinished)
-            cause = f"a statement may have {MAX_STATEMENT_LINES} lines" if too_long else str(error)
-            raise ScriptError(line, error.offset, cause) from None
-        if earlier:
-            number, text, earlier = number - len(earlier), "\n".join([*earlier, text]), []
-        line = ScriptLine(source.name, number, text, statements)
+    for line, in_comment in _parsed_lines(source):
         opener = (opener or line) if in_comment else None
-        if statements:
+        if line.statements:
             empty = False
-            if "{" in text or "}" in text:
+            if "{" in line.text or "}" in line.text:
                 _match_braces(line, blocks)
             yield line
     if opener:
@@ -91,6 +66,36 @@ def parse(source: Source) -> Iterator[ScriptLine]:
         raise ScriptError(*blocks[-1], "this block is never closed")
     if empty:
         raise FormatError(f"{source.name}:1:1: there are no calls; start with t = Tetris(6)")
+
+
+def _parsed_lines(source: Source) -> Iterator[tuple[ScriptLine, bool]]:
+    """Every line, and whether it ends inside a /* comment */."""
+    earlier: list[str] = []  # the start of a statement that runs on
+    in_comment = False
+    texts = chain(map(as_typed, source.lines()), [None])
+    for number, (text, following) in enumerate(pairwise(texts), 1):
+        assert text is not None
+        may_go_on = following is not None and len(earlier) < MAX_STATEMENT_LINES
+        if may_go_on and _GOES_ON.match(following or "") and not text.rstrip().endswith(";"):
+            earlier.append(text)
+            continue
+        whole = "\n".join([*earlier, text]) if earlier else text
+        first = number - len(earlier)
+        try:
+            if earlier:
+                statements, in_comment = parse_lines([*earlier, text], in_comment)
+            else:
+                statements, in_comment = parse_line(text, in_comment)
+        except LineError as error:
+            is_unfinished = isinstance(error, Unfinished) and following is not None
+            if is_unfinished and may_go_on:
+                earlier.append(text)
+                continue
+            cause = f"a statement may have {MAX_STATEMENT_LINES} lines" if is_unfinished else error
+            line = ScriptLine(source.name, first, whole, ())
+            raise ScriptError(line, error.offset, str(cause)) from None
+        earlier = []
+        yield ScriptLine(source.name, first, whole, statements), in_comment
 
 
 def _match_braces(line: ScriptLine, blocks: list[tuple[ScriptLine, int]]) -> None:

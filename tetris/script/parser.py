@@ -3,65 +3,34 @@
 import re
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
 
 from tetris.errors import quoted
 from tetris.script import tokens
-from tetris.script.calls import ASSIGN, COPY, METHODS, NEW, QUERIES, Call
+from tetris.script.calls import COURSE_METHODS, GIVE_NUMBERS, Call, Method
+from tetris.script.statements import (
+    Assert,
+    Brace,
+    Do,
+    Extent,
+    Keep,
+    Name,
+    Print,
+    Statement,
+    Statements,
+    Value,
+)
 from tetris.script.tokens import END, NAME, NUMBER, STRING, LineError, Token
-
-
-class Do(NamedTuple):
-    call: Call
-    offset: int
-    cpp: bool = False  # the board is declared as in C++, where `=` copies
-
-
-class Name(NamedTuple):
-    text: str
-    offset: int
-
-
-Value: TypeAlias = int | str | Do | Name
-
-
-class Print(NamedTuple):
-    parts: tuple[Value, ...]
-    separator: str
-    end: str
-
-
-class Assert(NamedTuple):
-    left: Value
-    right: Value
-    message: str
-    offset: int
-
-
-class Keep(NamedTuple):
-    """`score = 0` or `score += t.remove_full_rows()`: a name gets the sum of some terms."""
-
-    name: str
-    terms: tuple[Value, ...]
-    offset: int
-    declares: bool = False  # as in C++, where the name lasts until its block ends
-
-
-class Brace(NamedTuple):
-    opens: bool
-    offset: int
 
 
 class Unfinished(LineError):
     """The statement may go on in the next line."""
 
 
-Statement: TypeAlias = Do | Print | Assert | Keep | Brace
-Extent: TypeAlias = tuple[int, int]  # where a statement starts and ends in its line
-Statements: TypeAlias = tuple[tuple[Statement, Extent], ...]
-
-_PARAMETERS = {NEW: ("width",), "add_piece": ("piece", "rotation", "column")}
-_GIVE_NUMBERS = ("remove_full_rows", *QUERIES)
+_PARAMETERS: dict[Method, tuple[str, ...]] = {
+    Method.NEW: ("width",),
+    Method.ADD_PIECE: ("piece", "rotation", "column"),
+}
+_METHODS = {method.value: method for method in (*COURSE_METHODS, Method.COPY)}
 _PREAMBLES = (
     ("from", "tetris", "import", "tetris"),
     ("import", "tetris"),
@@ -78,7 +47,7 @@ _UNSUPPORTED = {
 _NUMBER_TYPES = ("const", "unsigned", "int", "long", "size_t")
 _PLAIN_CALL = re.compile(
     r"""[ \t]*([A-Za-z_]\w*)\.(?:add_piece\((?:'([A-Z])'|"([A-Z])"), ?(\d{1,9}), ?(\d{1,9})\)"""
-    rf"""|({"|".join(METHODS[1:])})\(\))(?=;?[ \t]*(?:$|\#|//))""",
+    rf"""|({"|".join(COURSE_METHODS[1:])})\(\))(?=;?[ \t]*(?:$|\#|//))""",
     re.ASCII,
 )
 
@@ -94,7 +63,8 @@ def _parse(line: str, in_comment: bool) -> tuple[Statements, bool]:
         board, single, double, rotation, column, method = plain.groups()
         args = () if method else (single or double, int(rotation), int(column))
         start = plain.start(1)
-        return ((Do(Call(method or "add_piece", args, board), start), (start, plain.end())),), False
+        call = Call(_METHODS[method or "add_piece"], args, board)
+        return ((Do(call, start), (start, plain.end())),), False
     return parse_lines([line], in_comment)
 
 
@@ -109,7 +79,10 @@ def parse_lines(lines: list[str], in_comment: bool) -> tuple[Statements, bool]:
             raise LineError(start + error.offset, str(error)) from None
         if more[1:] and more[-2].text == "\\" and count < len(lines):  # Python's way to go on
             del more[-2]
-        found[-1:] = [each._replace(offset=start + each.offset) for each in more] if start else more
+        if start:
+            found.pop()  # the end of the line before
+            more = [each._replace(offset=start + each.offset) for each in more]
+        found += more
         start += len(line) + 1
     return _Parser(found).statements(), in_comment
 
@@ -118,6 +91,8 @@ _remembered = lru_cache(maxsize=2048)(_parse)
 
 
 class _Parser:
+    """Reads statements from a list of tokens, by recursive descent. Letter case is ignored."""
+
     def __init__(self, found: list[Token]) -> None:
         self.tokens = found
         self.words = tuple([token.text.lower() for token in found])
@@ -176,7 +151,7 @@ class _Parser:
             raise self.unexpected("a call such as t.add_piece('O', 0, 1)")
         if self.words[self.position + 1] == ".":
             do = self.method_call()
-            if do.call.method == COPY:
+            if do.call.method == Method.COPY:
                 raise LineError(do.offset, "a copy needs a name: other = t.copy()")
             return do
         if word in _UNSUPPORTED or self.sees("int", "main"):
@@ -191,13 +166,19 @@ class _Parser:
             return self.cpp_print()
         if self.accept("assert"):
             return self.assertion(first.offset)
-        if self.words[self.position + 1] == "+=":
+        return self.naming()
+
+    def naming(self) -> Statement:
+        """A statement that gives a name a number or a board."""
+        first, second = self.next, self.tokens[self.position + 1]
+        if second.text == "+=":
             self.position += 2
             return self.keep(first, Name(first.text, first.offset), self.value())
-        if word in _NUMBER_TYPES and self.tokens[self.position + 1].kind == NAME:
+        if second.kind != NAME:
+            return self.definition(declares=False)
+        if self.words[self.position] in _NUMBER_TYPES:
             return self.number_declaration()
-        typed = self.tokens[self.position + 1].kind == NAME
-        return self.definition(cpp=typed and any(map(self.accept, ("tetris", "auto"))))
+        return self.definition(declares=self.accept("tetris") or self.accept("auto"))
 
     def number_declaration(self) -> Keep:
         while (
@@ -221,69 +202,79 @@ class _Parser:
             raise LineError(name.offset, "a name can hold a number or a board, but not text")
         return Keep(name.text, tuple(map(_numeric_if_call, terms)), name.offset)
 
-    def definition(self, cpp: bool) -> Statement:
+    def definition(self, declares: bool) -> Statement:
         name = self.take(NAME, "a name")
-        if not (cpp and self.sees("(")):
+        if not (declares and self.sees("(")):
+            if declares and self.next.kind == END:
+                raise self.unexpected("'('")
             if not self.accept("="):
-                raise (
-                    self.unexpected("'('")
-                    if cpp and self.next.kind == END
-                    else _unknown_statement(name)
-                )
+                raise _unknown_statement(name)
             if not (self.accept("tetris", ".", "tetris") or self.constructor_is_next()):
-                return self.assignment(name, cpp)
+                return self.assignment(name, declares)
         offset = self.next.offset + 1
         match self.words[self.position : self.position + 3]:
-            case ["(", word, ")"] if cpp and word.isidentifier():
+            case ["(", word, ")"] if declares and word.isidentifier():
                 source = self.tokens[self.position + 1].text
                 self.position += 3
-                return Do(Call(COPY, (source,), name.text), offset, cpp)
-        return Do(Call(NEW, self.arguments(NEW), name.text), offset, cpp)
+                return Do(Call(Method.COPY, (source,), name.text), offset, declares)
+        return Do(Call(Method.NEW, self.arguments(Method.NEW), name.text), offset, declares)
 
     def constructor_is_next(self) -> bool:
         return self.sees("tetris", "(") and self.accept("tetris")
 
-    def assignment(self, name: Token, cpp: bool) -> Statement:
+    def assignment(self, name: Token, declares: bool) -> Statement:
         offset = self.next.offset
         value = self.value()
         if isinstance(value, Name) and not self.sees("(") and not self.sees("+"):
-            return Do(Call(COPY if cpp else ASSIGN, (value.text,), name.text), offset, cpp)
-        if isinstance(value, Do) and value.call.method == COPY:
-            return Do(Call(COPY, (value.call.board,), name.text), offset, cpp)
+            return Do(
+                Call(Method.COPY if declares else Method.ASSIGN, (value.text,), name.text),
+                offset,
+                declares,
+            )
+        if isinstance(value, Do) and value.call.method == Method.COPY:
+            return Do(Call(Method.COPY, (value.call.board,), name.text), offset, declares)
         if self.sees("("):
             raise LineError(offset, "expected Tetris(width), a board's copy, a number or a call")
-        return self.keep(name, value)._replace(declares=cpp)
+        return self.keep(name, value)._replace(declares=declares)
 
     def method_call(self) -> Do:
         board = self.take(NAME, "a board's name")
         self.expect(".")
         token = self.take(NAME, "a method")
-        method = token.text.lower()
-        if method not in METHODS and method != COPY:
+        method = _METHODS.get(token.text.lower())
+        if method is None:
             raise _unknown_method(token)
         return Do(Call(method, self.arguments(method), board.text), board.offset)
 
-    def arguments(self, method: str) -> tuple[int | str, ...]:
+    def arguments(self, method: Method) -> tuple[int | str, ...]:
         parameters, offset = _PARAMETERS.get(method, ()), self.next.offset
         given: dict[str, int | str] = {}
         self.expect("(")
         while not self.accept(")"):
-            start = self.next
-            if start.kind == END:
-                raise self.unexpected("')'")
-            name = parameters[len(given)] if len(given) < len(parameters) else None
-            if start.kind == NAME:
-                name = next((each for each in parameters if self.accept(each, "=")), name)
-            if name is None or name in given:
-                raise LineError(start.offset, _signature(method))
+            name = self.parameter(method, given)
             given[name] = self.literal("a piece in quotes" if name == "piece" else "a number")
-            if not self.sees(")") and not self.accept(","):
-                raise self.unexpected("',' or ')'")
+            self.after_an_argument()
         if missing := [name for name in parameters if name not in given]:
             raise LineError(offset, f"{_signature(method)}, and this lacks {' and '.join(missing)}")
         if isinstance(piece := given.get("piece"), str) and piece.isascii() and len(piece) == 1:
             given["piece"] = piece.upper()
         return tuple(given[name] for name in parameters)
+
+    def parameter(self, method: Method, given: dict[str, int | str]) -> str:
+        """Which one the next argument is for, by its keyword or else by its position."""
+        parameters, start = _PARAMETERS.get(method, ()), self.next
+        if start.kind == END:
+            raise self.unexpected("')'")
+        name = parameters[len(given)] if len(given) < len(parameters) else None
+        if start.kind == NAME:
+            name = next((each for each in parameters if self.accept(each, "=")), name)
+        if name is None or name in given:
+            raise LineError(start.offset, _signature(method))
+        return name
+
+    def after_an_argument(self) -> None:
+        if not self.sees(")") and not self.accept(","):
+            raise self.unexpected("',' or ')'")
 
     def literal(self, wanted: str) -> int | str:
         if self.next.kind == STRING:
@@ -304,8 +295,7 @@ class _Parser:
         parts = []
         while not self.accept(")"):
             parts.append(_numeric_if_call(self.value()))
-            if not self.sees(")") and not self.accept(","):
-                raise self.unexpected("',' or ')'")
+            self.after_an_argument()
         return Print(tuple(parts), " ", "\n")
 
     def cpp_print(self) -> Print:
@@ -328,15 +318,15 @@ class _Parser:
         return Assert(left, right, message, offset)
 
 
-def _signature(method: str) -> str:
+def _signature(method: Method) -> str:
     parameters = ", ".join(_PARAMETERS.get(method, ()))
     return f"{method} takes ({parameters})" if parameters else f"{method} takes no arguments"
 
 
 def _numeric(do: Do) -> Do:
-    if do.call.method not in _GIVE_NUMBERS:
+    if do.call.method not in GIVE_NUMBERS:
         raise LineError(
-            do.offset, f"{do.call.method} gives no number; these do: {', '.join(_GIVE_NUMBERS)}"
+            do.offset, f"{do.call.method} gives no number; these do: {', '.join(GIVE_NUMBERS)}"
         )
     return do
 
@@ -346,14 +336,14 @@ def _numeric_if_call(value: Value) -> Value:
 
 
 def _unknown_method(token: Token) -> LineError:
-    close = get_close_matches(token.text.lower()[:50], METHODS, n=1, cutoff=0.55)
-    hint = f"did you mean {close[0]}?" if close else f"it has {', '.join(METHODS)}"
+    close = get_close_matches(token.text.lower()[:50], COURSE_METHODS, n=1, cutoff=0.55)
+    hint = f"did you mean {close[0]}?" if close else f"it has {', '.join(COURSE_METHODS)}"
     return LineError(token.offset, f"a script has no method {quoted(token.text)}; {hint}")
 
 
 def _unknown_statement(token: Token) -> LineError:
     word = token.text.lower()[:50]
-    if word in METHODS and word != "print":
+    if word in COURSE_METHODS and word != "print":
         hint = f"name the board, as in t.{word}(...)"
     elif close := get_close_matches(word, ("print", "assert", "tetris"), n=1):
         examples = {"print": "print(t)", "assert": "assert t.get_width() == 6"}

@@ -2,17 +2,27 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
+from typing import Any
 
 from tetris import text
 from tetris.board import Tetris
 from tetris.errors import FormatError, TetrisError, quoted
 from tetris.files.reader import Source
-from tetris.script.calls import ASSIGN, COPY, DEFINITIONS, NEW, PUT_RIGHT, Boards, Call, Place
+from tetris.script.boards import Boards, NamedBoards, ScriptBoard
+from tetris.script.calls import (
+    COPYING,
+    DEFINITIONS,
+    PUT_RIGHT,
+    Call,
+    Method,
+    Place,
+)
 from tetris.script.lines import ScriptError, ScriptLine, parse
-from tetris.script.parser import Assert, Brace, Do, Extent, Keep, Name, Print, Statement, Value
+from tetris.script.statements import Assert, Brace, Do, Extent, Keep, Name, Print, Statement, Value
 from tetris.script.tokens import LineError
 
 MAX_COLUMNS = 10_000_000  # of all a script's boards together, as they were made
+_PRINT, _DESTROY = Method.PRINT, Method.DESTROY  # an enum's members are slow to look up
 
 
 class Stopped(TetrisError):
@@ -29,10 +39,12 @@ class Failure(ScriptError):
 
 
 class _Failed(LineError):
-    pass
+    """A `Failure` whose line is not yet known."""
 
 
-def run(source: Source, write: Callable[[str], object], boards: Boards | None = None) -> None:
+def run(
+    source: Source, write: Callable[[str], object], boards: NamedBoards[Any] | None = None
+) -> None:
     """Play a whole script. A misspelt one is refused before it prints anything."""
     player = Player(Boards() if boards is None else boards, write)
     for _ in player.play(list(parse(source))):
@@ -41,7 +53,9 @@ def run(source: Source, write: Callable[[str], object], boards: Boards | None = 
         player.print([player.last_board], "", "\n")
 
 
-def play_for_boards(source: Source, boards: Boards) -> Iterator[tuple[ScriptLine, Extent]]:
+def play_for_boards(
+    source: Source, boards: NamedBoards[Any]
+) -> Iterator[tuple[ScriptLine, Extent]]:
     """Play for what happens to `boards`, and print nothing. Yields as `Player.play` does."""
     yield from Player(boards).play(parse(source))
     if not boards:
@@ -51,14 +65,16 @@ def play_for_boards(source: Source, boards: Boards) -> Iterator[tuple[ScriptLine
 class Player:
     """Plays on `boards`. With no `write`, prints are checked but not made."""
 
-    def __init__(self, boards: Boards, write: Callable[[str], object] | None = None) -> None:
+    def __init__(
+        self, boards: NamedBoards[Any], write: Callable[[str], object] | None = None
+    ) -> None:
         self.boards = boards
         self.write = write
         self.has_printed = False
-        self.last_board: Tetris | None = None
+        self.last_board: ScriptBoard | None = None
         self._numbers: dict[str, int] = {}
         self._spellings: dict[str, str] = {}  # each name in lower case, and as defined
-        self._cpp_boards: set[str] = set()
+        self._declared_boards: set[str] = set()
         self._blocks: list[dict[str, str]] = []  # the names that each declares, and their keys
         self._widths: dict[str, int] = {}
         self._columns = 0
@@ -78,25 +94,26 @@ class Player:
                     raise ScriptError(line, error.offset, str(error)) from None
                 yield line, extent
 
-    def print(self, values: list[int | str | Tetris], separator: str, end: str) -> None:
+    def print(self, values: list[int | str | ScriptBoard], separator: str, end: str) -> None:
         assert self.write
         for count, value in enumerate(values):
-            self.write(separator * bool(count))
-            if isinstance(value, Tetris):  # in pieces, and less the last newline, as str() is
-                for piece, _ in pairwise(text.chunks(value.data, value.heights)):
-                    self.write(piece)
+            if count > 0:
+                self.write(separator)
+            if isinstance(value, Tetris):  # in chunks, and less the last newline, as str() is
+                for chunk, _ in pairwise(text.chunks(value.data, value.heights)):
+                    self.write(chunk)
             else:
                 self.write(str(value))
         self.write(end)
 
     def _execute(self, statement: Statement) -> None:
         match statement:
-            case Do(call, offset) if call.method == "print":
+            case Do(call, offset) if call.method == _PRINT:
                 self._execute(Print((Name(self._board(call.board, offset), offset),), "", "\n"))
-            case Do(call, offset, cpp) if call.method in (COPY, ASSIGN) and (
+            case Do(call, offset, declares) if call.method in COPYING and (
                 self._defined(call.args[0]) in self._numbers
             ):
-                self._keep(Keep(call.board, (Name(call.args[0], offset),), offset, cpp))
+                self._keep(Keep(call.board, (Name(call.args[0], offset),), offset, declares))
             case Do():
                 self._perform(statement)
             case Print(parts, separator, end):
@@ -123,15 +140,13 @@ class Player:
             if not isinstance(value, int):
                 raise _Failed(offset, f"the call returns {value}, not a number")
             total += value
-        adds = isinstance(terms[0], Name) and terms[0].text == typed if terms else False
-        name = (
-            self._declared(typed)
-            if declares
-            else self._defined(typed)
-            if adds
-            else self._key(typed)
-        )
-        if name in self.boards and self.boards[name].width:
+        if declares:
+            name = self._declared(typed)
+        elif terms and isinstance(terms[0], Name) and terms[0].text == typed:  # as in `n += 1`
+            name = self._defined(typed)
+        else:
+            name = self._key(typed)
+        if self.boards.is_alive(name):
             raise LineError(offset, f"{quoted(typed)} is a board; use another name")
         if total.bit_length() > 63:
             raise LineError(offset, "a number must be an integer of at most 18 digits")
@@ -144,7 +159,7 @@ class Player:
             return name
         key = self._key(name)
         if name not in self._blocks[-1]:
-            while key in self._numbers or (key in self.boards and self.boards[key].width):
+            while key in self._numbers or self.boards.is_alive(key):
                 key += "′"
         return self._blocks[-1].setdefault(name, key)
 
@@ -155,7 +170,7 @@ class Player:
         """Its boards are destroyed, last first, as their destructors would."""
         for key in reversed(self._blocks[-1].values()):
             if self._numbers.pop(key, None) is None and self.boards[key].width:
-                self._perform(Do(Call("destroy", (), key), offset))
+                self._perform(Do(Call(Method.DESTROY, (), key), offset))
         self._blocks.pop()
 
     def _check(self, assertion: Assert) -> None:
@@ -166,13 +181,10 @@ class Player:
         if isinstance(got, str) or type(got) is not type(expected):
             raise LineError(offset, "an assertion compares two numbers, or two boards")
         if got != expected:
-            what = (
-                left.text if isinstance(left, Name) else left.call if isinstance(left, Do) else ""
-            )
-            cause = f"assertion failed: {what or 'it'} is {got!r}, not {expected!r}"
+            cause = f"assertion failed: {_spoken(left)} is {got!r}, not {expected!r}"
             raise _Failed(offset, f"{cause}: {message}" if message else cause)
 
-    def _evaluate(self, value: Value) -> int | str | Tetris:
+    def _evaluate(self, value: Value) -> int | str | ScriptBoard:
         if isinstance(value, Do):
             return self._perform(value)
         if not isinstance(value, Name):
@@ -180,11 +192,12 @@ class Player:
         name = self._defined(value.text)
         if name in self._numbers:
             return self._numbers[name]
-        return self.boards[self._board(value.text, value.offset)]
+        board: ScriptBoard = self.boards[self._board(value.text, value.offset)]
+        return board
 
     def _perform(self, do: Do) -> int:
         call = do.call
-        defines, destroys = call.method in DEFINITIONS, call.method == "destroy"
+        defines, destroys = call.method in DEFINITIONS, call.method == _DESTROY
         if defines:
             call = self._defining(do)
         elif (name := self._board(call.board, do.offset, alive=not destroys)) != call.board:
@@ -206,20 +219,20 @@ class Player:
     def _defining(self, do: Do) -> Call:
         """The definition's call, with its names resolved."""
         call = do.call
-        if call.method != NEW:
+        if call.method != Method.NEW:
             call = call._replace(args=(self._board(call.args[0], do.offset),))
-        if call.method == ASSIGN:
+        if call.method == Method.ASSIGN:
             call = call._replace(board=self._defined(call.board))
-            if call.board not in self._cpp_boards and call.board != call.args[0]:
+            if call.board not in self._declared_boards and call.board != call.args[0]:
                 raise LineError(
                     do.offset,
                     "in Python this makes a second name for one board, and in C++ a copy: write "
                     f"{call.board} = {call.args[0]}.copy() or Tetris {call.board}({call.args[0]})",
                 )
         elif self._blocks:
-            call = call._replace(board=(self._declared if do.cpp else self._key)(call.board))
-        if do.cpp:
-            self._cpp_boards.add(call.board)
+            call = call._replace(board=(self._declared if do.declares else self._key)(call.board))
+        if do.declares:
+            self._declared_boards.add(call.board)
         self._numbers.pop(call.board, None)
         self._spellings[call.board.lower()] = call.board
         return call
@@ -247,3 +260,9 @@ class Player:
         if alive and not self.boards[name].width:
             raise LineError(offset, f"{quoted(name)} was destroyed and cannot be used again")
         return name
+
+
+def _spoken(value: Value) -> str:
+    if isinstance(value, Name):
+        return value.text
+    return str(value.call) if isinstance(value, Do) else "it"

@@ -35,6 +35,8 @@ class LineError(Exception):
 
 
 class Token(NamedTuple):
+    """A name, number, string or sign, and where it starts in its line."""
+
     kind: str
     text: str
     offset: int

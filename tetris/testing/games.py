@@ -6,13 +6,21 @@ from tetris import arguments
 from tetris.board import Tetris
 from tetris.errors import wrong_type
 from tetris.pieces import ROTATIONS
-from tetris.script.calls import NEW, QUERIES, WIDTH_CHANGES, Call
+from tetris.script.calls import (
+    QUERIES,
+    WIDTH_CHANGES,
+    Call,
+    Method,
+)
+from tetris.script.legal import Repertoire
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 
 class LegalGame(NamedTuple):
+    """A width to start with, and calls that are all legal on that board."""
+
     width: int
     calls: list[tuple[str, tuple[Any, ...]]]  # each a method's name and its arguments
 
@@ -23,22 +31,22 @@ def legal_games(
     """Games of the course's methods that shrink to few calls. `max_width` is for the start."""
     from hypothesis import strategies as st
 
-    from tetris.homework.judge.games import Repertoire
-
     if not isinstance(pieces, str) or not pieces:
         raise wrong_type("pieces", "a string of pieces' letters", pieces)
     shapes = {each.upper(): arguments.rotations(Tetris.SHAPES, each) for each in pieces}
-    others = ["remove_full_rows"] * 6 + [*QUERIES, *WIDTH_CHANGES * width_changes]
-    repertoire = Repertoire({NEW, "add_piece", *others}, shapes)
+    others = [Method.REMOVE_FULL_ROWS] * 6 + list(QUERIES)
+    if width_changes:
+        others += WIDTH_CHANGES
+    repertoire = Repertoire({Method.NEW, Method.ADD_PIECE, *others}, shapes)
 
     def legal(width: int, calls: list[Call]) -> LegalGame:
-        game = repertoire.legal([Call(NEW, (width,)), *calls])
-        return LegalGame(width, [(call.method, call.args) for call in game[1:]])
+        game = repertoire.legal([Call(Method.NEW, (width,)), *calls])
+        return LegalGame(width, [(str(call.method), call.args) for call in game[1:]])
 
     widths = st.integers(1, arguments.width(max_width))
     columns = st.integers(0, max_width - 1)
     moves = st.tuples(st.sampled_from(list(shapes)), st.sampled_from(ROTATIONS), columns)
-    calls = st.builds(Call, st.just("add_piece"), moves) | st.sampled_from(others).map(Call)
+    calls = st.builds(Call, st.just(Method.ADD_PIECE), moves) | st.sampled_from(others).map(Call)
     # Hypothesis favours short lists, in which rows seldom fill, so three are joined.
     longest = max(0, arguments.integer(max_calls, "max_calls"))
     thirds = st.tuples(*[st.lists(calls, max_size=longest)] * 3)

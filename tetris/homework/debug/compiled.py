@@ -25,7 +25,8 @@ from tetris.homework.runner.protocol import MOST_COLUMNS
 from tetris.memory.model.replay import Act
 from tetris.memory.model.snapshot import Columns, printed
 from tetris.memory.script_trace import RecordedBoards
-from tetris.script.calls import ASSIGN, COPY, NEW, Boards, Call, Place
+from tetris.script.boards import Boards
+from tetris.script.calls import CONSTRUCTORS, COPYING, Call, Method, Place
 from tetris.script.player import Stopped
 
 _THIN = Path(__file__).with_name("native")
@@ -141,20 +142,23 @@ class CompiledTest:
 
     def _answer(self, request: Reply, boards: Boards, names: dict[int, str]) -> str:
         method, number, (first, *_) = request["method"], request["board"], request["args"]
-        if method == NEW and first > MOST_COLUMNS:
+        if method == Method.NEW and first > MOST_COLUMNS:
             raise FormatError(f"--compile takes at most {MOST_COLUMNS:,} columns")
-        if method in (NEW, COPY):
+        if method in CONSTRUCTORS:
             names[number] = self._name(request["at"], set(names.values()))
-        if number not in names or (method in (COPY, ASSIGN) and first not in names):
+        if number not in names or (method in COPYING and first not in names):
             raise FormatError("this uses a board that no longer exists")
         name, result, extra = names[number], 0, ""
-        if method == "destructor":
+        if method == Method.DESTRUCTOR:
             del names[number]
             boards.leave_scope(name)
             return "0 0"
-        if method not in (NEW, COPY, ASSIGN, "destroy") and not boards[name].width:
+        if (
+            method not in (Method.NEW, Method.COPY, Method.ASSIGN, Method.DESTROY)
+            and not boards[name].width
+        ):
             raise FormatError(f"{name} was destroyed and cannot be used again")
-        if method == "print":
+        if method == Method.PRINT:
             extra = (
                 f"{boards[name]}\n"
                 if isinstance(boards[name], Seen)
@@ -163,11 +167,11 @@ class CompiledTest:
             result = len(extra)
         else:
             args: dict[str, tuple[object, ...]] = {
-                NEW: (first,),
-                COPY: (names.get(first),),
-                ASSIGN: (names.get(first),),
+                Method.NEW: (first,),
+                Method.COPY: (names.get(first),),
+                Method.ASSIGN: (names.get(first),),
             }
-            args["add_piece"] = (chr(first & 255), *request["args"][1:])
+            args[Method.ADD_PIECE] = (chr(first & 255), *request["args"][1:])
             result = boards.perform(Call(method, args.get(method, ()), name))
         columns = _columns(boards, name)
         numbers = [result if isinstance(result, int) else 0, len(columns)]

@@ -25,7 +25,7 @@ from tetris.memory.model.outcome import Outcome
 from tetris.memory.model.replay import Replay, sites_of
 from tetris.memory.model.snapshot import Columns, Snapshot, printed
 from tetris.memory.script_trace import RecordedBoards
-from tetris.script.calls import ASSIGN, COPY, NEW, QUERIES, Call
+from tetris.script.calls import CONSTRUCTORS, READ_ONLY, Call, Method
 from tetris.script.player import Stopped
 
 MOST_CALLS = 10_000
@@ -83,28 +83,30 @@ class TheirBoards(RecordedBoards):
     def perform(self, call: Call) -> Any:
         name = call.board
         alive = name in self and self[name].width
-        if call.method == "destroy" and not alive:
+        if call.method == Method.DESTROY and not alive:
             return None
-        replaces = call.method in (NEW, COPY) and alive and call.original != name
-        if replaces and "destroy" in self.edition.offered:
-            self.perform(Call("destroy", (), name))
-        if call.method == ASSIGN and not self.program.cpp:
-            return None if call.original == name else self.perform(call._replace(method=COPY))
+        replaces = call.method in CONSTRUCTORS and alive and call.original != name
+        if replaces and Method.DESTROY in self.edition.offered:
+            self.perform(Call(Method.DESTROY, (), name))
+        if call.method == Method.ASSIGN and not self.program.cpp:
+            return (
+                None if call.original == name else self.perform(call._replace(method=Method.COPY))
+            )
         expected = self._model.expect(call)
         self._check_limits(expected)
         result = self._play(expected)
         board = self.program.driver.boards.get(name, Snapshot())
-        own_print = (lambda: self._print(name)) if "print" in self.edition.offered else None
+        own_print = (lambda: self._print(name)) if Method.PRINT in self.edition.offered else None
         width = len(expected.after.get(name, ()))
         self[name] = cast(Tetris, Seen(width, board.contents(), own_print))
         return result
 
     def leave_scope(self, name: str) -> None:
-        if "destroy" in self.edition.offered:
+        if Method.DESTROY in self.edition.offered:
             super().leave_scope(name)
 
     def _print(self, name: str) -> str:
-        return str(self._play(self._model.expect(Call("print", (), name))))
+        return str(self._play(self._model.expect(Call(Method.PRINT, (), name))))
 
     def _check_limits(self, expected: Expected) -> None:
         self._calls += 1
@@ -148,12 +150,12 @@ class TheirBoards(RecordedBoards):
     def _call(self, call: Call) -> Outcome:
         driver = self.program.driver
         sent = self.edition.as_sent(call)
-        if call.method == "add_piece":
+        if call.method == Method.ADD_PIECE:
             sent = call._replace(args=(call.args[0].upper(), *call.args[1:]))
         # Each moment holds the boards, so on a large one it counts for more.
         arrays = [array for board in driver.boards.values() for array in board.columns.values()]
         weight = 1 + len(arrays) // 50 + sum(array.size for array in arrays) // 2000
-        wanted = self._records and call.method not in (*QUERIES, "print")
+        wanted = self._records and call.method not in READ_ONLY
         allowed = self._moments_left // weight
         if self._records:
             driver.record(allowed * wanted)
@@ -165,7 +167,7 @@ class TheirBoards(RecordedBoards):
 
     def _tell(self, expected: Expected, outcome: Outcome, symptoms: list[Symptom]) -> None:
         if self._records:
-            if symptoms or expected.call.method not in (*QUERIES, "print"):
+            if symptoms or expected.call.method not in READ_ONLY:
                 passage = self._replay.passage(outcome, self.program.locate_all(sites_of(outcome)))
                 act = act_of(expected, passage, symptoms)
                 self.queue.append(act if self._is_right else act._replace(expected=None))

@@ -11,13 +11,13 @@ from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.replay import Passage
 from tetris.memory.model.snapshot import Field, Label, Snapshot
-from tetris.script.calls import ASSIGN, COPY, NEW
+from tetris.script.calls import Method
 
-_CPP_HEADS = {
-    NEW: r"(?<!~)\bTetris\s*\((?![^)]*Tetris)",
-    COPY: r"\bTetris\s*\([^)]*Tetris",
-    ASSIGN: r"operator\s*=\s*\(",
-    "destructor": r"~\s*Tetris\s*\(",
+_CPP_HEADS: dict[str, str] = {
+    Method.NEW: r"(?<!~)\bTetris\s*\((?![^)]*Tetris)",
+    Method.COPY: r"\bTetris\s*\([^)]*Tetris",
+    Method.ASSIGN: r"operator\s*=\s*\(",
+    Method.DESTRUCTOR: r"~\s*Tetris\s*\(",
 }
 
 
@@ -119,7 +119,7 @@ def method_line(method: str, sources: Sources, cpp: bool, *, returns: bool) -> C
     if cpp:
         head = _CPP_HEADS.get(method, rf"\b{method}\s*\(") + r"[^;{]*\{"
     else:
-        head = rf"\bdef\s+{'__init__' if method == NEW else method}\s*\("
+        head = rf"\bdef\s+{'__init__' if method == Method.NEW else method}\s*\("
     for name, lines in sources.items():
         text = "\n".join(re.sub("//.*" if cpp else "#.*", "", each) for each in lines)
         starts = [m for m in re.finditer(head, text) if not _is_a_call(text, m.start())]

@@ -6,20 +6,21 @@ from typing import NamedTuple, TypeAlias
 
 from tetris.board import Tetris
 from tetris.homework.assignment import Area
-from tetris.homework.judge.games import Game
 from tetris.memory.model.snapshot import AIR, Columns, full_rows
-from tetris.script.calls import ASSIGN, COPY, NEW, QUERIES, WIDTH_CHANGES, Boards, Call
+from tetris.script.boards import Boards
+from tetris.script.calls import QUERIES, READ_ONLY, WIDTH_CHANGES, Call, Method
+from tetris.script.legal import Game
 
 Orientation: TypeAlias = tuple[str, int]  # a piece and a rotation
 _LARGE = 100  # rows or columns
 
 
-AREA_OF_METHOD = {
-    **dict.fromkeys((NEW, *QUERIES, "print"), Area.BASICS),
-    "add_piece": Area.ADD_PIECE,
-    "remove_full_rows": Area.ROWS,
+AREA_OF_METHOD: dict[str, Area] = {
+    **dict.fromkeys((Method.NEW, *QUERIES, Method.PRINT), Area.BASICS),
+    Method.ADD_PIECE: Area.ADD_PIECE,
+    Method.REMOVE_FULL_ROWS: Area.ROWS,
     **dict.fromkeys(WIDTH_CHANGES, Area.WIDTHS),
-    **dict.fromkeys(("clear", "destroy", COPY, ASSIGN), Area.LIFETIME),
+    **dict.fromkeys((Method.CLEAR, Method.DESTROY, Method.COPY, Method.ASSIGN), Area.LIFETIME),
 }
 
 
@@ -70,10 +71,10 @@ class Model:
     def expect(self, call: Call) -> Expected:
         boards, after, name = self.boards, self._contents, call.board
         before = after.get(name, ())
-        result = f"{boards[name]}\n" if call.method == "print" else boards.perform(call)
-        if call.method == "destroy":
+        result = f"{boards[name]}\n" if call.method == Method.PRINT else boards.perform(call)
+        if call.method == Method.DESTROY:
             after = {other: columns for other, columns in after.items() if other != name}
-        elif call.method not in (*QUERIES, "print"):
+        elif call.method not in READ_ONLY:
             after = {**after, name: boards.columns(name)}
         self._contents = after
         return Expected(call, before, after, result, _case(call, before, after.get(name, ())))
@@ -85,19 +86,19 @@ def expectations(game: Game, board_class: type[Tetris] = Tetris) -> Iterator[Exp
 
 def _case(call: Call, before: Columns, after: Columns) -> Case:
     method = call.method
-    if method == "add_piece":
+    if method == Method.ADD_PIECE:
         piece, rotation, _ = call.args
         where = Situation.AMONG_SQUARES if any(before) else Situation.EMPTY_BOARD
         return Case(method, where, (piece, rotation % 360))
-    if method == "remove_full_rows":
+    if method == Method.REMOVE_FULL_ROWS:
         if after == before:
             return Case(method, Situation.NO_FULL_ROW, idle=True)
         return Case(method, _clearing(before, after))
-    if method == "count_squares":
+    if method == Method.COUNT_SQUARES:
         return Case(method, Situation.WITH_AIR if AIR in "".join(before) else Situation.WITHOUT_AIR)
     if method in WIDTH_CHANGES:
         return Case(method, Situation.WITH_SQUARES if any(before) else Situation.EMPTY_BOARD)
-    if method == ASSIGN and call.original == call.board:
+    if method == Method.ASSIGN and call.original == call.board:
         return Case(method, Situation.TO_ITSELF, idle=True)
     return Case(method)
 

@@ -16,7 +16,7 @@ from tetris.memory.model.snapshot import (
     Label,
     full_rows,
 )
-from tetris.script.calls import Call
+from tetris.script.calls import Call, Method
 
 Squares: TypeAlias = dict[tuple[int, int], str]
 
@@ -57,9 +57,9 @@ def diagnose(call: Call, before: Columns, expected: Columns, actual: Columns) ->
         detail = f"column {misfit} has height {height}, but its squares end at {top}"
         return Symptom(Kind.AIR_ON_TOP, detail, spot=Spot(Label(Field.HEIGHTS, misfit)))
 
-    if call.method == "add_piece":
+    if call.method == Method.ADD_PIECE:
         symptom = _misplaced_piece(_squares(before), wanted, real)
-    elif call.method == "remove_full_rows":
+    elif call.method == Method.REMOVE_FULL_ROWS:
         symptom = Symptom(Kind.WRONG_ROWS, _rows_to_go(before))
     else:
         symptom = Symptom(Kind.WRONG_SQUARES, "the board has the wrong squares")

@@ -14,7 +14,6 @@ from tetris.homework.judge import games as sequences
 from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Expected, expectations
 from tetris.homework.judge.explainer import Explainer
 from tetris.homework.judge.findings import Finding, Report, Severity
-from tetris.homework.judge.games import Repertoire
 from tetris.homework.judge.handout_rules import broken_rules
 from tetris.homework.judge.occurrence import Sighting, Symptom
 from tetris.homework.judge.referee import Referee, Turn
@@ -28,7 +27,8 @@ from tetris.homework.runner.files import Files
 from tetris.homework.runner.process import MachineError
 from tetris.homework.runner.program import Program, Unrunnable
 from tetris.memory.model.kinds import Kind
-from tetris.script.calls import NEW
+from tetris.script.calls import Method
+from tetris.script.legal import Repertoire
 
 SUBMISSION_SECONDS = 600
 _ONLY_EXTRA = "It concerns only the extra credit."
@@ -106,7 +106,7 @@ def _games(
 
 def _is_in_the_course(expected: Expected) -> bool:
     """Its print stops at heights of 99."""
-    return expected.call.method != "print" or max(map(len, expected.before)) <= 99
+    return expected.call.method != Method.PRINT or max(map(len, expected.before)) <= 99
 
 
 class _Examination:
@@ -198,7 +198,9 @@ class _Examination:
 
     def _refuse_if_hopeless(self, turn: Turn, so_far: list[Expected]) -> None:
         for symptom in turn.symptoms:
-            fieldless = symptom.kind is Kind.MISSING_FIELD and turn.expected.call.method == NEW
+            fieldless = (
+                symptom.kind is Kind.MISSING_FIELD and turn.expected.call.method == Method.NEW
+            )
             if fieldless or symptom.kind is Kind.BORROWED_BOARD:
                 place = self._edition.spoken(turn.expected.call.method)
                 refusal = Unrunnable(symptom.kind, f"In {place}, {symptom.detail}.")
@@ -216,7 +218,7 @@ class _Examination:
 
     def _broken_rules(self) -> Iterator[Finding]:
         for kind, detail, source in broken_rules(self._program):
-            self._card.record(Case(NEW), [Symptom(kind, detail)])
+            self._card.record(Case(Method.NEW), [Symptom(kind, detail)])
             yield Finding(
                 kind, detail, frozenset({Area.SIZES}), self._settings.severity(kind), source=source
             )

@@ -6,7 +6,6 @@ from tetris.homework.judge import wording
 from tetris.homework.judge.blame import Culprit, culprit_of, method_line
 from tetris.homework.judge.cases import Expected, expectations
 from tetris.homework.judge.findings import TITLES, Finding, Recording
-from tetris.homework.judge.games import Game, Repertoire
 from tetris.homework.judge.occurrence import Sighting, Symptom
 from tetris.homework.judge.referee import Referee, Turn
 from tetris.homework.judge.settings import Settings
@@ -16,7 +15,8 @@ from tetris.homework.runner.edition import Duties
 from tetris.homework.runner.program import Program
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.replay import Act, Passage, Replay, sites_of
-from tetris.script.calls import NEW, Call
+from tetris.script.calls import Call, Method
+from tetris.script.legal import Game, Repertoire
 
 _RECORDED_CALLS = 8  # the last of a finding's script
 _RESULTS = (Kind.WRONG_RESULT, Kind.WRONG_PRINT)
@@ -105,7 +105,7 @@ class Explainer:
         """In a new process, as the student would run it. A class that shares its state between
         boards may go wrong only on its second."""
         first = example.calls[0]
-        spare = Call(NEW, first.args, "earlier")
+        spare = Call(Method.NEW, first.args, "earlier")
         for calls in (example.calls, (spare, *example.calls))[: 1 if self._program.cpp else 2]:
             self._program.driver.close()
             replay, acts = Replay(self._program.cpp), []

@@ -1,14 +1,11 @@
 """The sequences of calls that a submission plays, which reports call games. All are legal."""
 
 import random
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple, TypeAlias
 
 from tetris.pieces import ROTATIONS, Shapes
-from tetris.script.calls import ASSIGN, COPY, NEW, QUERIES, WIDTH_CHANGES, Call
-
-Game: TypeAlias = tuple[Call, ...]
+from tetris.script.calls import QUERIES, READ_ONLY, WIDTH_CHANGES, Call, Method
 
 RANDOM_GAMES = 600
 _LONGEST = 24  # calls; then no height passes 99, where the course stops
@@ -36,43 +33,9 @@ _LARGE = (
     " u=copy -> <- I,0,259 F clear",
 )
 _SIGNS = {
-    "F": "remove_full_rows",
+    "F": Method.REMOVE_FULL_ROWS,
     **dict(zip(("<+", "+>", "<-", "->"), WIDTH_CHANGES, strict=True)),
 }
-
-
-class Repertoire(NamedTuple):
-    """What a submission can be asked to do."""
-
-    methods: Collection[str]
-    shapes: Shapes
-
-    def legal(self, calls: Iterable[Call]) -> Game:
-        """The nearest legal game: pieces are moved onto the board, impossible calls dropped."""
-        widths: dict[str, int] = {}
-        game = []
-        for call in calls:
-            method, args, name = call
-            source = args[0] if method in (COPY, ASSIGN) else name
-            if method not in self.methods or (method in (NEW, COPY)) == (name in widths):
-                continue
-            width = args[0] if method == NEW else widths.get(source, 0)
-            if method in WIDTH_CHANGES and width:
-                width += 1 if method.startswith("add") else -1
-            if width < 1:
-                continue
-            if method == "add_piece":
-                piece, rotation, column = args
-                if piece not in self.shapes:
-                    continue
-                if (last := width - len(self.shapes[piece][rotation])) < 0:
-                    continue
-                call = call._replace(args=(piece, rotation, max(0, min(column, last))))
-            widths[name] = width
-            if method == "destroy":
-                del widths[name]
-            game.append(call)
-        return tuple(game)
 
 
 @cache
@@ -81,17 +44,21 @@ def _call(word: str) -> Call:
     if "=" in word:
         name, value = word.split("=")
         if value.isdigit():
-            return Call(NEW, (int(value),), name)
-        return Call(COPY, ("t",), name) if value == "copy" else Call(ASSIGN, (value,), name)
+            return Call(Method.NEW, (int(value),), name)
+        return (
+            Call(Method.COPY, ("t",), name)
+            if value == "copy"
+            else Call(Method.ASSIGN, (value,), name)
+        )
     if "," in word:
         piece, rotation, column = word.split(",")
-        return Call("add_piece", (piece, int(rotation), int(column)), name or "t")
+        return Call(Method.ADD_PIECE, (piece, int(rotation), int(column)), name or "t")
     return Call(_SIGNS.get(word, word), (), name or "t")
 
 
 def _finished(calls: list[Call], *, prints: bool = True) -> list[Call]:
     """Every game ends by asking each question, and destroying each board."""
-    endings = (*QUERIES, *["print"] * prints, "destroy")
+    endings = (*QUERIES, *[Method.PRINT] * prints, Method.DESTROY)
     return calls + [Call(method, (), name) for name in "tu" for method in endings]
 
 
@@ -111,8 +78,8 @@ def set_games(shapes: Shapes) -> Iterator[list[Call]]:
 def random_games(seed: int, pieces: str, count: int) -> Iterator[list[Call]]:
     """Narrow boards, where rows fill and pieces interlock all the time."""
     rng = random.Random(str(seed))  # as an integer, -1 would give the games of 1
-    weights = {"piece": 60, "F": 22, "<+": 3, "+>": 3, "<-": 3, "->": 3, "clear": 1}
-    weights |= dict.fromkeys((*QUERIES, "print"), 1)
+    weights = {"piece": 60, "F": 22, "<+": 3, "+>": 3, "<-": 3, "->": 3, Method.CLEAR: 1}
+    weights |= dict.fromkeys(READ_ONLY, 1)
     for number in range(count):
         width = rng.choice([1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 8])
         words = [f"t={width}"]

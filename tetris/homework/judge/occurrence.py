@@ -4,9 +4,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from tetris.homework.judge.cases import Case
-from tetris.homework.judge.games import Game
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.snapshot import Label, Site
+from tetris.script.legal import Game
 
 NOTES = frozenset(
     {

@@ -10,7 +10,7 @@ from tetris.memory.model.kinds import Kind
 from tetris.memory.model.layout import Breach, breaches, sharing
 from tetris.memory.model.outcome import Access, Fault, Outcome
 from tetris.memory.model.snapshot import Field, Label, Snapshot, printed
-from tetris.script.calls import COPY, DEFINITIONS, NEW, Call
+from tetris.script.calls import DEFINITIONS, Call, Method
 
 _PLAUSIBLE = range(-99_999, 100_000)  # any other number is rubbish, and differs from run to run
 _UNREADABLE = (Kind.UNDERSIZED_ARRAY, Kind.USE_AFTER_FREE, Kind.UNINITIALISED)
@@ -130,7 +130,7 @@ def _breached(breach: Breach) -> Symptom:
 
 
 def _wrong_result(call: Call, expected: int | str, actual: int | str | None) -> Symptom:
-    if call.method == "print":
+    if call.method == Method.PRINT:
         prints = str(expected), str(actual)
         return Symptom(Kind.WRONG_PRINT, "it differs from the course's format", True, prints=prints)
     shown = "nothing" if actual is None else actual
@@ -146,14 +146,14 @@ def _leak(outcome: Outcome) -> Symptom:
         f"the array that was {labels[array.identity]}" if array.identity in labels else "an array"
     )
     if birth:
-        names = {NEW: "the constructor", COPY: "the copy"}
+        names: dict[str, str] = {Method.NEW: "the constructor", Method.COPY: "the copy"}
         same = array.identity not in labels and birth == outcome.call
         what += f", which {'that same call' if same else names.get(birth.method, birth)} allocated"
     if others := len(outcome.lost) - 1:
         what += f", nor {counted(others, 'other array')}"
     if holder:
         what += f": {holder} still holds it"
-    is_its_job = outcome.call.method == "destroy"
+    is_its_job = outcome.call.method == Method.DESTROY
     detail = f"it does not free {what}"
     return Symptom(Kind.LEAK, detail, is_its_job, site=array.site, array=array.identity)
 

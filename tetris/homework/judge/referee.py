@@ -17,6 +17,7 @@ from tetris.homework.runner.repair import Repairer, spare_cells
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import Access, Outcome
 from tetris.memory.model.snapshot import Columns, Snapshot
+from tetris.script.calls import Method
 
 _SLOW = (Kind.HANG, Kind.MEMORY_LIMIT)
 _HARMLESS = (Kind.WRONG_RESULT, Kind.WRONG_PRINT, Kind.LEAK)
@@ -89,7 +90,7 @@ def _needs_repair(outcome: Outcome, symptoms: list[Symptom]) -> bool:
     # code that always keeps spare cells may rely on them.
     before = outcome.before.get(outcome.call.board, Snapshot())
     return (
-        outcome.call.method == "remove_full_rows"
+        outcome.call.method == Method.REMOVE_FULL_ROWS
         and any(symptom.kind is Kind.OVERSIZED_ARRAY for symptom in symptoms)
         and not spare_cells(before)
     )

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from tetris.homework.judge.games import Game, Repertoire
 from tetris.homework.judge.occurrence import Sighting
 from tetris.memory.model.kinds import Kind
-from tetris.script.calls import NEW, Call
+from tetris.script.calls import Call, Method
+from tetris.script.legal import Game, Repertoire
 
 _ATTEMPTS = 250  # a count and not a time, so that the same seed gives the same report
 _SLOW_ATTEMPTS = 5  # one that still hangs takes the whole time limit
@@ -54,7 +54,7 @@ def _simpler(game: Game) -> Iterator[list[Call]]:
     for growth, shift in ((-1, -1), (-1, 0), (0, -1)):
         yield _reframed(calls, growth, shift)
     for index, call in enumerate(calls):
-        if call.method == "add_piece":
+        if call.method == Method.ADD_PIECE:
             piece, rotation, column = call.args
             for args in ((piece, 0, column), (piece, rotation, 0), (piece, rotation % 180, column)):
                 yield [*calls[:index], call._replace(args=args), *calls[index + 1 :]]
@@ -62,7 +62,8 @@ def _simpler(game: Game) -> Iterator[list[Call]]:
 
 def _reframed(calls: list[Call], growth: int, shift: int) -> list[Call]:
     def moved(call: Call) -> Call:
-        change = {NEW: growth, "add_piece": shift}.get(call.method)
+        changes: dict[str, int] = {Method.NEW: growth, Method.ADD_PIECE: shift}
+        change = changes.get(call.method)
         return call._replace(args=(*call.args[:-1], call.args[-1] + change)) if change else call
 
     return [moved(call) for call in calls]

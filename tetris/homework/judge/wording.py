@@ -10,7 +10,7 @@ from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, Sighting
 from tetris.homework.runner.edition import Duties
 from tetris.memory.model.kinds import Kind
 from tetris.pieces import ROTATIONS
-from tetris.script.calls import ASSIGN, PUT_RIGHT
+from tetris.script.calls import PUT_RIGHT, Method, Spelling
 
 
 def areas_of(sightings: Iterable[Sighting]) -> frozenset[Area]:
@@ -25,7 +25,7 @@ def areas_of(sightings: Iterable[Sighting]) -> frozenset[Area]:
 def opening(example: Sighting, edition: Duties) -> str:
     call = example.calls[-1]
     place = edition.spoken(call.method)
-    if call.method == ASSIGN and call.original == call.board:
+    if call.method == Method.ASSIGN and call.original == call.board:
         place = "self-assignment"
     return f"In {call if place == call.method else place}, {example.symptom.detail}."
 
@@ -62,11 +62,11 @@ def _rotations(turns: tuple[int, ...]) -> str:
 def script_of(example: Sighting, last: Expected, edition: Duties) -> str:
     cpp = edition.cpp
     comment = "  // " if cpp else "  # "
-    lines = [call.statement(cpp=cpp) for call in example.calls]
+    lines = [call.statement(Spelling.CPP if cpp else Spelling.PYTHON) for call in example.calls]
     if example.symptom.kind is Kind.WRONG_RESULT:
         claim = f"{last.call.statement()} == {last.result}"
         lines[-1] = f"assert({claim});" if cpp else f"assert {claim}"
-    elif last.call.method == "destroy" and edition.destructor:
+    elif last.call.method == Method.DESTROY and edition.destructor:
         lines[-1] += f"{comment}the destructor"
     for number in example.assisted:
         lines[number] += comment + PUT_RIGHT

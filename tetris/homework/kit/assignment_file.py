@@ -4,6 +4,7 @@ import json
 
 from tetris.homework.assignment import POINT_KEYS, Assignment
 from tetris.homework.kit.template import filled
+from tetris.script.calls import Method
 
 _EXAMPLE_PENALTIES = "# forbidden-container = 20\n# extra-member = 5"
 _EXAMPLE_PIECE = '# [[piece]]\n# letter = "C"\n# picture = """\n# ##\n# #.\n# ##\n# """'
@@ -20,7 +21,7 @@ def as_toml(assignment: Assignment) -> str:
         "assignment.toml",
         title=json.dumps(assignment.title, ensure_ascii=False).replace("\x7f", r"\u007f"),
         language=setting("language", assignment.language, "cpp"),
-        edition=setting("edition", assignment.edition, "destroy"),
+        edition=setting("edition", assignment.edition, Method.DESTROY),
         pieces=assignment.pieces,
         extra_credit_pieces=assignment.extra_credit_pieces,
         points="\n".join(points),

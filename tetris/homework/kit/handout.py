@@ -16,7 +16,7 @@ from tetris.memory.model.snapshot import printed
 from tetris.memory.page.stepper import as_text
 from tetris.memory.script_trace import TracedBoards
 from tetris.pieces import ROTATIONS
-from tetris.script.calls import Call
+from tetris.script.calls import Call, Method
 
 _SQUARE = 15
 _WHAT_COUNTS = {
@@ -109,10 +109,10 @@ def _diagrams(assignment: Assignment, drops: list[Call]) -> Iterator[str]:
         "A piece gives each column that it touches a new array. The others keep theirs.": drops
     }
     for calls in clearing_games(assignment)[:1]:
-        cleared = [*calls, Call("remove_full_rows", (), "t")]
+        cleared = [*calls, Call(Method.REMOVE_FULL_ROWS, (), "t")]
         if _last_change(assignment, cleared).removed_rows:
             games["When a row goes, every column gets a shorter array, or none."] = cleared
-    widened = [*drops[:2], Call("add_left_column", (), "t")]
+    widened = [*drops[:2], Call(Method.ADD_LEFT_COLUMN, (), "t")]
     games["A change of width needs new outer arrays. The columns themselves are reused."] = widened
     for caption, calls in games.items():
         change = _last_change(assignment, calls)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tetris.homework.assignment import Assignment, Edition, Language
 from tetris.homework.judge.cases import Situation, expectations
 from tetris.pieces import ROTATIONS
-from tetris.script.calls import ASSIGN, COPY, NEW, QUERIES, WIDTH_CHANGES, Boards, Call
+from tetris.script.boards import Boards
+from tetris.script.calls import QUERIES, WIDTH_CHANGES, Call, Method
 
-GIVES_A_NUMBER = (*QUERIES, "remove_full_rows")
-_PRINT, _CLEAR_ROWS = Call("print", (), "t"), Call("remove_full_rows", (), "t")
+_PRINT, _CLEAR_ROWS = Call(Method.PRINT, (), "t"), Call(Method.REMOVE_FULL_ROWS, (), "t")
 _TRIES, _WIDTH = 300, 6
 
 
@@ -20,7 +20,7 @@ class Stage(NamedTuple):
 
 
 def _new(width: int, name: str = "t") -> Call:
-    return Call(NEW, (width,), name)
+    return Call(Method.NEW, (width,), name)
 
 
 def _on(name: str, *methods: str) -> list[Call]:
@@ -35,7 +35,7 @@ def some_drops(assignment: Assignment, count: int) -> list[Call]:
         rotation, column = rng.choice(
             [m for m in board.moves(piece) if 0 < m[1] < 3] or board.moves(piece)
         )
-        calls.append(Call("add_piece", (piece, rotation, column), "t"))
+        calls.append(Call(Method.ADD_PIECE, (piece, rotation, column), "t"))
     return calls
 
 
@@ -47,7 +47,7 @@ def clearing_games(assignment: Assignment) -> list[list[Call]]:
         calls = [_new(width)]
         for piece in rng.choices(assignment.pieces, k=2 + attempt // 100):
             if moves := board.moves(piece):
-                calls.append(Call("add_piece", (piece, *rng.choice(moves)), "t"))
+                calls.append(Call(Method.ADD_PIECE, (piece, *rng.choice(moves)), "t"))
         last = list(expectations((*calls, _CLEAR_ROWS), assignment.board_class))[-1]
         if calls[1:]:
             found.setdefault(last.case.situation, calls)
@@ -76,8 +76,12 @@ def stages(assignment: Assignment) -> Iterator[Stage]:
     ]
     yield Stage("changing the width", [*stack, _PRINT, *changes, *asked])
     if assignment.edition is Edition.DESTRUCTOR:
-        copied = [Call(COPY, ("t",), "u"), *_on("t", "clear", "print"), *_on("u", "print")]
-        assigned = [Call(ASSIGN, ("u",), "t"), *_on("u", "clear"), _PRINT]
+        copied = [
+            Call(Method.COPY, ("t",), "u"),
+            *_on("t", Method.CLEAR, Method.PRINT),
+            *_on("u", Method.PRINT),
+        ]
+        assigned = [Call(Method.ASSIGN, ("u",), "t"), *_on("u", Method.CLEAR), _PRINT]
         yield Stage(
             "copying and clearing",
             [*stack, *copied, *assigned * (assignment.language is not Language.PYTHON)],
@@ -89,7 +93,9 @@ def stages(assignment: Assignment) -> Iterator[Stage]:
 def _every_rotation(pieces: str) -> list[Call]:
     calls = []
     for piece in pieces:
-        drops = [Call("add_piece", (piece, turn, 6 * n), "t") for n, turn in enumerate(ROTATIONS)]
+        drops = [
+            Call(Method.ADD_PIECE, (piece, turn, 6 * n), "t") for n, turn in enumerate(ROTATIONS)
+        ]
         calls += [_new(23), *drops, _PRINT]
     return calls
 
@@ -98,7 +104,7 @@ def scenes(stage: Stage) -> list[list[Call]]:
     """A stage's calls, cut before each new board."""
     found: list[list[Call]] = []
     for call in stage.calls:
-        found += [[]] if call.method == NEW else []
+        found += [[]] if call.method == Method.NEW else []
         found[-1].append(call)
     return found
 
@@ -116,7 +122,7 @@ def sample_output(assignment: Assignment) -> str:
     for number, stage in enumerate(stages(assignment), 1):
         parts.append(f"{heading(number, stage)}\n")
         for call in stage.calls:
-            if call.method == "print":
+            if call.method == Method.PRINT:
                 parts.append(f"{boards[call.board]}\n")
             elif (result := boards.perform(call)) is not None:
                 parts.append(f"{label(call)}{result}\n")

@@ -3,9 +3,9 @@
 from textwrap import indent
 
 from tetris.homework.assignment import Assignment, Edition, Language
-from tetris.homework.kit.stages import GIVES_A_NUMBER, heading, label, scenes, stages
+from tetris.homework.kit.stages import heading, label, scenes, stages
 from tetris.homework.kit.template import filled
-from tetris.script.calls import WIDTH_CHANGES, Call
+from tetris.script.calls import GIVE_NUMBERS, WIDTH_CHANGES, Call, Method, Spelling
 
 
 def methods(assignment: Assignment) -> list[tuple[str, str, str]]:
@@ -121,11 +121,11 @@ def _program(assignment: Assignment, *, cpp: bool) -> str:
 
 def _scene(calls: list[Call], assignment: Assignment, cpp: bool) -> str:
     def statement(call: Call) -> str:
-        if call.method not in GIVES_A_NUMBER:
-            return call.statement(cpp=cpp)
+        if call.method not in GIVE_NUMBERS:
+            return call.statement(Spelling.CPP if cpp else Spelling.PYTHON)
         if cpp:
             return f'std::cout << "{label(call)}" << {call.statement()} << std::endl;'
         return f'print("{label(call).strip()}", {call.statement()})'
 
-    ending = [] if assignment.edition is Edition.DESTRUCTOR else [Call("destroy", (), "t")]
+    ending = [] if assignment.edition is Edition.DESTRUCTOR else [Call(Method.DESTROY, (), "t")]
     return "\n".join(map(statement, calls + ending))

@@ -10,7 +10,7 @@ from tetris.homework.runner.program import Program, Unrunnable
 from tetris.homework.runner.python import build as python
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import Fault
-from tetris.script.calls import ASSIGN
+from tetris.script.calls import Method
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def running(files: Files, main: str, folder: Path, chatter: int | None = None) -
             refusal.used = driver.used_files
             raise refusal
         methods = greeting["methods"].split()
-        program.methods = frozenset(ASSIGN if each == "assign" else each for each in methods)
+        program.methods = frozenset(Method.ASSIGN if each == "assign" else each for each in methods)
         program.remarks += [*_skipped(program), *greeting.get("remarks", ())]
         yield program
 

@@ -10,7 +10,7 @@ from tetris.homework.runner.process import MachineError
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import Fault, Lost, Moment, Outcome, Snapshots
 from tetris.memory.model.snapshot import Snapshot
-from tetris.script.calls import NEW, Call
+from tetris.script.calls import Call, Method
 
 CALL_SECONDS = 4.0
 AGAIN_SECONDS = 0.3  # for a method that has hung before
@@ -103,7 +103,7 @@ class Driver:
         """Write a board into the class's fields. If that fails, the game has ended."""
         self._send([protocol.put_command(self._slots_for(name)[name], heights, arrays, construct)])
         self._history.append(None)
-        return self._outcome(Call(NEW, (len(heights),), name)).after is not None
+        return self._outcome(Call(Method.NEW, (len(heights),), name)).after is not None
 
     def close(self) -> int:
         channel, self._channel, self._owed = self._channel, None, 0

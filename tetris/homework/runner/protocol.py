@@ -29,7 +29,7 @@ from typing import Any
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import Access, Fault, Loose
 from tetris.memory.model.snapshot import Block, Snapshot, Status
-from tetris.script.calls import ASSIGN, Call
+from tetris.script.calls import Call, Method
 
 MOST_BOARDS, MOST_COLUMNS, MOST_CELLS = 64, 1000, 4000
 _STATUS = {status.value: status for status in Status}
@@ -37,10 +37,10 @@ _STATUS = {status.value: status for status in Status}
 
 def call_command(call: Call, slots: Mapping[str, int]) -> str:
     method, args, name = call
-    if method == "add_piece":
+    if method == Method.ADD_PIECE:
         return f"{method} {slots[name]} {args[0]} {args[1] % 360} {args[2]};"
     number = slots[call.original] if call.original else args[0] if args else 0
-    return f"{'assign' if method == ASSIGN else method} {slots[name]} - {number} 0;"
+    return f"{'assign' if method == Method.ASSIGN else method} {slots[name]} - {number} 0;"
 
 
 def put_command(slot: int, heights: Sequence[int], arrays: Sequence[str], construct: bool) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from tetris.homework.runner.driver import Driver
 from tetris.memory.model.outcome import Outcome, Snapshots
 from tetris.memory.model.snapshot import Columns, Snapshot
-from tetris.script.calls import NEW
+from tetris.script.calls import Method
 
 
 class Repairer:
@@ -19,7 +19,7 @@ class Repairer:
 
     def study(self, outcome: Outcome) -> None:
         """Code that always keeps spare cells, such as a string's terminator, may rely on them."""
-        grows = outcome.call.method in (NEW, "add_piece")
+        grows = outcome.call.method in (Method.NEW, Method.ADD_PIECE)
         self._habits = (outcome.after if grows else None) or outcome.before
 
     def put_right(self, boards: Mapping[str, Columns]) -> bool:

@@ -10,7 +10,7 @@ from tetris.memory.model.change import Arrays, Change, cells_in
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.layout import Breach, breaches, sharing
 from tetris.memory.model.snapshot import AIR, DATA, OUTER, RUBBISH, Field, Label
-from tetris.script.calls import ASSIGN, COPY, DEFINITIONS, NEW, Call
+from tetris.script.calls import CONSTRUCTORS, DEFINITIONS, Call, Method
 
 _SIZE_BREACHES = (Kind.OVERSIZED_ARRAY, Kind.UNDERSIZED_ARRAY, Kind.SPARE_CAPACITY)
 _NAMED = 6  # arrays, before the rest are counted
@@ -28,9 +28,9 @@ class Phase(IntEnum):
 def title(call: Call) -> str:
     """The call with its board's name, if it has one."""
     text = shortened(str(call), 200)
-    if not call.board or call.method == ASSIGN:
+    if not call.board or call.method == Method.ASSIGN:
         return text
-    return f"{call.board}{' = ' if call.method in (NEW, COPY) else '.'}{text}"
+    return f"{call.board}{' = ' if call.method in CONSTRUCTORS else '.'}{text}"
 
 
 def faults(change: Change) -> list[Breach]:
@@ -111,7 +111,7 @@ def phases(change: Change) -> dict[Phase, str]:
 
 
 def _idle(change: Change) -> str:
-    if change.call.method != "remove_full_rows":
+    if change.call.method != Method.REMOVE_FULL_ROWS:
         return "Every array stays as it was."
     if full := change.before.full_rows():
         return f"Row {full[0]:,} is full, but every array stays as it was."

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from tetris.memory.model.snapshot import AIR, OUTER, Block, Field, Label, Snapshot, without_rows
-from tetris.script.calls import DEFINITIONS, Call
+from tetris.script.calls import DEFINITIONS, Call, Method
 
 Arrays: TypeAlias = dict[Label, Block]
 
@@ -95,9 +95,9 @@ class Change:
     def removed_rows(self) -> Sequence[int]:
         """The rows that the call should remove, if the squares show that just those went."""
         rows = []
-        if self.call.method == "remove_full_rows":
+        if self.call.method == Method.REMOVE_FULL_ROWS:
             rows = self.before.full_rows()
-        elif self.call.method == "remove_row":
+        elif self.call.method == Method.REMOVE_ROW:
             rows = [int(row) for row in self.call.args[:1]]
         if not rows or (before := self.before.contents()) == (after := self.after.contents()):
             return ()
@@ -143,7 +143,7 @@ class Change:
     @cached_property
     def entries_copied(self) -> int:
         """Entries of new outer arrays that came from old ones. A copy makes its own pointers."""
-        if self.call.method == "clear":
+        if self.call.method == Method.CLEAR:
             return 0
         fields = [label.field for label in OUTER if label in self.allocated]
         return sum(map(self.entries_copied_into, fields))

@@ -16,7 +16,7 @@ from tetris.homework.runner.python.guest.watch import Watch
 from tetris.homework.runner.python.guest.wire import Wire
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.observer import FIELDS, field, number, spellings
-from tetris.script.calls import COPY, METHODS, NEW, QUERIES
+from tetris.script.calls import COURSE_METHODS, GIVE_NUMBERS, Method
 
 _LONGEST_PRINT = 2**23
 
@@ -70,23 +70,23 @@ class _Player:
     def _call(self, method: str, index: str, piece: str, first: str, second: str) -> Any:
         watch, slot = self._watch, int(index)
         boards, result = watch.boards, None
-        if method == "print":
+        if method == Method.PRINT:
             with redirect_stdout(io.StringIO()) as printed:
                 boards[slot].print()
             return printed.getvalue()[:_LONGEST_PRINT]
         with watch.recording():
-            if method == NEW:
+            if method == Method.NEW:
                 self._construct(slot, int(first))
-            elif method == COPY:
+            elif method == Method.COPY:
                 result = boards[slot] = boards[int(first)].copy()
             else:
-                arguments = (piece, int(first), int(second)) if method == "add_piece" else ()
+                arguments = (piece, int(first), int(second)) if method == Method.ADD_PIECE else ()
                 result = getattr(boards[slot], method)(*arguments)
-        if method == COPY and result is None:
+        if method == Method.COPY and result is None:
             raise TypeError("copy() returns None, not a board")
-        if method == "destroy":
+        if method == Method.DESTROY:
             watch.destroyed.append(boards.pop(slot))
-        if method not in (*QUERIES, "remove_full_rows") or result is None:
+        if method not in GIVE_NUMBERS or result is None:
             return None
         whole = None if isinstance(result, float) else number(result)
         return f"a {type(result).__name__}" if whole is None else max(-(10**9), min(whole, 10**9))
@@ -132,7 +132,7 @@ def _forbid_borrowing() -> None:
         detail = "it hands its work to the library's Tetris; write the class yourself"
         raise _Refused(Kind.BORROWED_BOARD, detail)
 
-    for method in ("__init__", "add_piece", "remove_full_rows"):
+    for method in ("__init__", Method.ADD_PIECE, Method.REMOVE_FULL_ROWS):
         setattr(Tetris, method, refuse)
 
 
@@ -150,8 +150,8 @@ def main() -> None:
     loader = Loader(wire, skipped)
     board_class = loader.load(name)
     _forbid_borrowing()
-    offered = [each for each in (*METHODS, COPY) if hasattr(board_class, each)]
-    wire.send(methods=" ".join([NEW, *offered]), remarks=loader.remarks)
+    offered = [each for each in (*COURSE_METHODS, Method.COPY) if hasattr(board_class, each)]
+    wire.send(methods=" ".join([Method.NEW, *offered]), remarks=loader.remarks)
     player = _Player(wire, loader, board_class)
     for line in wire.lines():
         player.obey(line)
