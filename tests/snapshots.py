@@ -1,6 +1,6 @@
 """Snapshots from a short notation, so that the model and the judge are tested with no process."""
 
-from tetris.memory.model.snapshot import Block, Snapshot, Status
+from tetris.memory.model.snapshot import Array, Snapshot, Status
 from tetris.script.calls import Call
 
 STATES = {"!": Status.FREED, "?": Status.WILD}
@@ -12,14 +12,14 @@ def board(columns, heights=None, *, outer=(90, 91), width=None):
     for c, word in enumerate(words):
         cells, _, identity = word.replace(".", " ").partition("@")
         if cells in STATES:
-            arrays[c] = Block(int(identity or 0), 0, 0, "", STATES[cells])
+            arrays[c] = Array(int(identity or 0), 0, 0, "", STATES[cells])
         elif cells != "-":
-            arrays[c] = Block(int(identity or c + 1), len(cells), len(cells), cells, site=c + 100)
+            arrays[c] = Array(int(identity or c + 1), len(cells), len(cells), cells, site=c + 100)
     heights = heights or [len(arrays[c].cells) if c in arrays else 0 for c in range(len(words))]
     return Snapshot(
         len(words) if width is None else width,
-        Block(outer[0], len(heights), len(heights)),
-        Block(outer[1], len(words), len(words)),
+        Array(outer[0], len(heights), len(heights)),
+        Array(outer[1], len(words), len(words)),
         {c: height for c, height in enumerate(heights) if height != 0},
         arrays,
     )

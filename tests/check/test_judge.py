@@ -9,7 +9,7 @@ from tetris.homework.judge.occurrence import Variety
 from tetris.homework.judge.one_call import judge
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import Access, Fault, Lost, Outcome
-from tetris.memory.model.snapshot import Block
+from tetris.memory.model.snapshot import Array
 from tetris.script.calls import Call
 
 
@@ -164,18 +164,18 @@ def test_notes(calls, after, kind, detail):
 
 
 def test_leaks():
-    lost = (Lost(Block(2, 2, 2, site=55), call("O,0,0"), "self.undo"), Lost(Block(9, 1, 1), None))
+    lost = (Lost(Array(2, 2, 2, site=55), call("O,0,0"), "self.undo"), Lost(Array(9, 1, 1), None))
     [leak] = verdict(2, "O,0,0 clear", "- -", lost=lost)
     assert (leak.kind, leak.spoils, leak.site, leak.array) == ("leak", False, 55, 2)
     assert leak.detail == (
         "it does not free the array that was data[1], which add_piece('O', 0, 0) allocated, "
         "nor 1 other array: self.undo still holds it"
     )
-    temporary = (Lost(Block(9, 1, 1), call("destroy")),)
+    temporary = (Lost(Array(9, 1, 1), call("destroy")),)
     assert brief(verdict(2, "destroy", {}, lost=temporary)) == [
         ("leak", "it does not free an array, which that same call allocated", True)
     ]
-    outer = (Lost(Block(90, 2, 2), Call("Tetris", (2,), "t")),)
+    outer = (Lost(Array(90, 2, 2), Call("Tetris", (2,), "t")),)
     assert verdict(2, "destroy", {}, lost=outer)[0].detail.endswith(
         "which the constructor allocated"
     )
@@ -247,7 +247,7 @@ def test_cases(width, calls, situation):
 
 
 def test_symptoms_add_up_in_one_call():
-    lost = (Lost(Block(9, 1, 1), call("O,0,0")),)
+    lost = (Lost(Array(9, 1, 1), call("O,0,0")),)
     after = board("OO@7 OOIIII@8 -")
     found = verdict(3, "O,0,0 I,0,1", after, faults=(MISMATCH,), lost=lost)
     assert [each.kind for each in found] == ["bad-free", "leak", "recopied"]
@@ -258,7 +258,7 @@ def test_symptoms_add_up_in_one_call():
     assert [each.kind for each in verdict(3, "O,0,0 I,0,1", "OO@7 OO.IIII@8 -")] == [
         "lands-too-high"
     ]
-    again = (Lost(Block(1, 2, 2), call("O,0,0")),)
+    again = (Lost(Array(1, 2, 2), call("O,0,0")),)
     assert "which add_piece(" in verdict(2, "O,0,0 O,0,0", "OOOO@7 OOOO@8", lost=again)[0].detail
 
 

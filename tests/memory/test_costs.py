@@ -82,7 +82,7 @@ def test_exact_fit_agrees_with_the_trace(calls):
         for boards in (costs, traced):
             with suppress(TetrisError):
                 boards.perform(call)
-    changes = [act.change for act in traced.take_acts()]
+    changes = [traced.change for traced in traced.take_calls()]
     allocations = sum(label.is_column for change in changes for label in change.allocated)
     exact = costs.table()[Strategy.EXACT_FIT]
     assert exact[:2] == (allocations, sum(change.cells_copied for change in changes))

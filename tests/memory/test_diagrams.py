@@ -119,8 +119,8 @@ def test_arrows_start_at_pointers_and_named_arrays_are_drawn(width, other, calls
     ]:
         with suppress(TetrisError):
             boards.perform(call)
-    for act in boards.take_acts()[len(start) - 1 :]:
-        change, diagram = act.change, lay_out(act.change, ACROSS, UP)
+    for traced in boards.take_calls()[len(start) - 1 :]:
+        change, diagram = traced.change, lay_out(traced.change, ACROSS, UP)
         for arrow in diagram.arrows:
             outer, lane = diagram.outers[arrow.outer], diagram.lanes[arrow.start]
             is_old = outer.state == "freed" or arrow.vanishes

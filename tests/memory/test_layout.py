@@ -2,9 +2,9 @@ import pytest
 
 from tests.snapshots import board
 from tetris.memory.model.layout import breaches, sharing
-from tetris.memory.model.snapshot import Block, Snapshot, Status
+from tetris.memory.model.snapshot import Array, Snapshot, Status
 
-ROOMY = board("OO")._replace(columns={0: Block(1, 2, 5, "OO")})
+ROOMY = board("OO")._replace(columns={0: Array(1, 2, 5, "OO")})
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_sharing():
     assert within.message == "data[1] is the same array as data[0]"
     across = sharing({"t": board("OO"), "u": board("OO", outer=(5, 6))})
     assert [each.message for each in across] == ["u.data[0] is the same array as t.data[0]"]
-    text = Block(1, 1, 1, "I", Status.VALUE)
+    text = Array(1, 1, 1, "I", Status.VALUE)
     assert sharing({"t": board("I I")._replace(columns={0: text, 1: text})}) == []
     assert sharing({"t": board("? ?")}) == []
 

@@ -54,14 +54,14 @@ def test_one_string_may_stand_for_several_columns():
 def test_only_what_something_else_holds_is_kept():
     observer, kept = Observer(), [1]
     for each in (kept, [2], "text"):
-        observer.block(each)
+        observer.array_of(each)
     del each
     assert observer.take_unseen() == {}
     dropped = observer.take_unseen()
     assert (let_go(dropped), dropped) == ({1}, {1: [1]})
-    observer.block(other := [3])
+    observer.array_of(other := [3])
     observer.hold(dropped)
-    assert [observer.block(each).identity for each in (kept, other)] == [1, 4]
+    assert [observer.array_of(each).identity for each in (kept, other)] == [1, 4]
 
 
 def test_steps_are_plain_values():

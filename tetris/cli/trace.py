@@ -11,9 +11,15 @@ from tetris.files.reader import Source, as_typed, opened
 from tetris.files.styled import line, plain
 from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.formats import json_pieces, text_lines
-from tetris.memory.model.replay import Act
+from tetris.memory.model.replay import TracedCall
 from tetris.memory.page import stepper
-from tetris.memory.script_trace import RecordedBoards, TracedBoards, acts_of, check_step, selected
+from tetris.memory.script_trace import (
+    RecordedBoards,
+    TracedBoards,
+    check_step,
+    selected,
+    traced_calls,
+)
 from tetris.script.calls import Place
 
 EXAMPLES = """\
@@ -46,38 +52,38 @@ def main(flags: Namespace) -> int:
         raise FormatError(f"{target}: end the name in {', '.join(_FORMATS)}, or give --format")
     with opened(flags.script) as script, playing.theirs(flags, records=True) as theirs:
         boards = TracedBoards(playing.board_class(flags)) if theirs is None else theirs
-        acts = _compiled_acts(script, boards) if flags.compile else acts_of(script, boards)
+        trace = _compiled_calls(script, boards) if flags.compile else traced_calls(script, boards)
         if chosen == "html":
             sources = None if theirs is None else theirs.program.sources
-            output.write(target, [_page(script, acts, flags.step, sources)])
+            output.write(target, [_page(script, trace, flags.step, sources)])
             return 0
-        steps = selected(acts, flags.step)
+        steps = selected(trace, flags.step)
         if chosen == "json":
             output.write(target, json_pieces(steps))
         elif chosen == "svg":
             output.write(target, [sheet(titled(steps))])
         elif target:
-            output.write(target, (plain(text_lines(act, n)) + "\n\n" for n, act in steps))
+            output.write(target, (plain(text_lines(traced, n)) + "\n\n" for n, traced in steps))
         else:
-            for number, act in steps:
-                output.show([*text_lines(act, number, output.width()), line()])
+            for number, traced in steps:
+                output.show([*text_lines(traced, number, output.width()), line()])
     return 0
 
 
-def _compiled_acts(script: Source, boards: RecordedBoards) -> Iterator[tuple[Act, Place]]:
+def _compiled_calls(script: Source, boards: RecordedBoards) -> Iterator[tuple[TracedCall, Place]]:
     with playing.compiled(script) as program:
-        yield from program.acts(boards)
+        yield from program.trace(boards)
 
 
 def _page(
     script: Source,
-    acts: Iterable[tuple[Act, Place]],
+    trace: Iterable[tuple[TracedCall, Place]],
     first: int | None,
     sources: dict[str, list[str]] | None,
 ) -> str:
     lines = [as_typed(text) for text in islice(script.lines(), stepper.MAX_LINES + 1)]
     stepper.check_length(0, len(lines))
-    steps = list(islice(acts, stepper.MAX_STEPS + 1))
+    steps = list(islice(trace, stepper.MAX_STEPS + 1))
     stepper.check_length(len(steps), 0)
     check_step(first or 0, len(steps) - 1)
     opening = None if first is None else stepper.Opening(first)

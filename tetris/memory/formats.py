@@ -11,7 +11,7 @@ from tetris.memory.draw import narration
 from tetris.memory.draw.characters import WIDTH, describe
 from tetris.memory.model.events import Event
 from tetris.memory.model.outcome import SourceLine
-from tetris.memory.model.replay import Act
+from tetris.memory.model.replay import TracedCall
 from tetris.memory.model.snapshot import printed
 from tetris.memory.step import Step, step_of
 
@@ -19,41 +19,41 @@ JSON_VERSION = 1
 _LEDGER = [each.name for each in fields(Step) if each.repr]
 
 
-def text_lines(act: Act, number: int, width: int = WIDTH) -> list[Line]:
-    lines = describe(act.change, number, width)
-    if act.passage:
-        lines += [line(), *narration.listing(act.passage)]
-        lines += [line(narration.CUT_SHORT, "dim")] * act.passage.outcome.cut_short
-    lines += [line(words, "bold red") for words in narration.alarms(act)]
-    if act.expected is not None:
-        lines += explain_print(printed(act.expected), printed(act.change.after.contents()))
+def text_lines(traced: TracedCall, number: int, width: int = WIDTH) -> list[Line]:
+    lines = describe(traced.change, number, width)
+    if traced.recording:
+        lines += [line(), *narration.listing(traced.recording)]
+        lines += [line(narration.CUT_SHORT, "dim")] * traced.recording.outcome.cut_short
+    lines += [line(words, "bold red") for words in narration.alarms(traced)]
+    if traced.expected is not None:
+        lines += explain_print(printed(traced.expected), printed(traced.change.after.contents()))
     return lines
 
 
-def json_pieces(acts: Iterable[tuple[int, Act]]) -> Iterator[str]:
+def json_pieces(trace: Iterable[tuple[int, TracedCall]]) -> Iterator[str]:
     """The JSON document, a step to a line, without holding the steps."""
     yield f'{{"version": {JSON_VERSION}, "steps": ['
-    for index, (_, act) in enumerate(acts):
-        step = step_of(act.change)
-        record = {name: getattr(step, name) for name in _LEDGER} | _by_line(act)
+    for index, (_, traced) in enumerate(trace):
+        step = step_of(traced.change)
+        record = {name: getattr(step, name) for name in _LEDGER} | _by_line(traced)
         text = json.dumps(record, default=lambda array: {"name": array.name, "size": array.size})
         yield f"{',' if index else ''}\n  {text}"
     yield "\n]}\n"
 
 
-def _by_line(act: Act) -> dict[str, Any]:
-    passage = act.passage
-    if passage is None:
+def _by_line(traced: TracedCall) -> dict[str, Any]:
+    recording = traced.recording
+    if recording is None:
         return {"events": [], "leaked": []}
     return {
-        "events": list(map(_event, passage.events)),
+        "events": list(map(_event, recording.events)),
         "leaked": [
             {
                 "size": leak.held.array.size,
                 "source": _source(leak.allocated_at),
                 "lost_at": _source(leak.lost_at),
             }
-            for leak in passage.leaks
+            for leak in recording.leaks
         ],
         "faults": [
             {
@@ -61,12 +61,12 @@ def _by_line(act: Act) -> dict[str, Any]:
                 "message": frame.fault.detail,
                 "source": _source(frame.source),
             }
-            for frame in passage.frames
+            for frame in recording.frames
             if frame.fault
         ],
-        "returned": passage.outcome.after is not None,
-        "expected": None if act.expected is None else printed(act.expected),
-        "truncated": passage.outcome.cut_short,
+        "returned": recording.outcome.after is not None,
+        "expected": None if traced.expected is None else printed(traced.expected),
+        "truncated": recording.outcome.cut_short,
     }
 
 

@@ -7,7 +7,7 @@ from tetris.board import Tetris
 from tetris.errors import FormatError, TetrisError
 from tetris.files.reader import Source
 from tetris.memory.model.observer import Observation
-from tetris.memory.model.replay import Act
+from tetris.memory.model.replay import TracedCall
 from tetris.script.boards import Boards
 from tetris.script.calls import QUERIES, Call, Place
 from tetris.script.player import Failure, play_for_boards
@@ -18,11 +18,11 @@ class RecordedBoards(Boards):
 
     def __init__(self, board_class: type[Tetris] = Tetris) -> None:
         super().__init__(board_class)
-        self.queue: list[Act] = []
+        self.queue: list[TracedCall] = []
 
-    def take_acts(self) -> list[Act]:
-        acts, self.queue = self.queue, []
-        return acts
+    def take_calls(self) -> list[TracedCall]:
+        trace, self.queue = self.queue, []
+        return trace
 
     def fail(self, failure: TetrisError) -> None:
         """An assertion is false, or a call has not returned."""
@@ -37,28 +37,30 @@ class TracedBoards(RecordedBoards):
             return super().perform(call)
         observation = Observation(self.get(call.board), self.get(call.original or ""))
         result = super().perform(call)
-        self.queue.append(Act(observation.finish(self[call.board], call)))
+        self.queue.append(TracedCall(observation.finish(self[call.board], call)))
         return result
 
 
-def acts_of(script: Source, boards: RecordedBoards) -> Iterator[tuple[Act, Place]]:
+def traced_calls(script: Source, boards: RecordedBoards) -> Iterator[tuple[TracedCall, Place]]:
     try:
         for line, extent in play_for_boards(script, boards):
-            for act in boards.take_acts():
-                yield act, line.place(extent)
+            for traced in boards.take_calls():
+                yield traced, line.place(extent)
     except Failure as failure:
-        yield from ((act, failure.place) for act in boards.take_acts())
+        yield from ((traced, failure.place) for traced in boards.take_calls())
         boards.fail(failure)
 
 
-def selected(acts: Iterable[tuple[Act, Place]], wanted: int | None) -> Iterator[tuple[int, Act]]:
+def selected(
+    trace: Iterable[tuple[TracedCall, Place]], wanted: int | None
+) -> Iterator[tuple[int, TracedCall]]:
     """Every step, or one. Either way the whole script is played, so that its errors show."""
     last, found = 0, []
-    for last, (act, _) in enumerate(acts):
+    for last, (traced, _) in enumerate(trace):
         if wanted is None:
-            yield last, act
+            yield last, traced
         elif wanted == last:
-            found.append((last, act))
+            found.append((last, traced))
     check_step(wanted or 0, last)
     yield from found
 

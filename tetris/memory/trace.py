@@ -10,7 +10,7 @@ from tetris.memory.draw.characters import describe
 from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.formats import json_pieces
 from tetris.memory.model.observer import Observation, field, require_board
-from tetris.memory.model.replay import Act
+from tetris.memory.model.replay import TracedCall
 from tetris.memory.page.stepper import frame, page
 from tetris.memory.step import step_of
 from tetris.script.calls import QUERIES, Call, Method, Place
@@ -55,7 +55,7 @@ class Trace:
         return result
 
     def __str__(self) -> str:
-        return "\n\n".join(plain(describe(act.change, n)) for n, act in self._numbered())
+        return "\n\n".join(plain(describe(traced.change, n)) for n, traced in self._numbered())
 
     def __repr__(self) -> str:
         return f"<Trace of {self.board!r}, {len(self.steps)} steps>"
@@ -71,7 +71,7 @@ class Trace:
         """The stepper: one page that needs no other file."""
         lines = [step.call for step in self.steps]
         places = [Place(number, 0, len(text)) for number, text in enumerate(lines, 1)]
-        return page("trace", lines, [(act, places[n]) for n, act in self._numbered()])
+        return page("trace", lines, [(traced, places[n]) for n, traced in self._numbered()])
 
     def in_notebook(self, height: int = 640) -> "Framed":
         """The stepper in a frame of its own, which takes none of a notebook's styles or keys."""
@@ -80,8 +80,8 @@ class Trace:
     def _repr_svg_(self) -> str:
         return sheet(titled(self._numbered()[-_NOTEBOOK_STEPS:]))
 
-    def _numbered(self) -> list[tuple[int, Act]]:
-        return [(number, Act(step.change)) for number, step in enumerate(self.steps)]
+    def _numbered(self) -> list[tuple[int, TracedCall]]:
+        return [(number, TracedCall(step.change)) for number, step in enumerate(self.steps)]
 
 
 class Framed:

@@ -1,4 +1,4 @@
-"""Turn any sequence of calls into one that a board accepts."""
+"""JudgedCall any sequence of calls into one that a board accepts."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple, TypeAlias

@@ -22,7 +22,7 @@ from tetris.homework.runner.driver import CALL_SECONDS, sudden_end
 from tetris.homework.runner.files import CPP_HEADERS, MAX_SOURCE_BYTES, Files, suffix
 from tetris.homework.runner.program import Sources
 from tetris.homework.runner.protocol import MOST_COLUMNS
-from tetris.memory.model.replay import Act
+from tetris.memory.model.replay import TracedCall
 from tetris.memory.model.snapshot import Columns, printed
 from tetris.memory.script_trace import RecordedBoards
 from tetris.script.boards import Boards
@@ -104,17 +104,17 @@ class CompiledTest:
             if write and (self._folder / OUTPUT_FILE).exists():
                 write((self._folder / OUTPUT_FILE).read_bytes().decode(errors="replace"))
 
-    def acts(self, boards: RecordedBoards) -> list[tuple[Act, Place]]:
-        made: list[tuple[Act, int]] = []
+    def trace(self, boards: RecordedBoards) -> list[tuple[TracedCall, Place]]:
+        made: list[tuple[TracedCall, int]] = []
         try:
             for address in self.play(boards, None):
-                made += [(act, address) for act in boards.take_acts()]
+                made += [(traced, address) for traced in boards.take_calls()]
         except Stopped as failure:
             boards.fail(failure)
         if not made:
             raise FormatError(f"{self.name} makes no board")
         places = self._places([address for _, address in made])
-        return [(act, places[address]) for act, address in made]
+        return [(traced, places[address]) for traced, address in made]
 
     def _places(self, addresses: list[int]) -> dict[int, Place]:
         """A call that comes from a header is put down to the first line."""

@@ -10,7 +10,7 @@ from tetris.errors import FormatError, TetrisError
 from tetris.homework.assignment import Assignment
 from tetris.homework.intake.finder import files_of, only_submission
 from tetris.homework.judge.cases import Expected, Model
-from tetris.homework.judge.explainer import act_of
+from tetris.homework.judge.explainer import traced_call
 from tetris.homework.judge.findings import TITLES
 from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES, Symptom
 from tetris.homework.judge.one_call import judge
@@ -22,7 +22,7 @@ from tetris.homework.runner.protocol import MOST_BOARDS, MOST_CELLS, MOST_COLUMN
 from tetris.homework.runner.repair import Repairer
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import Outcome
-from tetris.memory.model.replay import Replay, sites_of
+from tetris.memory.model.replay import Recorder, sites_of
 from tetris.memory.model.snapshot import Columns, Snapshot, printed
 from tetris.memory.script_trace import RecordedBoards
 from tetris.script.calls import CONSTRUCTORS, READ_ONLY, Call, Method
@@ -70,7 +70,7 @@ class TheirBoards(RecordedBoards):
         self.program, self.edition = program, edition_of(program, assignment.edition)
         self.is_unsafe = False  # a leak, a stray access or the like has been seen
         self._warn, self._records = warn, records
-        self._model, self._replay = Model(self.board_class), Replay(program.cpp)
+        self._model, self._replay = Model(self.board_class), Recorder(program.cpp)
         self._repairer = Repairer(program.driver)
         self._moments_left, self._calls = MOST_MOMENTS, 0
         self._is_right = True  # so far, so that the judge can be believed
@@ -168,9 +168,11 @@ class TheirBoards(RecordedBoards):
     def _tell(self, expected: Expected, outcome: Outcome, symptoms: list[Symptom]) -> None:
         if self._records:
             if symptoms or expected.call.method not in READ_ONLY:
-                passage = self._replay.passage(outcome, self.program.locate_all(sites_of(outcome)))
-                act = act_of(expected, passage, symptoms)
-                self.queue.append(act if self._is_right else act._replace(expected=None))
+                recording = self._replay.recording(
+                    outcome, self.program.locate_all(sites_of(outcome))
+                )
+                traced = traced_call(expected, recording, symptoms)
+                self.queue.append(traced if self._is_right else traced._replace(expected=None))
             return
         for symptom in [] if self.assisted else symptoms:
             self.is_unsafe |= symptom.kind in ABOUT_SAFETY

@@ -15,8 +15,8 @@ from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Expected, expectat
 from tetris.homework.judge.explainer import Explainer
 from tetris.homework.judge.findings import Finding, Report, Severity
 from tetris.homework.judge.handout_rules import broken_rules
-from tetris.homework.judge.occurrence import Sighting, Symptom
-from tetris.homework.judge.referee import Referee, Turn
+from tetris.homework.judge.occurrence import Occurrence, Symptom
+from tetris.homework.judge.referee import JudgedCall, Referee
 from tetris.homework.judge.score import Scorecard
 from tetris.homework.judge.settings import Settings
 from tetris.homework.judge.triage import mistakes
@@ -151,16 +151,16 @@ class _Examination:
                 k: points for k, points in assignment.penalties.items() if k in kinds
             }
 
-    def _findings(self, sightings: list[Sighting], pieces: str) -> Iterator[Finding]:
-        lines = self._program.locate_all(sighting.symptom.site for sighting in sightings)
+    def _findings(self, occurrences: list[Occurrence], pieces: str) -> Iterator[Finding]:
+        lines = self._program.locate_all(occurrence.symptom.site for occurrence in occurrences)
         repertoire = _repertoire(self._board_class, self._edition.wanted, pieces)
         explainer = Explainer(
             self._program, self._edition, self._referee, repertoire, self._settings
         )
-        for number, group in enumerate(mistakes(sightings, lines.__getitem__)):
+        for number, group in enumerate(mistakes(occurrences, lines.__getitem__)):
             yield explainer.finding(group, shrinks=number < _SHRUNK)
 
-    def _explore(self) -> Iterator[Sighting]:
+    def _explore(self) -> Iterator[Occurrence]:
         """The grade comes from the set games and those of seed 0. Another seed only adds games."""
         settings = self._settings
         for seed in dict.fromkeys([None, 0, settings.seed]):
@@ -170,9 +170,9 @@ class _Examination:
                     self._card.record(turn.expected.case, turn.symptoms if turn.outcome else None)
                 if turn.symptoms:
                     self._refuse_if_hopeless(turn, game[:number])
-                    yield from turn.sightings(game[:number], graded)
+                    yield from turn.occurrences(game[:number], graded)
 
-    def _explore_extra(self) -> Iterator[Sighting]:
+    def _explore_extra(self) -> Iterator[Occurrence]:
         """In games of their own, where only the extra pieces' calls count."""
         settings = self._settings
         for seed in (None, 0):
@@ -182,11 +182,11 @@ class _Examination:
                 case = turn.expected.case
                 if case.orientation and case.orientation[0] in settings.extra_pieces:
                     self._extra_card.record(case, turn.symptoms if turn.outcome else None)
-                    yield from turn.sightings(game[:number])
+                    yield from turn.occurrences(game[:number])
 
     def _turns(
         self, pieces: str, seed: int | None, count: int
-    ) -> Iterator[tuple[list[Expected], int, Turn]]:
+    ) -> Iterator[tuple[list[Expected], int, JudgedCall]]:
         pictures = self._settings.assignment.pictures
         for game in _games(pictures, self._edition.wanted, pieces, seed, count):
             if time.monotonic() > self._deadline:
@@ -196,7 +196,7 @@ class _Examination:
             for number, turn in enumerate(self._referee.play(game), 1):
                 yield game, number, turn
 
-    def _refuse_if_hopeless(self, turn: Turn, so_far: list[Expected]) -> None:
+    def _refuse_if_hopeless(self, turn: JudgedCall, so_far: list[Expected]) -> None:
         for symptom in turn.symptoms:
             fieldless = (
                 symptom.kind is Kind.MISSING_FIELD and turn.expected.call.method == Method.NEW

@@ -11,7 +11,7 @@ from tetris.homework.judge.cases import Orientation
 from tetris.homework.judge.score import Credit, Standing
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import SourceLine
-from tetris.memory.model.replay import Act
+from tetris.memory.model.replay import TracedCall
 
 TITLES = {
     Kind.NO_SUBMISSION: "Nothing to check",
@@ -56,10 +56,10 @@ class Severity(StrEnum):
     NOTE = "note"
 
 
-class Recording(NamedTuple):
+class Replay(NamedTuple):
     """The end of a finding's script, line by line."""
 
-    acts: list[tuple[Act, int]]  # each with its line in the script
+    trace: list[tuple[TracedCall, int]]  # each with its line in the script
     frame: int | None  # of the last call, where it goes wrong
 
 
@@ -72,7 +72,7 @@ class Finding:
     script: str = ""
     source: SourceLine | None = None
     prints: tuple[str, str] | None = None
-    recording: Recording | None = field(default=None, repr=False, compare=False)
+    replay: Replay | None = field(default=None, repr=False, compare=False)
     is_graded: bool = field(default=True, repr=False)
 
     @property

@@ -60,7 +60,7 @@ class Symptom(NamedTuple):
     beside: Kind | None = None  # for a stray access, how the board was wrong after it
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
     """A symptom after the last of `calls`."""
 
     symptom: Symptom

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tetris.homework.judge.cases import Case, Expected
-from tetris.homework.judge.occurrence import Sighting, Symptom
+from tetris.homework.judge.occurrence import Occurrence, Symptom
 from tetris.homework.judge.one_call import judge
 from tetris.homework.runner.driver import Driver
 from tetris.homework.runner.edition import Duties
@@ -25,15 +25,15 @@ _MOMENTS = 3_000  # of one call
 _MOST_RESTARTS = 3  # by one case
 
 
-class Turn(NamedTuple):
+class JudgedCall(NamedTuple):
     expected: Expected
     outcome: Outcome | None  # None if the call could not be made
     symptoms: list[Symptom]
     assisted: frozenset[int]  # the earlier calls that were put right
 
-    def sightings(self, so_far: Sequence[Expected], graded: bool = True) -> list[Sighting]:
+    def occurrences(self, so_far: Sequence[Expected], graded: bool = True) -> list[Occurrence]:
         calls, case = tuple([each.call for each in so_far]), self.expected.case
-        return [Sighting(each, case, calls, self.assisted, graded) for each in self.symptoms]
+        return [Occurrence(each, case, calls, self.assisted, graded) for each in self.symptoms]
 
 
 class Referee:
@@ -46,7 +46,7 @@ class Referee:
 
     def play(
         self, game: Sequence[Expected], *, every: bool = False, recorded: int = 0
-    ) -> Iterator[Turn]:
+    ) -> Iterator[JudgedCall]:
         """With `every`, abandoned cases are played too. So many last calls are `recorded`."""
         driver, edition = self._driver, self._edition
         driver.begin()
@@ -66,7 +66,7 @@ class Referee:
                 if outcome.call is not expected.call:
                     outcome = outcome._replace(call=expected.call)
                 symptoms = judge(expected, outcome)
-            yield Turn(expected, outcome, symptoms, assisted)
+            yield JudgedCall(expected, outcome, symptoms, assisted)
             right = None
             if outcome is None or (symptoms and _needs_repair(outcome, symptoms)):
                 right, assisted = expected.after, assisted | {number}

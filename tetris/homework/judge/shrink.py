@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from tetris.homework.judge.occurrence import Sighting
+from tetris.homework.judge.occurrence import Occurrence
 from tetris.memory.model.kinds import Kind
 from tetris.script.calls import Call, Method
 from tetris.script.legal import Game, Repertoire
@@ -12,25 +12,25 @@ _SLOW_ATTEMPTS = 5  # one that still hangs takes the whole time limit
 
 
 def shrink(
-    sighting: Sighting, repertoire: Repertoire, find_again: Callable[[Game], Sighting | None]
-) -> Sighting:
+    occurrence: Occurrence, repertoire: Repertoire, find_again: Callable[[Game], Occurrence | None]
+) -> Occurrence:
     """The same mistake in the simplest game found."""
-    tried, slow = {sighting.calls}, 0
-    candidates = _simpler(sighting.calls)
+    tried, slow = {occurrence.calls}, 0
+    candidates = _simpler(occurrence.calls)
     while len(tried) < _ATTEMPTS and slow < _SLOW_ATTEMPTS and (calls := next(candidates, None)):
         game = repertoire.legal(calls)
-        if game in tried or not game or _size(game) >= _size(sighting.calls):
+        if game in tried or not game or _size(game) >= _size(occurrence.calls):
             continue
         tried.add(game)
-        if (found := find_again(game)) and (sighting.assisted or not found.assisted):
+        if (found := find_again(game)) and (occurrence.assisted or not found.assisted):
             slow += found.symptom.kind in (Kind.HANG, Kind.MEMORY_LIMIT)
-            sighting, candidates = found, _simpler(found.calls)
-    return sighting
+            occurrence, candidates = found, _simpler(found.calls)
+    return occurrence
 
 
-def complexity(sighting: Sighting) -> tuple[bool, int, int]:
+def complexity(occurrence: Occurrence) -> tuple[bool, int, int]:
     """A script that the class plays unaided is worth more than a shorter one."""
-    return bool(sighting.assisted), *_size(sighting.calls)
+    return bool(occurrence.assisted), *_size(occurrence.calls)
 
 
 def _size(game: Game) -> tuple[int, int]:

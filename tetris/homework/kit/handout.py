@@ -101,7 +101,7 @@ def _last_change(assignment: Assignment, calls: list[Call]) -> Change:
     boards = TracedBoards(assignment.board_class)
     for call in calls:
         boards.perform(call)
-    return boards.take_acts()[-1].change
+    return boards.take_calls()[-1].change
 
 
 def _diagrams(assignment: Assignment, drops: list[Call]) -> Iterator[str]:

@@ -64,10 +64,10 @@ def _finding(finding: Finding, report: Report) -> Iterator[str]:
     prints = plain(explain_print(*finding.prints)).split("\n") if finding.prints else []
     for block in filter(None, [quoted, statements, prints]):
         yield "<pre>" + "\n".join(map(as_text, block)) + "</pre>"
-    if recording := finding.recording:
-        acts = [(act, Place(n, 0, len(statements[n - 1]))) for act, n in recording.acts]
-        last = acts[-1][0].passage
+    if replay := finding.replay:
+        trace = [(traced, Place(n, 0, len(statements[n - 1]))) for traced, n in replay.trace]
+        last = trace[-1][0].recording
         assert last
-        slide = len(last.frames) if recording.frame is None else recording.frame
-        replay = page("replay", statements, acts, Opening(len(acts) - 1, slide), report.sources)
-        yield frame(replay, f"Replay: {TITLES[finding.kind]}", _REPLAY_HEIGHT)
+        slide = len(last.frames) if replay.frame is None else replay.frame
+        stepper = page("replay", statements, trace, Opening(len(trace) - 1, slide), report.sources)
+        yield frame(stepper, f"Replay: {TITLES[finding.kind]}", _REPLAY_HEIGHT)

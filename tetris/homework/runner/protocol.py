@@ -19,7 +19,7 @@ The answers are lines of JSON:
     {"end": status}                       it has not, and the rest of the line is dropped
     {"machine": text}                     a limit of the machine stops the driver
 
-A board and an array are lists of the fields of a Snapshot and a Block. A place is a list of
+A board and an array are lists of the fields of a Snapshot and a Array. A place is a list of
 frames, innermost first: addresses in C++, "line:file" in Python.
 """
 
@@ -28,7 +28,7 @@ from typing import Any
 
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import Access, Fault, Loose
-from tetris.memory.model.snapshot import Block, Snapshot, Status
+from tetris.memory.model.snapshot import Array, Snapshot, Status
 from tetris.script.calls import Call, Method
 
 MOST_BOARDS, MOST_COLUMNS, MOST_CELLS = 64, 1000, 4000
@@ -48,9 +48,9 @@ def put_command(slot: int, heights: Sequence[int], arrays: Sequence[str], constr
     return f"put {slot} {construct:d} {len(heights)} {' '.join(columns)};"
 
 
-def block(raw: list[Any]) -> Block:
+def block(raw: list[Any]) -> Array:
     identity, size, capacity, cells, status, site = raw
-    return Block(identity, size, capacity, cells, _STATUS[status], site)
+    return Array(identity, size, capacity, cells, _STATUS[status], site)
 
 
 def snapshot(raw: list[Any]) -> Snapshot:

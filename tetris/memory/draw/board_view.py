@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tetris.memory.draw.diagram import Diagram, number_sign
 from tetris.memory.draw.elements import LETTER, Metrics, rect, sign_of, text
-from tetris.memory.model.snapshot import AIR, Block, Columns, Snapshot
+from tetris.memory.model.snapshot import AIR, Array, Columns, Snapshot
 
 WHOLE = 40  # columns; of a wider board, those of the memory diagram are drawn
 _LEAST_ROW, _LETTERED_ROW, _DIGIT = 3, 16, 15
@@ -38,8 +38,8 @@ def scale_for(widest: int, tallest: int, metrics: Metrics, above: int, below: in
 
 
 def of_columns(columns: Columns) -> Snapshot:
-    arrays = {c: Block(c, len(s), len(s), s) for c, s in enumerate(columns) if s}
-    outer = Block(-1, len(columns), len(columns))
+    arrays = {c: Array(c, len(s), len(s), s) for c, s in enumerate(columns) if s}
+    outer = Array(-1, len(columns), len(columns))
     return Snapshot(len(columns), outer, outer, {c: a.size for c, a in arrays.items()}, arrays)
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tetris.files.styled import counted
 from tetris.memory.draw.story import Phase
 from tetris.memory.draw.window import Room, window
-from tetris.memory.model.snapshot import Block, Field, Status
+from tetris.memory.model.snapshot import Array, Field, Status
 
 POINTER, NULL, UNSET, DANGLING = "●", "/", "?", "✕"
 
@@ -109,7 +109,7 @@ def reached(rows: Sequence[int | None], stack: Stack) -> list[int | None]:
     return found
 
 
-def pointer_sign(target: Block | None) -> str:
+def pointer_sign(target: Array | None) -> str:
     if target is None:
         return NULL
     return {Status.FREED: DANGLING, Status.WILD: UNSET}.get(target.status, POINTER)

@@ -25,8 +25,8 @@ from tetris.memory.draw.story import Phase
 from tetris.memory.draw.window import Room, window
 from tetris.memory.model.events import EventKind, Held
 from tetris.memory.model.outcome import Role
-from tetris.memory.model.replay import Frame, Leak, Passage
-from tetris.memory.model.snapshot import Block, Field, Snapshot, Status
+from tetris.memory.model.replay import Frame, Leak, Recording
+from tetris.memory.model.snapshot import Array, Field, Snapshot, Status
 
 
 class Shelved(NamedTuple):
@@ -44,16 +44,16 @@ class Scenery:
         self._known: dict[int, Held] = {}  # as each was last seen, for drawing it once freed
         self._leaks: dict[int, Leak] = {}
 
-    def begin(self, passage: Passage) -> None:
-        self._name, self._old = passage.outcome.call.board, passage.start.arrays
-        self._shift = passage.outcome.change().shift
-        if passage.outcome.after is None:
-            self._shift = passage.outcome.call.shift
+    def begin(self, recording: Recording) -> None:
+        self._name, self._old = recording.outcome.call.board, recording.start.arrays
+        self._shift = recording.outcome.change().shift
+        if recording.outcome.after is None:
+            self._shift = recording.outcome.call.shift
         self._homes: dict[int, int] = {}
         self._ages: dict[int, int] = {}
         self._span = range(0)
         self._known |= self._old
-        memories = [passage.start, *(frame.memory for frame in passage.frames), passage.end]
+        memories = [recording.start, *(frame.memory for frame in recording.frames), recording.end]
         for memory in {id(each): each for each in memories}.values():
             for identity, held in memory.arrays.items():
                 self._ages.setdefault(identity, len(self._ages))
@@ -70,7 +70,7 @@ class Scenery:
         offset, span = self._offset(identity), self._span
         self._span = range(min(span.start, offset), max(span.stop, offset + len(outer.entries)))
         for index, entry in enumerate(outer.entries):
-            if isinstance(entry, Block) and entry.usable:
+            if isinstance(entry, Array) and entry.usable:
                 self._homes[entry.identity] = index + offset
 
     def lay_out(self, frame: Frame) -> tuple[Diagram, list[Shelved]]:
@@ -202,7 +202,7 @@ class Scenery:
                 return Slot(index, "", "", None, True) if position == stray else None
             entry = held.entries[index]
             if field is Field.DATA:
-                sign = pointer_sign(entry if isinstance(entry, Block) else None)
+                sign = pointer_sign(entry if isinstance(entry, Array) else None)
             else:
                 sign = number_sign(entry if isinstance(entry, int) else None)
             written = Phase.REPOINT if index in self._touched.get(identity, ()) else None
@@ -223,7 +223,7 @@ class Scenery:
             state, offset = self._state(outer), self._offset(outer)
             for index, entry in enumerate(self._known[outer].entries):
                 if (
-                    isinstance(entry, Block)
+                    isinstance(entry, Array)
                     and entry.identity in ends
                     and index + offset in positions
                 ):

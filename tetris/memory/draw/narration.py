@@ -8,8 +8,8 @@ from tetris.memory.draw import story
 from tetris.memory.model.events import Event, EventKind, Held, Memory
 from tetris.memory.model.kinds import Kind
 from tetris.memory.model.outcome import Fault, Role, SourceLine
-from tetris.memory.model.replay import Act, Frame, Leak, Passage
-from tetris.memory.model.snapshot import AIR, RUBBISH, Block, Columns, Status
+from tetris.memory.model.replay import Frame, Leak, Recording, TracedCall
+from tetris.memory.model.snapshot import AIR, RUBBISH, Array, Columns, Status
 
 _FAULTS = {
     Kind.OUT_OF_BOUNDS: "Out of bounds",
@@ -87,14 +87,14 @@ def _event_words(event: Event, earlier: Memory, memory: Memory) -> str:
         return f"Write {len(event.indexes)} entries of {name}, from {index} to {event.indexes[-1]}."
     target = f"{name}[{index}]" if held.owner or held.name else f"entry {index} of {name}"
     if held.role is Role.DATA:
-        return _pointing(target, entry if isinstance(entry, Block) else None, memory)
+        return _pointing(target, entry if isinstance(entry, Array) else None, memory)
     shown = (
         "rubbish" if entry is None or entry in RUBBISH else "air" if entry == AIR else repr(entry)
     )
     return f"Set {target} to {shown}."
 
 
-def _pointing(pointer: str, target: Block | None, memory: Memory) -> str:
+def _pointing(pointer: str, target: Array | None, memory: Memory) -> str:
     if target is None:
         return f"Set {pointer} to null."
     if target.identity in memory.arrays:
@@ -117,40 +117,43 @@ def difference(actual: Columns, expected: Columns) -> str:
     return f"column {column}, row {row} is {names[0]}, and should be {names[1]}"
 
 
-def complaints(act: Act) -> list[str]:
+def complaints(traced: TracedCall) -> list[str]:
     """What is wrong once a call has returned."""
-    found = [f"{breach.message}." for breach in story.faults(act.change)[:2]]
-    if act.expected is not None:
+    found = [f"{breach.message}." for breach in story.faults(traced.change)[:2]]
+    if traced.expected is not None:
         found = [
-            f"The board differs: {difference(act.change.after.contents(), act.expected)}.",
+            f"The board differs: {difference(traced.change.after.contents(), traced.expected)}.",
             *found[:1],
         ]
-    return found + [act.remark] * bool(act.remark)
+    return found + [traced.remark] * bool(traced.remark)
 
 
-def closing(act: Act) -> str:
-    cut = [CUT_SHORT] if act.passage and act.passage.outcome.cut_short else []
-    return " ".join([f"The call returns: {story.totals(act.change)}.", *complaints(act), *cut])
+def closing(traced: TracedCall) -> str:
+    cut = [CUT_SHORT] if traced.recording and traced.recording.outcome.cut_short else []
+    return " ".join(
+        [f"The call returns: {story.totals(traced.change)}.", *complaints(traced), *cut]
+    )
 
 
-def alarms(act: Act) -> Iterator[str]:
+def alarms(traced: TracedCall) -> Iterator[str]:
     """All that went wrong in a call, with its lines."""
-    for frame in act.passage.frames if act.passage else ():
+    for frame in traced.recording.frames if traced.recording else ():
         if frame.fault:
             yield f"{fault_words(frame.fault)[:-1]} ({at(frame.source)})."
         for leak in frame.leaks:
             yield f"Leak: an {measured(leak.held)}, {leak_words(leak)}."
-    if act.expected is not None:
-        yield complaints(act)[0]
-    for index, words in act.blames.items():
-        yield f"{words[:-1]} ({at(act.passage.frames[index].source if act.passage else None)})."
-    yield from filter(None, [act.remark])
+    if traced.expected is not None:
+        yield complaints(traced)[0]
+    for index, words in traced.blames.items():
+        source = traced.recording.frames[index].source if traced.recording else None
+        yield f"{words[:-1]} ({at(source)})."
+    yield from filter(None, [traced.remark])
 
 
-def listing(passage: Passage) -> list[Line]:
+def listing(recording: Recording) -> list[Line]:
     """Each line that changes memory. A run of writes by one line is given once."""
-    memories = [passage.start, *(frame.memory for frame in passage.frames)]
-    busy = [(frame, memories[n]) for n, frame in enumerate(passage.frames) if frame.events]
+    memories = [recording.start, *(frame.memory for frame in recording.frames)]
+    busy = [(frame, memories[n]) for n, frame in enumerate(recording.frames) if frame.events]
     lines = []
     for (source, _), group in groupby(
         busy, lambda each: (each[0].source, each[0].events[0][::2][:2])

@@ -15,7 +15,7 @@ from tetris.memory.draw.narration import alarms
 from tetris.memory.draw.story import title, totals
 from tetris.memory.draw.window import Room
 from tetris.memory.model.change import Change
-from tetris.memory.model.replay import Act
+from tetris.memory.model.replay import TracedCall
 
 MAX_STEPS = 200
 ACROSS, UP = Room(21, 24), Room(16, 24)
@@ -32,10 +32,12 @@ class Panel(NamedTuple):
     alarms: Sequence[str] = ()
 
 
-def titled(acts: Iterable[tuple[int, Act]]) -> list[Panel]:
+def titled(trace: Iterable[tuple[int, TracedCall]]) -> list[Panel]:
     panels = []
-    for number, act in acts:
-        panels.append(Panel(f"{number}. {title(act.change.call)}", act.change, list(alarms(act))))
+    for number, traced in trace:
+        panels.append(
+            Panel(f"{number}. {title(traced.change.call)}", traced.change, list(alarms(traced)))
+        )
         if len(panels) > MAX_STEPS:
             raise FormatError(
                 f"a sheet holds at most {MAX_STEPS} steps: choose one with --step, "

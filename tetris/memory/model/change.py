@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from tetris.memory.model.snapshot import AIR, OUTER, Block, Field, Label, Snapshot, without_rows
+from tetris.memory.model.snapshot import AIR, OUTER, Array, Field, Label, Snapshot, without_rows
 from tetris.script.calls import DEFINITIONS, Call, Method
 
-Arrays: TypeAlias = dict[Label, Block]
+Arrays: TypeAlias = dict[Label, Array]
 
 
 def cells_in(arrays: Arrays) -> int:
@@ -26,7 +26,7 @@ class Change:
     original: Snapshot | None = None  # the board that a copy or an assignment reads
 
     @cached_property
-    def _old(self) -> dict[int, tuple[Label, Block]]:
+    def _old(self) -> dict[int, tuple[Label, Array]]:
         return {array.identity: (label, array) for label, array in self.before.arrays().items()}
 
     @cached_property
@@ -62,7 +62,7 @@ class Change:
     def retained(self) -> Arrays:
         return {k: old for k, old in self._dropped.items() if old.identity in self.unfreed}
 
-    def earlier(self, array: Block) -> Block:
+    def earlier(self, array: Array) -> Array:
         """A kept array as it was before the call."""
         return self._old[array.identity][1] if array.identity in self._old else array
 

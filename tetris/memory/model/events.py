@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from tetris.memory.model.outcome import Loose, Role, Snapshots, SourceLine
-from tetris.memory.model.snapshot import DATA, HEIGHTS, Block, Field, Label, Snapshot
+from tetris.memory.model.snapshot import DATA, HEIGHTS, Array, Field, Label, Snapshot
 
 
 class EventKind(StrEnum):
@@ -29,8 +29,8 @@ class Held(NamedTuple):
     """A live array, wherever it hangs."""
 
     role: Role
-    array: Block
-    entries: Sequence[str] | Sequence[int | None] | Sequence[Block | None]
+    array: Array
+    entries: Sequence[str] | Sequence[int | None] | Sequence[Array | None]
     owner: tuple[str, Label] | None = None  # the board that points to it, and where
     name: str = ""  # of a local that points to it
 
@@ -64,8 +64,8 @@ def memory_of(boards: Snapshots, loose: Sequence[Loose], roles: Roles) -> Memory
 
 
 def _entries(
-    board: Snapshot, label: Label, array: Block
-) -> str | list[int | None] | list[Block | None]:
+    board: Snapshot, label: Label, array: Array
+) -> str | list[int | None] | list[Array | None]:
     if label.is_column:
         return array.cells
     if label.field is Field.HEIGHTS:
@@ -92,7 +92,7 @@ def events_between(old: Memory, new: Memory, source: SourceLine | None) -> list[
 
 
 def _target(entry: object) -> object:
-    return entry.identity if isinstance(entry, Block) else entry
+    return entry.identity if isinstance(entry, Array) else entry
 
 
 def _changed(old: Held, new: Held) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tetris.files.styled import counted
 from tetris.memory.model.kinds import Kind
-from tetris.memory.model.snapshot import AIR, OUTER, Block, Field, Label, Snapshot, Status
+from tetris.memory.model.snapshot import AIR, OUTER, Array, Field, Label, Snapshot, Status
 
 _UNUSABLE = {
     Status.FREED: (Kind.USE_AFTER_FREE, "points to freed memory"),
@@ -17,7 +17,7 @@ class Breach(NamedTuple):
     kind: Kind
     label: Label | None  # None is the width
     message: str
-    array: Block | None = None
+    array: Array | None = None
 
 
 def breaches(board: Snapshot) -> list[Breach]:
@@ -38,13 +38,13 @@ def breaches(board: Snapshot) -> list[Breach]:
     return found
 
 
-def _fits(array: Block | None, needed: int | None) -> bool:
+def _fits(array: Array | None, needed: int | None) -> bool:
     if array is None:
         return needed == 0
     return array.usable and array.size == array.capacity == needed != 0
 
 
-def _column_breaches(column: int, array: Block | None, height: int | None) -> Iterator[Breach]:
+def _column_breaches(column: int, array: Array | None, height: int | None) -> Iterator[Breach]:
     label = Label(Field.DATA, column)
     if height is None:
         yield Breach(
@@ -60,7 +60,7 @@ def _column_breaches(column: int, array: Block | None, height: int | None) -> It
             yield Breach(Kind.EMPTY_ARRAY, label, message, array)
 
 
-def _misfits(label: Label, array: Block | None, needed: int) -> Iterator[Breach]:
+def _misfits(label: Label, array: Array | None, needed: int) -> Iterator[Breach]:
     measure = f"heights[{label.column}]" if label.is_column else "the width"
     if array is None:
         yield Breach(Kind.UNDERSIZED_ARRAY, label, f"{label} is null, but {measure} is {needed}")

@@ -10,7 +10,7 @@ from typing import Any
 
 from tetris.errors import wrong_type
 from tetris.memory.model.change import Change
-from tetris.memory.model.snapshot import NOT_A_CELL, Block, Snapshot, Status
+from tetris.memory.model.snapshot import NOT_A_CELL, Array, Snapshot, Status
 from tetris.script.calls import Call
 
 FIELDS = ("width", "heights", "data")
@@ -88,17 +88,17 @@ class Observer:
 
     def snapshot(self, board: object) -> Snapshot:
         heights, data = field(board, "heights"), field(board, "data")
-        columns: dict[int, Block] = {}
+        columns: dict[int, Array] = {}
         footprint = sys.getsizeof(board)
         values = set()
         for c, column in _entries(data, operator.is_not, None):
-            columns[c] = block = self.block(column, cells(column))
-            if block.identity not in values:
+            columns[c] = seen = self.array_of(column, cells(column))
+            if seen.identity not in values:
                 footprint += sys.getsizeof(column)
-            elif block.status is Status.VALUE:  # one string stands for several columns
-                columns[c] = block._replace(identity=-(block.identity << 20) - c)
-            values.add(block.identity)
-        outer = [None if each is None else self.block(each) for each in (heights, data)]
+            elif seen.status is Status.VALUE:  # one string stands for several columns
+                columns[c] = seen._replace(identity=-(seen.identity << 20) - c)
+            values.add(seen.identity)
+        outer = [None if each is None else self.array_of(each) for each in (heights, data)]
         return Snapshot(
             number(field(board, "width")),
             outer[0],
@@ -108,13 +108,13 @@ class Observer:
             footprint + sum(sys.getsizeof(each) for each in (heights, data) if each is not None),
         )
 
-    def block(self, sequence: Any, text: str = "") -> Block:
+    def array_of(self, sequence: Any, text: str = "") -> Array:
         key = id(sequence)
         if key not in self.held:
             self.held[key] = next(self._numbers), sequence
         self.seen.add(key)
         status = Status.VALUE if isinstance(sequence, IMMUTABLE) else Status.LIVE
-        return Block(self.held[key][0], len(sequence), capacity(sequence), text, status)
+        return Array(self.held[key][0], len(sequence), capacity(sequence), text, status)
 
     def take_unseen(self) -> dict[int, Any]:
         """Stop holding the arrays that no snapshot has shown since the last time."""

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from tetris.memory.model.change import Change
 from tetris.memory.model.kinds import Kind
-from tetris.memory.model.snapshot import Block, Site, Snapshot
+from tetris.memory.model.snapshot import Array, Site, Snapshot
 from tetris.script.calls import Call
 
 Snapshots: TypeAlias = Mapping[str, Snapshot]  # by the boards' names
@@ -39,7 +39,7 @@ class Fault(NamedTuple):
 class Lost(NamedTuple):
     """An array that no board points to any more, and that was not freed."""
 
-    array: Block
+    array: Array
     birth: Call | None  # None if the checker put it there
     holder: str = ""  # in Python, what still refers to it
 
@@ -53,9 +53,9 @@ class Role(StrEnum):
 class Loose(NamedTuple):
     """A live array that no board points to, in each way that its contents can be read."""
 
-    array: Block  # as cells
+    array: Array  # as cells
     numbers: tuple[int | None, ...] | None  # as heights
-    pointers: tuple[Block | None, ...] | None  # as data
+    pointers: tuple[Array | None, ...] | None  # as data
     name: str = ""  # of a local that points to it
 
 

@@ -15,7 +15,7 @@ from tetris.memory.model.events import (
     role_of,
 )
 from tetris.memory.model.outcome import Fault, Lost, Moment, Outcome, Role, SourceLine
-from tetris.memory.model.snapshot import AIR, Block, Columns, Site
+from tetris.memory.model.snapshot import AIR, Array, Columns, Site
 
 _TYPES = {r"\*\s*[\[)]": Role.DATA, r"\b(int|long|unsigned|size_t)\s*[\[)]": Role.HEIGHTS}
 _ASSIGNED = re.compile(r"(?<![\w.>\]])([A-Za-z_]\w*)\s*=(?!=)[^=;]*\b(?:new|[cm]alloc)\b")
@@ -40,7 +40,7 @@ class Frame(NamedTuple):
     life: tuple[SourceLine | None, ...] = ()  # where the fault's array was allocated, and freed
 
 
-class Passage(NamedTuple):
+class Recording(NamedTuple):
     """One call."""
 
     outcome: Outcome
@@ -57,17 +57,17 @@ class Passage(NamedTuple):
         return [leak for frame in self.frames for leak in frame.leaks]
 
 
-class Act(NamedTuple):
+class TracedCall(NamedTuple):
     """One step of a trace."""
 
     change: Change
-    passage: Passage | None = None  # where the code is a student's, and was recorded
+    recording: Recording | None = None  # where the code is a student's, and was recorded
     expected: Columns | None = None  # the right board, at the first call that leaves another
     remark: str = ""
     blames: Mapping[int, str] = {}  # frames whose harm shows only afterwards
 
 
-class Replay:
+class Recorder:
     """Takes a game's outcomes in order."""
 
     def __init__(self, cpp: bool) -> None:
@@ -75,7 +75,7 @@ class Replay:
         self._deaths: dict[int, SourceLine | None] = {}
         self._cpp = cpp
 
-    def passage(self, outcome: Outcome, lines: Mapping[Site, SourceLine | None]) -> Passage:
+    def recording(self, outcome: Outcome, lines: Mapping[Site, SourceLine | None]) -> Recording:
         """`lines` has the site of each moment and fault."""
         roles = self._roles(outcome, lines)
         start = memory = memory_of(outcome.before, (), roles)
@@ -106,7 +106,7 @@ class Replay:
         for lost in outcome.lost:
             self._mark_lost(lost, start, frames, outcome.cut_short)
         end = memory if outcome.after is None else memory_of(outcome.after, (), roles)
-        return Passage(outcome, start, frames, end)
+        return Recording(outcome, start, frames, end)
 
     def _roles(self, outcome: Outcome, lines: Mapping[Site, SourceLine | None]) -> dict[int, Role]:
         """What an array is for shows when a board points to it, which may be much later."""
@@ -169,11 +169,11 @@ def _append(frames: list[Frame], frame: Frame) -> None:
 def _pointed_to(memory: Memory) -> set[int]:
     found = {identity for identity, held in memory.arrays.items() if held.owner}
     for held in memory.arrays.values():
-        found |= {entry.identity for entry in held.entries if isinstance(entry, Block)}
+        found |= {entry.identity for entry in held.entries if isinstance(entry, Array)}
     return found
 
 
-def _is_column(array: Block) -> bool:
+def _is_column(array: Array) -> bool:
     return bool(array.cells) and all(cell == AIR or cell.isalpha() for cell in array.cells)
 
 

@@ -45,7 +45,7 @@ class Status(StrEnum):
     WILD = "wild"  # the pointer was never set, or is not one that an allocation gave
 
 
-class Block(NamedTuple):
+class Array(NamedTuple):
     """What a pointer that is not null leads to."""
 
     identity: int
@@ -67,13 +67,13 @@ class Snapshot(NamedTuple):
     """
 
     width: int | None = 0
-    heights_array: Block | None = None
-    data_array: Block | None = None
+    heights_array: Array | None = None
+    data_array: Array | None = None
     heights: Mapping[int, int | None] = {}
-    columns: Mapping[int, Block] = {}
+    columns: Mapping[int, Array] = {}
     footprint: int = 0  # the bytes of the object and its arrays
 
-    def outer(self, field: Field) -> Block | None:
+    def outer(self, field: Field) -> Array | None:
         return self.heights_array if field is Field.HEIGHTS else self.data_array
 
     def length(self, field: Field) -> int:
@@ -89,7 +89,7 @@ class Snapshot(NamedTuple):
         array = self.columns.get(column)
         return array.cells if array else ""
 
-    def pointers(self) -> Iterator[tuple[Label, Block]]:
+    def pointers(self) -> Iterator[tuple[Label, Array]]:
         """Every pointer that is not null: the columns, then the outer arrays."""
         for column, array in self.columns.items():
             yield Label(Field.DATA, column), array
@@ -97,7 +97,7 @@ class Snapshot(NamedTuple):
             if outer := self.outer(label.field):
                 yield label, outer
 
-    def arrays(self) -> dict[Label, Block]:
+    def arrays(self) -> dict[Label, Array]:
         return {label: array for label, array in self.pointers() if array.usable}
 
     def contents(self) -> Columns:

@@ -12,8 +12,8 @@ from tetris.memory.draw.elements import sign_of
 from tetris.memory.draw.line_layout import Scenery, Shelved
 from tetris.memory.model.events import EventKind, Held
 from tetris.memory.model.outcome import Role
-from tetris.memory.model.replay import Act, Frame, Passage
-from tetris.memory.model.snapshot import Block, Snapshot
+from tetris.memory.model.replay import Frame, Recording, TracedCall
+from tetris.memory.model.snapshot import Array, Snapshot
 from tetris.memory.page.slides import ACROSS, UP, BoardPicture, Chapter, Slide
 
 TOTALS = "arrays allocated", "writes", "arrays freed", "arrays leaked"
@@ -24,27 +24,27 @@ _SHELVED, _ENTRIES = 6, 16
 def fill(chapters: Sequence[Chapter]) -> None:
     scenery, counts = Scenery(ACROSS, UP), Counter[EventKind | None]()
     for chapter in chapters:
-        act, passage = chapter.act, chapter.act.passage
-        assert passage
-        scenery.begin(passage)
-        earlier, drawn = passage.start, None
-        for number, frame in enumerate(_frames(passage), 1):
+        traced, recording = chapter.traced, chapter.traced.recording
+        assert recording
+        scenery.begin(recording)
+        earlier, drawn = recording.start, None
+        for number, frame in enumerate(_frames(recording), 1):
             counts.update([event.kind for event in frame.events] + [None] * len(frame.leaks))
-            is_last = number > len(passage.frames)
+            is_last = number > len(recording.frames)
             busy = bool(frame.events or frame.fault or frame.leaks or is_last)
             if busy or drawn is None or drawn[0]:  # lines that only read share one picture
                 diagram, shelf = scenery.lay_out(frame)
-                board = frame.memory.boards.get(act.change.call.board, Snapshot())
+                board = frame.memory.boards.get(traced.change.call.board, Snapshot())
                 drawn = busy, diagram, (BoardPicture(board),), _shelf(shelf)
             moves = any(event.kind is not EventKind.WRITE for event in frame.events)
-            blame = act.blames.get(number - 1, "")
+            blame = traced.blames.get(number - 1, "")
             alarm = bool(
-                frame.fault or frame.leaks or blame or (is_last and narration.complaints(act))
+                frame.fault or frame.leaks or blame or (is_last and narration.complaints(traced))
             )
             slide = Slide(
                 "return" if is_last else str(number),
                 _SHOWN,
-                narration.closing(act)
+                narration.closing(traced)
                 if is_last
                 else f"{narration.sentence(frame, earlier)} {blame}".strip(),
                 tuple(
@@ -52,7 +52,7 @@ def fill(chapters: Sequence[Chapter]) -> None:
                 ),
                 drawn[1],
                 drawn[2],
-                _expected(act),
+                _expected(traced),
                 drawn[3],
                 frame.source,
                 moves or alarm or is_last,
@@ -62,13 +62,15 @@ def fill(chapters: Sequence[Chapter]) -> None:
             earlier = frame.memory
 
 
-def _frames(passage: Passage) -> list[Frame]:
-    returned = passage.outcome.after is not None
-    return [*passage.frames, *[Frame(None, passage.end)] * returned]
+def _frames(recording: Recording) -> list[Frame]:
+    returned = recording.outcome.after is not None
+    return [*recording.frames, *[Frame(None, recording.end)] * returned]
 
 
-def _expected(act: Act) -> tuple[str, BoardPicture] | None:
-    return None if act.expected is None else ("Expected", BoardPicture(of_columns(act.expected)))
+def _expected(traced: TracedCall) -> tuple[str, BoardPicture] | None:
+    return (
+        None if traced.expected is None else ("Expected", BoardPicture(of_columns(traced.expected)))
+    )
 
 
 def _shelf(arrays: list[Shelved]) -> str:
@@ -93,4 +95,4 @@ def _signs(held: Held) -> list[str]:
         return list(map(sign_of, held.array.cells))
     if held.role is Role.HEIGHTS:
         return [number_sign(each if isinstance(each, int) else None) for each in held.entries]
-    return [pointer_sign(each if isinstance(each, Block) else None) for each in held.entries]
+    return [pointer_sign(each if isinstance(each, Array) else None) for each in held.entries]

@@ -14,10 +14,10 @@ TOTALS = "arrays allocated", "cells copied", "arrays freed", "cells live"
 
 
 def fill(chapters: Sequence[Chapter]) -> None:
-    several = len({chapter.act.change.call.board for chapter in chapters}) > 1
+    several = len({chapter.traced.change.call.board for chapter in chapters}) > 1
     running: dict[str, tuple[int, ...]] = defaultdict(lambda: (0,) * len(TOTALS))
     for chapter in chapters:
-        change = chapter.act.change
+        change = chapter.traced.change
         name = change.call.board
         diagram, boards = lay_out(change, ACROSS, UP), _boards(change)
         source = change.call.original

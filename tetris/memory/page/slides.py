@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tetris.memory.draw.diagram import Diagram
 from tetris.memory.draw.window import Room
 from tetris.memory.model.outcome import SourceLine
-from tetris.memory.model.replay import Act
+from tetris.memory.model.replay import TracedCall
 from tetris.memory.model.snapshot import Snapshot
 from tetris.script.calls import Place
 
@@ -52,7 +52,7 @@ class Quiz(NamedTuple):
 class Chapter:
     """One step."""
 
-    act: Act
+    traced: TracedCall
     place: Place
     slides: list[Slide] = field(default_factory=list)
     quiz: Quiz | None = None

@@ -14,7 +14,7 @@ from tetris.memory.draw import board_view, elements
 from tetris.memory.draw.diagram import Diagram
 from tetris.memory.draw.sheet import resource
 from tetris.memory.draw.story import title
-from tetris.memory.model.replay import Act
+from tetris.memory.model.replay import TracedCall
 from tetris.memory.page import by_line, by_phase
 from tetris.memory.page.slides import BoardPicture, Chapter, Slide
 from tetris.script.calls import Place
@@ -44,13 +44,13 @@ def as_text(words: str) -> str:
 def page(
     name: str,
     lines: Sequence[str],
-    acts: Sequence[tuple[Act, Place]],
+    trace: Sequence[tuple[TracedCall, Place]],
     opening: Opening | None = None,
     sources: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
     """With `sources` it steps by line, and by default opens where something first goes wrong."""
-    check_length(len(acts), len(lines))
-    chapters = [Chapter(*each) for each in acts]
+    check_length(len(trace), len(lines))
+    chapters = [Chapter(*each) for each in trace]
     maker = by_phase if sources is None else by_line
     maker.fill(chapters)
     files = {
@@ -176,7 +176,7 @@ class _Painter:
         self.scale = board_view.scale_for(widest, tallest, self.metrics, self.above, self.below)
 
     def step(self, chapter: Chapter) -> dict[str, Any]:
-        call, quiz, add = chapter.act.change.call, chapter.quiz, self.pool.add
+        call, quiz, add = chapter.traced.change.call, chapter.quiz, self.pool.add
         record: dict[str, Any] = {
             "call": visible(title(call)),
             "board": visible(call.board),
@@ -235,7 +235,7 @@ def _shown(text: str) -> str:
 
 def _script_listing(lines: Sequence[str], chapters: Sequence[Chapter]) -> str:
     wrong = {chapter.place for chapter in chapters if any(s.is_alarm for s in chapter.slides)}
-    differs = {chapter.place for chapter in chapters if chapter.act.expected is not None}
+    differs = {chapter.place for chapter in chapters if chapter.traced.expected is not None}
     places = defaultdict(list)
     for place in sorted({chapter.place for chapter in chapters}):
         places[place.line].append(place)

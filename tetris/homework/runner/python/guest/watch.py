@@ -12,10 +12,10 @@ from tetris.homework.runner.protocol import MOST_CELLS, MOST_COLUMNS
 from tetris.homework.runner.python.guest.holders import holder_of
 from tetris.homework.runner.python.guest.wire import Wire
 from tetris.memory.model.observer import Observer, cells, let_go, number
-from tetris.memory.model.snapshot import Block, Snapshot, Status
+from tetris.memory.model.snapshot import Array, Snapshot, Status
 
 _ARRAYS = (list, bytearray, array)
-_WILD = Block(0, 0, 0, "", Status.WILD)
+_WILD = Array(0, 0, 0, "", Status.WILD)
 
 
 class Watch:
@@ -38,7 +38,7 @@ class Watch:
             self._births.setdefault(self._observer.held[key][0], self.call)
         return {slot: _bounded(snapshot) for slot, snapshot in snapshots.items()}
 
-    def lost(self) -> list[tuple[Block, int, str]]:
+    def lost(self) -> list[tuple[Array, int, str]]:
         """The arrays that the last snapshots lack, and that something still refers to."""
         dropped = self._observer.take_unseen()
         dropped = {k: a for k, a in dropped.items() if k in self._births and len(a)}
@@ -47,7 +47,7 @@ class Watch:
         gc.collect()  # garbage in a cycle is as good as freed
         let_go(dropped)
         return [
-            (Block(identity, len(each), len(each)), self._births[identity], self._holder(each))
+            (Array(identity, len(each), len(each)), self._births[identity], self._holder(each))
             for identity, each in dropped.items()
         ]
 
@@ -111,12 +111,12 @@ class Watch:
                 for name, value in dict(frame.f_locals).items():
                     known = id(value) in self._observer.held
                     if known or (isinstance(value, _ARRAYS) and len(value) <= MOST_CELLS):
-                        self._observer.block(value)
+                        self._observer.array_of(value)
                         yield name, id(value)
             frame = frame.f_back
 
     def _described(self, sequence: Any, name: str) -> list[Any]:
-        block, held = self._observer.block(sequence, cells(sequence)), self._observer.held
+        seen, held = self._observer.array_of(sequence, cells(sequence)), self._observer.held
         numbers = pointers = None
         if len(sequence) <= MOST_COLUMNS:
             items = list(sequence)
@@ -126,12 +126,12 @@ class Watch:
                 pointers = [
                     None
                     if item is None
-                    else Block(held[id(item)][0], len(item), len(item))
+                    else Array(held[id(item)][0], len(item), len(item))
                     if id(item) in held
                     else _WILD
                     for item in items
                 ]
-        return [block, numbers, pointers, name]
+        return [seen, numbers, pointers, name]
 
 
 def _bounded(snapshot: Snapshot) -> Snapshot:
