@@ -128,15 +128,12 @@ class Tetris:
                 runs[first] = row + 1 - first
             else:
                 first = row + 1
-        if not runs:
-            return 0
-        self._delete_rows(runs)
-        return sum(runs.values())
+        return self._delete_rows(runs) if runs else 0
 
     def _is_full(self, row: int) -> bool:
-        """For a row that every column reaches."""
-        for column in self.data:  # noqa: SIM110
-            if not column or column[row] == AIR_BYTE:
+        """For a row that every column reaches, so that no column is None."""
+        for column in self.data:
+            if column[row] == AIR_BYTE:  # type: ignore[index]
                 return False
         return True
 
@@ -148,16 +145,22 @@ class Tetris:
         self._require_alive()
         self._delete_rows({arguments.row(row): 1})
 
-    def _delete_rows(self, runs: dict[int, int]) -> None:
-        """Give each column a new array without some rows: `runs[row]` of them, from `row` up."""
+    def _delete_rows(self, runs: dict[int, int]) -> int:
+        """Delete `runs[row]` rows from each `row` up, and return how many that is in all."""
         heights, data = self.heights, self.data
+        count = sum(runs.values())
         lowest = min(runs)
+        last = max(runs)
+        end = last + runs[last]  # no row goes from here up
         for c in range(self.width):
             old = data[c]
             if not old or len(old) <= lowest:
                 continue  # it loses no cell, so it keeps its array
 
-            height = _height_without(old, runs)
+            if len(old) > end:  # its top square stays
+                height = len(old) - count
+            else:
+                height = _height_without(old, runs)
             new = None  # an empty column has no array
             if height > 0:
                 new = AIR * height  # 1. allocate
@@ -170,6 +173,7 @@ class Tetris:
             data[c] = new  # 4. repoint
             heights[c] = height
             del old  # 5. free
+        return count
 
     def clear(self) -> None:
         """Free every column. The width, `heights` and `data` stay. O(width)."""

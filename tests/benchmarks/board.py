@@ -131,6 +131,26 @@ def play_all(player, games):
         player.play(moves)
 
 
+def allocations(games):
+    """The column and the size of every array that the games allocate."""
+    found = []
+    for moves in games:
+        board = Tetris(WIDTH)
+        for move in moves:
+            for call in (partial(board.add_piece, *move), board.remove_full_rows):
+                before = board.data[:]
+                call()
+                found += [(c, len(a)) for c, a in enumerate(board.data) if a and a is not before[c]]
+    return found
+
+
+def allocate(arrays):
+    """The floor: allocate each array and free the one that it replaces, and do nothing else."""
+    air, data = bytearray(b" "), [None] * WIDTH
+    for c, size in arrays:
+        data[c] = air * size
+
+
 def race(title, games, targets):
     players = [Ours(), TetrisTui(), Botris()]
     jobs, endings = [], []
@@ -142,14 +162,17 @@ def race(title, games, targets):
     assert endings[0] == endings[1] == endings[2], "the boards end with different squares"
     pieces = sum(map(len, games))
     rows = (4 * pieces - sum(map(len, endings[0]))) // WIDTH
-    ours, *theirs = best_seconds(*jobs, repeats=7)
+    floor, ours, *theirs = best_seconds(partial(allocate, allocations(games)), *jobs, repeats=7)
     print(f"{title}: {pieces:,} pieces, {rows:,} rows removed, all end with the same squares")
     print(f"  dynamic-tetris   {pieces / ours:9,.0f} a second")
+    print(
+        f"  its allocations  {pieces / floor:9,.0f} a second; they take {floor / ours:.0%} of its time"
+    )
     met = []
     for name, seconds, target in zip(["tetris-tui", "botris"], theirs, targets, strict=True):
         met.append(seconds / ours >= target)
         print(
-            f"  {name:16} {pieces / seconds:9,.0f} a second; we are {seconds / ours:.1f} times "
+            f"  {name:16} {pieces / seconds:9,.0f} a second; we are {seconds / ours:.2f} times "
             f"as fast (target {target}: {verdict(met[-1])})"
         )
     return all(met)
@@ -211,8 +234,8 @@ def scaling():
 
 if __name__ == "__main__":
     results = [
-        race("Greedy player", make_games(greedy, 1000), targets=(1.5, 3)),
-        race("Random 10-piece games", make_games(at_random, 10), targets=(4, 5)),
+        race("Greedy player", make_games(greedy, 1000), targets=(1.55, 3)),
+        race("Random 10-piece games", make_games(at_random, 10), targets=(5, 5)),
         scaling(),
     ]
     sys.exit(not all(results))
