@@ -5,12 +5,12 @@ import os
 from tetris import arguments
 from tetris.errors import wrong_type
 from tetris.homework.assignment import Assignment, load_assignment
+from tetris.homework.checking import check_submission
 from tetris.homework.intake.finder import only_submission
-from tetris.homework.judge.examination import examine
 from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner import process
-from tetris.homework.runner.process import MachineError
+from tetris.homework.runner.errors import MachineError
 
 __all__ = ["MachineError", "check"]
 
@@ -32,7 +32,7 @@ def check(
     rules = Assignment() if assignment is None else load_assignment(os.fspath(assignment))
     settings = settings_from(arguments.integer(seed, "seed"), pieces, strict, rules)
     with process.scratch() as scratch:
-        report = examine(only_submission(os.fspath(path), scratch), settings, scratch)
+        report = check_submission(only_submission(os.fspath(path), scratch), settings, scratch)
     if report.problem:
         raise MachineError(f"no grade: {report.problem}")
     return report

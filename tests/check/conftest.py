@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from tetris.homework.judge import games as sequences
+from tetris.homework.judge import games
 
 
 @pytest.fixture(scope="module", autouse=True)
 def fewer_games():
     """The full number runs in the benchmark and in the manual."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sequences, "RANDOM_GAMES", 40)
+        patch.setattr(games, "RANDOM_GAMES", 40)
         yield
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tetris.homework.batch import check_all
-from tetris.homework.intake.downloads import Submission
+from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner.process import scratch
 

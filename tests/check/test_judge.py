@@ -5,16 +5,15 @@ import pytest
 from tests.cases import printed
 from tests.snapshots import board, call
 from tetris.homework.judge.cases import Case, Expected, expectations
-from tetris.homework.judge.occurrence import Variety
 from tetris.homework.judge.one_call import judge
-from tetris.memory.model.kinds import Kind
-from tetris.memory.model.outcome import Access, Fault, Lost, Outcome
+from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
+from tetris.memory.model.outcome import Leak, Outcome
 from tetris.memory.model.snapshot import Array
 from tetris.script.calls import Call
 
 
 def verdict(width, calls, after, *, before=None, result=..., **seen):
-    """The symptoms of the last call. By default it starts right and returns the right value."""
+    """The mistakes of the last call. By default it starts right and returns the right value."""
     game = (Call("Tetris", (width,), "t"), *map(call, calls.split()))
     expected = list(expectations(game))[-1]
     start = " ".join(cells.replace(" ", ".") or "-" for cells in expected.before)
@@ -24,8 +23,8 @@ def verdict(width, calls, after, *, before=None, result=..., **seen):
     return judge(expected, Outcome(expected.call, earlier, later, value, **seen))
 
 
-def brief(symptoms):
-    return [(symptom.kind, symptom.detail, symptom.spoils) for symptom in symptoms]
+def brief(mistakes):
+    return [(mistake.kind, mistake.detail, mistake.spoils) for mistake in mistakes]
 
 
 @pytest.mark.parametrize(
@@ -78,15 +77,15 @@ WRONG_BOARDS = [
 
 @pytest.mark.parametrize(("width", "calls", "after", "kind", "detail", "spot"), WRONG_BOARDS)
 def test_wrong_boards(width, calls, after, kind, detail, spot):
-    [symptom] = verdict(width, calls, after, result=77)
-    assert (symptom.kind, symptom.detail, symptom.spoils) == (kind, detail, True)
-    assert (str(symptom.spot.label), symptom.spot.row) == spot
-    assert (symptom.variety is Variety.WRONG_LETTER) == ("written as" in detail)
+    [mistake] = verdict(width, calls, after, result=77)
+    assert (mistake.kind, mistake.detail, mistake.spoils) == (kind, detail, True)
+    assert (str(mistake.spot.label), mistake.spot.row) == spot
+    assert (mistake.variety is Variety.WRONG_LETTER) == ("written as" in detail)
 
 
 def test_the_prints_of_a_wrong_board():
-    [symptom] = verdict(3, "L,90,0", "LL \xbeL .L")
-    assert symptom.prints == (printed(3, "L,90,0"), "\nLLL\nL? \n---\n222\n\n")
+    [mistake] = verdict(3, "L,90,0", "LL \xbeL .L")
+    assert mistake.prints == (printed(3, "L,90,0"), "\nLLL\nL? \n---\n222\n\n")
 
 
 @pytest.mark.parametrize(
@@ -95,8 +94,8 @@ def test_the_prints_of_a_wrong_board():
 )
 def test_doing_nothing(calls, kind):
     same = board("OO OO")
-    [symptom] = verdict(2, f"O,0,0 {calls}", same, before=same)
-    assert (symptom.kind, symptom.variety) == (kind, Variety.NOTHING_DONE)
+    [mistake] = verdict(2, f"O,0,0 {calls}", same, before=same)
+    assert (mistake.kind, mistake.variety) == (kind, Variety.NOTHING_DONE)
 
 
 def test_a_negative_height_and_another_board_that_changes():
@@ -109,11 +108,11 @@ def test_a_negative_height_and_another_board_that_changes():
     expected = Expected(call("clear"), ("",), {"t": ("",), "u": ("I",)}, None, Case("clear"))
     before = {"t": board("-"), "u": other}
     assert judge(expected, Outcome(expected.call, before, before)) == []
-    [symptom] = judge(
+    [mistake] = judge(
         expected, Outcome(expected.call, before, before | {"u": board("-", outer=(6, 7))})
     )
-    assert brief([symptom]) == [("shared-array", "the other board, u, changes too", True)]
-    assert symptom.prints == ("\nI\n-\n1\n\n", "\n-\n0\n\n")
+    assert brief([mistake]) == [("shared-array", "the other board, u, changes too", True)]
+    assert mistake.prints == ("\nI\n-\n1\n\n", "\n-\n0\n\n")
 
 
 @pytest.mark.parametrize(
@@ -126,8 +125,8 @@ def test_wrong_results(result, shown):
 
 
 def test_a_wrong_print_and_a_result_that_nobody_asked_for():
-    [symptom] = verdict(1, "print", "-", result="x")
-    assert (symptom.kind, symptom.spoils, symptom.prints) == (
+    [mistake] = verdict(1, "print", "-", result="x")
+    assert (mistake.kind, mistake.spoils, mistake.prints) == (
         "wrong-print",
         True,
         (printed(1), "x"),
@@ -137,11 +136,11 @@ def test_a_wrong_print_and_a_result_that_nobody_asked_for():
 
 def test_sizes_are_blamed_on_the_call_that_made_them_so():
     roomy = board("OOX OOX -", [2, 2, 0])
-    [symptom] = verdict(3, "O,0,0", roomy)
-    assert brief([symptom]) == [
+    [mistake] = verdict(3, "O,0,0", roomy)
+    assert brief([mistake]) == [
         ("oversized-array", "data[0] has 3 cells, but heights[0] is 2", False)
     ]
-    assert (symptom.site, symptom.array) == (100, 1)
+    assert (mistake.site, mistake.array) == (100, 1)
     assert verdict(3, "O,0,0 I,0,2", board("OOX OOX IIII", [2, 2, 4]), before=roomy) == []
     filled = verdict(1, "I,0,0", board("IIII..", [4]), before=board("......", [0]))
     assert [each.kind for each in filled] == ["oversized-array"]
@@ -164,28 +163,31 @@ def test_notes(calls, after, kind, detail):
 
 
 def test_leaks():
-    lost = (Lost(Array(2, 2, 2, site=55), call("O,0,0"), "self.undo"), Lost(Array(9, 1, 1), None))
-    [leak] = verdict(2, "O,0,0 clear", "- -", lost=lost)
+    lost = (Leak(Array(2, 2, 2, site=55), call("O,0,0"), "self.undo"), Leak(Array(9, 1, 1), None))
+    [leak] = verdict(2, "O,0,0 clear", "- -", leaks=lost)
     assert (leak.kind, leak.spoils, leak.site, leak.array) == ("leak", False, 55, 2)
     assert leak.detail == (
         "it does not free the array that was data[1], which add_piece('O', 0, 0) allocated, "
         "nor 1 other array: self.undo still holds it"
     )
-    temporary = (Lost(Array(9, 1, 1), call("destroy")),)
-    assert brief(verdict(2, "destroy", {}, lost=temporary)) == [
+    temporary = (Leak(Array(9, 1, 1), call("destroy")),)
+    assert brief(verdict(2, "destroy", {}, leaks=temporary)) == [
         ("leak", "it does not free an array, which that same call allocated", True)
     ]
-    outer = (Lost(Array(90, 2, 2), Call("Tetris", (2,), "t")),)
-    assert verdict(2, "destroy", {}, lost=outer)[0].detail.endswith(
+    outer = (Leak(Array(90, 2, 2), Call("Tetris", (2,), "t")),)
+    assert verdict(2, "destroy", {}, leaks=outer)[0].detail.endswith(
         "which the constructor allocated"
     )
 
 
 def stray(access, array, kind=Kind.OUT_OF_BOUNDS):
-    return Fault(kind, f"{access} {array}", 7, access, Access(access), array)
+    return Mistake(kind, f"{access} {array}", array=array, site=7, cause=Cause(access))
 
 
-CRASH, MISMATCH = Fault(Kind.CRASH, "crash", 8, "exit"), stray("free", 3, Kind.BAD_FREE)
+CRASH, MISMATCH = (
+    Mistake(Kind.CRASH, "crash", site=8, cause=Cause.EXIT),
+    stray("free", 3, Kind.BAD_FREE),
+)
 
 
 @pytest.mark.parametrize(
@@ -204,7 +206,7 @@ CRASH, MISMATCH = Fault(Kind.CRASH, "crash", 8, "exit"), stray("free", 3, Kind.B
     ],
 )  # fmt: skip
 def test_faults_and_their_consequences(faults, after, expected):
-    found = verdict(2, "O,0,0", after, faults=tuple(faults))
+    found = verdict(2, "O,0,0", after, mistakes=tuple(faults))
     assert [(each.detail, each.spoils, each.beside) for each in found] == expected
     first = found[0]
     assert (first.kind, first.site, first.cause, first.array) == (
@@ -216,8 +218,8 @@ def test_faults_and_their_consequences(faults, after, expected):
 
 
 def test_not_implemented_is_not_written():
-    fault = Fault(Kind.CRASH, "", None, "NotImplementedError")
-    varieties = [verdict(2, "O,0,0", None, faults=(each,))[0].variety for each in (fault, CRASH)]
+    fault = Mistake(Kind.CRASH, "", cause=Cause.NOT_IMPLEMENTED)
+    varieties = [verdict(2, "O,0,0", None, mistakes=(each,))[0].variety for each in (fault, CRASH)]
     assert varieties == [Variety.NOTHING_DONE, Variety.PLAIN]
 
 
@@ -247,9 +249,9 @@ def test_cases(width, calls, situation):
 
 
 def test_symptoms_add_up_in_one_call():
-    lost = (Lost(Array(9, 1, 1), call("O,0,0")),)
+    lost = (Leak(Array(9, 1, 1), call("O,0,0")),)
     after = board("OO@7 OOIIII@8 -")
-    found = verdict(3, "O,0,0 I,0,1", after, faults=(MISMATCH,), lost=lost)
+    found = verdict(3, "O,0,0 I,0,1", after, mistakes=(MISMATCH,), leaks=lost)
     assert [each.kind for each in found] == ["bad-free", "leak", "recopied"]
     assert (found[2].array, found[1].detail.endswith("add_piece('O', 0, 0) allocated")) == (7, True)
     assert [each.kind for each in verdict(3, "O,0,0 I,0,1", after._replace(width=2))] == [
@@ -258,8 +260,8 @@ def test_symptoms_add_up_in_one_call():
     assert [each.kind for each in verdict(3, "O,0,0 I,0,1", "OO@7 OO.IIII@8 -")] == [
         "lands-too-high"
     ]
-    again = (Lost(Array(1, 2, 2), call("O,0,0")),)
-    assert "which add_piece(" in verdict(2, "O,0,0 O,0,0", "OOOO@7 OOOO@8", lost=again)[0].detail
+    again = (Leak(Array(1, 2, 2), call("O,0,0")),)
+    assert "which add_piece(" in verdict(2, "O,0,0 O,0,0", "OOOO@7 OOOO@8", leaks=again)[0].detail
 
 
 def test_what_lies_beyond_the_width_is_only_spare():
@@ -288,7 +290,7 @@ def test_the_details_of_doing_nothing_and_of_a_misled_read():
     same = board("OO OO")
     assert verdict(2, "O,0,0 I,0,0", same, before=same)[0].detail == "no square is added"
     assert verdict(2, "add_left_column", board("- -", outer=(5, 6)))[0].variety is Variety.PLAIN
-    [read] = verdict(2, "O,0,0", "OO O\xfb", faults=(stray("read", 1),))
+    [read] = verdict(2, "O,0,0", "OO O\xfb", mistakes=(stray("read", 1),))
     assert read.prints[0] == printed(2, "O,0,0")
     assert verdict(2, "O,0,0 I,0,0", "OO O@7")[0].detail.startswith("the piece breaks apart")
     assert verdict(2, "O,0,0 I,0,1", "OO IIII@7")[0].detail.endswith("on column 1, row 0")

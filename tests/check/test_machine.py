@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.check.planted import kinds, write_cpp, write_python
-from tetris.homework.runner import channel, driver
+from tetris.homework.runner import pipe, player
 from tetris.homework.runner.cpp import toolchain
 
 resource = pytest.importorskip("resource")
@@ -69,7 +69,7 @@ def test_a_paused_machine_is_no_hang(tmp_path):
     )
     path = write_python(tmp_path / "a", (ROWS, pause + ROWS))
     program = (
-        "import os, sys, tetris.cli, tetris.homework.runner.driver as driver; driver.CALL_SECONDS = 1;"
+        "import os, sys, tetris.cli, tetris.homework.runner.player as player; player.CALL_SECONDS = 1;"
         "print(os.getpid(), file=open(sys.argv[1] + '/checker', 'w'));"
         "sys.exit(tetris.cli.main(['check', sys.argv[1], '--pieces', 'O']))"
     )
@@ -80,7 +80,7 @@ def test_a_paused_machine_is_no_hang(tmp_path):
 
 
 def test_a_call_that_only_sleeps_is_a_hang(check, tmp_path, monkeypatch):
-    monkeypatch.setattr(driver, "CALL_SECONDS", 0.4)
+    monkeypatch.setattr(player, "CALL_SECONDS", 0.4)
     path = write_python(tmp_path / "a", ("return self._width\n", "__import__('time').sleep(99)\n"))
     report = check(path)
     assert (kinds(report), report["score"]) == (["hang"], 96)
@@ -88,9 +88,9 @@ def test_a_call_that_only_sleeps_is_a_hang(check, tmp_path, monkeypatch):
 
 
 def test_memory_is_weighed_where_ulimit_does_nothing(check, tmp_path, monkeypatch):
-    monkeypatch.setattr(channel, "ULIMIT_WORKS", False)
-    monkeypatch.setattr(channel.process, "start", without_prologue(channel.process.start))
-    monkeypatch.setattr(channel, "MEMORY_BYTES", 100 * 2**20)
+    monkeypatch.setattr(pipe, "ULIMIT_WORKS", False)
+    monkeypatch.setattr(pipe.process, "start", without_prologue(pipe.process.start))
+    monkeypatch.setattr(pipe, "MEMORY_BYTES", 100 * 2**20)
     hog = "kept = b'x' * 2**27; __import__('time').sleep(99)\n"
     assert kinds(check(write_python(tmp_path / "a", ("return self._width\n", hog)))) == [
         "memory-limit"

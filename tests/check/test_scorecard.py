@@ -4,9 +4,8 @@ import pytest
 
 from tetris.homework.assignment import Area
 from tetris.homework.judge.cases import Case
-from tetris.homework.judge.occurrence import Symptom, Variety
 from tetris.homework.judge.score import Scorecard
-from tetris.memory.model.kinds import Kind
+from tetris.memory.model.mistake import Kind, Mistake, Variety
 
 
 def points(*records, strict=False):
@@ -18,7 +17,7 @@ def points(*records, strict=False):
 
 ONE, TWO = Case("remove_full_rows", "one"), Case("remove_full_rows", "two")
 IDLE = Case("remove_full_rows", "none", idle=True)
-WRONG, LEAK = Symptom(Kind.WRONG_ROWS, "", spoils=True), Symptom(Kind.LEAK, "")
+WRONG, LEAK = Mistake(Kind.WRONG_ROWS, "", spoils=True), Mistake(Kind.LEAK, "")
 
 
 @pytest.mark.parametrize(
@@ -28,8 +27,8 @@ WRONG, LEAK = Symptom(Kind.WRONG_ROWS, "", spoils=True), Symptom(Kind.LEAK, "")
         ([(ONE, []), (TWO, [WRONG]), (TWO, [])], 10, 1, 1),
         ([(ONE, []), (TWO, None)], 10, 1, 1),
         ([(ONE, [LEAK]), (ONE, [])], 20, 2, 0),
-        ([(ONE, [Symptom(Kind.OVERSIZED_ARRAY, "")]), (ONE, [])], 20, 0, 2),
-        ([(ONE, [Symptom(Kind.RECOPIED, "")])], 20, 2, 2),
+        ([(ONE, [Mistake(Kind.OVERSIZED_ARRAY, "")]), (ONE, [])], 20, 0, 2),
+        ([(ONE, [Mistake(Kind.RECOPIED, "")])], 20, 2, 2),
         ([(ONE, [WRONG]), (IDLE, [])], 0, 0, 0),
         ([(ONE, [WRONG]), (TWO, []), (IDLE, [])], 13, 1, 1),
     ],
@@ -40,7 +39,7 @@ def test_the_arithmetic(records, rows, sizes, safety):
 
 
 def test_strict_counts_notes():
-    assert points((ONE, [Symptom(Kind.RECOPIED, "")]), strict=True)[Area.SIZES] == 0
+    assert points((ONE, [Mistake(Kind.RECOPIED, "")]), strict=True)[Area.SIZES] == 0
 
 
 def test_credits_count_their_cases():
@@ -58,8 +57,8 @@ def test_the_standing_of_an_orientation():
     card = Scorecard()
     card.record(ONE, [])
     for rotation, pair in tries.items():
-        for situation, symptoms in zip("ab", pair, strict=True):
-            card.record(Case("add_piece", situation, ("T", rotation)), symptoms)
+        for situation, mistakes in zip("ab", pair, strict=True):
+            card.record(Case("add_piece", situation, ("T", rotation)), mistakes)
     assert card.orientations() == {
         ("T", 0): "right",
         ("T", 90): "wrong",
@@ -69,15 +68,15 @@ def test_the_standing_of_an_orientation():
 
 
 def test_no_symptom_undoes_an_earlier_one():
-    roomy, nothing = Symptom(Kind.OVERSIZED_ARRAY, ""), WRONG._replace(variety=Variety.NOTHING_DONE)
+    roomy, nothing = Mistake(Kind.OVERSIZED_ARRAY, ""), WRONG._replace(variety=Variety.NOTHING_DONE)
     assert set(points((ONE, [WRONG, LEAK])).values()) == {0}
     assert list(points((ONE, [LEAK, roomy]), (TWO, [roomy, LEAK])).values())[-2:] == [0, 0]
     assert points((ONE, [LEAK]), (TWO, []))[Area.SAFETY] == 1
     card = Scorecard()
-    for symptoms in ([nothing, LEAK], [nothing]):
-        card.record(Case("add_piece", "", ("T", 0)), symptoms)
-    for symptoms in ([WRONG], [nothing]):
-        card.record(Case("add_piece", "", ("T", 90)), symptoms)
+    for mistakes in ([nothing, LEAK], [nothing]):
+        card.record(Case("add_piece", "", ("T", 0)), mistakes)
+    for mistakes in ([WRONG], [nothing]):
+        card.record(Case("add_piece", "", ("T", 90)), mistakes)
     assert list(card.orientations().values()) == ["not written", "wrong"]
 
 

@@ -13,7 +13,7 @@ import pytest
 from tests.cases import MISTAKES, ROOT, SCENARIOS, play
 from tests.check.planted import CPP, PYTHON, kinds, write_cpp, write_python
 from tetris import Tetris
-from tetris.homework.judge import games as sequences
+from tetris.homework.judge import games
 from tetris.pieces import SHAPES
 from tetris.script.boards import Boards
 from tetris.script.calls import (
@@ -236,7 +236,7 @@ def test_no_process_or_file_is_left(tmp_path, ending, copies):
 def test_games_are_legal_and_include_the_courses():
     repertoire = Repertoire({*COURSE_METHODS, "Tetris", "copy", "="} - {"print"}, SHAPES)
     reached = set()
-    for calls in [*sequences.set_games(SHAPES), *sequences.random_games(0, "IOTZSLJ", 40)]:
+    for calls in [*games.set_games(SHAPES), *games.random_games(0, "IOTZSLJ", 40)]:
         boards = Boards()
         for call in repertoire.legal(calls):
             boards.perform(call)

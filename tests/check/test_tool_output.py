@@ -2,7 +2,6 @@
 
 import pytest
 
-from tetris.homework.runner.cpp import index as cpp_text
 from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.toolchain import limit_behind
 
@@ -69,28 +68,3 @@ def test_symbolizers(text, line):
 def test_limits_are_told_from_mistakes(said, limit):
     found = limit_behind(said, 1)
     assert limit in found if limit else found is None
-
-
-CLASS = """\
-class Tetris {
-public:
-  Tetris(int w) : width{w} { int local = 0; }
-  Tetris& operator=(const Tetris& o) { return *this; }
-  int get() const; static int made; typedef int Row; enum { A, B };
-  struct Shape { int span; };
-private:
-  int width, *heights = nullptr; char** data;  // int ghost;
-  std::map<int, char> names; int table[2][3] = {{1}, {2}};
-};
-bool few = list < 3 && set > 2; deque<int> rows; auto v = "vector<int> v";
-#if 0
-std::vector<int> unused;
-#endif
-"""
-
-
-def test_fields_and_containers():
-    code = cpp_text.code_of(CLASS.splitlines())
-    members = [("width", 8), ("heights", 8), ("data", 8), ("names", 9), ("table", 9)]
-    assert list(cpp_text.data_members(code)) == members
-    assert list(cpp_text.containers(code)) == [("std::map", 9), ("std::deque", 11)]

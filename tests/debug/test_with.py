@@ -8,8 +8,8 @@ import pytest
 from tests.browsers import only_in_chromium
 from tests.cases import EXAMPLES, printed
 from tests.check.planted import CPP, PYTHON, check_each, write_cpp, write_python
-from tetris.homework.debug import their_boards
-from tetris.homework.runner import driver
+from tetris.homework.debug import student_boards
+from tetris.homework.runner import player
 
 WORKED = EXAMPLES / "worked.tetris"
 LEAK = ("delete[] data[c];  // outgrown", "")
@@ -103,8 +103,8 @@ def test_the_first_wrong_board_is_marked(tetris, write):
 
 @pytest.mark.parametrize(("mistake", "kind"), [("crash", "crash"), ("hang", "hang")])
 def test_a_call_that_never_returns_is_the_last_step(tetris, write, monkeypatch, mistake, kind):
-    monkeypatch.setattr(driver, "CALL_SECONDS", 1)
-    monkeypatch.setattr(their_boards, "MOST_MOMENTS", 600)
+    monkeypatch.setattr(player, "CALL_SECONDS", 1)
+    monkeypatch.setattr(student_boards, "MOST_MOMENTS", 600)
     folder = write([CPP[mistake][1:]], [PYTHON[mistake][1:]])
     Path("s").write_text(
         "t = Tetris(4); t.add_piece('I', 90, 0); t.add_piece('O', 0, 0); t.add_right_column()\nt.print(); t.remove_full_rows(); t.remove_right_column(); t.remove_full_rows(); t.clear()"
@@ -122,7 +122,7 @@ def test_a_call_that_never_returns_is_the_last_step(tetris, write, monkeypatch, 
 
 
 def test_past_the_limit_whole_calls_are_still_traced(tetris, write, monkeypatch):
-    monkeypatch.setattr(their_boards, "MOST_MOMENTS", 150)
+    monkeypatch.setattr(student_boards, "MOST_MOMENTS", 150)
     found = steps(tetris, WORKED, folder := write())
     assert (found[0]["truncated"], found[-1]["truncated"], found[-1]["events"]) == (False, True, [])
     assert (len(found), len(found[-1]["allocated"])) == (7, 5)

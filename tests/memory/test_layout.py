@@ -1,7 +1,7 @@
 import pytest
 
 from tests.snapshots import board
-from tetris.memory.model.layout import breaches, sharing
+from tetris.memory.model.layout import layout_mistakes, shared_arrays
 from tetris.memory.model.snapshot import Array, Snapshot, Status
 
 ROOMY = board("OO")._replace(columns={0: Array(1, 2, 5, "OO")})
@@ -57,23 +57,24 @@ ROOMY = board("OO")._replace(columns={0: Array(1, 2, 5, "OO")})
         ),
     ],
 )
-def test_breaches(snapshot, expected):
-    found = breaches(snapshot)
-    assert [(breach.kind, breach.message) for breach in found] == expected
-    for breach in found:
-        assert breach.message.startswith(str(breach.label or "the width"))
-        assert breach.array == dict(snapshot.pointers()).get(breach.label)
+def test_mistakees(snapshot, expected):
+    found = layout_mistakes(snapshot)
+    assert [(mistake.kind, mistake.detail) for mistake in found] == expected
+    for mistake in found:
+        assert mistake.detail.startswith(str(mistake.label or "the width"))
+        array = dict(snapshot.pointers()).get(mistake.label)
+        assert mistake.array == (array and array.identity)
 
 
 def test_sharing():
-    [within] = sharing({"t": board("OO@1 OO@1")})
-    assert (within.kind, str(within.label), within.array.identity) == ("shared-array", "data[1]", 1)
-    assert within.message == "data[1] is the same array as data[0]"
-    across = sharing({"t": board("OO"), "u": board("OO", outer=(5, 6))})
-    assert [each.message for each in across] == ["u.data[0] is the same array as t.data[0]"]
+    [within] = shared_arrays({"t": board("OO@1 OO@1")})
+    assert (within.kind, str(within.label), within.array) == ("shared-array", "data[1]", 1)
+    assert within.detail == "data[1] is the same array as data[0]"
+    across = shared_arrays({"t": board("OO"), "u": board("OO", outer=(5, 6))})
+    assert [each.detail for each in across] == ["u.data[0] is the same array as t.data[0]"]
     text = Array(1, 1, 1, "I", Status.VALUE)
-    assert sharing({"t": board("I I")._replace(columns={0: text, 1: text})}) == []
-    assert sharing({"t": board("? ?")}) == []
+    assert shared_arrays({"t": board("I I")._replace(columns={0: text, 1: text})}) == []
+    assert shared_arrays({"t": board("? ?")}) == []
 
 
 def test_contents_are_what_the_print_would_read():

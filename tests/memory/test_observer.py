@@ -6,7 +6,7 @@ import pytest
 
 from tetris import Tetris
 from tetris.memory import Trace, audit
-from tetris.memory.model.observer import Observer, cells, let_go, number
+from tetris.memory.observer import Observer, cells, let_go, number
 
 
 @pytest.mark.parametrize(

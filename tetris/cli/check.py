@@ -13,16 +13,17 @@ from tetris.errors import FormatError
 from tetris.files.styled import line, plain
 from tetris.files.writer import is_stream
 from tetris.homework.batch import check_all
-from tetris.homework.intake.downloads import Submission
+from tetris.homework.checking import unchecked
 from tetris.homework.intake.finder import submissions_in
-from tetris.homework.judge.examination import blank_report
+from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import Settings, settings_from
 from tetris.homework.report import data_reports, gradebook, html_report, text_report
 from tetris.homework.report.feedback import INDEX, Feedback
 from tetris.homework.runner import process
+from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import SOURCE_SUFFIXES
-from tetris.memory.model.kinds import Kind
+from tetris.memory.model.mistake import Kind
 
 EXAMPLES = """\
 examples:
@@ -102,7 +103,7 @@ class _Run:
             self._feedback = Feedback(folder, submissions)
         self.submissions, self.finished = submissions, set[int]()
         self._reports = [
-            blank_report(each, settings, "the run was interrupted") for each in submissions
+            unchecked(each, settings, "the run was interrupted") for each in submissions
         ]
 
     def add(self, index: int, report: Report) -> None:
@@ -118,7 +119,7 @@ class _Run:
         reports = self._reports
         if all(report.problem for report in reports):
             causes = dict.fromkeys(report.problem for report in reports)
-            raise process.MachineError("\n".join(f"no grade: {cause}" for cause in causes))
+            raise MachineError("\n".join(f"no grade: {cause}" for cause in causes))
         absent = [f.detail for r in reports for f in r.findings if f.kind is Kind.NO_SUBMISSION]
         # An autograder and a gradebook must get a result even for an empty submission.
         if len(absent) < len(reports) or self._format in (*_AUTOGRADERS, "csv"):
@@ -165,7 +166,7 @@ def _with_progress(
         yield index, report
         if total > 1:
             score = "" if report.score is None else f", {report.score:g} of {report.max_score:g}"
-            playing.warn(f"[{count}/{total}] {report.path}: {gradebook.outcome(report)}{score}")
+            playing.warn(f"[{count}/{total}] {report.path}: {report.result}{score}")
 
 
 def _write_text(reports: Sequence[Report], target: Path | None) -> None:

@@ -12,8 +12,8 @@ from tetris.files.reader import Source
 
 if TYPE_CHECKING:
     from tetris.homework.assignment import Assignment
-    from tetris.homework.debug.compiled import CompiledTest
-    from tetris.homework.debug.their_boards import TheirBoards
+    from tetris.homework.debug.compiled import CompiledScript
+    from tetris.homework.debug.student_boards import StudentBoards
 
 
 def add_playing_flags(parser: ArgumentParser) -> None:
@@ -53,22 +53,22 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def theirs(flags: Namespace, *, records: bool) -> Iterator["TheirBoards | None"]:
+def theirs(flags: Namespace, *, records: bool) -> Iterator["StudentBoards | None"]:
     if flags.submission is None:
         yield None
         return
-    from tetris.homework.debug.their_boards import (
-        their_boards,  # late, so that a plain run stays light
+    from tetris.homework.debug.student_boards import (
+        student_boards,  # late, so that a plain run stays light
     )
 
-    with their_boards(flags.submission, assignment(flags), warn, records=records) as boards:
+    with student_boards(flags.submission, assignment(flags), warn, records=records) as boards:
         yield boards
 
 
 @contextmanager
-def compiled(script: Source) -> Iterator["CompiledTest"]:
-    from tetris.homework.debug.compiled import CompiledTest
+def compiled(script: Source) -> Iterator["CompiledScript"]:
+    from tetris.homework.debug.compiled import CompiledScript
     from tetris.homework.runner.process import scratch
 
     with scratch() as folder:
-        yield CompiledTest(script, folder)
+        yield CompiledScript(script, folder)

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from tetris.cli import output, playing
 from tetris.errors import FormatError
@@ -11,16 +12,15 @@ from tetris.files.reader import Source, as_typed, opened
 from tetris.files.styled import line, plain
 from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.formats import json_pieces, text_lines
-from tetris.memory.model.replay import TracedCall
+from tetris.memory.model.recording import TracedCall
 from tetris.memory.page import stepper
 from tetris.memory.script_trace import (
-    RecordedBoards,
     TracedBoards,
+    Tracing,
     check_step,
     selected,
     traced_calls,
 )
-from tetris.script.calls import Place
 
 EXAMPLES = """\
 examples:
@@ -54,7 +54,7 @@ def main(flags: Namespace) -> int:
         boards = TracedBoards(playing.board_class(flags)) if theirs is None else theirs
         trace = _compiled_calls(script, boards) if flags.compile else traced_calls(script, boards)
         if chosen == "html":
-            sources = None if theirs is None else theirs.program.sources
+            sources = None if theirs is None else theirs.sources
             output.write(target, [_page(script, trace, flags.step, sources)])
             return 0
         steps = selected(trace, flags.step)
@@ -70,14 +70,14 @@ def main(flags: Namespace) -> int:
     return 0
 
 
-def _compiled_calls(script: Source, boards: RecordedBoards) -> Iterator[tuple[TracedCall, Place]]:
+def _compiled_calls(script: Source, boards: Tracing[Any]) -> Iterator[TracedCall]:
     with playing.compiled(script) as program:
-        yield from program.trace(boards)
+        yield from program.traced_calls(boards)
 
 
 def _page(
     script: Source,
-    trace: Iterable[tuple[TracedCall, Place]],
+    trace: Iterable[TracedCall],
     first: int | None,
     sources: dict[str, list[str]] | None,
 ) -> str:

@@ -13,8 +13,8 @@ from tetris.errors import FormatError, TetrisError, quoted, wrong_type
 from tetris.game import rules as rule_sets
 from tetris.game.rules import RULES, Rules
 from tetris.game.shapes import Shape, ShapeList, Square, Squares
-from tetris.memory.model.observer import Observation
 from tetris.memory.model.snapshot import printed
+from tetris.memory.observer import Observation
 from tetris.memory.step import Step, step_of
 from tetris.script.calls import Call, Method
 

@@ -11,7 +11,7 @@ from tetris.board import Tetris
 from tetris.errors import FormatError, quoted
 from tetris.files import toml_file
 from tetris.files.toml_file import Layout, Table
-from tetris.memory.model.kinds import Kind
+from tetris.memory.model.mistake import Kind
 from tetris.pieces import SHAPES, read_picture, with_pieces
 
 

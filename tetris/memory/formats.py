@@ -11,7 +11,7 @@ from tetris.memory.draw import narration
 from tetris.memory.draw.characters import WIDTH, describe
 from tetris.memory.model.events import Event
 from tetris.memory.model.outcome import SourceLine
-from tetris.memory.model.replay import TracedCall
+from tetris.memory.model.recording import TracedCall
 from tetris.memory.model.snapshot import printed
 from tetris.memory.step import Step, step_of
 
@@ -49,7 +49,7 @@ def _by_line(traced: TracedCall) -> dict[str, Any]:
         "events": list(map(_event, recording.events)),
         "leaked": [
             {
-                "size": leak.held.array.size,
+                "size": leak.array.size,
                 "source": _source(leak.allocated_at),
                 "lost_at": _source(leak.lost_at),
             }
@@ -57,12 +57,12 @@ def _by_line(traced: TracedCall) -> dict[str, Any]:
         ],
         "faults": [
             {
-                "kind": frame.fault.kind,
-                "message": frame.fault.detail,
+                "kind": frame.mistake.kind,
+                "message": frame.mistake.detail,
                 "source": _source(frame.source),
             }
             for frame in recording.frames
-            if frame.fault
+            if frame.mistake
         ],
         "returned": recording.outcome.after is not None,
         "expected": None if traced.expected is None else printed(traced.expected),

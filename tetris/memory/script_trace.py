@@ -1,4 +1,4 @@
-"""Record the steps of all the boards of a script."""
+"""Trace the calls on all the boards of a script."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -6,31 +6,34 @@ from typing import Any
 from tetris.board import Tetris
 from tetris.errors import FormatError, TetrisError
 from tetris.files.reader import Source
-from tetris.memory.model.observer import Observation
-from tetris.memory.model.replay import TracedCall
-from tetris.script.boards import Boards
-from tetris.script.calls import QUERIES, Call, Place
+from tetris.memory.model.recording import TracedCall
+from tetris.memory.observer import Observation
+from tetris.script.boards import Board, Boards, NamedBoards
+from tetris.script.calls import QUERIES, Call
 from tetris.script.player import Failure, play_for_boards
 
 
-class RecordedBoards(Boards):
-    """Named boards that queue a step for each call that can change one."""
+class Tracing(NamedBoards[Board]):
+    """Named boards that queue each call that can change one."""
 
-    def __init__(self, board_class: type[Tetris] = Tetris) -> None:
-        super().__init__(board_class)
+    def __init__(self) -> None:
         self.queue: list[TracedCall] = []
 
     def take_calls(self) -> list[TracedCall]:
-        trace, self.queue = self.queue, []
-        return trace
+        calls, self.queue = self.queue, []
+        return calls
 
     def fail(self, failure: TetrisError) -> None:
         """An assertion is false, or a call has not returned."""
         raise failure
 
 
-class TracedBoards(RecordedBoards):
-    """Our own."""
+class TracedBoards(Boards, Tracing[Tetris]):
+    """Our own boards, seen before and after each call."""
+
+    def __init__(self, board_class: type[Tetris] = Tetris) -> None:
+        Boards.__init__(self, board_class)
+        Tracing.__init__(self)
 
     def perform(self, call: Call) -> Any:
         if call.method in QUERIES:
@@ -41,22 +44,21 @@ class TracedBoards(RecordedBoards):
         return result
 
 
-def traced_calls(script: Source, boards: RecordedBoards) -> Iterator[tuple[TracedCall, Place]]:
+def traced_calls(script: Source, boards: Tracing[Any]) -> Iterator[TracedCall]:
     try:
         for line, extent in play_for_boards(script, boards):
             for traced in boards.take_calls():
-                yield traced, line.place(extent)
+                yield traced._replace(place=line.place(extent))
     except Failure as failure:
-        yield from ((traced, failure.place) for traced in boards.take_calls())
+        for traced in boards.take_calls():
+            yield traced._replace(place=failure.place)
         boards.fail(failure)
 
 
-def selected(
-    trace: Iterable[tuple[TracedCall, Place]], wanted: int | None
-) -> Iterator[tuple[int, TracedCall]]:
+def selected(trace: Iterable[TracedCall], wanted: int | None) -> Iterator[tuple[int, TracedCall]]:
     """Every step, or one. Either way the whole script is played, so that its errors show."""
     last, found = 0, []
-    for last, (traced, _) in enumerate(trace):
+    for last, traced in enumerate(trace):
         if wanted is None:
             yield last, traced
         elif wanted == last:

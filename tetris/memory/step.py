@@ -7,7 +7,7 @@ from tetris.memory.draw.characters import describe
 from tetris.memory.draw.sheet import Panel, sheet
 from tetris.memory.draw.story import title
 from tetris.memory.model.change import Arrays, Change, cells_in
-from tetris.memory.model.observer import Observation
+from tetris.memory.observer import Observation
 from tetris.script.calls import Call
 
 

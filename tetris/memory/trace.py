@@ -9,8 +9,8 @@ from tetris.files.styled import plain
 from tetris.memory.draw.characters import describe
 from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.formats import json_pieces
-from tetris.memory.model.observer import Observation, field, require_board
-from tetris.memory.model.replay import TracedCall
+from tetris.memory.model.recording import TracedCall
+from tetris.memory.observer import Observation, field, require_board
 from tetris.memory.page.stepper import frame, page
 from tetris.memory.step import step_of
 from tetris.script.calls import QUERIES, Call, Method, Place
@@ -71,7 +71,7 @@ class Trace:
         """The stepper: one page that needs no other file."""
         lines = [step.call for step in self.steps]
         places = [Place(number, 0, len(text)) for number, text in enumerate(lines, 1)]
-        return page("trace", lines, [(traced, places[n]) for n, traced in self._numbered()])
+        return page("trace", lines, [t._replace(place=places[n]) for n, t in self._numbered()])
 
     def in_notebook(self, height: int = 640) -> "Framed":
         """The stepper in a frame of its own, which takes none of a notebook's styles or keys."""

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from tetris.board import Tetris
 from tetris.files.styled import counted
-from tetris.memory.model.observer import cells
+from tetris.memory.observer import cells
 
 _FRAMES, _LISTED = 16, 5
 _SEQUENCES = (bytearray, array, list, str, bytes)

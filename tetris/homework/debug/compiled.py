@@ -1,92 +1,45 @@
-"""Build a C++ test program against a thin tetris.h, and answer its calls from named boards."""
+"""Run a whole C++ test program, and answer its calls from named boards."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
-from typing import cast
+from typing import Any
 
-from tetris.board import Tetris
 from tetris.errors import FormatError, TetrisError
 from tetris.files.reader import Source
-from tetris.homework.debug.their_boards import MOST_CALLS, STANDARD_ERROR, Seen
-from tetris.homework.runner import process
-from tetris.homework.runner.channel import OUTPUT_FILE, Channel, Launch, Reply, Silence
-from tetris.homework.runner.cpp import index as cpp_text
-from tetris.homework.runner.cpp import tool_output
-from tetris.homework.runner.cpp.build import DIALECTS, with_includes_resolved
-from tetris.homework.runner.cpp.locator import Locator
-from tetris.homework.runner.cpp.toolchain import NATIVE, Toolchain, run
-from tetris.homework.runner.driver import CALL_SECONDS, sudden_end
-from tetris.homework.runner.files import CPP_HEADERS, MAX_SOURCE_BYTES, Files, suffix
-from tetris.homework.runner.program import Sources
+from tetris.homework.debug.student_boards import MOST_CALLS, STANDARD_ERROR
+from tetris.homework.runner.channel import Reply, Silence
+from tetris.homework.runner.cpp.whole_program import WholeProgram
+from tetris.homework.runner.files import MAX_SOURCE_BYTES
+from tetris.homework.runner.player import CALL_SECONDS, sudden_end
 from tetris.homework.runner.protocol import MOST_COLUMNS
-from tetris.memory.model.replay import TracedCall
-from tetris.memory.model.snapshot import Columns, printed
-from tetris.memory.script_trace import RecordedBoards
-from tetris.script.boards import Boards
-from tetris.script.calls import CONSTRUCTORS, COPYING, Call, Method, Place
+from tetris.memory.model.recording import TracedCall
+from tetris.memory.script_trace import Tracing
+from tetris.script.boards import NamedBoards
+from tetris.script.calls import CONSTRUCTORS, COPYING, DEFINITIONS, Call, Method, Place
 from tetris.script.player import Stopped
 
-_THIN = Path(__file__).with_name("native")
 
+class CompiledScript:
+    """What `--compile` plays in the place of a parsed script."""
 
-class CompiledTest:
     def __init__(self, script: Source, folder: Path) -> None:
-        self.name = "main.cpp" if script.name == "<stdin>" else Path(script.name).name
+        path = Path(script.name)
+        self._name = "main.cpp" if script.name == "<stdin>" else path.name
         if len(script.raw()) > MAX_SOURCE_BYTES:
             raise FormatError(f"{script.name}: --compile takes at most 1 MiB of source")
-        self.lines = list(script.lines())
-        self._folder, self._work = folder, folder / "work"
-        self._sources = self._write_sources(Path(script.name))
-        self._build()
-        self._locator = Locator(folder / "program", self._work, self._sources)
+        self._lines = list(script.lines())
+        beside = path.parent if path.is_file() else None
+        self._program = WholeProgram(self._name, self._lines, beside, folder)
+        self._names: dict[int, str] = {}  # of the live boards, by the program's numbers for them
 
-    def _write_sources(self, path: Path) -> Sources:
-        """The file and the headers beside it, with ours in the place of the class's."""
-        files = Files(path.parent)
-        sources = {
-            name: lines
-            for name, lines in (files.sources.items() if path.is_file() else ())
-            if suffix(name) in CPP_HEADERS and Path(name).stem.lower() != "tetris"
-        }
-        sources |= {
-            self.name: self.lines,
-            "tetris.h": (_THIN / "tetris.h").read_text().splitlines(),
-        }
-        for name in sources:
-            (self._work / name).parent.mkdir(parents=True, exist_ok=True)
-            text = "\n".join(with_includes_resolved(name, sources)) + "\n"
-            (self._work / name).write_text(text, "utf-8")
-        return {self.name: self.lines}
-
-    def _build(self) -> None:
-        toolchain, code = Toolchain(self._folder), cpp_text.code_of(self.lines)
-        is_const = not re.search(r"Tetris\s*::\s*print\s*\([^)]*\)\s*\{", code)
-        common = [*toolchain.compiler, f"-DTETRIS_PRINT_IS_CONST={'const' * is_const}"]
-        works, said = run([*common, "-std=gnu++11", "-c", str(_THIN / "bridge.cpp")], self._folder)
-        if not works:
-            raise process.MachineError(f"{toolchain.name} cannot compile our part: {said[:900]}")
-        complaints = []
-        for dialect in DIALECTS:
-            headers = ["-include", str(NATIVE / "headers.h")]
-            unit = ["-x", "c++", str(self._work / self.name), "-x", "none", "bridge.o"]
-            flags = [*toolchain.flags, *toolchain.link_flags, *dialect, *headers]
-            works, said = run([*common, *flags, *unit, "-o", "program"], self._folder)
-            if works:
-                return
-            complaints.append(tool_output.in_their_terms(said, self._work))
-        toolchain.require_linker()
-        shown, _ = tool_output.first_error(complaints[1], self._sources)
-        raise FormatError(f"{self.name} does not compile:\n{shown}")
-
-    def play(self, boards: Boards, write: Callable[[str], object] | None) -> Iterator[int]:
+    def play(
+        self, boards: NamedBoards[Any], write: Callable[[str], object] | None
+    ) -> Iterator[int]:
         """Yields the address from which each call came, once it is made or has failed."""
-        launch = Launch([str(self._folder / "program")], self._work, {}, True, STANDARD_ERROR, True)
-        names: dict[int, str] = {}
         try:
-            with closing(Channel(launch)) as channel:
+            with closing(self._program.start(STANDARD_ERROR)) as channel:
                 for calls in count(1):
                     channel.spent = 0
                     if isinstance(request := channel.receive(CALL_SECONDS), Silence):
@@ -94,17 +47,17 @@ class CompiledTest:
                     try:
                         if calls > MOST_CALLS:
                             raise FormatError(f"--compile takes at most {MOST_CALLS:,} calls")
-                        channel.send(self._answer(request, boards, names))
+                        channel.send(" ".join(map(str, self._answer(request, boards))))
                     except TetrisError as error:
                         yield request["at"]
                         kind = Stopped if isinstance(error, Stopped) else FormatError
                         raise kind(f"{self._where(request['at'])}: {error}") from None
                     yield request["at"]
         finally:
-            if write and (self._folder / OUTPUT_FILE).exists():
-                write((self._folder / OUTPUT_FILE).read_bytes().decode(errors="replace"))
+            if write:
+                write(self._program.output())
 
-    def trace(self, boards: RecordedBoards) -> list[tuple[TracedCall, Place]]:
+    def traced_calls(self, boards: Tracing[Any]) -> list[TracedCall]:
         made: list[tuple[TracedCall, int]] = []
         try:
             for address in self.play(boards, None):
@@ -112,82 +65,66 @@ class CompiledTest:
         except Stopped as failure:
             boards.fail(failure)
         if not made:
-            raise FormatError(f"{self.name} makes no board")
-        places = self._places([address for _, address in made])
-        return [(traced, places[address]) for traced, address in made]
+            raise FormatError(f"{self._name} makes no board")
+        numbers = self._program.line_numbers([address for _, address in made])
+        return [traced._replace(place=self._place(numbers[address])) for traced, address in made]
 
-    def _places(self, addresses: list[int]) -> dict[int, Place]:
-        """A call that comes from a header is put down to the first line."""
-        found = self._locator.locate(addresses)
-        numbers = {each: source.line if (source := found[each]) else 1 for each in addresses}
-        texts = {each: self.lines[number - 1] for each, number in numbers.items()}
-        return {
-            each: Place(numbers[each], len(text) - len(text.lstrip()), len(text))
-            for each, text in texts.items()
-        }
+    def _place(self, number: int) -> Place:
+        text = self._lines[number - 1]
+        return Place(number, len(text) - len(text.lstrip()), len(text))
 
     def _where(self, address: int) -> str:
-        return f"{self.name}:{self._places([address])[address].line}"
+        return f"{self._name}:{self._program.line_numbers([address])[address]}"
 
     def _end(self, silence: Silence, status: int) -> None:
-        if silence is not Silence.ENDED:
-            cause = (
-                f"runs for {CALL_SECONDS:g} seconds without a call"
-                if silence is Silence.LATE
-                else "takes too much memory"
-            )
-            raise Stopped(f"{self.name}: it {cause}")
+        if silence is Silence.LATE:
+            raise Stopped(f"{self._name}: it runs for {CALL_SECONDS:g} seconds without a call")
+        if silence is Silence.TOO_LARGE:
+            raise Stopped(f"{self._name}: it takes too much memory")
         if status:
-            raise Stopped(f"{self.name}: {sudden_end(status).detail}")
+            raise Stopped(f"{self._name}: {sudden_end(status).detail}")
 
-    def _answer(self, request: Reply, boards: Boards, names: dict[int, str]) -> str:
-        method, number, (first, *_) = request["method"], request["board"], request["args"]
-        if method == Method.NEW and first > MOST_COLUMNS:
+    def _answer(self, request: Reply, boards: NamedBoards[Any]) -> list[int]:
+        """The numbers that the bridge reads back: the result, the board, and any print."""
+        call = self._call(request)
+        if call.method == Method.DESTRUCTOR:
+            del self._names[request["board"]]
+            boards.leave_scope(call.board)
+            return [0, 0]
+        if call.method not in (*DEFINITIONS, Method.DESTROY) and not boards.is_alive(call.board):
+            raise FormatError(f"{call.board} was destroyed and cannot be used again")
+        printed = f"{boards[call.board]}\n" if call.method == Method.PRINT else ""
+        result = len(printed) if call.method == Method.PRINT else boards.perform(call)
+        columns = boards.columns(call.board)
+        numbers = [result if isinstance(result, int) else 0, len(columns)]
+        for cells in columns:
+            numbers += [len(cells), *map(ord, cells)]
+        return [*numbers, *map(ord, printed)]
+
+    def _call(self, request: Reply) -> Call:
+        method, number, (first, *rest) = (
+            Method(request["method"]),
+            request["board"],
+            request["args"],
+        )
+        names = self._names
+        if method is Method.NEW and first > MOST_COLUMNS:
             raise FormatError(f"--compile takes at most {MOST_COLUMNS:,} columns")
         if method in CONSTRUCTORS:
-            names[number] = self._name(request["at"], set(names.values()))
+            names[number] = self._new_name(request["at"])
         if number not in names or (method in COPYING and first not in names):
             raise FormatError("this uses a board that no longer exists")
-        name, result, extra = names[number], 0, ""
-        if method == Method.DESTRUCTOR:
-            del names[number]
-            boards.leave_scope(name)
-            return "0 0"
-        if (
-            method not in (Method.NEW, Method.COPY, Method.ASSIGN, Method.DESTROY)
-            and not boards[name].width
-        ):
-            raise FormatError(f"{name} was destroyed and cannot be used again")
-        if method == Method.PRINT:
-            extra = (
-                f"{boards[name]}\n"
-                if isinstance(boards[name], Seen)
-                else printed(boards.columns(name))
-            )
-            result = len(extra)
-        else:
-            args: dict[str, tuple[object, ...]] = {
-                Method.NEW: (first,),
-                Method.COPY: (names.get(first),),
-                Method.ASSIGN: (names.get(first),),
-            }
-            args[Method.ADD_PIECE] = (chr(first & 255), *request["args"][1:])
-            result = boards.perform(Call(method, args.get(method, ()), name))
-        columns = _columns(boards, name)
-        numbers = [result if isinstance(result, int) else 0, len(columns)]
-        numbers += [each for cells in columns for each in (len(cells), *map(ord, cells))]
-        return " ".join(map(str, [*numbers, *map(ord, extra)]))
+        if method is Method.NEW:
+            return Call(method, (first,), names[number])
+        if method in COPYING:
+            return Call(method, (names[first],), names[number])
+        if method is Method.ADD_PIECE:
+            return Call(method, (chr(first), *rest), names[number])
+        return Call(method, (), names[number])
 
-    def _name(self, address: int, taken: set[str]) -> str:
-        """As the line declares it, if it can be told."""
-        text = self.lines[self._places([address])[address].line - 1]
-        found = re.findall(r"\bTetris\s*\*?\s*(\w+)\s*[({=]", text)
-        name = next((each for each in found if each not in taken), found[0] if found else "board")
-        return next(
-            each for n in count(1) if (each := f"{name}{n}" if n > 1 else name) not in taken
-        )
-
-
-def _columns(boards: Boards, name: str) -> Columns:
-    board = cast(Tetris | Seen, boards[name])
-    return board.contents if isinstance(board, Seen) else boards.columns(name)
+    def _new_name(self, address: int) -> str:
+        """As the line declares it, if that can be told, and else with a number."""
+        declared = self._program.boards_declared(address) or ["board"]
+        numbered = (f"{declared[0]}{number}" for number in count(2))
+        taken = set(self._names.values())
+        return next(name for name in chain(declared, numbered) if name not in taken)

@@ -6,16 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tetris.files.encoding import encoding_of
-from tetris.homework.runner.program import Unrunnable
-from tetris.memory.model.kinds import Kind
+from tetris.homework.runner.errors import Unrunnable
+from tetris.homework.runner.files import MOST_FILES, MOST_MEGABYTES
+from tetris.memory.model.mistake import Kind
 
 
 class Allowance(NamedTuple):
+    """How much a zip may hold."""
+
     files: int
     megabytes: int
 
 
-ONE_SUBMISSION, WHOLE_CLASS = Allowance(2_000, 64), Allowance(100_000, 2_048)
+ONE_SUBMISSION, WHOLE_CLASS = Allowance(MOST_FILES, MOST_MEGABYTES), Allowance(100_000, 2_048)
 _UTF8_NAMES = 0x800
 
 

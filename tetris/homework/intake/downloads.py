@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Any, NamedTuple
+from typing import Any
 
 from tetris.errors import FormatError
 from tetris.files.reader import read_text
+from tetris.homework.intake.submission import Student, Submission
 
 _GRADESCOPE_FILE, _SUBMITTY_FILE = "submission_metadata.yml", "user_assignment_settings.json"
 _GRADESCOPE = re.compile(r"submission_\d+")
@@ -19,20 +20,6 @@ _CANVAS = re.compile(r"(?P<name>[^_]*?)(?P<late>_LATE)?_(?P<id>\d+)_(?P<serial>\
 _MOODLE = re.compile(
     r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)"
 )
-
-
-class Student(NamedTuple):
-    name: str
-    id: str = ""
-    email: str = ""
-
-
-class Submission(NamedTuple):
-    title: str  # what reports call it
-    path: Path
-    problem: str = ""  # why there is nothing to check
-    students: tuple[Student, ...] = ()
-    late: bool = False
 
 
 def is_from_a_service(name: str) -> bool:
@@ -88,11 +75,12 @@ def _submitty(folder: Path) -> Submission:
     except (OSError, ValueError, KeyError, TypeError):
         problem = f"{_SUBMITTY_FILE} does not say which version is active."
         return Submission(folder.name, folder, problem, students)
-    path = folder / str(version)
-    problem = "" if path.is_dir() else f"The active version, {version}, is not in the download."
-    return Submission(
-        folder.name, path, "The submission was cancelled." if version < 1 else problem, students
-    )
+    path, problem = folder / str(version), ""
+    if version < 1:
+        problem = "The submission was cancelled."
+    elif not path.is_dir():
+        problem = f"The active version, {version}, is not in the download."
+    return Submission(folder.name, path, problem, students)
 
 
 def _gathered(pattern: re.Pattern[str], entries: list[Path], scratch: Path) -> Iterator[Submission]:

@@ -15,10 +15,18 @@ from tetris.homework.intake.archive import (
     paths_in,
     unpack,
 )
-from tetris.homework.intake.downloads import Student, Submission, from_a_service, is_from_a_service
-from tetris.homework.runner.files import SOURCE_SUFFIXES, Files, is_set_aside, is_tools, suffix
-from tetris.homework.runner.program import Unrunnable
-from tetris.memory.model.kinds import Kind
+from tetris.homework.intake.downloads import from_a_service, is_from_a_service
+from tetris.homework.intake.submission import Student, Submission
+from tetris.homework.runner.errors import Unrunnable
+from tetris.homework.runner.files import (
+    SOURCE_SUFFIXES,
+    Files,
+    belongs_to_a_tool,
+    is_set_aside,
+    suffix,
+)
+from tetris.homework.runner.main_file import candidates, glance_at
+from tetris.memory.model.mistake import Kind
 
 _PROJECT_FOLDERS = ("src", "source", "sources", "include", "inc", "headers", "lib", "build")
 _NESTED_ZIPS, _FEW_COPIES = 2, 4
@@ -33,26 +41,27 @@ def submissions_in(given: str, scratch: Path) -> list[Submission]:
         return [Submission(given, path, error.detail)]
     top, title = folder, Path(given)
     while folder.is_dir():
-        entries = sorted(each for each in folder.iterdir() if not is_tools(each.name))
-        if downloaded := from_a_service(entries, scratch):
-            return downloaded
-        students = [each for each in entries if _may_be_a_student(each)]
-        boards = (each for each in students if _holds_a_board(each))
-        if len(list(islice(boards, 2))) == 2 and not _has_own_board(folder):
-            return [
-                Submission(
-                    str(title / each.name),
-                    each,
-                    "",
-                    (Student(each.stem if each.is_file() else each.name),),
-                )
-                for each in students
-                if each.is_dir() or is_zip(each) or _defines_class(each)
-            ]
+        entries = sorted(each for each in folder.iterdir() if not belongs_to_a_tool(each.name))
+        if found := from_a_service(entries, scratch) or _one_for_each(folder, entries, title):
+            return found
         if len(entries) != 1 or not entries[0].is_dir():
             break
         folder, title = entries[0], title / entries[0].name
     return [Submission(given, top)]
+
+
+def _one_for_each(folder: Path, entries: list[Path], title: Path) -> list[Submission]:
+    """The submissions in a plain folder, or none if it is one student's."""
+    students = [each for each in entries if _may_be_a_student(each)]
+    first_two = list(islice(filter(_holds_a_board, students), 2))
+    if len(first_two) < 2 or _has_own_board(folder):
+        return []
+    found = []
+    for entry in students:
+        if entry.is_dir() or is_zip(entry) or _defines_class(entry):
+            student = Student(entry.stem if entry.is_file() else entry.name)
+            found.append(Submission(str(title / entry.name), entry, students=(student,)))
+    return found
 
 
 def only_submission(given: str, scratch: Path) -> Submission:
@@ -81,12 +90,12 @@ def _holds_a_board(entry: Path) -> bool:
         return False
     if entry.is_dir():
         files = Files(entry)
-        return bool(files.mains()) or any(suffix(name) == ".zip" for name in files.names)
+        return bool(candidates(files)) or any(suffix(name) == ".zip" for name in files.names)
     return is_zip(entry) or _defines_class(entry)
 
 
 def _defines_class(file: Path) -> bool:
-    return Files(file.parent, file.name, alone=True).defines_class(file.name)
+    return glance_at(Files(file.parent, file.name, alone=True), file.name).defines_class
 
 
 def _has_own_board(folder: Path) -> bool:
@@ -110,7 +119,7 @@ def files_of(submission: Submission, scratch: Path) -> Files:
         return Files(root, (path.parent.resolve() / path.name).relative_to(root).as_posix())
     files = Files(_unpacked(path, scratch) if is_zip(path) else _project_root(path))
     for _ in range(_NESTED_ZIPS):
-        if not files.mains() and (inner := next(_zips(files), None)):
+        if not candidates(files) and (inner := next(_zips(files), None)):
             files = Files(_unpacked(inner, scratch))
     return files
 

@@ -1,3 +1,21 @@
-"""Find the mistakes in a running class, and score it."""
+"""Find the mistakes in a running class, and score it. It knows no language and starts no process.
+
+game         a sequence of legal calls, from a new board on
+case         a method in one kind of situation, such as a T dropped among other squares
+mistake      one thing that is wrong in one call
+occurrence   a mistake, with the game that led to it
+finding      all the occurrences that have one cause, as the report tells them
+to spoil     a mistake spoils a call that does not do its job; a leak in `add_piece` does not
+put right    after a spoilt call, the right board is written into the student's fields
+assisted     an occurrence whose game needed that
+
+`examination` runs the whole check:
+
+1. `games` deals the games, and `cases` says what each call should do.
+2. `referee` plays them, and `one_call` finds the mistakes in each call.
+3. `score` turns the cases that pass into points.
+4. `triage` sorts the occurrences into findings.
+5. `explainer` has each one's game cut down by `shrink`, and its line found by `blame`.
+"""
 
 __all__: list[str] = []

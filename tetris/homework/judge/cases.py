@@ -15,7 +15,7 @@ Orientation: TypeAlias = tuple[str, int]  # a piece and a rotation
 _LARGE = 100  # rows or columns
 
 
-AREA_OF_METHOD: dict[str, Area] = {
+AREA_OF_METHOD = {
     **dict.fromkeys((Method.NEW, *QUERIES, Method.PRINT), Area.BASICS),
     Method.ADD_PIECE: Area.ADD_PIECE,
     Method.REMOVE_FULL_ROWS: Area.ROWS,
@@ -25,6 +25,8 @@ AREA_OF_METHOD: dict[str, Area] = {
 
 
 class Situation(StrEnum):
+    """What tells two cases of one method apart."""
+
     ANY = ""
     EMPTY_BOARD = "on an empty board"
     AMONG_SQUARES = "among other squares"
@@ -43,7 +45,7 @@ class Situation(StrEnum):
 class Case(NamedTuple):
     """A method in one kind of situation."""
 
-    method: str
+    method: Method
     situation: Situation = Situation.ANY
     orientation: Orientation | None = None
     idle: bool = False  # doing nothing is right
@@ -54,6 +56,8 @@ class Case(NamedTuple):
 
 
 class Expected(NamedTuple):
+    """What a call should do."""
+
     call: Call
     before: Columns  # of the call's board
     after: Mapping[str, Columns]  # of every live board
@@ -61,7 +65,7 @@ class Expected(NamedTuple):
     case: Case
 
 
-class Model:
+class Reference:
     """Our own boards, which say what each call should do."""
 
     def __init__(self, board_class: type[Tetris] = Tetris) -> None:
@@ -81,11 +85,11 @@ class Model:
 
 
 def expectations(game: Game, board_class: type[Tetris] = Tetris) -> Iterator[Expected]:
-    return map(Model(board_class).expect, game)
+    return map(Reference(board_class).expect, game)
 
 
 def _case(call: Call, before: Columns, after: Columns) -> Case:
-    method = call.method
+    method = Method(call.method)
     if method == Method.ADD_PIECE:
         piece, rotation, _ = call.args
         where = Situation.AMONG_SQUARES if any(before) else Situation.EMPTY_BOARD
@@ -98,7 +102,7 @@ def _case(call: Call, before: Columns, after: Columns) -> Case:
         return Case(method, Situation.WITH_AIR if AIR in "".join(before) else Situation.WITHOUT_AIR)
     if method in WIDTH_CHANGES:
         return Case(method, Situation.WITH_SQUARES if any(before) else Situation.EMPTY_BOARD)
-    if method == Method.ASSIGN and call.original == call.board:
+    if call.is_self_assignment:
         return Case(method, Situation.TO_ITSELF, idle=True)
     return Case(method)
 
@@ -111,4 +115,4 @@ def _clearing(before: Columns, after: Columns) -> Situation:
         return Situation.AIR_LEFT_ON_TOP
     if rows[-1] - rows[0] >= len(rows):
         return Situation.ROWS_APART
-    return Situation.ADJACENT_ROWS if rows[1:] else Situation.ONE_ROW
+    return Situation.ADJACENT_ROWS if len(rows) > 1 else Situation.ONE_ROW

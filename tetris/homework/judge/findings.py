@@ -6,12 +6,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from tetris.homework.assignment import Area
-from tetris.homework.intake.downloads import Student
+from tetris.homework.intake.submission import Student
 from tetris.homework.judge.cases import Orientation
 from tetris.homework.judge.score import Credit, Standing
-from tetris.memory.model.kinds import Kind
+from tetris.memory.model.mistake import Kind
 from tetris.memory.model.outcome import SourceLine
-from tetris.memory.model.replay import TracedCall
+from tetris.memory.model.recording import TracedCall
 
 TITLES = {
     Kind.NO_SUBMISSION: "Nothing to check",
@@ -52,6 +52,8 @@ TITLES = {
 
 
 class Severity(StrEnum):
+    """A submission with only notes still passes."""
+
     ERROR = "error"
     NOTE = "note"
 
@@ -59,12 +61,14 @@ class Severity(StrEnum):
 class Replay(NamedTuple):
     """The end of a finding's script, line by line."""
 
-    trace: list[tuple[TracedCall, int]]  # each with its line in the script
+    calls: Mapping[int, TracedCall]  # by their lines in the script
     frame: int | None  # of the last call, where it goes wrong
 
 
 @dataclass(frozen=True)
 class Finding:
+    """One cause of mistakes, as the report tells it."""
+
     kind: Kind
     detail: str
     areas: frozenset[Area] = frozenset(Area)
@@ -80,9 +84,18 @@ class Finding:
         return f"{TITLES[self.kind]}. {self.detail}"
 
 
+class Result(StrEnum):
+    """How a check ends. The values are what the gradebook says."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    NOTHING_TO_CHECK = "nothing to check"
+    NO_GRADE = "no grade"
+
+
 @dataclass
 class Report:
-    """`problem` says why the machine allowed no grade. Then `score` is None."""
+    """All that a check found. If the machine allowed no grade, `problem` says why."""
 
     path: str
     credits: Mapping[Area, Credit]
@@ -109,6 +122,18 @@ class Report:
     @property
     def passed(self) -> bool:
         return not self.errors and not self.problem
+
+    @property
+    def result(self) -> Result:
+        if self.problem:
+            return Result.NO_GRADE
+        if any(finding.kind is Kind.NO_SUBMISSION for finding in self.findings):
+            return Result.NOTHING_TO_CHECK
+        return Result.PASSED if self.passed else Result.FAILED
+
+    @property
+    def is_graded(self) -> bool:
+        return self.result in (Result.PASSED, Result.FAILED)
 
     @property
     def score(self) -> float | None:

@@ -1,4 +1,4 @@
-"""The sequences of calls that a submission plays, which reports call games. All are legal."""
+"""The games that a submission plays. `Repertoire.legal` then fits each to the assignment."""
 
 import random
 from collections.abc import Iterator
@@ -10,7 +10,8 @@ from tetris.script.calls import QUERIES, READ_ONLY, WIDTH_CHANGES, Call, Method
 RANDOM_GAMES = 600
 _LONGEST = 24  # calls; then no height passes 99, where the course stops
 
-# A width, then calls: `O,0,1` is a piece, `F` is remove_full_rows, `<+` adds a left column.
+# A width, then calls: `O,0,1` is a piece, `F` is remove_full_rows, `<+` adds a left column
+# and `->` removes the right one. `u=copy`, `u=5` and `t=u` define boards; `u.F` is a call on `u`.
 _TRAPS = (
     "1 | 4 O,0,1 I,0,3 I,90,0 F | 2 Z,90,0 O,0,0 F | 2 T,90,0 F | 2 O,0,0 I,0,0 O,0,0 F"
     "| 3 T,0,0 J,270,0 I,0,0 F | 3 T,90,1 J,180,0 | 2 S,270,0 S,270,0 | 2 Z,90,0 T,90,0"
@@ -45,20 +46,19 @@ def _call(word: str) -> Call:
         name, value = word.split("=")
         if value.isdigit():
             return Call(Method.NEW, (int(value),), name)
-        return (
-            Call(Method.COPY, ("t",), name)
-            if value == "copy"
-            else Call(Method.ASSIGN, (value,), name)
-        )
+        if value == "copy":
+            return Call(Method.COPY, ("t",), name)
+        return Call(Method.ASSIGN, (value,), name)
     if "," in word:
         piece, rotation, column = word.split(",")
         return Call(Method.ADD_PIECE, (piece, int(rotation), int(column)), name or "t")
-    return Call(_SIGNS.get(word, word), (), name or "t")
+    return Call(_SIGNS.get(word) or Method(word), (), name or "t")
 
 
 def _finished(calls: list[Call], *, prints: bool = True) -> list[Call]:
     """Every game ends by asking each question, and destroying each board."""
-    endings = (*QUERIES, *[Method.PRINT] * prints, Method.DESTROY)
+    questions = READ_ONLY if prints else QUERIES
+    endings = (*questions, Method.DESTROY)
     return calls + [Call(method, (), name) for name in "tu" for method in endings]
 
 

@@ -1,11 +1,9 @@
-"""What the judge finds in one call."""
+"""A mistake with the game that shows it, and which kinds of mistake count for what."""
 
-from enum import Enum
 from typing import NamedTuple
 
 from tetris.homework.judge.cases import Case
-from tetris.memory.model.kinds import Kind
-from tetris.memory.model.snapshot import Label, Site
+from tetris.memory.model.mistake import Kind, Mistake
 from tetris.script.legal import Game
 
 NOTES = frozenset(
@@ -30,40 +28,14 @@ ABOUT_SAFETY = frozenset(
         Kind.BAD_FREE,
     }
 )
-
-
-class Variety(Enum):
-    """Tells apart mistakes of one kind."""
-
-    PLAIN = "plain"
-    NOTHING_DONE = "nothing done"
-    WRONG_LETTER = "wrong letter"
-
-
-class Spot(NamedTuple):
-    """The part of a board that is wrong."""
-
-    label: Label | None  # None is the width
-    row: int | None = None  # of a cell; without it, the height or the pointer itself
-
-
-class Symptom(NamedTuple):
-    kind: Kind
-    detail: str
-    spoils: bool = False  # the call did not do its job
-    variety: Variety = Variety.PLAIN
-    site: Site = None  # of the fault, or else of the array's allocation
-    cause: str | None = None  # of a fault; None for what only the snapshots show
-    spot: Spot | None = None
-    array: int | None = None
-    prints: tuple[str, str] | None = None  # expected and actual
-    beside: Kind | None = None  # for a stray access, how the board was wrong after it
+ABOUT_RESULTS = frozenset({Kind.WRONG_RESULT, Kind.WRONG_PRINT})
+SLOW = frozenset({Kind.HANG, Kind.MEMORY_LIMIT})  # each takes seconds to show
 
 
 class Occurrence(NamedTuple):
-    """A symptom after the last of `calls`."""
+    """A mistake in the last of `calls`."""
 
-    symptom: Symptom
+    mistake: Mistake
     case: Case
     calls: Game
     assisted: frozenset[int] = frozenset()  # calls whose right result was put into the fields

@@ -9,88 +9,106 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tetris.homework.judge.cases import Case, Expected
-from tetris.homework.judge.occurrence import Occurrence, Symptom
+from tetris.homework.judge.occurrence import ABOUT_RESULTS, SLOW, Occurrence
 from tetris.homework.judge.one_call import judge
-from tetris.homework.runner.driver import Driver
-from tetris.homework.runner.edition import Duties
+from tetris.homework.runner.program import Program
 from tetris.homework.runner.repair import Repairer, spare_cells
-from tetris.memory.model.kinds import Kind
-from tetris.memory.model.outcome import Access, Outcome
+from tetris.memory.model.mistake import Cause, Kind, Mistake
+from tetris.memory.model.outcome import Outcome
 from tetris.memory.model.snapshot import Columns, Snapshot
-from tetris.script.calls import Method
+from tetris.script.calls import Call, Method
 
-_SLOW = (Kind.HANG, Kind.MEMORY_LIMIT)
-_HARMLESS = (Kind.WRONG_RESULT, Kind.WRONG_PRINT, Kind.LEAK)
+_LEAVE_THE_BOARD_RIGHT = ABOUT_RESULTS | {Kind.LEAK}
 _MOMENTS = 3_000  # of one call
 _MOST_RESTARTS = 3  # by one case
 
 
 class JudgedCall(NamedTuple):
+    """What a call should do, what it did, and the mistakes in that."""
+
     expected: Expected
     outcome: Outcome | None  # None if the call could not be made
-    symptoms: list[Symptom]
+    mistakes: list[Mistake]
     assisted: frozenset[int]  # the earlier calls that were put right
 
     def occurrences(self, so_far: Sequence[Expected], graded: bool = True) -> list[Occurrence]:
         calls, case = tuple([each.call for each in so_far]), self.expected.case
-        return [Occurrence(each, case, calls, self.assisted, graded) for each in self.symptoms]
+        return [Occurrence(each, case, calls, self.assisted, graded) for each in self.mistakes]
 
 
 class Referee:
-    def __init__(self, driver: Driver, edition: Duties) -> None:
-        self._driver, self._edition, self._repairer = driver, edition, Repairer(driver)
+    """Plays one submission's games, and gives up on the cases that would take too long."""
+
+    def __init__(self, program: Program) -> None:
+        self._player, self._duties = program.player, program.duties
+        self._repairer = Repairer(program.player)
         self._abandoned: set[Case] = set()  # lost already, and too slow to go on with
         self._restarts = Counter[Case]()
         # Until something goes wrong, a whole game is sent at once.
-        self._hopeful = edition.wanted <= edition.offered
+        self._is_hopeful = self._duties.wanted <= self._duties.offered
 
     def play(
         self, game: Sequence[Expected], *, every: bool = False, recorded: int = 0
     ) -> Iterator[JudgedCall]:
         """With `every`, abandoned cases are played too. So many last calls are `recorded`."""
-        driver, edition = self._driver, self._edition
-        driver.begin()
+        self._player.begin()
         self._repairer.forget()
+        calls = [self._duties.as_sent(each.call) for each in game]
+        ahead = self._player.play(calls) if self._is_hopeful and not recorded else None
         assisted = frozenset[int]()
         right: Mapping[str, Columns] | None = None  # what must be put in before the next call
-        calls = [edition.as_sent(each.call) for each in game]
-        ahead = driver.play(calls) if self._hopeful and not recorded else None
         for number, expected in enumerate(game):
-            outcome, symptoms = None, []
-            worthwhile = every or expected.case not in self._abandoned
-            playable = worthwhile and expected.call.method in edition.offered
-            if playable and (right is None or self._repairer.put_right(right)):
+            outcome = None
+            if self._is_playable(expected, every) and self._put_right(right):
                 if number >= len(game) - recorded:
-                    driver.record(_MOMENTS)
-                outcome = next(ahead or driver.play([calls[number]]))
-                if outcome.call is not expected.call:
-                    outcome = outcome._replace(call=expected.call)
-                symptoms = judge(expected, outcome)
-            yield JudgedCall(expected, outcome, symptoms, assisted)
+                    self._player.record(_MOMENTS)
+                outcome = _as_asked(
+                    next(ahead or self._player.play([calls[number]])), expected.call
+                )
+            mistakes = judge(expected, outcome) if outcome else []
+            yield JudgedCall(expected, outcome, mistakes, assisted)
             right = None
-            if outcome is None or (symptoms and _needs_repair(outcome, symptoms)):
+            if _needs_repair(outcome, mistakes):
                 right, assisted = expected.after, assisted | {number}
-                ahead, self._hopeful = None, False
-                if outcome:
-                    self._repairer.study(outcome)
-                    self._note_cost(expected.case, outcome)
+                ahead, self._is_hopeful = None, False
+                self._learn_from(expected.case, outcome)
 
-    def _note_cost(self, case: Case, outcome: Outcome) -> None:
-        self._restarts[case] += not self._driver.is_running
-        if self._restarts[case] >= _MOST_RESTARTS or any(f.kind in _SLOW for f in outcome.faults):
+    def _is_playable(self, expected: Expected, every: bool) -> bool:
+        is_offered = expected.call.method in self._duties.offered
+        return is_offered and (every or expected.case not in self._abandoned)
+
+    def _put_right(self, boards: Mapping[str, Columns] | None) -> bool:
+        return boards is None or self._repairer.put_right(boards)
+
+    def _learn_from(self, case: Case, outcome: Outcome | None) -> None:
+        if outcome is None:
+            return
+        self._repairer.study(outcome)
+        if not self._player.is_running:
+            self._restarts[case] += 1
+        was_slow = any(mistake.kind in SLOW for mistake in outcome.mistakes)
+        if was_slow or self._restarts[case] >= _MOST_RESTARTS:
             self._abandoned.add(case)
 
 
-def _needs_repair(outcome: Outcome, symptoms: list[Symptom]) -> bool:
-    if outcome.after is None or any(fault.access is Access.WRITE for fault in outcome.faults):
+def _as_asked(outcome: Outcome, call: Call) -> Outcome:
+    """A game's `destroy` may have been sent as the destructor."""
+    return outcome if outcome.call is call else outcome._replace(call=call)
+
+
+def _needs_repair(outcome: Outcome | None, mistakes: list[Mistake]) -> bool:
+    if outcome is None:
         return True
-    if any(symptom.spoils and symptom.kind not in _HARMLESS for symptom in symptoms):
+    if not mistakes:
+        return False
+    if not outcome.returned or any(each.cause is Cause.STRAY_WRITE for each in outcome.mistakes):
+        return True
+    if any(each.spoils and each.kind not in _LEAVE_THE_BOARD_RIGHT for each in mistakes):
         return True
     # An array that failed to shrink holds stale cells, which would mislead later calls. But
     # code that always keeps spare cells may rely on them.
-    before = outcome.before.get(outcome.call.board, Snapshot())
     return (
         outcome.call.method == Method.REMOVE_FULL_ROWS
-        and any(symptom.kind is Kind.OVERSIZED_ARRAY for symptom in symptoms)
-        and not spare_cells(before)
+        and any(each.kind is Kind.OVERSIZED_ARRAY for each in mistakes)
+        and not spare_cells(outcome.before.get(outcome.call.board, Snapshot()))
     )

@@ -16,18 +16,23 @@ from typing import NamedTuple
 
 from tetris.homework.assignment import POINTS, Area
 from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Orientation
-from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES, Symptom, Variety
+from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES
+from tetris.memory.model.mistake import Mistake, Variety
 
 _METHOD_AREAS = tuple(dict.fromkeys(AREA_OF_METHOD.values()))
 
 
 class Standing(StrEnum):
+    """How a class does with one piece at one rotation."""
+
     RIGHT = "right"
     WRONG = "wrong"
     NOT_WRITTEN = "not written"
 
 
 class Credit(NamedTuple):
+    """What one area earns."""
+
     points: float
     most: float
     cases_passed: int = 0
@@ -36,34 +41,48 @@ class Credit(NamedTuple):
 
 @dataclass(slots=True)
 class Marks:
+    """How all the calls of one case have gone so far."""
+
     right: bool = True
     exact: bool = True
     safe: bool = True
     written: bool = False
 
     def earns(self, area: Area) -> bool:
-        return self.right and {Area.SIZES: self.exact, Area.SAFETY: self.safe}.get(area, True)
+        if area is Area.SIZES:
+            return self.right and self.exact
+        if area is Area.SAFETY:
+            return self.right and self.safe
+        return self.right
 
 
 class Scorecard:
+    """Collects the marks of each case, and works out the points."""
+
     def __init__(self, strict: bool = False) -> None:
         self.cases: dict[Case, Marks] = defaultdict(Marks)
         self._forgiven = frozenset() if strict else NOTES
 
-    def record(self, case: Case, symptoms: Iterable[Symptom] | None) -> None:
+    def record(self, case: Case, mistakes: Iterable[Mistake] | None) -> None:
         """None is for a call that could not be made."""
         marks = self.cases[case]
-        if symptoms is None:
+        if mistakes is None:
             marks.right = False
             return
         written = True
-        for symptom in symptoms:
-            if symptom.kind not in self._forgiven:
-                marks.right &= not symptom.spoils
-                marks.exact &= symptom.kind not in ABOUT_SIZES
-                marks.safe &= symptom.kind not in ABOUT_SAFETY
-                written &= symptom.variety is not Variety.NOTHING_DONE
-        marks.written |= written
+        for mistake in mistakes:
+            if mistake.kind in self._forgiven:
+                continue
+            if mistake.spoils:
+                marks.right = False
+            if mistake.kind in ABOUT_SIZES:
+                marks.exact = False
+            if mistake.kind in ABOUT_SAFETY:
+                marks.safe = False
+            if mistake.variety is Variety.NOTHING_DONE:
+                written = False
+        if written:
+            marks.written = True
 
     def orientations(self) -> dict[Orientation, Standing]:
         found = defaultdict(list)
@@ -90,15 +109,16 @@ class Scorecard:
         return Credit(_rounded(most, share, points), most, passed, len(self.cases))
 
     def _passes(self, part: Area, area: Area) -> list[bool]:
+        """Whether each case of the methods in `part` earns its share of `area`.
+
+        An empty remove_full_rows() is right whenever no row is full. It earns nothing for that
+        until it also passes a case in which a row goes.
+        """
         cases = {case: marks for case, marks in self.cases.items() if case.area is part}
-        # Doing nothing when nothing is to be done counts once the method does something right.
-        working = {
-            case.method for case, marks in cases.items() if marks.earns(area) and not case.idle
-        }
-        working |= {case.method for case in cases} - {
-            case.method for case in cases if not case.idle
-        }
-        return [marks.earns(area) and case.method in working for case, marks in cases.items()]
+        busy = {case: marks for case, marks in cases.items() if not case.idle}
+        working = {case.method for case, marks in busy.items() if marks.earns(area)}
+        idling = {case.method for case in busy} - working
+        return [marks.earns(area) and case.method not in idling for case, marks in cases.items()]
 
 
 def _rounded(most: float, share: Fraction, points: Mapping[Area, float]) -> float:
@@ -106,9 +126,10 @@ def _rounded(most: float, share: Fraction, points: Mapping[Area, float]) -> floa
     if share == 1:
         return most
     total = sum(points.values())
-    steps = 1 if total >= 100 else 10 if total >= 10 else 100
-    earned = floor(Fraction(str(most)) * share * steps)
-    return earned if steps == 1 else earned / steps
+    if total >= 100:
+        return floor(Fraction(str(most)) * share)
+    steps = 10 if total >= 10 else 100  # to a point
+    return floor(Fraction(str(most)) * share * steps) / steps
 
 
 def _standing(marks: list[Marks]) -> Standing:

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 from tetris.errors import FormatError, quoted
 from tetris.homework.assignment import Assignment
-from tetris.homework.judge import games as sequences
+from tetris.homework.judge import games
 from tetris.homework.judge.findings import Severity
 from tetris.homework.judge.occurrence import NOTES
-from tetris.memory.model.kinds import Kind
+from tetris.memory.model.mistake import Kind
 
 
 class Settings(NamedTuple):
+    """The assignment, and the options of this run."""
+
     assignment: Assignment
     seed: int
     pieces: str  # the required ones that are played
@@ -37,7 +39,10 @@ def settings_from(
         for listed in (assignment.pieces, assignment.extra_credit_pieces)
     )
     if not required or not letters <= set(known):
-        hint = "; for the square, use the letter O" if "0" in letters else ""
-        hint = "; one at least must be a required piece" if extra and not required else hint
+        hint = ""
+        if extra and not required:
+            hint = "; one at least must be a required piece"
+        elif "0" in letters:
+            hint = "; for the square, use the letter O"
         raise FormatError(f"--pieces takes letters from {known}, not {quoted(pieces)}{hint}")
-    return Settings(assignment, seed, required, extra, strict, sequences.RANDOM_GAMES)
+    return Settings(assignment, seed, required, extra, strict, games.RANDOM_GAMES)

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from tetris.homework.judge.occurrence import Occurrence
-from tetris.memory.model.kinds import Kind
-from tetris.script.calls import Call, Method
+from tetris.homework.judge.occurrence import SLOW, Occurrence
+from tetris.script.calls import WIDTH_CHANGES, Call, Method
 from tetris.script.legal import Game, Repertoire
 
 _ATTEMPTS = 250  # a count and not a time, so that the same seed gives the same report
@@ -23,7 +22,8 @@ def shrink(
             continue
         tried.add(game)
         if (found := find_again(game)) and (occurrence.assisted or not found.assisted):
-            slow += found.symptom.kind in (Kind.HANG, Kind.MEMORY_LIMIT)
+            if found.mistake.kind in SLOW:
+                slow += 1
             occurrence, candidates = found, _simpler(found.calls)
     return occurrence
 
@@ -47,7 +47,7 @@ def _simpler(game: Game) -> Iterator[list[Call]]:
         without = calls[:index] + calls[index + 1 :]
         # A width change can go if the board starts at the width that it gave.
         for growth, shift in ((1, 0), (1, 1), (-1, 0), (-1, -1)):
-            if "column" in calls[index].method:
+            if calls[index].method in WIDTH_CHANGES:
                 yield _reframed(without[:index], growth, shift) + without[index:]
         for other in range(index + 1, last - 1):
             yield without[:other] + without[other + 1 :]
@@ -61,9 +61,13 @@ def _simpler(game: Game) -> Iterator[list[Call]]:
 
 
 def _reframed(calls: list[Call], growth: int, shift: int) -> list[Call]:
-    def moved(call: Call) -> Call:
-        changes: dict[str, int] = {Method.NEW: growth, Method.ADD_PIECE: shift}
-        change = changes.get(call.method)
-        return call._replace(args=(*call.args[:-1], call.args[-1] + change)) if change else call
-
-    return [moved(call) for call in calls]
+    """The same calls on a board that is wider by `growth`, with the pieces moved by `shift`."""
+    moved = []
+    for call in calls:
+        if call.method == Method.NEW:
+            call = call._replace(args=(call.args[0] + growth,))
+        elif call.method == Method.ADD_PIECE:
+            piece, rotation, column = call.args
+            call = call._replace(args=(piece, rotation, column + shift))
+        moved.append(call)
+    return moved

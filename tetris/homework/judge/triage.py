@@ -1,107 +1,209 @@
-"""Sort occurrences into mistakes: each is reported once, and none hides another."""
+"""Sort occurrences into findings, so that each cause is reported once and none hides another.
+
+First each occurrence gets a *signature*, and those with the same one belong together. Then some
+are recognised as *consequences*, and join the finding that explains them. Each step is a list
+of rules.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from tetris.homework.judge.occurrence import NOTES, Occurrence, Variety
-from tetris.memory.model.kinds import Kind
-from tetris.memory.model.outcome import Access, SourceLine
+from tetris.homework.judge.cases import Case
+from tetris.homework.judge.occurrence import ABOUT_RESULTS, NOTES, SLOW, Occurrence
+from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
+from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import Site
 
 LineOf: TypeAlias = Callable[[Site], SourceLine | None]
+Signature: TypeAlias = Hashable
 
-# A piece that lands too low gets an array too short for the cells that are copied into it.
-_SUNKEN = (Kind.OVERWRITES_SQUARE, Kind.LANDS_TOO_LOW)
-# One bad pointer or index can read outside an array, or through null, as the board has it.
-_BAD_ADDRESS = (Access.READ, Access.WRITE, "null", "unset", "signal")
-# One orientation goes wrong in one way, however it shows. The first that is seen names it.
-_PLACEMENTS = (Kind.WRONG_SHAPE, *_SUNKEN, Kind.LANDS_TOO_HIGH, Kind.WRONG_SQUARES)
-_RANKS = {kind: rank for rank, kind in enumerate(Kind)}
-
-
-def signature(occurrence: Occurrence, line_of: LineOf) -> Hashable:
-    """Sightings with one signature are one mistake."""
-    symptom, case = occurrence.symptom, occurrence.case
-    kind = symptom.kind
-    if kind in (Kind.HANG, Kind.MEMORY_LIMIT):  # where it is stopped is a matter of chance
-        return Kind.HANG, case.method
-    if symptom.cause in _BAD_ADDRESS and (line := line_of(symptom.site)):
-        return line
-    if symptom.cause is not None:
-        return kind, symptom.cause, line_of(symptom.site) or case.method
-    if kind in NOTES:
-        return Kind.SPARE_CAPACITY if kind is Kind.RESIZED_IN_PLACE else kind
-    if kind in (Kind.WRONG_RESULT, Kind.WRONG_PRINT):
-        return kind, case.method
-    # A method that never removes a row and one that misses some are the same to their author.
-    variety = symptom.variety if case.orientation else Variety.PLAIN
-    return kind, variety, case.area
+_BAD_ADDRESS = (
+    *(Cause.STRAY_READ, Cause.STRAY_WRITE),
+    *(Cause.NULL_POINTER, Cause.UNSET_POINTER, Cause.SIGNAL),
+)
+_TOO_LOW = (Kind.OVERWRITES_SQUARE, Kind.LANDS_TOO_LOW)
+_MISPLACED = (Kind.WRONG_SHAPE, *_TOO_LOW, Kind.LANDS_TOO_HIGH, Kind.WRONG_SQUARES)
+_MOST_TELLING_FIRST = (*_MISPLACED, Kind.WRONG_ROWS)
+_REPORT_ORDER = {kind: rank for rank, kind in enumerate(Kind)}
 
 
-def mistakes(occurrences: list[Occurrence], line_of: LineOf) -> list[list[Occurrence]]:
-    """Each mistake's occurrences. Those that show it best come first, its consequences after."""
+# Signatures. The first rule that gives one counts. `line` is where the code was caught.
+
+
+def _hangs_go_by_method(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
+    """Example: an endless loop is stopped at line 40 in one game, and at 41 in the next."""
+    return (Kind.HANG, case.method) if mistake.kind in SLOW else None
+
+
+def _bad_addresses_go_by_line(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
+    """Example: `data[c][row]` reads past a short column, and through null for an empty one."""
+    return line if mistake.cause in _BAD_ADDRESS else None
+
+
+def _caught_go_by_cause(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
+    """Example: a KeyError and a ZeroDivisionError are two findings, even on one line."""
+    if not mistake.is_caught:
+        return None
+    return mistake.kind, mistake.cause, mistake.exception, line or case.method
+
+
+def _notes_go_by_kind(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
+    """Example: `append`, in any method, resizes in place and leaves spare room: one habit."""
+    if mistake.kind is Kind.RESIZED_IN_PLACE:
+        return Kind.SPARE_CAPACITY
+    return mistake.kind if mistake.kind in NOTES else None
+
+
+def _results_go_by_method(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
+    """Example: wrong answers from `count_squares` and from `get_width` are two findings."""
+    return (mistake.kind, case.method) if mistake.kind in ABOUT_RESULTS else None
+
+
+def _drops_go_by_variety(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
+    """Example: a T that is not written yet and an L of the wrong shape are two findings."""
+    return (mistake.kind, mistake.variety, case.area) if case.orientation else None
+
+
+def _the_rest_goes_by_area(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
+    """Example: a leak in `remove_left_column` and one in `remove_right_column` are one finding."""
+    return mistake.kind, case.area
+
+
+_SIGNATURE_RULES = (
+    _hangs_go_by_method,
+    _bad_addresses_go_by_line,
+    _caught_go_by_cause,
+    _notes_go_by_kind,
+    _results_go_by_method,
+    _drops_go_by_variety,
+    _the_rest_goes_by_area,
+)
+
+
+def signature(occurrence: Occurrence, line_of: LineOf) -> Signature:
+    mistake, case = occurrence.mistake, occurrence.case
+    line = line_of(mistake.site) if mistake.is_caught else None
+    return next(found for rule in _SIGNATURE_RULES if (found := rule(mistake, case, line)))
+
+
+# Consequences. If any rule holds, the occurrence follows from its *lead*: the way in which the
+# same orientation of a piece, or else the same method, leaves wrong squares.
+
+
+class _Suspect(NamedTuple):
+    """An occurrence that may be only a consequence of its lead."""
+
+    mistake: Mistake
+    case: Case
+    lead: Kind
+    stands_alone: bool  # its signature is also seen where the board is right
+    is_rare: bool  # its signature is seen less than half as often as the lead's
+
+
+def _overrun_of_a_low_piece(suspect: _Suspect) -> bool:
+    """Example: a Z lands too low, so its new array is too short for the cells copied into it."""
+    mistake = suspect.mistake
+    is_overrun = mistake.is_caught and mistake.kind is Kind.OUT_OF_BOUNDS
+    return is_overrun and suspect.lead in _TOO_LOW and not suspect.stands_alone
+
+
+def _stray_read_only_on_wrong_boards(suspect: _Suspect) -> bool:
+    """Example: the wrong row is removed, and in some games that row lies above a column's top."""
+    mistake = suspect.mistake
+    return mistake.spoils and mistake.beside is not None and not suspect.stands_alone
+
+
+def _wrong_count_on_a_lucky_board(suspect: _Suspect) -> bool:
+    """Example: too many rows go, and once in a while the board ends right, but not the count."""
+    is_result = suspect.mistake.kind is Kind.WRONG_RESULT
+    return is_result and suspect.lead is Kind.WRONG_ROWS and suspect.is_rare
+
+
+def _one_orientation_goes_wrong_one_way(suspect: _Suspect) -> bool:
+    """Example: a T at 90 has the wrong shape, so among other squares it lands too high as well."""
+    return suspect.case.orientation is not None and _is_misplacement(suspect.mistake)
+
+
+_CONSEQUENCE_RULES = (
+    _overrun_of_a_low_piece,
+    _stray_read_only_on_wrong_boards,
+    _wrong_count_on_a_lucky_board,
+    _one_orientation_goes_wrong_one_way,
+)
+
+
+def _follows_elsewhere_too(suspect: _Suspect) -> bool:
+    """Whether a consequence is taken for one also in orientations where its lead went unseen.
+
+    Example: a Z lands too low and overruns at line 61. An S overruns there too, and every game
+    of it ends in that overrun before its landing shows.
+    """
+    is_vague = suspect.mistake.is_caught or suspect.mistake.kind is Kind.WRONG_SQUARES
+    return is_vague and suspect.lead in _TOO_LOW
+
+
+def grouped(occurrences: list[Occurrence], line_of: LineOf) -> list[list[Occurrence]]:
+    """Each finding's occurrences. Those that show it best come first, its consequences after."""
     signatures = [signature(occurrence, line_of) for occurrence in occurrences]
-    names = _names(occurrences, signatures)
-    # A fault that is also seen beside a right board is a mistake of its own.
-    unprovoked = {
-        key
-        for (symptom, *_), key in zip(occurrences, signatures, strict=True)
-        if not symptom.spoils and not symptom.beside
-    }
-    counts = Counter(signatures)
-    # What is a consequence in one orientation is taken for one where its cause went unseen.
-    causes: dict[Hashable, Hashable] = {}
-    explained = []
-    for occurrence, key in zip(occurrences, signatures, strict=True):
-        symptom = occurrence.symptom
-        kind, name = names.get(_scope(occurrence), (None, key))
-        if symptom.cause is not None:
-            overrun = symptom.kind is Kind.OUT_OF_BOUNDS and kind in _SUNKEN
-            misled = symptom.spoils and symptom.beside is not None
-            follows = (overrun or misled) and key not in unprovoked
-        elif symptom.kind is Kind.WRONG_RESULT:  # removing the wrong rows can end right, by luck
-            follows = kind is Kind.WRONG_ROWS and 2 * counts[key] < counts[name]
+    own: dict[Signature, list[Occurrence]] = defaultdict(list)
+    consequences: dict[Signature, list[Occurrence]] = defaultdict(list)
+    findings = _findings_of(occurrences, signatures)
+    for occurrence, its_own, finding in zip(occurrences, signatures, findings, strict=True):
+        if finding == its_own:
+            own[finding].append(occurrence)
         else:
-            follows = bool(occurrence.case.orientation) and _is_placement(occurrence)
-        explained.append(name if follows else key)
-        vague = symptom.cause is not None or symptom.kind is Kind.WRONG_SQUARES
-        if follows and name != key and vague and kind in _SUNKEN:
-            causes[key] = name
-    own: dict[Hashable, list[Occurrence]] = defaultdict(list)
-    following: dict[Hashable, list[Occurrence]] = defaultdict(list)
-    for occurrence, key, name in zip(occurrences, signatures, explained, strict=True):
-        name = causes.get(name, name)
-        (own if name == key else following)[name].append(occurrence)
-    groups = [sorted(own[key], key=_rank) + following[key] for key in own]
-    return sorted(groups, key=lambda group: _rank(group[0]))
+            consequences[finding].append(occurrence)
+    groups = [sorted(own[finding], key=_report_order) + consequences[finding] for finding in own]
+    return sorted(groups, key=lambda group: _report_order(group[0]))
 
 
-def _rank(occurrence: Occurrence) -> int:
-    return _RANKS[occurrence.symptom.kind]
-
-
-def _scope(occurrence: Occurrence) -> Hashable:
-    return occurrence.case.orientation or occurrence.case.method
-
-
-def _is_placement(occurrence: Occurrence) -> bool:
-    symptom = occurrence.symptom
-    return symptom.kind in _PLACEMENTS and symptom.variety is not Variety.WRONG_LETTER
-
-
-def _names(
-    occurrences: list[Occurrence], signatures: list[Hashable]
-) -> dict[Hashable, tuple[Kind, Hashable]]:
-    """For each orientation or method that leaves wrong squares by itself, how it goes wrong."""
-    ranks = {kind: rank for rank, kind in enumerate((*_PLACEMENTS, Kind.WRONG_ROWS))}
-    candidates = defaultdict(list)
-    for occurrence, key in zip(occurrences, signatures, strict=True):
-        symptom = occurrence.symptom
-        if symptom.kind is Kind.WRONG_ROWS or _is_placement(occurrence):
-            # A piece that lands wholly on squares like its own seems to add nothing.
-            doubtful = symptom.variety is Variety.NOTHING_DONE
-            candidates[_scope(occurrence)].append(
-                ((doubtful, ranks[symptom.kind]), (symptom.kind, key))
+def _findings_of(occurrences: list[Occurrence], signatures: list[Signature]) -> list[Signature]:
+    """For each occurrence, the signature of the finding to which it belongs."""
+    signed = list(zip(occurrences, signatures, strict=True))
+    leads, counts = _leads(signed), Counter(signatures)
+    alone = {key for each, key in signed if not each.mistake.spoils and not each.mistake.beside}
+    findings, elsewhere = [], {}
+    for (mistake, case, *_), key in signed:
+        finding = key
+        if _scope(case) in leads:
+            lead, lead_key = leads[_scope(case)]
+            suspect = _Suspect(
+                mistake, case, lead, key in alone, 2 * counts[key] < counts[lead_key]
             )
-    return {scope: min(found, key=lambda each: each[0])[1] for scope, found in candidates.items()}
+            if key != lead_key and any(rule(suspect) for rule in _CONSEQUENCE_RULES):
+                finding = lead_key
+                if _follows_elsewhere_too(suspect):
+                    elsewhere[key] = lead_key
+        findings.append(finding)
+    return [elsewhere.get(finding, finding) for finding in findings]
+
+
+def _leads(signed: list[tuple[Occurrence, Signature]]) -> dict[Hashable, tuple[Kind, Signature]]:
+    """For each orientation or method that leaves wrong squares, its most telling mistake."""
+    candidates = [
+        (occurrence, key)
+        for occurrence, key in signed
+        if occurrence.mistake.kind is Kind.WRONG_ROWS or _is_misplacement(occurrence.mistake)
+    ]
+    leads: dict[Hashable, tuple[Kind, Signature]] = {}
+    for occurrence, key in sorted(candidates, key=lambda each: _vagueness(each[0].mistake)):
+        leads.setdefault(_scope(occurrence.case), (occurrence.mistake.kind, key))
+    return leads
+
+
+def _vagueness(mistake: Mistake) -> tuple[bool, int]:
+    # A piece that lands wholly on squares like its own seems to add nothing.
+    return mistake.variety is Variety.NOTHING_DONE, _MOST_TELLING_FIRST.index(mistake.kind)
+
+
+def _scope(case: Case) -> Hashable:
+    return case.orientation or case.method
+
+
+def _is_misplacement(mistake: Mistake) -> bool:
+    return mistake.kind in _MISPLACED and mistake.variety is not Variety.WRONG_LETTER
+
+
+def _report_order(occurrence: Occurrence) -> int:
+    return _REPORT_ORDER[occurrence.mistake.kind]

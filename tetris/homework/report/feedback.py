@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from tetris.files.styled import counted, plain
 from tetris.files.writer import replace_file
-from tetris.homework.intake.downloads import Submission
+from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.findings import TITLES, Report
 from tetris.homework.report import gradebook, text_report
 from tetris.homework.report.html_report import as_html
@@ -59,15 +59,15 @@ class Feedback:
             score = "" if report.score is None else f"{report.score:g}"
             yield (
                 f'<tr><td>{name}<td class="{"right" if report.passed else ""}">'
-                f'{gradebook.outcome(report)}{", late" * report.late}<td class="figure">{score}'
+                f'{report.result}{", late" * report.late}<td class="figure">{score}'
                 f"<td>{as_text(gradebook.main_findings(report))}"
             )
         yield "</table>"
 
 
 def _summary(reports: Sequence[Report]) -> Iterator[str]:
-    graded = [each for each in reports if gradebook.outcome(each) in ("passed", "failed")]
-    results = Counter(map(gradebook.outcome, reports))
+    graded = [each for each in reports if each.is_graded]
+    results = Counter(report.result for report in reports)
     told = ", ".join(f"{number:,} {result}" for result, number in results.most_common())
     yield f"<p>{counted(len(reports), 'submission')}: {told}.</p>"
     if not graded:

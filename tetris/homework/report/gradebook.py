@@ -5,24 +5,15 @@ import io
 from collections.abc import Iterable, Sequence
 
 from tetris.files.styled import visible
-from tetris.homework.intake.downloads import Student
+from tetris.homework.intake.submission import Student
 from tetris.homework.judge.findings import Report
 from tetris.homework.report.text_report import score_rows
-from tetris.memory.model.kinds import Kind
 
 _MAIN_FINDINGS = 5
 
 
-def outcome(report: Report) -> str:
-    if report.problem:
-        return "no grade"
-    if any(finding.kind is Kind.NO_SUBMISSION for finding in report.findings):
-        return "nothing to check"
-    return "passed" if report.passed else "failed"
-
-
 def main_findings(report: Report) -> str:
-    if outcome(report) in ("no grade", "nothing to check"):
+    if not report.is_graded:
         return report.problem or report.findings[0].detail
     kinds = list(dict.fromkeys(each.kind for each in (*report.errors, *report.findings)))
     more = [f"{len(kinds) - _MAIN_FINDINGS} more"] * (len(kinds) > _MAIN_FINDINGS)
@@ -57,7 +48,7 @@ def as_csv(reports: Sequence[Report]) -> str:
         for student in report.students or [Student(report.path)]:
             writer.writerow(
                 [
-                    *_as_text([*student, outcome(report)]),
+                    *_as_text([*student, report.result]),
                     *("" if report.problem else f"{each:g}" for each in figures),
                     *_as_text([main_findings(report), "late" * report.late, report.path]),
                 ]

@@ -65,8 +65,11 @@ def _finding(finding: Finding, report: Report) -> Iterator[str]:
     for block in filter(None, [quoted, statements, prints]):
         yield "<pre>" + "\n".join(map(as_text, block)) + "</pre>"
     if replay := finding.replay:
-        trace = [(traced, Place(n, 0, len(statements[n - 1]))) for traced, n in replay.trace]
-        last = trace[-1][0].recording
+        trace = [
+            traced._replace(place=Place(line, 0, len(statements[line - 1])))
+            for line, traced in replay.calls.items()
+        ]
+        last = trace[-1].recording
         assert last
         slide = len(last.frames) if replay.frame is None else replay.frame
         stepper = page("replay", statements, trace, Opening(len(trace) - 1, slide), report.sources)

@@ -1,52 +1,33 @@
 """From a student's files to a running class, in either language."""
 
+import subprocess
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from tetris.homework.runner.files import Files, suffix
-from tetris.homework.runner.process import MachineError
-from tetris.homework.runner.program import Program, Unrunnable
+from tetris.homework.assignment import Edition, Language
+from tetris.homework.runner.cpp import build as cpp
+from tetris.homework.runner.errors import MachineError
+from tetris.homework.runner.files import Files, language_of
+from tetris.homework.runner.program import Program
 from tetris.homework.runner.python import build as python
-from tetris.memory.model.kinds import Kind
-from tetris.memory.model.outcome import Fault
-from tetris.script.calls import Method
+
+_BUILDERS = {Language.CPP: cpp.build, Language.PYTHON: python.build}
 
 
 @contextmanager
-def running(files: Files, main: str, folder: Path, chatter: int | None = None) -> Iterator[Program]:
-    """`chatter` is a descriptor for what the student's code prints."""
+def running(
+    files: Files,
+    main: str,
+    folder: Path,
+    edition: Edition | None,
+    chatter: int = subprocess.DEVNULL,
+) -> Iterator[Program]:
+    """`main` holds the class, and `chatter` is a descriptor for what the student's code prints."""
     try:
-        program = _built(files, main, folder)
+        player, index = _BUILDERS[language_of(main)](files, main, folder, chatter)
     except OSError as error:
         raise MachineError(f"the files cannot be copied or built: {error.strerror}") from None
-    if chatter is not None:
-        program.driver.launch = program.driver.launch._replace(chatter=chatter)
-    with closing(program.driver) as driver:
-        greeting = driver.greet()
-        if isinstance(greeting, Fault):
-            before = "" if greeting.kind is Kind.NO_SUBMISSION else "Before any call, "
-            skipped = "".join(f" {remark}" for remark in _skipped(program))
-            detail = f"{before}{greeting.detail}.{skipped}"
-            refusal = Unrunnable(greeting.kind, detail, program.locate(greeting.site))
-            refusal.used = driver.used_files
-            raise refusal
-        methods = greeting["methods"].split()
-        program.methods = frozenset(Method.ASSIGN if each == "assign" else each for each in methods)
-        program.remarks += [*_skipped(program), *greeting.get("remarks", ())]
-        yield program
-
-
-def _built(files: Files, main: str, folder: Path) -> Program:
-    if suffix(main) == ".py":
-        return python.build(files, main, folder)
-    from tetris.homework.runner.cpp import build as cpp  # late, as Python needs none of it
-    from tetris.homework.runner.cpp import toolchain  # late, as Python needs none of it
-
-    return cpp.build(files, main, folder, toolchain.Toolchain(folder))
-
-
-def _skipped(program: Program) -> Iterator[str]:
-    for statement, reason in program.driver.skipped.items():
-        number, _, name = statement.partition(":")
-        yield f"The top-level code at {name}:{number} {reason}, so it is left out."
+    with closing(player):
+        player.load()
+        yield Program(player, index, player.duties(edition))

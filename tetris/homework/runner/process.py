@@ -11,16 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tetris.errors import TetrisError
+from tetris.homework.runner.errors import MachineError
 
 WINDOWS = sys.platform == "win32"
 _FILE_BLOCKS = 2**17  # of 512 bytes: 64 MiB in any one file
 _CPU_SECONDS = 900  # ends what would otherwise outlive us if we were killed outright
 _PASSED_ON = ("PATH", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR", "SYSTEMROOT")
-
-
-class MachineError(TetrisError):
-    """The machine, not the submission, stops the work. There is no grade."""
 
 
 @contextmanager
@@ -63,12 +59,11 @@ def start(
         # The shell stays, so that the program's parent is not us.
         script = f'trap : ALRM; {{ {limits}; }} 2>/dev/null; {prologue}; "$@"; exit $?'
         command = ["/bin/sh", "-c", script, "sh", *command]
-    return spawn(command, cwd=folder, env=environment, **{"stdin": subprocess.DEVNULL} | streams)
-
-
-def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    options: dict[str, Any] = {"stdin": subprocess.DEVNULL, "bufsize": 0} | streams
     try:
-        return subprocess.Popen(command, bufsize=0, start_new_session=not WINDOWS, **options)
+        return subprocess.Popen(
+            command, cwd=folder, env=environment, start_new_session=not WINDOWS, **options
+        )
     except OSError as error:
         raise MachineError(
             f"a process cannot start: {error.strerror}; is there a limit on processes or memory?"
@@ -104,35 +99,22 @@ def _end_strays(folder: Path) -> None:
                 os.kill(int(entry.name), signal.SIGKILL)
 
 
-def readable(pipes: Sequence[int], seconds: float) -> list[int]:
-    """The pipes that have something to read, or are closed."""
+def is_readable(pipe: int, seconds: float) -> bool:
+    """Whether a pipe has something to read, or is closed, within some seconds."""
     if sys.platform != "win32":
         import select
 
-        return select.select(pipes, [], [], seconds)[0]
+        return bool(select.select([pipe], [], [], seconds)[0])
     import _winapi
     import msvcrt
 
-    def ready(pipe: int) -> bool:
-        try:
-            return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe), 0)[0])
-        except OSError:
-            return True
-
     begun = time.perf_counter()
-    while not (found := list(filter(ready, pipes))):
-        waited = time.perf_counter() - begun
-        if waited >= seconds:
-            break
-        time.sleep(0.005 if waited > 0.05 else 0)
-    return found
-
-
-def resident_bytes(process: subprocess.Popen[bytes]) -> int:
-    """The memory of a process's whole group, by `ps`, for systems that ignore `ulimit`."""
     try:
-        listing = subprocess.check_output(["ps", "-A", "-o", "pgid=,rss="], text=True)
-    except (OSError, subprocess.SubprocessError):
-        return 0
-    rows = [text.split() for text in listing.splitlines()]
-    return 1024 * sum(int(row[1]) for row in rows if row[:1] == [str(process.pid)])
+        while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe), 0)[0]:
+            waited = time.perf_counter() - begun  # Windows cannot wait on a pipe by itself
+            if waited > seconds:
+                return False
+            time.sleep(0 if waited < 0.005 else 0.002)
+    except OSError:
+        pass
+    return True

@@ -9,38 +9,52 @@ A line holds commands, each ending in `;`. The next line is sent when all are an
 
 The answers are lines of JSON:
 
-    {"started": true}                     before any of the student's code runs
-    {"statement": place}                  Python: which top-level statement is running
-    {"methods": "add_piece ..."}          when the class is ready
-    {"at": place, "boards", "loose"}      a moment; without the last two if nothing changed
-    {"cut": true}                         no more moments follow
-    {"fault": kind, "detail", "at", ...}  the fields of a Fault
-    {"result", "boards", "lost"}          a call or a `put` has returned
-    {"end": status}                       it has not, and the rest of the line is dropped
-    {"machine": text}                     a limit of the machine stops the driver
+    {"started": true}                       before any of the student's code runs
+    {"statement": frame}                    Python: which top-level statement is running
+    {"methods": "add_piece ..."}            when the class is ready
+    {"at": site, "boards", "unattached"}    a moment; without the last two if nothing changed
+    {"cut": true}                           no more moments follow
+    {"mistake": kind, "cause", "at", ...}   the code is caught making a mistake
+    {"result", "boards", "leaks"}           a call or a `put` has returned
+    {"end": status}                         it has not, and the rest of the line is dropped
+    {"machine": text}                       a limit of the machine stops the driver
 
-A board and an array are lists of the fields of a Snapshot and a Array. A place is a list of
-frames, innermost first: addresses in C++, "line:file" in Python.
+Boards and arrays travel as lists, for speed; the functions below name their entries. A site is
+a list of the stack's frames, innermost first: addresses in C++, "line:file" in Python.
 """
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tetris.memory.model.kinds import Kind
-from tetris.memory.model.outcome import Access, Fault, Loose
-from tetris.memory.model.snapshot import Array, Snapshot, Status
+from tetris.memory.model.mistake import Cause, Kind, Mistake
+from tetris.memory.model.snapshot import Array, Site, Snapshot, Status
 from tetris.script.calls import Call, Method
 
+# Both drivers take their limits from here. A wrong board can be of any size, and a reply cannot.
 MOST_BOARDS, MOST_COLUMNS, MOST_CELLS = 64, 1000, 4000
+MEMORY_BYTES = 512 * 2**20
+
 _STATUS = {status.value: status for status in Status}
+_ASSIGN = "assign"  # `=` would not do as a name in C++
+
+
+def word_for(method: str) -> str:
+    return _ASSIGN if method == Method.ASSIGN else method
+
+
+def method_of(word: str) -> Method:
+    return Method.ASSIGN if word == _ASSIGN else Method(word)
 
 
 def call_command(call: Call, slots: Mapping[str, int]) -> str:
     method, args, name = call
+    if not args:
+        return f"{method} {slots[name]} - 0 0;"
     if method == Method.ADD_PIECE:
-        return f"{method} {slots[name]} {args[0]} {args[1] % 360} {args[2]};"
-    number = slots[call.original] if call.original else args[0] if args else 0
-    return f"{'assign' if method == Method.ASSIGN else method} {slots[name]} - {number} 0;"
+        piece, rotation, column = args
+        return f"{method} {slots[name]} {piece} {rotation % 360} {column};"
+    number = slots[call.original] if call.original else args[0]
+    return f"{word_for(method)} {slots[name]} - {number} 0;"
 
 
 def put_command(slot: int, heights: Sequence[int], arrays: Sequence[str], construct: bool) -> str:
@@ -48,40 +62,62 @@ def put_command(slot: int, heights: Sequence[int], arrays: Sequence[str], constr
     return f"put {slot} {construct:d} {len(heights)} {' '.join(columns)};"
 
 
-def block(raw: list[Any]) -> Array:
+def frames_of(site: Site) -> tuple[Site, ...]:
+    """An array's site is one frame by itself."""
+    if isinstance(site, tuple):
+        return site
+    return (site,) if site else ()
+
+
+def array_from(raw: list[Any]) -> Array:
     identity, size, capacity, cells, status, site = raw
     return Array(identity, size, capacity, cells, _STATUS[status], site)
 
 
-def snapshot(raw: list[Any]) -> Snapshot:
+def array_as_sent(array: Array | None) -> Sequence[Any] | None:
+    return array and array[:6]
+
+
+def snapshot_from(raw: list[Any]) -> Snapshot:
     width, heights_array, data_array, heights, columns, footprint = raw
     return Snapshot(
         width,
-        heights_array and block(heights_array),
-        data_array and block(data_array),
+        heights_array and array_from(heights_array),
+        data_array and array_from(data_array),
         {int(column): height for column, height in heights.items()},
-        {int(column): block(array) for column, array in columns.items()},
+        {int(column): array_from(array) for column, array in columns.items()},
         footprint,
     )
 
 
-def loose(raw: list[Any]) -> Loose:
-    array, numbers, pointers, name = raw
-    return Loose(
-        block(array),
-        None if numbers is None else tuple(numbers),
-        None if pointers is None else tuple([each and block(each) for each in pointers]),
-        name,
+def snapshot_as_sent(board: Snapshot) -> Sequence[Any]:
+    return (
+        board.width,
+        array_as_sent(board.heights_array),
+        array_as_sent(board.data_array),
+        board.heights,
+        {column: array_as_sent(array) for column, array in board.columns.items()},
+        board.footprint,
     )
 
 
-def fault(reply: Mapping[str, Any]) -> Fault:
-    return Fault(
-        Kind(reply["fault"]),
+def unattached_from(raw: list[Any]) -> Array:
+    """No board says what it holds, so it is read in each way that it can be."""
+    array, numbers, pointers, name = raw
+    return array_from(array)._replace(
+        numbers=None if numbers is None else tuple(numbers),
+        pointers=None if pointers is None else tuple([p and array_from(p) for p in pointers]),
+        name=name,
+    )
+
+
+def mistake_from(reply: Mapping[str, Any]) -> Mistake:
+    return Mistake(
+        Kind(reply["mistake"]),
         reply["detail"],
-        tuple(reply["at"]),
-        reply.get("cause", ""),
-        Access(reply["access"]) if "access" in reply else None,
-        reply.get("array"),
-        reply.get("index"),
+        array=reply.get("array"),
+        site=tuple(reply["at"]),
+        cause=Cause(reply["cause"]),
+        exception=reply.get("exception", ""),
+        entry=reply.get("index"),
     )

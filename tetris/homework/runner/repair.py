@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
-from tetris.homework.runner.driver import Driver
-from tetris.memory.model.outcome import Outcome, Snapshots
-from tetris.memory.model.snapshot import Columns, Snapshot
+from tetris.homework.runner.player import Player
+from tetris.memory.model.outcome import Outcome
+from tetris.memory.model.snapshot import Columns, Snapshot, Snapshots
 from tetris.script.calls import Method
 
 
 class Repairer:
-    def __init__(self, driver: Driver) -> None:
-        self._driver = driver
+    """Writes boards into a class's fields, in the shape that its own code leaves them in."""
+
+    def __init__(self, player: Player) -> None:
+        self._player = player
         self._habits: Snapshots = {}
         self._constructs = True  # the constructor can be trusted to return
 
@@ -25,7 +27,7 @@ class Repairer:
     def put_right(self, boards: Mapping[str, Columns]) -> bool:
         """In a new game, since a stray write may have spoilt the old one."""
         while True:
-            self._driver.begin()
+            self._player.begin()
             if all(self._put(name, columns) for name, columns in boards.items()):
                 return True
             if not self._constructs:
@@ -34,7 +36,7 @@ class Repairer:
 
     def _put(self, name: str, columns: Columns) -> bool:
         arrays = _padded(columns, self._habits.get(name))
-        return self._driver.put(name, list(map(len, columns)), arrays, self._constructs)
+        return self._player.put(name, list(map(len, columns)), arrays, self._constructs)
 
 
 def spare_cells(board: Snapshot) -> str:

@@ -23,14 +23,14 @@ from tetris.memory.draw.diagram import (
 )
 from tetris.memory.draw.story import Phase
 from tetris.memory.draw.window import Room, window
-from tetris.memory.model.events import EventKind, Held
-from tetris.memory.model.outcome import Role
-from tetris.memory.model.replay import Frame, Leak, Recording
-from tetris.memory.model.snapshot import Array, Field, Snapshot, Status
+from tetris.memory.model.events import EventKind
+from tetris.memory.model.outcome import Leak
+from tetris.memory.model.recording import Frame, Recording
+from tetris.memory.model.snapshot import Array, Field, Role, Snapshot, Status
 
 
 class Shelved(NamedTuple):
-    held: Held
+    held: Array
     state: State
     leak: Leak | None = None
     stray: int | None = None
@@ -41,7 +41,7 @@ class Scenery:
 
     def __init__(self, across: Room, up: Room) -> None:
         self._across, self._up = across, up
-        self._known: dict[int, Held] = {}  # as each was last seen, for drawing it once freed
+        self._known: dict[int, Array] = {}  # as each was last seen, for drawing it once freed
         self._leaks: dict[int, Leak] = {}
 
     def begin(self, recording: Recording) -> None:
@@ -60,13 +60,13 @@ class Scenery:
                 if held.role is not Role.COLUMN and self._is_ours(held):
                     self._place(identity, held)
 
-    def _is_ours(self, held: Held) -> bool:
+    def _is_ours(self, held: Array) -> bool:
         return held.owner is None or held.owner[0] == self._name
 
     def _offset(self, identity: int) -> int:
         return self._shift if identity in self._old else 0
 
-    def _place(self, identity: int, outer: Held) -> None:
+    def _place(self, identity: int, outer: Array) -> None:
         offset, span = self._offset(identity), self._span
         self._span = range(min(span.start, offset), max(span.stop, offset + len(outer.entries)))
         for index, entry in enumerate(outer.entries):
@@ -75,7 +75,7 @@ class Scenery:
 
     def lay_out(self, frame: Frame) -> tuple[Diagram, list[Shelved]]:
         self._known |= frame.memory.arrays
-        self._leaks |= {leak.held.array.identity: leak for leak in frame.leaks}
+        self._leaks |= {leak.array.identity: leak for leak in frame.leaks}
         self._frame = frame
         self._board = frame.memory.boards.get(self._name, Snapshot())
         self._touched = {event.array: event.indexes for event in frame.events}
@@ -121,7 +121,7 @@ class Scenery:
             for k in shown
             if k not in placed and k not in self._leaks
         ]
-        return diagram, shelf + [Shelved(k.held, State.RETAINED, k) for k in self._leaks.values()]
+        return diagram, shelf + [Shelved(k.array, State.RETAINED, k) for k in self._leaks.values()]
 
     def _shown(self) -> list[int]:
         """The live arrays, and the freed ones that this line frees, touches or still points to."""
@@ -130,7 +130,7 @@ class Scenery:
         pointers = [array for _, array in self._board.pointers()]
         others = [array.identity for array in pointers if array.status is not Status.WILD]
         others += [e.array or 0 for e in frame.events if e.kind is EventKind.FREE]
-        others += [frame.fault.array or 0] if frame.fault else []
+        others += [frame.mistake.array or 0] if frame.mistake else []
         return [identity for identity in dict.fromkeys(live + others) if identity in self._known]
 
     def _in_place(self, identity: int) -> bool:
@@ -157,7 +157,7 @@ class Scenery:
         return State.KEPT if identity in self._old else State.NEW
 
     def _stray(self, identity: int) -> int | None:
-        fault = self._frame.fault
+        fault = self._frame.mistake
         return (fault.entry or 0) if fault and fault.array == identity else None
 
     def _lane(self, position: int, identities: list[int]) -> Lane:
@@ -171,7 +171,7 @@ class Scenery:
         unnamed = "a local" if self._has_no_pointer(identity) else ""
         return Stack(
             state,
-            held.array.cells,
+            held.cells,
             self._touched.get(identity, ()),
             None if column is None or self._frame.source else self._board.height(column),
             names.get(state) or ("" if held.owner else held.name or unnamed),

@@ -5,11 +5,11 @@ from itertools import groupby
 
 from tetris.files.styled import Line, counted, joined, line, shortened
 from tetris.memory.draw import story
-from tetris.memory.model.events import Event, EventKind, Held, Memory
-from tetris.memory.model.kinds import Kind
-from tetris.memory.model.outcome import Fault, Role, SourceLine
-from tetris.memory.model.replay import Frame, Leak, Recording, TracedCall
-from tetris.memory.model.snapshot import AIR, RUBBISH, Array, Columns, Status
+from tetris.memory.model.events import Event, EventKind, Memory
+from tetris.memory.model.mistake import Kind, Mistake
+from tetris.memory.model.outcome import Leak, SourceLine
+from tetris.memory.model.recording import Frame, Recording, TracedCall
+from tetris.memory.model.snapshot import AIR, RUBBISH, Array, Columns, Role, Status
 
 _FAULTS = {
     Kind.OUT_OF_BOUNDS: "Out of bounds",
@@ -26,16 +26,16 @@ def at(source: SourceLine | None) -> str:
     return f"{source.file}:{source.line}" if source else "a line that was not recorded"
 
 
-def measured(held: Held) -> str:
+def measured(held: Array) -> str:
     nouns = {Role.COLUMN: "cell", Role.HEIGHTS: "number", Role.DATA: "pointer"}
-    return f"array of {counted(held.array.size, nouns[held.role])}"
+    return f"array of {counted(held.size, nouns[held.role])}"
 
 
-def _called(held: Held) -> str:
+def _called(held: Array) -> str:
     return str(held.owner[1]) if held.owner else held.name or f"the {measured(held)}"
 
 
-def fault_words(fault: Fault) -> str:
+def fault_words(fault: Mistake) -> str:
     return f"{_FAULTS.get(fault.kind, 'Crash')}: {fault.detail}."
 
 
@@ -50,10 +50,10 @@ def sentence(frame: Frame, earlier: Memory) -> str:
     for leak in frame.leaks[:1]:
         others = f", and so are {len(frame.leaks) - 1} more" if frame.leaks[1:] else ""
         parts.append(
-            f"Leak: the {measured(leak.held)} is never freed ({leak_words(leak)}){others}."
+            f"Leak: the {measured(leak.array)} is never freed ({leak_words(leak)}){others}."
         )
-    parts += [fault_words(frame.fault)] if frame.fault else []
-    stages = zip(("allocated", "freed"), frame.life, strict=False)
+    parts += [fault_words(frame.mistake)] if frame.mistake else []
+    stages = zip(("allocated", "freed"), (frame.allocated_at, frame.freed_at), strict=True)
     if life := [f"{verb} at {at(source)}" for verb, source in stages if source]:
         parts.append(f"That array was {joined(life)}.")
     return " ".join(parts) or "This line changes no array."
@@ -79,9 +79,9 @@ def _event_words(event: Event, earlier: Memory, memory: Memory) -> str:
     if event.kind is EventKind.ALLOCATE:
         name = f", which only {held.name} points to" if held.name and not held.owner else ""
         return f"Allocate an {measured(held)}{name}."
-    name, size = _called(held), earlier.arrays[event.array].array.size
-    if size != held.array.size:
-        return f"Resize {name} in place, from {size} to {held.array.size}."
+    name, size = _called(held), earlier.arrays[event.array].size
+    if size != held.size:
+        return f"Resize {name} in place, from {size} to {held.size}."
     index, entry = event.indexes[0], held.entries[event.indexes[0]]
     if event.indexes[1:]:
         return f"Write {len(event.indexes)} entries of {name}, from {index} to {event.indexes[-1]}."
@@ -119,7 +119,7 @@ def difference(actual: Columns, expected: Columns) -> str:
 
 def complaints(traced: TracedCall) -> list[str]:
     """What is wrong once a call has returned."""
-    found = [f"{breach.message}." for breach in story.faults(traced.change)[:2]]
+    found = [f"{mistake.detail}." for mistake in story.faults(traced.change)[:2]]
     if traced.expected is not None:
         found = [
             f"The board differs: {difference(traced.change.after.contents(), traced.expected)}.",
@@ -138,10 +138,10 @@ def closing(traced: TracedCall) -> str:
 def alarms(traced: TracedCall) -> Iterator[str]:
     """All that went wrong in a call, with its lines."""
     for frame in traced.recording.frames if traced.recording else ():
-        if frame.fault:
-            yield f"{fault_words(frame.fault)[:-1]} ({at(frame.source)})."
+        if frame.mistake:
+            yield f"{fault_words(frame.mistake)[:-1]} ({at(frame.source)})."
         for leak in frame.leaks:
-            yield f"Leak: an {measured(leak.held)}, {leak_words(leak)}."
+            yield f"Leak: an {measured(leak.array)}, {leak_words(leak)}."
     if traced.expected is not None:
         yield complaints(traced)[0]
     for index, words in traced.blames.items():
@@ -159,7 +159,9 @@ def listing(recording: Recording) -> list[Line]:
         busy, lambda each: (each[0].source, each[0].events[0][::2][:2])
     ):
         run = list(group)
-        words = sentence(run[0][0]._replace(leaks=(), fault=None, life=()), run[0][1])
+        words = sentence(
+            run[0][0]._replace(leaks=(), mistake=None, allocated_at=None, freed_at=None), run[0][1]
+        )
         more = f" And {counted(len(run) - 1, 'more entry', 'more entries')}." if run[1:] else ""
         lines.append(
             [(f"{at(source)}: ", "bold"), (shortened(source.text) if source else "", "dim")]

@@ -15,7 +15,7 @@ from tetris.memory.draw.narration import alarms
 from tetris.memory.draw.story import title, totals
 from tetris.memory.draw.window import Room
 from tetris.memory.model.change import Change
-from tetris.memory.model.replay import TracedCall
+from tetris.memory.model.recording import TracedCall
 
 MAX_STEPS = 200
 ACROSS, UP = Room(21, 24), Room(16, 24)

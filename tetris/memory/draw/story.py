@@ -7,8 +7,8 @@ from enum import IntEnum
 
 from tetris.files.styled import counted, joined, shortened
 from tetris.memory.model.change import Arrays, Change, cells_in
-from tetris.memory.model.kinds import Kind
-from tetris.memory.model.layout import Breach, breaches, sharing
+from tetris.memory.model.layout import layout_mistakes, shared_arrays
+from tetris.memory.model.mistake import Kind, Mistake
 from tetris.memory.model.snapshot import AIR, DATA, OUTER, RUBBISH, Field, Label
 from tetris.script.calls import CONSTRUCTORS, DEFINITIONS, Call, Method
 
@@ -33,14 +33,14 @@ def title(call: Call) -> str:
     return f"{call.board}{' = ' if call.method in CONSTRUCTORS else '.'}{text}"
 
 
-def faults(change: Change) -> list[Breach]:
+def faults(change: Change) -> list[Mistake]:
     """How the board breaks the layout after the call."""
     if not change.after.width and not change.after.data_array:  # destroyed
         return []
     boards = {change.call.board: change.after}
     if change.original and change.call.args[0] != change.call.board:
         boards = {change.call.args[0]: change.original} | boards
-    return breaches(change.after) + sharing(boards)
+    return layout_mistakes(change.after) + shared_arrays(boards)
 
 
 def ledger(change: Change) -> list[tuple[str, str]]:
@@ -55,7 +55,7 @@ def ledger(change: Change) -> list[tuple[str, str]]:
         ("retained", _listed(change.retained)),
         ("kept", _listed(change.kept) or "nothing"),
         ("live", f"{counted(cells_in(change.live), 'cell')}, {change.after.footprint:,} bytes"),
-        *(("wrong", breach.message) for breach in faults(change)[:_NAMED]),
+        *(("wrong", mistake.detail) for mistake in faults(change)[:_NAMED]),
     ]
     return [(name, text) for name, text in rows if text]
 
@@ -124,10 +124,12 @@ def _allocating(change: Change) -> str:
     rows = len(change.removed_rows)
     reason = f"{counted(rows, 'row')} must go, so allocate" if rows else "Allocate"
     start = f"{reason} {_spoken(change.allocated)}"
-    wrong = [breach for breach in breaches(change.after) if breach.label in change.allocated]
+    wrong = [
+        mistake for mistake in layout_mistakes(change.after) if mistake.label in change.allocated
+    ]
     if wrong:
-        first = min(wrong, key=lambda breach: breach.kind not in _SIZE_BREACHES)
-        return f"{start}. That is not an exact fit: {first.message}."
+        first = min(wrong, key=lambda mistake: mistake.kind not in _SIZE_BREACHES)
+        return f"{start}. That is not an exact fit: {first.detail}."
     return f"{start}: exactly the size needed."
 
 
@@ -141,7 +143,7 @@ def _copying(change: Change) -> str:
     if not parts:
         return ""
     if change.original:
-        apart = not any(breach.kind is Kind.SHARED_ARRAY for breach in faults(change))
+        apart = not any(mistake.kind is Kind.SHARED_ARRAY for mistake in faults(change))
         aim = ", so that the two boards share nothing" if apart else ""
         return f"Copy {joined(parts)} from {change.call.args[0]}{aim}."
     if not change.cells_copied:

@@ -1,6 +1,6 @@
 """What one call did to one board, as far as the snapshots before and after it prove."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -17,7 +17,10 @@ def cells_in(arrays: Arrays) -> int:
 
 @dataclass(frozen=True)
 class Change:
-    """Arrays are labelled as after the call, except those that the board dropped."""
+    """What one call did to one board.
+
+    Arrays are labelled as after the call, except those that the board dropped.
+    """
 
     call: Call
     before: Snapshot
@@ -99,7 +102,10 @@ class Change:
             rows = self.before.full_rows()
         elif self.call.method == Method.REMOVE_ROW:
             rows = [int(row) for row in self.call.args[:1]]
-        if not rows or (before := self.before.contents()) == (after := self.after.contents()):
+        if not rows:
+            return ()
+        before, after = self.before.contents(), self.after.contents()
+        if before == after:
             return ()
         left = [without_rows(cells, rows).rstrip(AIR) for cells in before]
         return rows if left == [cells.rstrip(AIR) for cells in after] else ()
@@ -153,11 +159,14 @@ class Change:
             return 0
         source, after, shift = self.source, self.after, self.source_shift
         span = range(max(0, shift), min(after.length(field), source.length(field) + shift))
-        old, new = (
-            board.heights
-            if field is Field.HEIGHTS
-            else {column: array.identity for column, array in board.columns.items()}
-            for board in (source, after)
-        )
+        old, new = _outer_entries(source, field), _outer_entries(after, field)
         occupied = new.keys() | {column + shift for column in old}
-        return len(span) - sum(c in span and new.get(c) != old.get(c - shift) for c in occupied)
+        differing = [c for c in occupied if c in span and new.get(c) != old.get(c - shift)]
+        return len(span) - len(differing)
+
+
+def _outer_entries(board: Snapshot, field: Field) -> Mapping[int, int | None]:
+    """The heights that are not zero, or the identities of the columns that are not null."""
+    if field is Field.HEIGHTS:
+        return board.heights
+    return {column: array.identity for column, array in board.columns.items()}

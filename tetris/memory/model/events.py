@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from tetris.memory.model.outcome import Loose, Role, Snapshots, SourceLine
-from tetris.memory.model.snapshot import DATA, HEIGHTS, Array, Field, Label, Snapshot
+from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.snapshot import OUTER, Array, Label, Owner, Role, Snapshot, Snapshots
 
 
 class EventKind(StrEnum):
+    """What a line can do to memory, in the order in which one line can do them."""
+
     ALLOCATE = "allocate"
     WRITE = "write"
     REPOINT = "repoint"
@@ -16,6 +18,8 @@ class EventKind(StrEnum):
 
 
 class Event(NamedTuple):
+    """One thing that a line did to one array, or to one of a board's own three fields."""
+
     kind: EventKind
     source: SourceLine | None
     array: int | None  # the array's identity, or None for a board's own field
@@ -25,81 +29,68 @@ class Event(NamedTuple):
     board: str = ""
 
 
-class Held(NamedTuple):
-    """A live array, wherever it hangs."""
-
-    role: Role
-    array: Array
-    entries: Sequence[str] | Sequence[int | None] | Sequence[Array | None]
-    owner: tuple[str, Label] | None = None  # the board that points to it, and where
-    name: str = ""  # of a local that points to it
-
-
 class Memory(NamedTuple):
+    """The boards, and every live array whether or not a board points to it."""
+
     boards: Snapshots
-    arrays: Mapping[int, Held]  # by identity
+    arrays: Mapping[int, Array]  # by identity, each with its role and its entries
 
 
-Roles: TypeAlias = Mapping[int, Role]
-
-
-def role_of(label: Label) -> Role:
-    return Role.COLUMN if label.is_column else Role(label.field)
-
-
-def memory_of(boards: Snapshots, loose: Sequence[Loose], roles: Roles) -> Memory:
-    """A loose array that has no role is not one of a board's, and is left out."""
-    arrays: dict[int, Held] = {}
+def memory_of(boards: Snapshots, unattached: Sequence[Array], roles: Mapping[int, Role]) -> Memory:
+    """An unattached array that has no role is not one of a board's, and is left out."""
+    arrays: dict[int, Array] = {}
     for name, board in boards.items():
         for label, array in board.arrays().items():
-            held = Held(role_of(label), array, _entries(board, label, array), (name, label))
-            arrays.setdefault(array.identity, held)
-    for array, numbers, pointers, name in loose:
+            arrays.setdefault(array.identity, _attached(array, board, Owner(name, label)))
+    for array in unattached:
         role = roles.get(array.identity)
-        readings = {Role.COLUMN: array.cells, Role.HEIGHTS: numbers, Role.DATA: pointers}
-        if role and (entries := readings[role]) is not None:
-            sized = array._replace(size=len(entries)) if role is not Role.COLUMN else array
-            arrays.setdefault(array.identity, Held(role, sized, entries, None, name))
+        if role is Role.COLUMN:
+            arrays.setdefault(array.identity, array)
+        elif role is not None:
+            entries = array.numbers if role is Role.HEIGHTS else array.pointers
+            if entries is not None:
+                arrays.setdefault(array.identity, array._replace(role=role, size=len(entries)))
     return Memory(boards, arrays)
 
 
-def _entries(
-    board: Snapshot, label: Label, array: Array
-) -> str | list[int | None] | list[Array | None]:
-    if label.is_column:
-        return array.cells
-    if label.field is Field.HEIGHTS:
-        return [board.height(column) for column in range(array.size)]
-    return [board.columns.get(column) for column in range(array.size)]
+def _attached(array: Array, board: Snapshot, owner: Owner) -> Array:
+    role, columns = owner.label.role, range(array.size)
+    if role is Role.HEIGHTS:
+        return array._replace(role=role, owner=owner, numbers=tuple(map(board.height, columns)))
+    if role is Role.DATA:
+        pointers = tuple(map(board.columns.get, columns))
+        return array._replace(role=role, owner=owner, pointers=pointers)
+    return array._replace(owner=owner)
 
 
 def events_between(old: Memory, new: Memory, source: SourceLine | None) -> list[Event]:
-    """In the order in which one line can do them."""
     events = []
-    for identity, held in new.arrays.items():
+    for identity, array in new.arrays.items():
         if identity not in old.arrays:
-            events.append(Event(EventKind.ALLOCATE, source, identity, held.array.size))
-        elif indexes := _changed(old.arrays[identity], held):
-            kind = EventKind.REPOINT if held.role is Role.DATA else EventKind.WRITE
+            events.append(Event(EventKind.ALLOCATE, source, identity, array.size))
+        elif indexes := _changed_entries(old.arrays[identity], array):
+            kind = EventKind.REPOINT if array.role is Role.DATA else EventKind.WRITE
             events.append(Event(kind, source, identity, indexes=indexes))
     for name, board in new.boards.items():
         if name in old.boards or board.width is not None or board.arrays():
             events += _field_events(name, old.boards.get(name), board, source)
     for identity in old.arrays.keys() - new.arrays.keys():
-        events.append(Event(EventKind.FREE, source, identity, old.arrays[identity].array.size))
+        events.append(Event(EventKind.FREE, source, identity, old.arrays[identity].size))
     order = list(EventKind)
     return sorted(events, key=lambda event: (order.index(event.kind), event.array or 0))
 
 
-def _target(entry: object) -> object:
+def _value(entry: object) -> object:
+    """A pointer stays the same when the cells that it leads to change."""
     return entry.identity if isinstance(entry, Array) else entry
 
 
-def _changed(old: Held, new: Held) -> tuple[int, ...]:
+def _changed_entries(old: Array, new: Array) -> tuple[int, ...]:
     if old.entries == new.entries:
         return ()
-    was, now = ([_target(entry) for entry in held.entries] for held in (old, new))
-    return tuple([n for n in range(max(len(was), len(now))) if was[n : n + 1] != now[n : n + 1]])
+    was, now = list(map(_value, old.entries)), list(map(_value, new.entries))
+    shorter, longer = sorted([len(was), len(now)])
+    return tuple([n for n in range(longer) if n >= shorter or was[n] != now[n]])
 
 
 def _field_events(
@@ -107,7 +98,11 @@ def _field_events(
 ) -> Iterator[Event]:
     if new.width != (old.width if old else None):
         yield Event(EventKind.WRITE, source, None, board=name)
-    for label in (HEIGHTS, DATA):
+    for label in OUTER:
         now = new.outer(label.field)
-        if _target(now) != _target(old.outer(label.field)) if old else now and now.usable:
+        if old:
+            is_repointed = _value(now) != _value(old.outer(label.field))
+        else:
+            is_repointed = now is not None and now.usable
+        if is_repointed:
             yield Event(EventKind.REPOINT, source, None, field=label, board=name)

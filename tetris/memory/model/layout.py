@@ -1,11 +1,19 @@
 """The rules of the exact-size layout. The trace, `audit` and the judge all ask here."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from tetris.files.styled import counted
-from tetris.memory.model.kinds import Kind
-from tetris.memory.model.snapshot import AIR, OUTER, Array, Field, Label, Snapshot, Status
+from tetris.memory.model.mistake import Kind, Mistake, mistake_at
+from tetris.memory.model.snapshot import (
+    AIR,
+    OUTER,
+    Array,
+    Field,
+    Label,
+    Snapshot,
+    Snapshots,
+    Status,
+)
 
 _UNUSABLE = {
     Status.FREED: (Kind.USE_AFTER_FREE, "points to freed memory"),
@@ -13,75 +21,76 @@ _UNUSABLE = {
 }
 
 
-class Breach(NamedTuple):
-    kind: Kind
-    label: Label | None  # None is the width
-    message: str
-    array: Array | None = None
-
-
-def breaches(board: Snapshot) -> list[Breach]:
+def layout_mistakes(board: Snapshot) -> list[Mistake]:
     """Every way in which one board's arrays differ from what its width and heights ask."""
     if board.width is None:
-        return [Breach(Kind.UNINITIALISED, None, "the width is not set to a number")]
-    found: list[Breach] = []
+        return [mistake_at(Kind.UNINITIALISED, None, "the width is not set to a number")]
+    found: list[Mistake] = []
     for label in OUTER:
-        if not _fits(outer := board.outer(label.field), board.width):
+        outer = board.outer(label.field)
+        if not _fits(outer, board.width):
             found += _misfits(label, outer, board.width)
-    slots, measured = board.length(Field.DATA), board.length(Field.HEIGHTS)
+    slots, heights = board.length(Field.DATA), board.length(Field.HEIGHTS)
     for column in sorted(board.heights.keys() | board.columns.keys()):
-        array = board.columns.get(column)
-        # Where `heights` is too short to say, the array stands as its own measure.
-        height = board.height(column) if column < measured or not array else array.size
-        if column < slots and not (array and _fits(array, height) and array.cells[-1] != AIR):
-            found += _column_breaches(column, array, height)
+        if column >= slots:
+            break
+        array, height = board.columns.get(column), board.height(column)
+        if array and column >= heights:
+            height = array.size  # `heights` is too short to say
+        is_right = array and _fits(array, height) and array.cells[-1] != AIR
+        if not is_right:
+            found += _column_mistakes(column, array, height)
     return found
 
 
 def _fits(array: Array | None, needed: int | None) -> bool:
     if array is None:
         return needed == 0
-    return array.usable and array.size == array.capacity == needed != 0
+    return array.usable and array.size > 0 and array.size == array.capacity == needed
 
 
-def _column_breaches(column: int, array: Array | None, height: int | None) -> Iterator[Breach]:
+def _column_mistakes(column: int, array: Array | None, height: int | None) -> Iterator[Mistake]:
     label = Label(Field.DATA, column)
     if height is None:
-        yield Breach(
-            Kind.UNINITIALISED, Label(Field.HEIGHTS, column), f"heights[{column}] is not set"
-        )
+        unset = Label(Field.HEIGHTS, column)
+        yield mistake_at(Kind.UNINITIALISED, unset, f"{unset} is not set")
         return
     yield from _misfits(label, array, height)
     if array and array.usable:
-        if AIR in (array.cells[-1:], array.cells[:height][-1:]):
-            yield Breach(Kind.AIR_ON_TOP, label, f"{label} has air on top", array)
-        if not array.size:
-            message = f"{label} is an array of no cells; it should be null"
-            yield Breach(Kind.EMPTY_ARRAY, label, message, array)
+        if array.cells.endswith(AIR) or array.cells[:height].endswith(AIR):
+            yield mistake_at(Kind.AIR_ON_TOP, label, f"{label} has air on top", array)
+        if array.size == 0:
+            detail = f"{label} is an array of no cells; it should be null"
+            yield mistake_at(Kind.EMPTY_ARRAY, label, detail, array)
 
 
-def _misfits(label: Label, array: Array | None, needed: int) -> Iterator[Breach]:
+def _misfits(label: Label, array: Array | None, needed: int) -> Iterator[Mistake]:
     measure = f"heights[{label.column}]" if label.is_column else "the width"
+    but = f"but {measure} is {needed}"
     if array is None:
-        yield Breach(Kind.UNDERSIZED_ARRAY, label, f"{label} is null, but {measure} is {needed}")
+        yield mistake_at(Kind.UNDERSIZED_ARRAY, label, f"{label} is null, {but}")
     elif not array.usable:
         kind, state = _UNUSABLE[array.status]
         if needed:
-            yield Breach(kind, label, f"{label} {state}, but {measure} is {needed}", array)
+            yield mistake_at(kind, label, f"{label} {state}, {but}", array)
         else:
-            yield Breach(Kind.STALE_POINTER, label, f"{label} should be null, but {state}", array)
+            detail = f"{label} should be null, but {state}"
+            yield mistake_at(Kind.STALE_POINTER, label, detail, array)
     else:
         if array.size != needed:
             kind = Kind.OVERSIZED_ARRAY if array.size > needed else Kind.UNDERSIZED_ARRAY
-            size = counted(array.size, *(("cell",) if label.is_column else ("entry", "entries")))
-            yield Breach(kind, label, f"{label} has {size}, but {measure} is {needed}", array)
+            if label.is_column:
+                size = counted(array.size, "cell")
+            else:
+                size = counted(array.size, "entry", "entries")
+            yield mistake_at(kind, label, f"{label} has {size}, {but}", array)
         if array.capacity > array.size:
-            message = f"{label} holds {array.size} but has room for {array.capacity}"
-            yield Breach(Kind.SPARE_CAPACITY, label, message, array)
+            detail = f"{label} holds {array.size} but has room for {array.capacity}"
+            yield mistake_at(Kind.SPARE_CAPACITY, label, detail, array)
 
 
-def sharing(boards: Mapping[str, Snapshot]) -> list[Breach]:
-    """Each array that a second pointer leads to, within one board or across several."""
+def shared_arrays(boards: Snapshots, smallest: int = 0) -> list[Mistake]:
+    """Each array of at least that size that a second pointer leads to, in one board or another."""
     identities = [
         array.identity
         for board in boards.values()
@@ -96,7 +105,7 @@ def sharing(boards: Mapping[str, Snapshot]) -> list[Breach]:
         for label, array in board.pointers():
             name = f"{board_name}.{label}" if len(boards) > 1 else str(label)
             owner = owners.setdefault(array.identity, name)
-            if owner != name and array.status is Status.LIVE:
-                message = f"{name} is the same array as {owner}"
-                found.append(Breach(Kind.SHARED_ARRAY, label, message, array))
+            if owner != name and array.status is Status.LIVE and array.size >= smallest:
+                detail = f"{name} is the same array as {owner}"
+                found.append(mistake_at(Kind.SHARED_ARRAY, label, detail, array))
     return found

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from tetris import text
 
+FIELDS = ("width", "heights", "data")
 AIR = " "
 # What a cell can hold that is neither air nor a square. The C++ driver fills memory with the
 # last three, so that rubbish says where it came from.
@@ -17,6 +18,16 @@ Site: TypeAlias = Hashable  # a place in a student's source, in its driver's own
 
 
 class Field(StrEnum):
+    """The two fields of a board that point to *outer* arrays, with an entry for each column."""
+
+    HEIGHTS = "heights"
+    DATA = "data"
+
+
+class Role(StrEnum):
+    """What an array is for."""
+
+    COLUMN = "column"
     HEIGHTS = "heights"
     DATA = "data"
 
@@ -31,6 +42,10 @@ class Label(NamedTuple):
     def is_column(self) -> bool:
         return self.column is not None
 
+    @property
+    def role(self) -> Role:
+        return Role.COLUMN if self.is_column else Role(self.field)
+
     def __str__(self) -> str:
         return f"{self.field}[{self.column}]" if self.is_column else str(self.field)
 
@@ -38,7 +53,16 @@ class Label(NamedTuple):
 HEIGHTS, DATA = OUTER = Label(Field.HEIGHTS), Label(Field.DATA)
 
 
+class Owner(NamedTuple):
+    """The board that points to an array, and from where."""
+
+    board: str
+    label: Label
+
+
 class Status(StrEnum):
+    """Whether what a pointer leads to may be used."""
+
     LIVE = "live"
     VALUE = "value"  # live and immutable, as a Python string is, so sharing it does no harm
     FREED = "freed"  # the pointer dangles
@@ -48,21 +72,46 @@ class Status(StrEnum):
 class Array(NamedTuple):
     """What a pointer that is not null leads to."""
 
-    identity: int
+    identity: int  # positive, unless the pointer is wild or the array a shared string
     size: int
     capacity: int
     cells: str = ""  # of a column
     status: Status = Status.LIVE
     site: Site = None  # where it was allocated
 
+    # Only a recording fills these in. In a snapshot, the board itself says as much.
+    role: Role = Role.COLUMN
+    numbers: tuple[int | None, ...] | None = None  # its entries, read as heights
+    pointers: "tuple[Array | None, ...] | None" = None  # its entries, read as `data`
+    owner: Owner | None = None
+    name: str = ""  # of a local that points to it
+
     @property
     def usable(self) -> bool:
         return self.status is Status.LIVE or self.status is Status.VALUE
 
+    @property
+    def has_identity(self) -> bool:
+        return self.identity > 0
+
+    @property
+    def entries(self) -> "Sequence[str | int | Array | None]":
+        """Its cells, numbers or pointers, as its role says."""
+        if self.role is Role.COLUMN:
+            return self.cells
+        return (self.numbers if self.role is Role.HEIGHTS else self.pointers) or ()
+
+    def targets(self) -> "list[tuple[int, Array]]":
+        """For a `data`, the index of each pointer that is not null, and what it leads to."""
+        if self.role is not Role.DATA:
+            return []
+        return [(index, target) for index, target in enumerate(self.pointers or ()) if target]
+
 
 class Snapshot(NamedTuple):
-    """Zero heights and null columns are left out, so a wide board costs only what it holds.
+    """A board's three fields as plain values.
 
+    Zero heights and null columns are left out, so a wide board costs only what it holds.
     None stands for a width or a height that is not set to a number.
     """
 
@@ -104,7 +153,7 @@ class Snapshot(NamedTuple):
         """The board as its own print would read it: each column up to its height."""
         columns = [""] * max(0, min(self.width or 0, self.length(Field.DATA)))
         for column, height in self.heights.items():
-            if column < len(columns) and height and height > 0:
+            if column < len(columns) and (height or 0) > 0:
                 columns[column] = self.cells(column)[:height]
         return tuple(columns)
 
@@ -112,7 +161,11 @@ class Snapshot(NamedTuple):
         return full_rows(self.contents()) if len(self.columns) >= (self.width or 0) else []
 
 
+Snapshots: TypeAlias = Mapping[str, Snapshot]  # by the boards' names
+
+
 def full_rows(columns: Sequence[str]) -> list[int]:
+    """Those with a square in every column. `zip` stops at the lowest column's top."""
     return [row for row, cells in enumerate(zip(*columns, strict=False)) if AIR not in cells]
 
 

@@ -10,10 +10,9 @@ from tetris.memory.draw.board_view import of_columns
 from tetris.memory.draw.diagram import State, number_sign, pointer_sign
 from tetris.memory.draw.elements import sign_of
 from tetris.memory.draw.line_layout import Scenery, Shelved
-from tetris.memory.model.events import EventKind, Held
-from tetris.memory.model.outcome import Role
-from tetris.memory.model.replay import Frame, Recording, TracedCall
-from tetris.memory.model.snapshot import Array, Snapshot
+from tetris.memory.model.events import EventKind
+from tetris.memory.model.recording import Frame, Recording, TracedCall
+from tetris.memory.model.snapshot import Array, Role, Snapshot
 from tetris.memory.page.slides import ACROSS, UP, BoardPicture, Chapter, Slide
 
 TOTALS = "arrays allocated", "writes", "arrays freed", "arrays leaked"
@@ -31,7 +30,7 @@ def fill(chapters: Sequence[Chapter]) -> None:
         for number, frame in enumerate(_frames(recording), 1):
             counts.update([event.kind for event in frame.events] + [None] * len(frame.leaks))
             is_last = number > len(recording.frames)
-            busy = bool(frame.events or frame.fault or frame.leaks or is_last)
+            busy = bool(frame.events or frame.mistake or frame.leaks or is_last)
             if busy or drawn is None or drawn[0]:  # lines that only read share one picture
                 diagram, shelf = scenery.lay_out(frame)
                 board = frame.memory.boards.get(traced.change.call.board, Snapshot())
@@ -39,7 +38,7 @@ def fill(chapters: Sequence[Chapter]) -> None:
             moves = any(event.kind is not EventKind.WRITE for event in frame.events)
             blame = traced.blames.get(number - 1, "")
             alarm = bool(
-                frame.fault or frame.leaks or blame or (is_last and narration.complaints(traced))
+                frame.mistake or frame.leaks or blame or (is_last and narration.complaints(traced))
             )
             slide = Slide(
                 "return" if is_last else str(number),
@@ -90,9 +89,9 @@ def _shelf(arrays: list[Shelved]) -> str:
     return "".join(reversed(items))
 
 
-def _signs(held: Held) -> list[str]:
+def _signs(held: Array) -> list[str]:
     if held.role is Role.COLUMN:
-        return list(map(sign_of, held.array.cells))
+        return list(map(sign_of, held.cells))
     if held.role is Role.HEIGHTS:
         return [number_sign(each if isinstance(each, int) else None) for each in held.entries]
     return [pointer_sign(each if isinstance(each, Array) else None) for each in held.entries]

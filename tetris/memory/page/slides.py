@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tetris.memory.draw.diagram import Diagram
 from tetris.memory.draw.window import Room
 from tetris.memory.model.outcome import SourceLine
-from tetris.memory.model.replay import TracedCall
+from tetris.memory.model.recording import TracedCall
 from tetris.memory.model.snapshot import Snapshot
 from tetris.script.calls import Place
 

@@ -14,10 +14,9 @@ from tetris.memory.draw import board_view, elements
 from tetris.memory.draw.diagram import Diagram
 from tetris.memory.draw.sheet import resource
 from tetris.memory.draw.story import title
-from tetris.memory.model.replay import TracedCall
+from tetris.memory.model.recording import TracedCall
 from tetris.memory.page import by_line, by_phase
 from tetris.memory.page.slides import BoardPicture, Chapter, Slide
-from tetris.script.calls import Place
 
 MAX_STEPS, MAX_LINES = 2_000, 20_000
 _CODE = ("slides", "stage", "address", "lines", "predict", "controls")
@@ -44,13 +43,13 @@ def as_text(words: str) -> str:
 def page(
     name: str,
     lines: Sequence[str],
-    trace: Sequence[tuple[TracedCall, Place]],
+    trace: Sequence[TracedCall],
     opening: Opening | None = None,
     sources: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
     """With `sources` it steps by line, and by default opens where something first goes wrong."""
     check_length(len(trace), len(lines))
-    chapters = [Chapter(*each) for each in trace]
+    chapters = [Chapter(each, each.place) for each in trace]
     maker = by_phase if sources is None else by_line
     maker.fill(chapters)
     files = {

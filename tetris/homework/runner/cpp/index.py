@@ -1,98 +1,129 @@
-"""What can be read from C++ source without compiling it."""
+"""The index of a class in C++, from the compiler's own preprocessed output.
+
+So a comment or a branch of `#if` that is not compiled is never taken for code.
+"""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-_NOT_CODE = re.compile(
-    r"""//(?:[^\n\\]|\\.)* | /\*.*?(?:\*/|\Z) | R"([^(\s]*)\(.*?\)\1"
-    | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.){1,4}'
-    | ^[ \t]*\#[ \t]*if[ \t]+0\b.*?^[ \t]*\#[ \t]*(?:endif|else)""",
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
+from tetris.homework.runner.cpp.outline import Function, Outline
+from tetris.homework.runner.cpp.tokens import Token, spaced, tokens_of
+from tetris.homework.runner.index import SourceIndex, Sources, source_line
+from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.snapshot import FIELDS, Array, Role
+from tetris.script.calls import CONSTRUCTORS, Method
+
+_NAMES = {Method.COPY: "Tetris", Method.ASSIGN: "operator=", Method.DESTRUCTOR: "~Tetris"}
+
+# The patterns are for one line's tokens, with a space between each two.
+_KINDS = (
+    "vector|deque|list|forward_list|(?:unordered_)?(?:multi)?(?:map|set)"
+    "|stack|queue|priority_queue|valarray"
 )
-_CLASS = re.compile(r"\b(?:class|struct)\s+Tetris\b[^;{()]*\{")
-_DEFINITION = re.compile(r"\bTetris\s*::\s*(~?\w+|operator\s*=)\s*\([^;{}]*\)[^;{}]*\{")
-_KINDS = "vector|deque|list|forward_list|(?:unordered_)?(?:multi)?(?:map|set)|stack|queue|priority_queue|valarray"  # noqa: E501
-_CONTAINER = re.compile(
-    rf"\bstd\s*::\s*({_KINDS})\b|(?<![\w.>])({_KINDS})\s*<[\w\s:,*<>]+>\s*[\w&*({{>:]"
+_CONTAINER = re.compile(  # std::vector, or vector<int> after `using namespace std`
+    rf"\bstd :: ({_KINDS})\b|(?<!\. )(?<!-> )\b({_KINDS}) <[\w :,*<>]+>(?: [\w&*({{>:]|$)"
 )
-_NOT_A_FIELD = re.compile(r"\b(?:static|typedef|using|friend|enum|template|operator)\b|\(")
+_ALLOCATED = re.compile(  # char* grown = new char[height]
+    r"(?<!\. )(?<!-> )\b(\w+) = [^=;]*?\b(?:new|\w*[cm]alloc)\b"
+)
+_SAVED = {  # char* old = data[c];
+    Role.COLUMN: re.compile(r"\* (?:const )?(\w+) = (?:this -> )?data \[[^\[\]]*\] ;"),
+    Role.DATA: re.compile(r"\* (?:const )?(\w+) = (?:this -> )?data ;"),
+    Role.HEIGHTS: re.compile(r"\* (?:const )?(\w+) = (?:this -> )?heights ;"),
+}
+_ITEM_TYPES = {  # new char*[width], or sizeof(int)
+    Role.DATA: re.compile(r"\b(?:new|sizeof)\b[^;]*\* [\[)]"),
+    Role.HEIGHTS: re.compile(r"\b(?:new|sizeof)\b[^;]*\b(?:int|long|unsigned|size_t) [\[)]"),
+}
 
 
-def code_of(lines: list[str]) -> str:
-    """Comments and literals become spaces, so that every line keeps its number."""
-    return _NOT_CODE.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), "\n".join(lines))
+class CppIndex(SourceIndex):
+    """The functions, fields and lines of the files that were compiled."""
+
+    def __init__(
+        self,
+        sources: Sources,
+        units: Sequence[Sequence[tuple[str, int, str]]],
+        return_warnings: Iterable[tuple[str, int]] = (),
+    ) -> None:
+        """Each unit is a compiled file as `tokens.own_parts` gives it."""
+        super().__init__(sources, {file for unit in units for file, _, _ in unit})
+        self._return_warnings = list(return_warnings)
+        self._outline = Outline()
+        self._code: dict[tuple[str, int], str] = {}  # of each line
+        for unit in units:
+            tokens = [each for file, line, text in unit for each in tokens_of(text, file, line)]
+            self._outline.read(tokens)
+            self._code |= _by_line(tokens)
+
+    def first_line(self, method: Method) -> SourceLine | None:
+        function = self._function(method)
+        return self._line_of(function.start) if function else None
+
+    def last_return(self, method: Method) -> SourceLine | None:
+        function = self._function(method)
+        body = function.body if function else []
+        for position in reversed(range(len(body) - 1)):
+            if body[position].text == "return" and body[position + 1].text != ";":
+                return self._line_of(body[position])
+        return None
+
+    def missing_return(self, method: Method) -> SourceLine | None:
+        function = self._function(method)
+        for file, line in self._return_warnings:
+            # If two functions share the line, the warning may be about either.
+            around = {each.start for each in self._outline.functions if each.spans(file, line)}
+            if function and around == {function.start}:
+                return source_line(self.sources, file, line)
+        return None
+
+    def extra_members(self) -> dict[str, SourceLine | None]:
+        fields = self._outline.fields
+        return {token.text: self._line_of(token) for token in fields if token.text not in FIELDS}
+
+    def containers(self) -> dict[str, SourceLine | None]:
+        found: dict[str, SourceLine | None] = {}
+        for (file, line), code in sorted(self._code.items()):
+            for qualified, plain in _CONTAINER.findall(code):
+                found.setdefault(
+                    f"std::{qualified or plain}", source_line(self.sources, file, line)
+                )
+        return found
+
+    def likely_role(self, array: Array, allocated_at: SourceLine | None) -> Role:
+        for role, pattern in _ITEM_TYPES.items():
+            if allocated_at and pattern.search(self._code_of(allocated_at)):
+                return role
+        return Role.COLUMN
+
+    def name_allocated(self, line: SourceLine) -> str:
+        names: list[str] = _ALLOCATED.findall(self._code_of(line))
+        return names[0] if len(names) == 1 and names[0] not in FIELDS else ""
+
+    def name_saved(self, line: SourceLine, role: Role) -> str:
+        found = _SAVED[role].search(self._code_of(line))
+        return found[1] if found else ""
+
+    def _function(self, method: Method) -> Function | None:
+        """Tetris's own, or else one that it may inherit."""
+        named = [
+            each for each in self._outline.functions if each.name == _NAMES.get(method, method)
+        ]
+        if method in CONSTRUCTORS:
+            copies = method is Method.COPY
+            named = [each for each in named if ("Tetris" in each.parameters) == copies]
+        return min(named, key=lambda each: (each.owner != "Tetris", not each.owner), default=None)
+
+    def _line_of(self, token: Token) -> SourceLine | None:
+        return source_line(self.sources, token.file, token.line)
+
+    def _code_of(self, line: SourceLine) -> str:
+        return self._code.get((line.file, line.line), "")
 
 
-def line_number(code: str, offset: int) -> int:
-    return code.count("\n", 0, offset) + 1
-
-
-def declares_class(code: str) -> bool:
-    return bool(_CLASS.search(code))
-
-
-def defined_methods(code: str) -> set[str]:
-    """The course's own test program defines `print`, so that one is no sign of the class."""
-    return {found[1].replace(" ", "") for found in _DEFINITION.finditer(code)} - {"print"}
-
-
-def has_main(code: str) -> bool:
-    return bool(re.search(r"\bmain\s*\([^;{}]*\)\s*\{", code))
-
-
-def containers(code: str) -> Iterator[tuple[str, int]]:
-    """Each use of a standard container that grows by itself, and its line."""
-    for found in _CONTAINER.finditer(code):
-        yield f"std::{found[1] or found[2]}", line_number(code, found.start())
-
-
-def data_members(code: str) -> Iterator[tuple[str, int]]:
-    """Each field of the class that is not static, and its line."""
-    opening = _CLASS.search(code)
-    if not opening:
-        return
-    code = re.sub(r"(?m)^[ \t]*#.*", lambda found: " " * len(found[0]), code)
-    depth, statement = 0, list[tuple[str, int]]()
-    for token in re.finditer(r"\w+|::|\S", code[opening.end() :]):
-        text = token[0]
-        if text in ("{", "}"):
-            depth += 1 if text == "{" else -1
-            if depth < 0:
-                return
-            if depth == 0 and "(" in _words(statement).partition("=")[0] + _operator(statement):
-                statement = []  # a method's body has ended
-        elif depth == 0 and text == ";":
-            for name, offset in _declared(statement):
-                yield name, line_number(code, opening.end() + offset)
-            statement = []
-        elif depth == 0 and text == ":" and _words(statement) in ("public", "private", "protected"):
-            statement = []
-        elif depth == 0:
-            statement.append((text, token.start()))
-
-
-def _words(statement: list[tuple[str, int]]) -> str:
-    return " ".join(text for text, _ in statement)
-
-
-def _operator(statement: list[tuple[str, int]]) -> str:
-    return "(" * any(text == "operator" for text, _ in statement)
-
-
-def _declared(statement: list[tuple[str, int]]) -> Iterator[tuple[str, int]]:
-    head = _words(statement).partition("=")[0]
-    if _NOT_A_FIELD.search(head) or re.fullmatch(r"(?:struct|class|union)(?: \w+)?", head):
-        return
-    nesting, name, initialiser = 0, None, False
-    for text, offset in [*statement, (",", 0)]:
-        nesting += (text in "([" or (text == "<" and not initialiser)) - (
-            text in ")]" or (text == ">" and not initialiser)
-        )
-        if nesting == 0 and text == ",":
-            if name:
-                yield name
-            name, initialiser = None, False
-        elif nesting == 0 and text in ("=", ":"):
-            initialiser = True
-        elif nesting == 0 and not initialiser and text.isidentifier():
-            name = text, offset
+def _by_line(tokens: list[Token]) -> dict[tuple[str, int], str]:
+    lines = defaultdict(list)
+    for token in tokens:
+        lines[token.file, token.line].append(token)
+    return {place: spaced(each) for place, each in lines.items()}

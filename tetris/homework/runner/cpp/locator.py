@@ -6,12 +6,15 @@ from pathlib import Path
 
 from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.toolchain import run
-from tetris.homework.runner.program import Sources, frames_of
+from tetris.homework.runner.index import Sources
+from tetris.homework.runner.protocol import frames_of
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import Site
 
 
 class Locator:
+    """Asks `addr2line` or its kin, and remembers the answers."""
+
     def __init__(self, program: Path, work: Path, sources: Sources) -> None:
         self._program, self._work, self._sources = program, work, sources
         self._known: dict[Site, SourceLine | None] = {}

@@ -4,8 +4,9 @@ import posixpath
 import re
 from pathlib import Path
 
-from tetris.homework.runner.program import Sources, source_line
+from tetris.homework.runner.index import Sources, source_line
 from tetris.memory.model.outcome import SourceLine
+from tetris.script.calls import Method
 
 _UNDEFINED = re.compile(
     r"""undefined\ reference\ to\ [`'‘](.*)['’]     # GNU ld, gold
@@ -16,8 +17,12 @@ _UNDEFINED = re.compile(
 )
 _MANGLED_METHOD = re.compile(r"_+ZNK?6Tetris(?:(\d+)|(C\dERK?S_|C\d|D\d|aS))(.*)")
 _MANGLED_SPECIAL = {"CE": "Tetris(Tetris", "C": "Tetris(", "D": "~Tetris(", "aS": "operator=("}
-# What the driver calls the methods that have no plain name.
-_SPECIAL = {r"Tetris\(Tetris": "copy", r"operator=\(": "assign", r"~Tetris\(": "destructor"}
+# How the methods that have no plain name begin.
+_SPECIAL = {
+    "Tetris(Tetris": Method.COPY,
+    "operator=(": Method.ASSIGN,
+    "~Tetris(": Method.DESTRUCTOR,
+}
 
 
 def undefined_symbols(said: str) -> list[str]:
@@ -41,13 +46,17 @@ def plain_name(symbol: str) -> str:
 
 
 def undefined_methods(symbols: list[str]) -> list[str]:
-    methods = []
+    methods: list[str] = []
     for symbol in symbols:
         if symbol.startswith("Tetris::"):
             rest = symbol.removeprefix("Tetris::")
-            special = [name for sign, name in _SPECIAL.items() if re.match(sign, rest)]
+            special = [name for sign, name in _SPECIAL.items() if rest.startswith(sign)]
             methods += special or [plain_name(symbol)]
     return methods
+
+
+def lacks_a_hook(symbols: list[str]) -> bool:
+    return any(re.match(r"_+(tsan|ubsan)", symbol) for symbol in symbols)
 
 
 def has_duplicates(said: str) -> bool:
@@ -70,14 +79,10 @@ def first_error(said: str, sources: Sources) -> tuple[str, SourceLine | None]:
     return shown, source_line(sources, place[1], int(place[2])) if place else None
 
 
-def missing_returns(warnings: str, sources: Sources) -> dict[str, SourceLine]:
-    found = {}
-    for name, number in re.findall(r"^([^:\n]+):(\d+):\d+: warning: .*return-type", warnings, re.M):
-        above = "\n".join(sources.get(name, [])[: int(number)])
-        methods = re.findall(r"Tetris\s*::\s*(\w+)\s*\(", above)
-        if methods and (line := source_line(sources, name, int(number))):
-            found[methods[-1]] = line
-    return found
+def return_warnings(said: str) -> list[tuple[str, int]]:
+    """The file and line of each warning that a function can end without a `return`."""
+    found = re.findall(r"^([^:\n]+):(\d+):\d+: warning: .*return-type", said, re.MULTILINE)
+    return [(file, int(line)) for file, line in found]
 
 
 def symbolized(text: str, sources: Sources) -> SourceLine | None:

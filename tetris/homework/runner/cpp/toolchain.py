@@ -10,17 +10,26 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-
-from platformdirs import user_cache_path
+from typing import NamedTuple
 
 from tetris.files.writer import replace_file
-from tetris.homework.runner import process
-from tetris.homework.runner.process import MachineError
+from tetris.homework.runner import process, protocol
+from tetris.homework.runner.errors import MachineError
+from tetris.memory.model import snapshot
 
 COMPILE_SECONDS = 60
 NATIVE = Path(__file__).with_name("native")
 _RUNTIME = ("heap.cpp", "hooks.cpp", "replies.cpp", "driver.cpp")
 _LONGEST_OUTPUT = 2**22
+# The driver is compiled with these, so that it cannot disagree with us.
+_SHARED_NUMBERS = {
+    "TETRIS_MOST_BOARDS": protocol.MOST_BOARDS,
+    "TETRIS_MOST_COLUMNS": protocol.MOST_COLUMNS,
+    "TETRIS_MOST_CELLS": protocol.MOST_CELLS,
+    "TETRIS_UNWRITTEN": ord(snapshot.UNWRITTEN),
+    "TETRIS_GUARD": ord(snapshot.FROM_OUTSIDE),
+    "TETRIS_FREED": ord(snapshot.FROM_FREED),
+}
 # What a compiler, an assembler or a linker says when a limit stops it, and the limit.
 _LIMITS = {
     r"File size limit exceeded|File too large|SIGXFSZ": "the limit on file size (RLIMIT_FSIZE)",
@@ -38,9 +47,30 @@ _LIMITS = {
 _SIGNAL_LIMITS = {9: "Killed", 24: "CPU time limit exceeded", 25: "File size limit exceeded"}
 
 
+class Dialect(NamedTuple):
+    """A way to compile, and what the report says if it is the first that works."""
+
+    flags: tuple[str, ...]
+    remark: str
+
+
+_DIALECTS = (
+    Dialect(("-std=gnu++17",), ""),
+    Dialect(
+        ("-std=gnu++17", "-DADD_HEADERS"),
+        "It compiles only with standard headers that it does not include.",
+    ),
+    Dialect(
+        ("-std=gnu++11", "-DADD_HEADERS"),
+        "It compiles only as C++11, with the standard headers added.",
+    ),
+    Dialect(("-std=gnu++20", "-DADD_HEADERS"), "It compiles only as C++20."),
+)
+
+
 def limit_behind(said: str, status: int) -> str | None:
     """The machine's limit that made a tool fail, if one did."""
-    number = -status if status < 0 else status - 128 if status > 128 else 0
+    number = -status if status < 0 else max(0, status - 128)  # of the signal that ended it
     # Lines that quote the student's source can hold any words.
     own = [
         text
@@ -76,6 +106,8 @@ def run(command: Sequence[str], folder: Path, given: bytes = b"") -> tuple[bool,
 
 
 class Toolchain:
+    """The machine's C++ compiler, at work in one folder."""
+
     def __init__(self, folder: Path) -> None:
         if process.WINDOWS:
             raise MachineError("C++ needs Linux or macOS; on Windows, run this under WSL")
@@ -83,7 +115,7 @@ class Toolchain:
         self.compiler = _find_compiler()
         self.name = Path(self.compiler[0]).name
         (folder / "probe.cpp").write_text("#include <cstddef>\nint main() {}\n")
-        macros = self._must("compile C++", "-dM", "-E", "probe.cpp")
+        macros = self.must("compile C++", "-dM", "-E", "probe.cpp")
         self.flags = _forgiving_flags(macros)
         self.link_flags = [] if "__APPLE__" in macros else ["-no-pie"]
         bounds = "array-bounds" if "__clang__" in macros else "bounds"
@@ -92,8 +124,12 @@ class Toolchain:
 
     def runtime(self, *, hooked: bool) -> Path:
         """The driver's object file, from the cache if it is there and whole."""
+        from platformdirs import user_cache_path  # late, as a class in Python has no use for it
+
         sources = [(NATIVE / name).read_bytes() for name in (*_RUNTIME, "runtime.h", "driver.h")]
-        key = _digest(repr([self.compiler, self._macros, hooked, sources]).encode()).hex()[:24]
+        flags = ["-std=gnu++17", "-O1", "-fno-builtin", "-U_FORTIFY_SOURCE", f"-DHOOKED={hooked:d}"]
+        flags += [f"-D{name}={value}" for name, value in _SHARED_NUMBERS.items()]
+        key = _digest(repr([self.compiler, self._macros, flags, sources]).encode()).hex()[:24]
         cached = user_cache_path("dynamic-tetris", appauthor=False) / f"driver-{key}"
         target = self._folder / f"runtime-{hooked:d}.o"
         with suppress(OSError):
@@ -103,8 +139,7 @@ class Toolchain:
                 return target
         unit = "".join(f'#include "{name}"\n' for name in _RUNTIME)
         (self._folder / "runtime.cpp").write_text(unit)
-        flags = ["-std=gnu++17", "-O1", "-fno-builtin", "-U_FORTIFY_SOURCE", f"-DHOOKED={hooked:d}"]
-        self._must(
+        self.must(
             "compile the driver", *flags, f"-I{NATIVE}", "-c", "runtime.cpp", "-o", str(target)
         )
         with suppress(OSError):  # without a cache it is only slower
@@ -113,13 +148,35 @@ class Toolchain:
         return target
 
     def can_hook(self) -> bool:
-        return run([*self.compiler, *self.hook_flags, "-c", "probe.cpp"], self._folder)[0]
+        return self.run(*self.hook_flags, "-c", "probe.cpp")[0]
+
+    def in_any_dialect(self, arguments: Sequence[str]) -> tuple[Dialect | None, str]:
+        """The first dialect in which a command works, if any, and what the compiler says."""
+        complaints = []
+        for dialect in _DIALECTS:
+            works, said = self.run(*dialect.flags, *arguments)
+            if works:
+                return dialect, said
+            complaints.append(said)
+            if len(complaints) > 1 and said.partition("error: ")[2].startswith("expected"):
+                break  # no other standard will mend a slip of syntax
+        return None, complaints[1]  # with the headers added, so that it is the real error
+
+    def preprocessed(self, file: Path, flags: Sequence[str]) -> bytes:
+        self.must(
+            "preprocess what it compiled", *flags, "-E", "-x", "c++", str(file), "-o", "unit.ii"
+        )
+        return (self._folder / "unit.ii").read_bytes()
+
+    def run(self, *arguments: str) -> tuple[bool, str]:
+        return run([*self.compiler, *arguments], self._folder)
 
     def require_linker(self) -> None:
-        self._must("link a program", *self.link_flags, "probe.cpp", "-o", "probe")
+        self.must("link a program", *self.link_flags, "probe.cpp", "-o", "probe")
 
-    def _must(self, aim: str, *arguments: str) -> str:
-        works, said = run([*self.compiler, *arguments], self._folder)
+    def must(self, aim: str, *arguments: str) -> str:
+        """For work of our own, whose failure is the machine's."""
+        works, said = self.run(*arguments)
         if not works:
             raise MachineError(f"{shlex.join(self.compiler)} cannot {aim}: {said[:900]}")
         return said
@@ -151,5 +208,8 @@ def _forgiving_flags(macros: str) -> list[str]:
         return [*flags, unset_locals, *lenient]
     found = re.search(r"__GNUC__ (\d+)", macros)
     version = int(found[1]) if found else 0
-    flags += [unset_locals] * (version >= 12) + ["-fno-unreachable-traps"] * (version >= 13)
+    if version >= 12:
+        flags.append(unset_locals)
+    if version >= 13:
+        flags.append("-fno-unreachable-traps")
     return [*flags, "-fpermissive"]

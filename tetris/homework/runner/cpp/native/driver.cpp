@@ -23,7 +23,7 @@ extern "C" __attribute__((weak)) void _ZN6Tetris5printEv(void*) {}
 namespace tetris_check {
 
 void* boards[MOST_BOARDS];
-int current_call = -1, fault_count;
+int current_call = -1, mistake_count;
 bool watching, muted;
 long ticks_left, first_identity;
 char* stack_base;
@@ -49,16 +49,16 @@ static bool read_line() {
 static void on_signal(int number, siginfo_t* about, void*) {
   long depth = stack_base - static_cast<char*>(about->si_addr);
   bool bad_address = number == SIGSEGV || number == SIGBUS;
-  if (number == SIGALRM) fault("hang", "", "");
-  else if (number == SIGABRT) fault("crash", "abort", "it aborts, as a failed assert does");
-  else if (number == SIGFPE) fault("crash", "zero", "it divides by zero");
-  else if (number == SIGXFSZ) fault("crash", "file", "it writes more to a file than is allowed");
+  if (number == SIGALRM) mistake("hang", "limit", "");
+  else if (number == SIGABRT) mistake("crash", "abort", "it aborts, as a failed assert does");
+  else if (number == SIGFPE) mistake("crash", "zero", "it divides by zero");
+  else if (number == SIGXFSZ) mistake("crash", "file", "it writes more to a file than is allowed");
   else if (bad_address && depth > 1 << 19 && depth < 1 << 26) {
-    fault("crash", "stack", "the stack overflows: endless recursion, or a huge local array");
+    mistake("crash", "stack", "the stack overflows: endless recursion, or a huge local array");
   } else if (bad_address && about->si_code == SEGV_MAPERR && std::uintptr_t(about->si_addr) < 1 << 16) {
-    fault("crash", "null", "it goes through a null pointer");
+    mistake("crash", "null", "it goes through a null pointer");
   } else {
-    fault("crash", "signal", "it is stopped by a signal (%s)", strsignal(number));
+    mistake("crash", "signal", "it is stopped by a signal (%s)", strsignal(number));
   }
   give_up();
 }
@@ -67,23 +67,23 @@ static void on_exception() {
   watching = false;
   try {
     if (std::current_exception()) throw;
-    fault("crash", "exception", "it calls std::terminate");
+    mistake("crash", "exception", "it calls std::terminate");
   } catch (const std::bad_array_new_length&) {
-    fault("crash", "size", "it asks for an array of negative size");
+    mistake("crash", "size", "it asks for an array of negative size");
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::resource_unavailable_try_again) {
       blame_machine("a limit on processes or memory keeps a thread from starting");
     }
-    fault("crash", "exception", "it throws an exception: %s", error.what());
+    mistake("crash", "exception", "it throws an exception: %s", error.what());
   } catch (const std::exception& error) {
-    fault("crash", "exception", "it throws an exception: %s", error.what());
+    mistake("crash", "exception", "it throws an exception: %s", error.what());
   } catch (...) {
-    fault("crash", "exception", "it throws an exception");
+    mistake("crash", "exception", "it throws an exception");
   }
   give_up();
 }
 
-// Before the student's own globals are made, so that the parent knows whose failure it is.
+// Before the student's own globals are made, so that the player knows whose failure it is.
 __attribute__((constructor(101))) static void start() {
   static char spare_stack[1 << 17];  // endless recursion leaves none of the usual one
   stack_t stack = {};
@@ -156,12 +156,25 @@ static void put(char* rest) {
   say_outcome({false, 0});
 }
 
+static void obey(const char* command, char* rest) {
+  if (!std::strcmp(command, "game")) {
+    first_identity = std::atol(rest);
+  } else if (!std::strcmp(command, "record")) {
+    ticks_left = std::atol(rest);
+  } else {
+    ++current_call;
+    mistake_count = 0;
+    if (!std::strcmp(command, "put")) put(rest);
+    else call(command, rest);
+  }
+}
+
 static void play() {
   struct sigaction action;
   sigaction(SIGSEGV, nullptr, &action);
   sigaction(SIGALRM, &action, nullptr);
   std::atexit([] {
-    fault("crash", "exit", "it ends the program with exit()");
+    mistake("crash", "exit", "it ends the program with exit()");
     give_up();
   });
   do {
@@ -169,16 +182,11 @@ static void play() {
       *end = 0;
       char* rest = std::strchr(command, ' ');
       *rest++ = 0;
-      if (!std::strcmp(command, "game") || !std::strcmp(command, "record")) {
-        (*command == 'g' ? first_identity : ticks_left) = std::atol(rest);
-        continue;
-      }
-      ++current_call;
-      fault_count = 0;
-      if (!std::strcmp(command, "put")) put(rest);
-      else call(command, rest);
+      obey(command, rest);
     }
-  } while (read_line() && !(inbox->waiting = !std::strncmp(inbox->line, "game ", 5)));
+    if (!read_line()) break;
+    inbox->waiting = !std::strncmp(inbox->line, "game ", 5);  // the next game gets a new fork
+  } while (!inbox->waiting);
   _exit(0);
 }
 

@@ -37,12 +37,12 @@ void* allocate(std::size_t size, How how, void* site) {
     blocks = static_cast<Block*>(reserve(MOST_BLOCKS * sizeof(Block)));
   }
   if (size > ARENA_BYTES) {
-    fault("crash", "size", "it asks for an array of %s size", size > SIZE_MAX / 2 ? "negative" : "huge");
+    mistake("crash", "size", "it asks for an array of %s size", size > SIZE_MAX / 2 ? "negative" : "huge");
     give_up();
   }
   std::size_t whole = (size + 15) / 16 * 16 + 2 * GUARD_BYTES;
   if (used + whole > ARENA_BYTES) {
-    fault("memory-limit", "", "it keeps allocating, past the limit of 64 MiB for one game");
+    mistake("memory-limit", "limit", "it keeps allocating, past the limit of 64 MiB for one game");
     give_up();
   }
   unsigned char* start = arena + used + GUARD_BYTES;
@@ -66,7 +66,8 @@ Block* block_around(const void* pointer) {
   int low = 0, high = block_count;
   while (high - low > 1) {
     int middle = (low + high) / 2;
-    (address < blocks[middle].start - GUARD_BYTES ? high : low) = middle;
+    if (address < blocks[middle].start - GUARD_BYTES) high = middle;
+    else low = middle;
   }
   return &blocks[low];
 }

@@ -17,12 +17,12 @@ static bool in_a_board(const char* address) {
 static void check_pointer(std::uintptr_t address, const char* verb) {
   const std::uintptr_t NEAR = 1 << 16, top = address >> 32;
   if (address + NEAR < 2 * NEAR) {
-    fault("crash", "null", "it %s through a null pointer", verb);
+    mistake("crash", "null", "it %s through a null pointer", verb);
     give_up();
   }
   // Our own filling, and the compilers' patterns for an unset local.
-  if (top == 0xBEBEBEBE || top == 0xFEFEFEFE || top == 0xAAAAAAAA) {
-    fault("crash", "unset", "it %s through a pointer that was never set", verb);
+  if (top == UNWRITTEN * 0x01010101u || top == 0xFEFEFEFE || top == 0xAAAAAAAA) {
+    mistake("crash", "unset", "it %s through a pointer that was never set", verb);
     give_up();
   }
 }
@@ -133,7 +133,7 @@ std::size_t watched_strlen(const char* text) {
 void __ubsan_handle_out_of_bounds(void*, long index) {
   if (!tetris_check::watching) return;
   tetris_check::watching = false;
-  tetris_check::fault("out-of-bounds", "fixed", "it uses index %d, outside a local or global array", int(index));
+  tetris_check::mistake("out-of-bounds", "fixed", "it uses index %d, outside a local or global array", int(index));
   tetris_check::give_up();
 }
 }

@@ -1,4 +1,4 @@
-// Tells the parent what memory holds, as lines of JSON. protocol.py describes them.
+// Tells the player what memory holds, as lines of JSON. protocol.py describes them.
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <unistd.h>
@@ -6,6 +6,7 @@
 #include <mach-o/dyld.h>
 #endif
 
+#include <algorithm>
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
@@ -15,8 +16,8 @@
 
 namespace tetris_check {
 
-const int REPLIES = 4, MOST_FRAMES = 24, MOST_FAULTS = 8;
-const std::size_t MOST_COLUMNS = 1024, MOST_CELLS = 4096;
+const int REPLIES = 4, MOST_FRAMES = 24, MOST_MISTAKES = 8;
+const std::size_t MOST_COLUMNS = TETRIS_MOST_COLUMNS, MOST_CELLS = TETRIS_MOST_CELLS;
 static char buffer[1 << 16];
 static std::size_t length;
 
@@ -90,7 +91,7 @@ static Block* say_array(const void* pointer, std::size_t item_size, bool with_ce
   } else {
     std::size_t size = block->size / item_size;
     say("[%ld,%zu,%zu,", first_identity + (block - blocks), size, size);
-    say_text(pointer, !with_cells || !block->live ? 0 : size < MOST_CELLS ? size : MOST_CELLS);
+    say_text(pointer, with_cells && block->live ? std::min(size, MOST_CELLS) : 0);
     say(",\"%s\",%lu]", block->live ? "live" : "freed", as_in_the_file(block->site));
   }
   return block && block->live ? block : nullptr;
@@ -101,7 +102,7 @@ static std::size_t say_field(const void* pointer, std::size_t item_size, bool wi
   if (!block) return 0;
   if (!block->attached) bytes += block->size;
   block->was_field = block->attached = true;
-  return block->size / item_size < MOST_COLUMNS ? block->size / item_size : MOST_COLUMNS;
+  return std::min(block->size / item_size, MOST_COLUMNS);
 }
 
 static void say_board(void* board) {
@@ -163,7 +164,7 @@ void say_outcome(Result result) {
   else say("null,");
   say_boards();
   ticks_left = recording;
-  say(",\"lost\":[");
+  say(",\"leaks\":[");
   int listed = 0;
   // An array that a board had must be freed. Any other may be a table that a global keeps.
   for (int pass = 0; pass < (HOOKED ? 2 : 1); ++pass) {
@@ -185,7 +186,7 @@ void say_outcome(Result result) {
 }
 
 // What type an array has is not known here, so it is read in each way that its size allows.
-static void say_loose(const Block& block) {
+static void say_unattached(const Block& block) {
   put('[');
   say_array(block.start, 1, true);
   for (std::size_t item : {sizeof(int), sizeof(char*)}) {
@@ -210,12 +211,12 @@ static void say_moment(const Stack& stack, bool with_memory) {
   if (with_memory) {
     put(',');
     say_boards();
-    say(",\"loose\":[");
+    say(",\"unattached\":[");
     int listed = 0;
     for (Block* block = blocks; block < blocks + block_count; ++block) {
       if (!is_their_array(*block) || block->attached) continue;
       if (listed++) put(',');
-      say_loose(*block);
+      say_unattached(*block);
     }
     put(']');
   }
@@ -247,15 +248,15 @@ static void report(const char* kind, const char* cause, const char* format, va_l
   std::vsnprintf(detail, sizeof detail, format, arguments);
   Stack stack;
   stack.take();
-  say("{\"fault\":\"%s\",\"cause\":\"%s\",\"detail\":", kind, cause);
+  say("{\"mistake\":\"%s\",\"cause\":\"%s\",\"detail\":", kind, cause);
   say_text(detail, std::strlen(detail));
   say(",\"at\":");
   stack.say_it();
 }
 
-void fault(const char* kind, const char* cause, const char* format, ...) {
+void mistake(const char* kind, const char* cause, const char* format, ...) {
   watching = false;
-  if (length) send();  // a signal came in the middle of a line, which the parent skips
+  if (length) send();  // a signal came in the middle of a line, which the player skips
   settle();
   va_list arguments;
   va_start(arguments, format);
@@ -265,20 +266,19 @@ void fault(const char* kind, const char* cause, const char* format, ...) {
   send();
 }
 
-// A fault that the call survives. A loop makes the same one many times, and the first is told.
+// A mistake that the call survives. A loop makes the same one many times, and the first is told.
 void stray(const char* kind, const char* access, const Block* block, long index, const char* format, ...) {
-  static const char* told[MOST_FAULTS][2];
-  if (muted || fault_count == MOST_FAULTS) return;
-  for (int earlier = 0; earlier < fault_count; ++earlier) {
+  static const char* told[MOST_MISTAKES][2];
+  if (muted || mistake_count == MOST_MISTAKES) return;
+  for (int earlier = 0; earlier < mistake_count; ++earlier) {
     if (!std::strcmp(told[earlier][0], kind) && !std::strcmp(told[earlier][1], access)) return;
   }
-  told[fault_count][0] = kind;
-  told[fault_count++][1] = access;
+  told[mistake_count][0] = kind;
+  told[mistake_count++][1] = access;
   va_list arguments;
   va_start(arguments, format);
   report(kind, access, format, arguments);
   va_end(arguments);
-  say(",\"access\":\"%s\"", access);
   if (block) say(",\"array\":%ld,\"index\":%ld", first_identity + (block - blocks), index);
   put('}');
   send();

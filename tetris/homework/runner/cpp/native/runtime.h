@@ -1,4 +1,5 @@
 // What the driver's own files share. The student's code never sees it.
+// The numbers named TETRIS_... come from toolchain.py.
 #pragma once
 #include <cstddef>
 #include <cstdint>
@@ -9,8 +10,8 @@ namespace tetris_check {
 
 // heap.cpp: every allocation.
 enum How { SINGLE, ARRAY, MALLOC, ANYHOW };  // what the checker put in may be freed in any way
-const unsigned char UNWRITTEN = 0xBE, GUARD = 0xFB, FREED = 0xDD;
-struct Block {
+const unsigned char UNWRITTEN = TETRIS_UNWRITTEN, GUARD = TETRIS_GUARD, FREED = TETRIS_FREED;
+struct Block {  // one allocation: an array, or a single object
   unsigned char* start;
   std::size_t size;
   How how;
@@ -28,11 +29,11 @@ void check_guards();
 void note_root(const void* address, std::size_t size);
 void mark_reachable(bool from_globals_too);
 
-// replies.cpp: what the parent is told.
+// replies.cpp: what the player is told.
 void say(const char* format, ...);
 void send();
 void say_outcome(Result result);
-void fault(const char* kind, const char* cause, const char* format, ...);
+void mistake(const char* kind, const char* cause, const char* format, ...);
 void stray(const char* kind, const char* access, const Block* block, long index, const char* format, ...);
 [[noreturn]] void blame_machine(const char* what);
 [[noreturn]] void give_up();
@@ -41,9 +42,9 @@ void record(Tick tick);
 void settle();
 
 // driver.cpp: the game.
-const int MOST_BOARDS = 64;
+const int MOST_BOARDS = TETRIS_MOST_BOARDS;
 extern void* boards[MOST_BOARDS];
-extern int current_call, fault_count;
+extern int current_call, mistake_count;
 extern bool watching;  // the student's code is running, and not ours
 extern bool muted;     // their constructor runs only to prepare a board that we fill
 extern long ticks_left, first_identity;

@@ -1,3 +1,3 @@
-"""The Python driver. All of this runs in the child process, beside the student's code."""
+"""The Python driver. All of this runs beside the student's code."""
 
 __all__: list[str] = []

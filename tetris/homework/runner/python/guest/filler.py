@@ -10,7 +10,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tetris.memory.model.observer import FIELDS, field, spellings
+from tetris.memory.model.snapshot import FIELDS
+from tetris.memory.observer import field, spellings
 
 
 class Form(NamedTuple):
@@ -23,7 +24,7 @@ class Form(NamedTuple):
     @classmethod
     def of(cls, sequence: Any) -> "Form":
         first = next(iter(sequence), "")
-        item = "str" if isinstance(first, str) else "bytes" if isinstance(first, bytes) else "int"
+        item = next((kind.__name__ for kind in (str, bytes) if isinstance(first, kind)), "int")
         if isinstance(sequence, array):
             return cls("array", sequence.typecode, item)
         if hasattr(sequence, "dtype"):
@@ -56,7 +57,10 @@ class Form(NamedTuple):
 
 
 class Filler:
-    """What it learns is kept in a file, since the driver may be started again."""
+    """Learns which types a class keeps its arrays in, and makes boards of them.
+
+    What it learns is kept in a file, since the driver may be started again.
+    """
 
     def __init__(self, board_class: Any, memo: Path) -> None:
         self._class, self._memo = board_class, memo

@@ -1,7 +1,7 @@
 """Import a student's class, whatever test code stands around it.
 
 Each top-level statement runs by itself. One that raises is passed over. One that asks for input
-or never ends stops the driver, and the parent starts it again with that statement left out.
+or never ends stops the driver, and the player starts it again with that statement left out.
 """
 
 import ast
@@ -18,14 +18,16 @@ from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 from tetris.board import Tetris
-from tetris.homework.runner.python.guest.wire import Wire
-from tetris.memory.model.kinds import Kind
+from tetris.homework.runner.python.guest.wire import Wire, refusal
+from tetris.memory.model.mistake import Kind
 
 _GUARD = "__tetris_statement__"
 _MOST_REMARKS = 5
 
 
 class Loader:
+    """Imports the student's files one top-level statement at a time."""
+
     def __init__(self, wire: Wire, skipped: Collection[str]) -> None:
         self.remarks: list[str] = []
         self._wire, self._skipped = wire, skipped
@@ -41,7 +43,7 @@ class Loader:
         try:
             module = self._import(file)
         except BaseException as error:
-            wire.leave(**wire.fault(error, Kind.COMPILE_ERROR))
+            wire.leave(**wire.mistake(error, Kind.COMPILE_ERROR))
         sys.stdin = io.StringIO()
         board_class = vars(module).get("Tetris")
         if isinstance(board_class, type) and Tetris in board_class.__mro__:
@@ -56,16 +58,18 @@ class Loader:
             self._refuse_borrowed()
         if self._errors:
             syntax = isinstance(self._errors[0], SyntaxError | ImportError)
-            wire.leave(**wire.fault(self._errors[0], Kind.COMPILE_ERROR if syntax else Kind.CRASH))
-        wire.leave(fault=Kind.NO_SUBMISSION, detail=f"{main} defines no class named Tetris", at=[])
+            wire.leave(
+                **wire.mistake(self._errors[0], Kind.COMPILE_ERROR if syntax else Kind.CRASH)
+            )
+        wire.leave(**refusal(Kind.NO_SUBMISSION, f"{main} defines no class named Tetris"))
 
-    def missing_module(self) -> BaseException | None:
+    def failed_import(self) -> BaseException | None:
         """An import that failed, which may be why a name is not defined later."""
         return next((e for e in self._errors if isinstance(e, ImportError | SyntaxError)), None)
 
     def _refuse_borrowed(self) -> NoReturn:
         detail = "it takes Tetris from the library, or builds on it; write the class yourself"
-        self._wire.leave(fault=Kind.BORROWED_BOARD, detail=detail, at=[])
+        self._wire.leave(**refusal(Kind.BORROWED_BOARD, detail))
 
     def _import(self, file: Path) -> ModuleType:
         top, parts = file.parent, [] if file.stem == "__init__" else [file.stem]
@@ -93,6 +97,8 @@ class Loader:
         wire, compiled = self._wire, self._compiled
 
         class StatementLoader(SourceFileLoader):
+            """Compiles a module with a guard around each of its statements."""
+
             def get_code(self, fullname: str) -> CodeType:
                 return compiled(self.path)
 
@@ -152,7 +158,10 @@ def _must_stand_first(statement: ast.stmt) -> bool:
 
 
 class _NoInput(io.StringIO):
-    """An exception would be swallowed by the loop with a bare `except` that usually asks."""
+    """A standard input that ends the driver when it is read.
+
+    An exception would not do: code that asks for input often loops around a bare `except`.
+    """
 
     def __init__(self, wire: Wire) -> None:
         super().__init__()

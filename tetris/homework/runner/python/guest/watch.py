@@ -3,22 +3,29 @@
 import gc
 import sys
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from tetris.homework.runner.protocol import MOST_CELLS, MOST_COLUMNS
+from tetris.homework.runner.protocol import (
+    MOST_CELLS,
+    MOST_COLUMNS,
+    array_as_sent,
+    snapshot_as_sent,
+)
 from tetris.homework.runner.python.guest.holders import holder_of
 from tetris.homework.runner.python.guest.wire import Wire
-from tetris.memory.model.observer import Observer, cells, let_go, number
 from tetris.memory.model.snapshot import Array, Snapshot, Status
+from tetris.memory.observer import Observer, cells, let_go, number
 
 _ARRAYS = (list, bytearray, array)
 _WILD = Array(0, 0, 0, "", Status.WILD)
 
 
 class Watch:
+    """Holds one game's boards, and describes them as protocol.py has it."""
+
     def __init__(self, wire: Wire, first_identity: int = 1) -> None:
         self.boards: dict[int, Any] = {}
         self.destroyed: list[Any] = []  # they stay alive, so that what they still hold shows
@@ -32,13 +39,13 @@ class Watch:
     def record(self, moments: int) -> None:
         self._moments_left, self._explains = moments, True
 
-    def snapshots(self) -> dict[int, Snapshot]:
+    def snapshots(self) -> dict[int, Sequence[Any]]:
         snapshots = {slot: self._observer.snapshot(board) for slot, board in self.boards.items()}
         for key in self._observer.seen:
             self._births.setdefault(self._observer.held[key][0], self.call)
-        return {slot: _bounded(snapshot) for slot, snapshot in snapshots.items()}
+        return {slot: snapshot_as_sent(_bounded(each)) for slot, each in snapshots.items()}
 
-    def lost(self) -> list[tuple[Array, int, str]]:
+    def leaks(self) -> list[Sequence[Any]]:
         """The arrays that the last snapshots lack, and that something still refers to."""
         dropped = self._observer.take_unseen()
         dropped = {k: a for k, a in dropped.items() if k in self._births and len(a)}
@@ -47,7 +54,7 @@ class Watch:
         gc.collect()  # garbage in a cycle is as good as freed
         let_go(dropped)
         return [
-            (Array(identity, len(each), len(each)), self._births[identity], self._holder(each))
+            (_bare(identity, each), self._births[identity], self._holder(each))
             for identity, each in dropped.items()
         ]
 
@@ -85,7 +92,7 @@ class Watch:
             return
         try:
             self._observer.seen.clear()
-            state = {"boards": self.snapshots(), "loose": self._loose(frame)}
+            state = {"boards": self.snapshots(), "unattached": self._unattached(frame)}
         except (TypeError, ValueError):  # a field is not yet a sequence
             state = {}
         self._wire.send(at=self._place, **({} if state == self._last else state))
@@ -94,7 +101,7 @@ class Watch:
         if not self._moments_left:
             self._wire.send(cut=True)
 
-    def _loose(self, frame: FrameType | None) -> list[Any]:
+    def _unattached(self, frame: FrameType | None) -> list[Any]:
         observer, names = self._observer, dict[int, str]()
         attached = set(observer.seen)
         for name, key in self._locals(frame):
@@ -116,22 +123,28 @@ class Watch:
             frame = frame.f_back
 
     def _described(self, sequence: Any, name: str) -> list[Any]:
-        seen, held = self._observer.array_of(sequence, cells(sequence)), self._observer.held
         numbers = pointers = None
         if len(sequence) <= MOST_COLUMNS:
             items = list(sequence)
             if all(item is None or isinstance(item, int) for item in items):
                 numbers = list(map(number, items))
             if all(item is None or hasattr(item, "__len__") for item in items):
-                pointers = [
-                    None
-                    if item is None
-                    else Array(held[id(item)][0], len(item), len(item))
-                    if id(item) in held
-                    else _WILD
-                    for item in items
-                ]
-        return [seen, numbers, pointers, name]
+                pointers = list(map(self._pointer, items))
+        seen = self._observer.array_of(sequence, cells(sequence))
+        return [array_as_sent(seen), numbers, pointers, name]
+
+    def _pointer(self, target: Any) -> Sequence[Any] | None:
+        if target is None:
+            return None
+        if id(target) not in self._observer.held:
+            return array_as_sent(_WILD)
+        identity, _ = self._observer.held[id(target)]
+        return _bare(identity, target)
+
+
+def _bare(identity: int, sequence: Any) -> Sequence[Any] | None:
+    """An array without its cells."""
+    return array_as_sent(Array(identity, len(sequence), len(sequence)))
 
 
 def _bounded(snapshot: Snapshot) -> Snapshot:

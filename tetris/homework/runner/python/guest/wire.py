@@ -5,35 +5,34 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from traceback import walk_stack, walk_tb
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
-from tetris.memory.model.kinds import Kind
+from tetris.homework.runner.protocol import MEMORY_BYTES
+from tetris.memory.model.mistake import Cause, Kind
 
 _KINDS: dict[type, Kind] = {IndexError: Kind.OUT_OF_BOUNDS, MemoryError: Kind.MEMORY_LIMIT}
 _LIMIT_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.ENOMEM)
 _COMMON_PACKAGES = ("numpy", "scipy", "pandas")
-_OUR_MEMORY_LIMIT = 512 * 2**20
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
+def refusal(kind: Kind, detail: str) -> dict[str, Any]:
+    """The reply for a class that cannot be checked."""
+    return {"mistake": kind, "cause": Cause.REFUSAL, "detail": detail, "at": []}
+
+
 class Wire:
-    """Takes standard input and output for itself. The student's code gets none and stderr."""
+    """Sends replies, in which places are named from `root`, the folder of the student's files."""
 
-    def __init__(self) -> None:
-        self.root = Path.cwd()
-        self.used: list[str] = []  # files that the parent has not yet been told of
-        self._prefix = f"{self.root}{os.sep}"
+    def __init__(self, root: Path, replies: BinaryIO) -> None:
+        self.root = root
+        self.used: list[str] = []  # files that the player has not yet been told of
+        self._out = replies
+        self._prefix = f"{root}{os.sep}"
         self._pid = os.getpid()
-        self._in, self._out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
-
-    def lines(self) -> Iterator[str]:
-        return (text.decode() for text in self._in)
 
     def send(self, **reply: Any) -> None:
         if os.getpid() != self._pid:  # the submission forked
@@ -49,11 +48,9 @@ class Wire:
 
     def name_of(self, file: str) -> str | None:
         """A file's path within the submission, if it is the student's."""
-        return (
-            file[len(self._prefix) :].replace(os.sep, "/")
-            if file.startswith(self._prefix)
-            else None
-        )
+        if not file.startswith(self._prefix):
+            return None
+        return file.removeprefix(self._prefix).replace(os.sep, "/")
 
     def place(self, file: str, line: int | None) -> list[str]:
         name = self.name_of(file)
@@ -63,14 +60,21 @@ class Wire:
         frames = walk_stack(frame) if frame else ()
         return [at for each, line in frames for at in self.place(each.f_code.co_filename, line)][:1]
 
-    def fault(self, error: BaseException, kind: Kind | None = None) -> dict[str, Any]:
+    def mistake(self, error: BaseException, kind: Kind | None = None) -> dict[str, Any]:
         self.check_machine(error)
         frames = [(each.f_code.co_filename, line) for each, line in walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             frames.append((error.filename, error.lineno or 0))
         at = [each for frame in frames for each in self.place(*frame)][-1:]
         kind = kind or _KINDS.get(type(error), Kind.CRASH)
-        return {"fault": kind, "detail": self.words(error), "cause": type(error).__name__, "at": at}
+        unwritten = type(error) is NotImplementedError
+        return {
+            "mistake": kind,
+            "cause": Cause.NOT_IMPLEMENTED if unwritten else Cause.EXCEPTION,
+            "exception": type(error).__name__,
+            "detail": self.words(error),
+            "at": at,
+        }
 
     def words(self, error: BaseException) -> str:
         name = type(error).__name__
@@ -93,5 +97,6 @@ class Wire:
             import resource
 
             limits = [resource.getrlimit(n)[0] for n in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
-            if any(0 <= limit < _OUR_MEMORY_LIMIT for limit in limits):
-                self.leave(machine="the machine's limit on memory is below the checker's 512 MiB")
+            if any(0 <= limit < MEMORY_BYTES for limit in limits):
+                ours = f"{MEMORY_BYTES // 2**20} MiB"
+                self.leave(machine=f"the machine's limit on memory is below the checker's {ours}")

@@ -1,10 +1,12 @@
-"""Play the parent's commands on a student's class. protocol.py describes them."""
+"""Obey the player's commands on a student's class. protocol.py describes them."""
 
 import gc
 import io
+import os
 import signal
 import sys
 from contextlib import redirect_stdout, suppress
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -13,53 +15,66 @@ from tetris.homework.runner.python.guest.filler import Filler
 from tetris.homework.runner.python.guest.holders import attributes
 from tetris.homework.runner.python.guest.loader import Loader
 from tetris.homework.runner.python.guest.watch import Watch
-from tetris.homework.runner.python.guest.wire import Wire
-from tetris.memory.model.kinds import Kind
-from tetris.memory.model.observer import FIELDS, field, number, spellings
+from tetris.homework.runner.python.guest.wire import Wire, refusal
+from tetris.memory.model.mistake import Cause, Kind
+from tetris.memory.model.snapshot import FIELDS
+from tetris.memory.observer import field, number, spellings
 from tetris.script.calls import COURSE_METHODS, GIVE_NUMBERS, Method
 
 _LONGEST_PRINT = 2**23
+_LARGEST_RESULT = 10**9
 
 
 class _Refused(BaseException):
+    """The class is not one that can be checked. A student's `except Exception` lets it pass."""
+
     def __init__(self, kind: Kind, detail: str) -> None:
-        self.reply = {"fault": kind, "detail": detail, "at": []}
+        self.reply = refusal(kind, detail)
 
 
-class _Player:
-    def __init__(self, wire: Wire, loader: Loader, board_class: Any) -> None:
-        self._wire, self._loader, self._class = wire, loader, board_class
+class Session:
+    """Plays games on a class that is loaded. It needs no process of its own."""
+
+    def __init__(self, wire: Wire, board_class: Any, failed_import: BaseException | None) -> None:
+        """`failed_import` may be why a name turns out not to be defined."""
+        self._wire, self._class, self._failed_import = wire, board_class, failed_import
         self._filler = Filler(board_class, wire.root.parent / "forms.json")
         self._watch = Watch(wire)
         self._members: set[str] = set()
 
+    def greet(self, remarks: list[str]) -> None:
+        offered = [each for each in (*COURSE_METHODS, Method.COPY) if hasattr(self._class, each)]
+        self._wire.send(methods=" ".join([Method.NEW, *offered]), remarks=remarks)
+
     def obey(self, line: str) -> None:
         try:
             for command in line.split(";")[:-1]:
-                method, *words = command.split()
-                if method == "game":
-                    self._watch = Watch(self._wire, int(words[0]))
-                    gc.freeze()  # then a collection looks only at this game's objects
-                    continue
-                if method == "record":
-                    self._watch.record(int(words[0]))
-                    continue
-                self._watch.call += 1
-                slot = int(words[0])
-                if method == "put":
-                    self._put(slot, *words[1:])
-                self._report(slot, None if method == "put" else self._call(method, *words))
+                self._obey_one(*command.split())
             return
-        except _Refused as refusal:
-            self._wire.send(**refusal.reply)
+        except _Refused as refused:
+            self._wire.send(**refused.reply)
         except BaseException as error:
             self._watch = Watch(self._wire)  # lets go of the boards, if memory has run out
-            if isinstance(error, NameError) and (missing := self._loader.missing_module()):
-                self._wire.check_machine(missing)
-            self._wire.send(**self._wire.fault(error))
+            if isinstance(error, NameError) and self._failed_import:
+                self._wire.check_machine(self._failed_import)
+            self._wire.send(**self._wire.mistake(error))
         self._wire.send(end=0)
 
-    def _put(self, slot: int, construct: str, _: str, *columns: str) -> None:
+    def _obey_one(self, command: str, first: str, *rest: str) -> None:
+        if command == "game":
+            self._watch = Watch(self._wire, int(first))
+            gc.freeze()  # then a collection looks only at this game's objects
+        elif command == "record":
+            self._watch.record(int(first))
+        else:
+            self._watch.call += 1
+            slot = int(first)
+            result = (
+                self._put(slot, *rest) if command == "put" else self._call(command, slot, *rest)
+            )
+            self._report(slot, result)
+
+    def _put(self, slot: int, construct: str, _: str, *columns: str) -> Any:
         pairs = [column.split(":") for column in columns]
         self._watch.boards[slot] = self._filler.board(
             [int(height) for height, _ in pairs],
@@ -67,33 +82,32 @@ class _Player:
             construct == "1",
         )
 
-    def _call(self, method: str, index: str, piece: str, first: str, second: str) -> Any:
-        watch, slot = self._watch, int(index)
-        boards, result = watch.boards, None
+    def _call(self, method: str, slot: int, piece: str, first: str, second: str) -> Any:
+        watch, boards, result = self._watch, self._watch.boards, None
         if method == Method.PRINT:
             with redirect_stdout(io.StringIO()) as printed:
                 boards[slot].print()
             return printed.getvalue()[:_LONGEST_PRINT]
         with watch.recording():
-            if method == Method.NEW:
+            if method == Method.ADD_PIECE:
+                result = boards[slot].add_piece(piece, int(first), int(second))
+            elif method == Method.NEW:
                 self._construct(slot, int(first))
             elif method == Method.COPY:
                 result = boards[slot] = boards[int(first)].copy()
             else:
-                arguments = (piece, int(first), int(second)) if method == Method.ADD_PIECE else ()
-                result = getattr(boards[slot], method)(*arguments)
+                result = getattr(boards[slot], method)()
+        if method in GIVE_NUMBERS:
+            return _as_sent(result)
         if method == Method.COPY and result is None:
             raise TypeError("copy() returns None, not a board")
         if method == Method.DESTROY:
             watch.destroyed.append(boards.pop(slot))
-        if method not in GIVE_NUMBERS or result is None:
-            return None
-        whole = None if isinstance(result, float) else number(result)
-        return f"a {type(result).__name__}" if whole is None else max(-(10**9), min(whole, 10**9))
+        return None
 
     def _construct(self, slot: int, width: int) -> None:
         plain = type(self._class) is type and not any(
-            "__new__" in vars(k) for k in self._class.__mro__[:-1]
+            "__new__" in vars(base) for base in self._class.__mro__[:-1]
         )
         if plain:  # in two steps, so that the fields can be watched as they are set
             board = self._watch.boards[slot] = object.__new__(self._class)
@@ -115,7 +129,7 @@ class _Player:
         except (TypeError, ValueError) as error:
             detail = f"heights, data and its columns must be sequences: {error}"
             raise _Refused(Kind.MISSING_FIELD, detail) from None
-        self._wire.send(result=result, boards=boards, lost=watch.lost(), extra=extra)
+        self._wire.send(result=result, boards=boards, leaks=watch.leaks(), extra=extra)
 
     def _new_members(self, board: object) -> list[str]:
         known = self._members
@@ -125,6 +139,16 @@ class _Player:
         new = [name for name in attributes(board) if name not in known]
         known.update(new)
         return new
+
+
+def _as_sent(result: Any) -> int | str | None:
+    """A whole number within bounds, or else what sort of thing was returned."""
+    if result is None:
+        return None
+    whole = None if isinstance(result, float) else number(result)
+    if whole is None:
+        return f"a {type(result).__name__}"
+    return max(-_LARGEST_RESULT, min(whole, _LARGEST_RESULT))
 
 
 def _forbid_borrowing() -> None:
@@ -137,11 +161,15 @@ def _forbid_borrowing() -> None:
 
 
 def main() -> None:
+    """The driver as a process. It takes standard input and output for itself."""
     name, *skipped = sys.argv[1:]
-    wire = Wire()
+    commands, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    wire = Wire(Path.cwd(), replies)
 
     def say_where(_: int, frame: FrameType | None) -> None:
-        wire.leave(fault=Kind.HANG, detail="", at=wire.stack(frame))
+        wire.leave(mistake=Kind.HANG, cause=Cause.LIMIT, detail="", at=wire.stack(frame))
 
     if sys.platform != "win32":
         signal.signal(signal.SIGALRM, say_where)
@@ -150,11 +178,10 @@ def main() -> None:
     loader = Loader(wire, skipped)
     board_class = loader.load(name)
     _forbid_borrowing()
-    offered = [each for each in (*COURSE_METHODS, Method.COPY) if hasattr(board_class, each)]
-    wire.send(methods=" ".join([Method.NEW, *offered]), remarks=loader.remarks)
-    player = _Player(wire, loader, board_class)
-    for line in wire.lines():
-        player.obey(line)
+    session = Session(wire, board_class, loader.failed_import())
+    session.greet(loader.remarks)
+    for line in commands:
+        session.obey(line.decode())
         with suppress(Exception):
             sys.stdout.flush()
     wire.leave()

@@ -10,10 +10,9 @@ from typing import Any
 
 from tetris.errors import wrong_type
 from tetris.memory.model.change import Change
-from tetris.memory.model.snapshot import NOT_A_CELL, Array, Snapshot, Status
+from tetris.memory.model.snapshot import FIELDS, NOT_A_CELL, Array, Snapshot, Status
 from tetris.script.calls import Call
 
-FIELDS = ("width", "heights", "data")
 IMMUTABLE = (str, bytes, tuple)  # Python shares these freely, and no harm can come of it
 
 # What the interpreter adds to an array's items differs by version, so it is measured.
@@ -90,14 +89,14 @@ class Observer:
         heights, data = field(board, "heights"), field(board, "data")
         columns: dict[int, Array] = {}
         footprint = sys.getsizeof(board)
-        values = set()
+        met = set()
         for c, column in _entries(data, operator.is_not, None):
             columns[c] = seen = self.array_of(column, cells(column))
-            if seen.identity not in values:
+            if seen.identity not in met:
                 footprint += sys.getsizeof(column)
             elif seen.status is Status.VALUE:  # one string stands for several columns
-                columns[c] = seen._replace(identity=-(seen.identity << 20) - c)
-            values.add(seen.identity)
+                columns[c] = seen._replace(identity=-seen.identity * 2**20 - c)
+            met.add(seen.identity)
         outer = [None if each is None else self.array_of(each) for each in (heights, data)]
         return Snapshot(
             number(field(board, "width")),
@@ -150,7 +149,7 @@ def let_go(arrays: dict[int, Any]) -> frozenset[int]:
 
 
 class Observation:
-    """Make one before a call, and `finish` it after."""
+    """Watches one call on a live board. Make it before the call, and `finish` it after."""
 
     def __init__(self, board: object = None, original: object = None) -> None:
         self._observer = Observer()

@@ -1,0 +1,53 @@
+"""Check one submission from end to end: find its files, build them, and examine the class."""
+
+from pathlib import Path
+
+from tetris.homework.intake.finder import files_of
+from tetris.homework.intake.submission import Submission
+from tetris.homework.judge.examination import blank_report, examine
+from tetris.homework.judge.findings import Finding, Report
+from tetris.homework.judge.settings import Settings
+from tetris.homework.runner import process
+from tetris.homework.runner.builder import running
+from tetris.homework.runner.errors import MachineError, Unrunnable
+from tetris.homework.runner.files import Files
+from tetris.homework.runner.main_file import main_file
+
+
+def unchecked(submission: Submission, settings: Settings, problem: str = "") -> Report:
+    """A report with no points. With a `problem`, it has no grade at all."""
+    report = blank_report(submission.title, settings)
+    report.students, report.late, report.problem = submission.students, submission.late, problem
+    return report
+
+
+def check_submission(submission: Submission, settings: Settings, scratch: Path) -> Report:
+    report, assignment = unchecked(submission, settings), settings.assignment
+    files, used = None, set()
+    try:
+        with process.scratch(scratch) as folder:
+            files = files_of(submission, folder)
+            main = main_file(files, submission.title, assignment.language)
+            used = {main}
+            with running(files, main, folder, assignment.edition) as program:
+                used = program.player.used_files  # it grows as the games are played
+                examine(program, settings, report)
+    except Unrunnable as error:
+        finding = Finding(error.kind, error.detail, source=error.source, script=error.script)
+        report.findings = [finding]
+        used |= error.used
+    except MachineError as error:
+        return unchecked(submission, settings, str(error))
+    except OSError as error:
+        return unchecked(submission, settings, f"{error.filename or 'a file'}: {error.strerror}")
+    if files:
+        _list_files(report, files, used)
+    return report
+
+
+def _list_files(report: Report, files: Files, used: set[str]) -> None:
+    others = files.names
+    if files.named:  # it may stand among any number that have nothing to do with it
+        others = [name for name in files.source_names if "/" not in name]
+    report.used = [name for name in files.names if name in used]
+    report.left_out = [name for name in others if name not in used]

@@ -1,0 +1,46 @@
+"""What one C++ file shows before it is built. It may not compile, so only patterns are sought."""
+
+import re
+from functools import lru_cache
+
+from tetris.homework.runner.cpp.tokens import spaced, tokens_of
+from tetris.homework.runner.index import Glance
+from tetris.script.calls import Method
+
+_BODY_FOLLOWS = r"\([^;{}]*\)[^;{}]*\{"
+_CLASS = re.compile(r"\b(?:class|struct) Tetris\b[^;{()]*\{")
+_METHOD = re.compile(rf"\bTetris :: ((?:~ )?\w+|operator =) {_BODY_FOLLOWS}")
+
+
+@lru_cache(maxsize=64)
+def _code(text: str) -> str:
+    return spaced(tokens_of(text))
+
+
+def glance(text: str) -> Glance:
+    if "Tetris" not in text:  # most files, and reading tokens is slow
+        return Glance()
+    methods = len(defined_methods(text))
+    return Glance(defines_class=methods > 0 or bool(_CLASS.search(_code(text))), methods=methods)
+
+
+def defined_methods(text: str) -> set[str]:
+    """The course's own test program defines `print`, so that one is no sign of the class."""
+    return set(_METHOD.findall(_code(text))) - {Method.PRINT}
+
+
+def mentions(text: str, name: str) -> bool:
+    return name in text and bool(re.search(rf"\b{re.escape(name)}\b", _code(text)))
+
+
+def defines(text: str, function: str) -> bool:
+    pattern = rf"\b{re.escape(function)} \([^;{{}}]*\)[\w ]*\{{"
+    return function in text and bool(re.search(pattern, _code(text)))
+
+
+def defines_print_without_const(text: str) -> bool:
+    return bool(re.search(r"\bTetris :: print \([^)]*\) \{", _code(text)))
+
+
+def boards_declared(line: str) -> list[str]:
+    return re.findall(r"\bTetris (?:\* )?(\w+) [({=]", _code(line))

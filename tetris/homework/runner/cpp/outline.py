@@ -1,0 +1,142 @@
+"""The functions and the fields of C++ that compiles, from its tokens."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tetris.homework.runner.cpp.tokens import Token
+
+_ACCESS = (["public"], ["private"], ["protected"])
+_CLASS_WORDS = ("class", "struct", "union")
+_NOT_A_FIELD = {"static", "typedef", "using", "friend", "enum", "template", "operator", "("}
+_NESTING = {"(": 1, "[": 1, "<": 1, ")": -1, "]": -1, ">": -1}
+_BRACES = "{}"  # stands for braces, and what they hold, within a declaration
+
+
+class Function(NamedTuple):
+    """A function's definition."""
+
+    owner: str  # its class, if it has one
+    name: str  # such as `add_piece`, `~Tetris` or `operator=`
+    parameters: list[str]  # their tokens
+    start: Token  # the last token of its name
+    body: list[Token]  # braces included
+
+    def spans(self, file: str, line: int) -> bool:
+        return file == self.start.file and self.start.line <= line <= self.body[-1].line
+
+
+class Outline:
+    """What is declared outside any function's body."""
+
+    def __init__(self) -> None:
+        self.functions: list[Function] = []
+        self.fields: list[Token] = []  # of the class Tetris, without the static ones
+
+    def read(self, tokens: list[Token], owner: str = "") -> None:
+        """Add the declarations of a file, a namespace or the class `owner`."""
+        head: list[Token] = []  # the declaration so far
+        position = 0
+        while position < len(tokens):
+            token = tokens[position]
+            if token.text == "{":
+                end = _closing_brace(tokens, position)
+                head = self._read_braces(head, tokens[position : end + 1], owner)
+                position = end
+            elif token.text == ";":
+                if owner == "Tetris":
+                    self.fields += _field_names(head)
+                head = []
+            elif token.text == ":" and _words(head) in _ACCESS:
+                head = []
+            else:
+                head.append(token)
+            position += 1
+
+    def _read_braces(self, head: list[Token], braces: list[Token], owner: str) -> list[Token]:
+        """Returns what remains of the declaration, which some braces end."""
+        words, stand_in = _words(head), braces[0]._replace(text=_BRACES)
+        if "namespace" in words or words == ["extern"]:
+            self.read(braces[1:-1], owner)
+            return []
+        if _starts_a_body(words):
+            self.functions.append(_function(head, braces, owner))
+            return []
+        if name := _class_name(words):
+            self.read(braces[1:-1], name)
+        return [*head, stand_in]
+
+
+def _words(tokens: list[Token]) -> list[str]:
+    return [token.text for token in tokens]
+
+
+def _closing_brace(tokens: list[Token], opening: int) -> int:
+    depth = 0
+    for position in range(opening, len(tokens)):
+        depth += {"{": 1, "}": -1}.get(tokens[position].text, 0)
+        if depth == 0:
+            return position
+    return len(tokens) - 1
+
+
+def _before(words: list[str], stop: str) -> list[str]:
+    return words[: words.index(stop)] if stop in words else words
+
+
+def _starts_a_body(words: list[str]) -> bool:
+    """Whether a brace after these words opens a function's body, and not a value."""
+    if "(" not in words or words.count("(") > words.count(")"):
+        return False
+    if "=" in _before(words, "(") and not {"operator", "template"} & set(words):
+        return False
+    has_initialisers = ":" in words[words.index("(") :]
+    return words[-1] in (")", _BRACES) or not has_initialisers  # not so after `: width`
+
+
+def _function(head: list[Token], body: list[Token], owner: str) -> Function:
+    words = _words(head)
+    opening = words.index("(")
+    name_length = 2 if words[opening - 2] in ("~", "operator") else 1
+    start = opening - name_length
+    if start >= 2 and words[start - 1] == "::":
+        owner = words[start - 2]
+    parameters = _before(words[opening + 1 :], ")")
+    return Function(owner, "".join(words[start:opening]), parameters, head[opening - 1], body)
+
+
+def _class_name(words: list[str]) -> str:
+    """Of the class that these words begin to define, if they do."""
+    words = _before(words, ":")
+    keywords = [n for n, word in enumerate(words[:-1]) if word in _CLASS_WORDS]
+    return words[keywords[-1] + 1] if keywords and "enum" not in words else ""
+
+
+def _field_names(head: list[Token]) -> Iterator[Token]:
+    """`int width, *heights = nullptr` declares two."""
+    words = _words(head)
+    if not words or _NOT_A_FIELD.intersection(_before(words, "=")):
+        return
+    if words[0] in _CLASS_WORDS and (len(words) == 2 or words[-1] == _BRACES):
+        return  # only a type
+    for declarator in _declarators(head):
+        names = [token for token in declarator if token.text.isidentifier()]
+        yield from names[-1:]
+
+
+def _declarators(head: list[Token]) -> list[list[Token]]:
+    """A declaration cut at its commas, without what is in brackets and without initial values."""
+    found: list[list[Token]] = [[]]
+    depth, in_value = 0, False
+    for token in head:
+        if not (in_value and token.text in "<>"):  # in a value those compare
+            depth += _NESTING.get(token.text, 0)
+        if depth > 0:
+            continue
+        if token.text == ",":
+            found.append([])
+            in_value = False
+        elif token.text in ("=", ":"):
+            in_value = True
+        elif not in_value:
+            found[-1].append(token)
+    return found

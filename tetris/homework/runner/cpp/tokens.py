@@ -1,0 +1,52 @@
+"""C++ as tokens, without its comments, its directives and the text of its literals."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+_WORD_OR_SIGN = re.compile(r"\w+|::|->|[=!+\-*/]=|\S")
+# The preprocessor says where the lines after such a marker come from: # 12 "tetris.h" 1
+_LINE_MARKER = re.compile(rb'^# (\d+) "(.*)".*\n', re.MULTILINE)
+
+
+class Token(NamedTuple):
+    """A word or a sign, and where the student wrote it."""
+
+    text: str
+    file: str
+    line: int
+
+
+def tokens_of(text: str, file: str = "", first_line: int = 1) -> list[Token]:
+    # Late, so that a class in Python does not pay for it.
+    from pygments.lexers.c_cpp import CppLexer
+    from pygments.token import Comment, String
+
+    kept = []
+    for _, kind, words in CppLexer().get_tokens_unprocessed(text + "\n"):
+        is_code = kind not in Comment and kind not in String
+        kept.append(words if is_code else " " + "\n" * words.count("\n"))
+    return [
+        Token(word, file, number)
+        for number, code in enumerate("".join(kept).split("\n"), first_line)
+        for word in _WORD_OR_SIGN.findall(code)
+    ]
+
+
+def spaced(tokens: Iterable[Token]) -> str:
+    """With one space between tokens, so that a pattern need not allow for a student's layout."""
+    return " ".join(token.text for token in tokens)
+
+
+def own_parts(preprocessed: bytes, folder: Path) -> Iterator[tuple[str, int, str]]:
+    """The file, first line and text of each part that comes from within `folder`."""
+    _, *parts = _LINE_MARKER.split(preprocessed)
+    inside = f"{folder}/"
+    for number, escaped, text in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):
+        path = os.fsdecode(escaped.decode("unicode_escape").encode("latin-1"))
+        if path.startswith(inside):
+            name = posixpath.normpath(path.removeprefix(inside))
+            yield name, int(number), text.decode(errors="replace")

@@ -1,0 +1,68 @@
+"""Build a whole C++ test program against a thin tetris.h, which hands each call to us."""
+
+from pathlib import Path
+
+from tetris.errors import FormatError
+from tetris.homework.runner.cpp import glance, tool_output
+from tetris.homework.runner.cpp.includes import with_includes_resolved
+from tetris.homework.runner.cpp.locator import Locator
+from tetris.homework.runner.cpp.toolchain import NATIVE, Toolchain
+from tetris.homework.runner.files import CPP_HEADERS, Files, is_named_tetris, suffix, write_sources
+from tetris.homework.runner.index import Sources
+from tetris.homework.runner.pipe import OUTPUT_FILE, Launch, Pipe
+
+_THIN = NATIVE / "thin"
+
+
+class WholeProgram:
+    """A `main.cpp`, built in `folder`. thin/bridge.cpp describes its requests and their answers."""
+
+    def __init__(self, name: str, lines: list[str], beside: Path | None, folder: Path) -> None:
+        """`beside` is the folder of its headers, if it has one."""
+        self._name, self._lines, self._folder, self._work = name, lines, folder, folder / "work"
+        sources = _headers_in(beside) if beside else {}
+        sources |= {name: lines, "tetris.h": (_THIN / "tetris.h").read_text().splitlines()}
+        write_sources(self._work, with_includes_resolved(sources))
+        self._build()
+        self._locator = Locator(folder / "program", self._work, {name: lines})
+
+    def _build(self) -> None:
+        toolchain = Toolchain(self._folder)
+        const = "" if glance.defines_print_without_const("\n".join(self._lines)) else "const"
+        print_flag = f"-DTETRIS_PRINT_IS_CONST={const}"
+        bridge = str(_THIN / "bridge.cpp")
+        toolchain.must("compile our part", print_flag, "-std=gnu++11", "-c", bridge)
+        flags = [*toolchain.flags, *toolchain.link_flags, "-include", str(NATIVE / "headers.h")]
+        unit = ["-x", "c++", str(self._work / self._name), "-x", "none", "bridge.o"]
+        dialect, said = toolchain.in_any_dialect([print_flag, *flags, *unit, "-o", "program"])
+        if dialect is None:
+            toolchain.require_linker()
+            shown, _ = tool_output.first_error(tool_output.in_their_terms(said, self._work), {})
+            raise FormatError(f"{self._name} does not compile:\n{shown}")
+
+    def start(self, chatter: int) -> Pipe:
+        command = [str(self._folder / "program")]
+        return Launch(command, self._work, {}, chatter, native=True, keeps_output=True).connect()
+
+    def output(self) -> str:
+        """What it has printed."""
+        file = self._folder / OUTPUT_FILE
+        return file.read_bytes().decode(errors="replace") if file.exists() else ""
+
+    def line_numbers(self, addresses: list[int]) -> dict[int, int]:
+        """A call that comes from a header is put down to the first line."""
+        found = self._locator.locate(addresses)
+        return {each: source.line if (source := found[each]) else 1 for each in addresses}
+
+    def boards_declared(self, address: int) -> list[str]:
+        """The names of the boards that the line at an address declares."""
+        return glance.boards_declared(self._lines[self.line_numbers([address])[address] - 1])
+
+
+def _headers_in(folder: Path) -> Sources:
+    """Without the class's own, for which ours stands in."""
+    return {
+        name: lines
+        for name, lines in Files(folder).sources.items()
+        if suffix(name) in CPP_HEADERS and not is_named_tetris(name)
+    }

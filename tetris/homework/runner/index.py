@@ -1,0 +1,69 @@
+"""What can be asked about a student's source, in either language."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import NamedTuple, TypeAlias
+
+from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.snapshot import Array, Role
+from tetris.script.calls import Method
+
+Sources: TypeAlias = dict[str, list[str]]  # lines, by each file's path within the submission
+
+
+class Glance(NamedTuple):
+    """What one file shows before anything is built. It may not even compile."""
+
+    defines_class: bool = False
+    methods: int = 0  # how many it seems to define
+    borrows_class: bool = False  # it takes the name Tetris from elsewhere
+
+
+class SourceIndex(ABC):
+    """Answers come from the code that runs, never from a comment or an unused file."""
+
+    def __init__(self, sources: Sources, used: Collection[str]) -> None:
+        self.sources = sources
+        self._used = used
+
+    def used_sources(self) -> Sources:
+        return {name: lines for name, lines in self.sources.items() if name in self._used}
+
+    @abstractmethod
+    def first_line(self, method: Method) -> SourceLine | None:
+        """Where a method's definition begins."""
+
+    @abstractmethod
+    def last_return(self, method: Method) -> SourceLine | None:
+        """A method's last `return` of a value."""
+
+    def missing_return(self, method: Method) -> SourceLine | None:
+        """Where a compiler found that a method can end without a `return`."""
+        return None
+
+    @abstractmethod
+    def extra_members(self) -> dict[str, SourceLine | None]:
+        """The class's fields beyond the three."""
+
+    def containers(self) -> dict[str, SourceLine | None]:
+        """Each standard container that the handout forbids, with its first use."""
+        return {}
+
+    @abstractmethod
+    def likely_role(self, array: Array, allocated_at: SourceLine | None) -> Role | None:
+        """What an array is for, if no board ever points to it. None if it is no board's."""
+
+    def name_allocated(self, line: SourceLine) -> str:
+        """The local to which a line assigns a new array, where the player cannot see locals."""
+        return ""
+
+    def name_saved(self, line: SourceLine, role: Role) -> str:
+        """Likewise, the local in which a line keeps one of the board's own arrays."""
+        return ""
+
+
+def source_line(sources: Sources, name: str, number: int) -> SourceLine | None:
+    lines = sources.get(name, [])
+    if not 1 <= number <= len(lines):
+        return None
+    return SourceLine(name, number, lines[number - 1].strip())

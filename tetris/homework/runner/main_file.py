@@ -1,0 +1,90 @@
+"""Which of a student's files holds the class."""
+
+from typing import NamedTuple
+
+from tetris.homework.assignment import Language
+from tetris.homework.runner.cpp import glance as cpp
+from tetris.homework.runner.errors import Unrunnable
+from tetris.homework.runner.files import (
+    CPP_BODIES,
+    CPP_HEADERS,
+    Files,
+    is_named_tetris,
+    is_set_aside,
+    language_of,
+    suffix,
+)
+from tetris.homework.runner.index import Glance
+from tetris.homework.runner.python import index as python
+from tetris.memory.model.mistake import Kind
+
+_GLANCES = {Language.CPP: cpp.glance, Language.PYTHON: python.glance}
+
+
+class _Doubts(NamedTuple):
+    """What speaks against a file being the main one, weightiest first."""
+
+    borrows_class: bool
+    is_set_aside: bool
+    is_python: bool  # beside C++ it is more likely a test script
+    is_header: bool
+    has_another_name: bool
+    depth: int
+    lack_of_methods: int
+
+
+def glance_at(files: Files, name: str) -> Glance:
+    return _GLANCES[language_of(name)]("\n".join(files.sources.get(name, [])))
+
+
+def candidates(files: Files) -> list[str]:
+    """The files that may hold the class, likeliest first."""
+    doubted = [(doubts, name) for name in files.sources if (doubts := _doubts(files, name))]
+    return [name for _, name in sorted(doubted)]
+
+
+def main_file(files: Files, title: str, language: Language | None = None) -> str:
+    found = _likeliest(files, title)
+    if language is None or language_of(found) is language:
+        return found
+    others = [name for name in candidates(files) if language_of(name) is language]
+    if files.named or not others:
+        cause = f"The assignment is set in {language.spoken}, and {found} is not."
+        raise Unrunnable(Kind.NO_SUBMISSION, cause)
+    return others[0]
+
+
+def _likeliest(files: Files, title: str) -> str:
+    if files.named in files.sources and _can_be_main(files, files.named):
+        return files.named
+    for name, cause in files.unreadable.items():
+        if name == files.named or (is_named_tetris(name) and not is_set_aside(name)):
+            raise Unrunnable(Kind.COMPILE_ERROR, cause)
+    for name in candidates(files):
+        if not files.named or language_of(name) is Language.CPP:  # a header may have been named
+            return name
+    cause = f"{title} holds no tetris.cpp, and no other file with a Tetris class."
+    raise Unrunnable(Kind.NO_SUBMISSION, cause)
+
+
+def _can_be_main(files: Files, named: str) -> bool:
+    if language_of(named) is Language.PYTHON:
+        return True
+    return suffix(named) in CPP_BODIES and _doubts(files, named) is not None
+
+
+def _doubts(files: Files, name: str) -> _Doubts | None:
+    """None if the file surely does not hold the class."""
+    seen, is_header = glance_at(files, name), suffix(name) in CPP_HEADERS
+    promises_it = is_named_tetris(name) and not is_header
+    if not (seen.defines_class or seen.borrows_class or promises_it):
+        return None
+    return _Doubts(
+        borrows_class=not seen.defines_class and not promises_it,
+        is_set_aside=is_set_aside(name),
+        is_python=language_of(name) is Language.PYTHON,
+        is_header=is_header,
+        has_another_name=not is_named_tetris(name),
+        depth=name.count("/"),
+        lack_of_methods=-seen.methods,
+    )

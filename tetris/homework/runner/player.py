@@ -1,0 +1,244 @@
+"""Make calls on a student's class, and get outcomes back."""
+
+import signal
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from tetris.homework.assignment import Edition
+from tetris.homework.runner import protocol
+from tetris.homework.runner.channel import Channel, Reply, Silence
+from tetris.homework.runner.duties import Duties
+from tetris.homework.runner.errors import MachineError, Unrunnable
+from tetris.memory.model.mistake import Cause, Kind, Mistake
+from tetris.memory.model.outcome import Leak, Moment, Outcome, SourceLine
+from tetris.memory.model.snapshot import Site, Snapshot, Snapshots
+from tetris.script.calls import Call, Method
+
+CALL_SECONDS = 4.0
+AGAIN_SECONDS = 0.3  # for a method that has hung before
+LOAD_SECONDS = 8.0  # for C++'s globals, or one statement at the top level of a Python file
+_START_SECONDS = 30.0
+_ANSWER_SECONDS = 0.3  # for a driver to say where it was interrupted
+_IDENTITIES = 10**6  # of one game's arrays
+_LIMIT_SIGNALS = {
+    "SIGKILL": "was killed, probably by a limit on memory or processor time",
+    "SIGXCPU": "ran into the limit on processor time (RLIMIT_CPU)",
+}
+
+Connect: TypeAlias = Callable[[Sequence[str]], Channel]  # starts a driver, with some arguments
+
+
+class Player(ABC):
+    """Speaks protocol.py over any channel, and starts the driver again if the class ends it."""
+
+    games_share_state = False  # what one game leaves in a global can reach the next
+
+    def __init__(self, connect: Connect) -> None:
+        self.methods: frozenset[Method] = frozenset()  # those that the class has
+        self.remarks: list[str] = []  # on how it was built and loaded
+        self.used_files: set[str] = set()
+        self.seen_members: list[str] = []  # the fields beyond the three that the driver has met
+        self.boards: Snapshots = {}
+        self._connect = connect
+        self._channel: Channel | None = None
+        self._opening = ""  # commands that wait for the next call
+        self._owed = 0  # replies
+        self._games = 0
+        self._slots: dict[str, int] = {}
+        self._history: list[Call | None] = []
+        self._raw_boards: dict[str, Any] = {}
+        self._hung: set[str] = set()
+        self._slowest = 0.0
+
+    @abstractmethod
+    def locate_all(self, sites: Iterable[Site]) -> Mapping[Site, SourceLine | None]:
+        """For each site, its innermost frame that is in the student's own files."""
+
+    @abstractmethod
+    def duties(self, edition: Edition | None) -> Duties:
+        """With no edition, it is told from what the loaded class has."""
+
+    def locate(self, site: Site) -> SourceLine | None:
+        return self.locate_all([site])[site]
+
+    def load(self) -> None:
+        """Start the driver and learn the class's methods, or raise why that cannot be done."""
+        greeting = self._greet()
+        if isinstance(greeting, Mistake):
+            when = "" if greeting.kind is Kind.NO_SUBMISSION else "Before any call, "
+            detail = " ".join([f"{when}{greeting.detail}.", *self._left_out()])
+            refusal = Unrunnable(greeting.kind, detail, self.locate(greeting.site))
+            refusal.used = self.used_files
+            raise refusal
+        self.methods = frozenset(map(protocol.method_of, greeting["methods"].split()))
+        self.remarks += [*self._left_out(), *greeting.get("remarks", ())]
+
+    @property
+    def is_running(self) -> bool:
+        return self._channel is not None
+
+    def begin(self) -> None:
+        """Start a game with no boards. Its arrays share no identity with an earlier game's."""
+        if self._owed:
+            self.close()
+        self._games += 1
+        self._opening = f"game {self._games * _IDENTITIES};"
+        self.boards, self._slots, self._history, self._raw_boards = {}, {}, [], {}
+
+    def record(self, moments: int) -> None:
+        """From the next call on, report up to so many moments."""
+        self._opening += f"record {moments};"
+
+    def play(self, calls: Sequence[Call]) -> Iterator[Outcome]:
+        """Send the calls at once. A call that does not return ends the game."""
+        for call in calls:
+            self._slots.setdefault(call.board, len(self._slots))
+        self._send([protocol.call_command(call, self._slots) for call in calls])
+        for call in calls:
+            self._history.append(call)
+            outcome = self._outcome(call)
+            yield outcome
+            if outcome.after is None:
+                return
+
+    def put(self, name: str, heights: list[int], arrays: Sequence[str], construct: bool) -> bool:
+        """Write a board into the class's fields. If that fails, the game has ended."""
+        slot = self._slots.setdefault(name, len(self._slots))
+        self._send([protocol.put_command(slot, heights, arrays, construct)])
+        self._history.append(None)
+        return self._outcome(Call(Method.NEW, (len(heights),), name)).returned
+
+    def close(self) -> int:
+        channel, self._channel, self._owed = self._channel, None, 0
+        return channel.close() if channel else 0
+
+    def _left_out(self) -> list[str]:
+        """A sentence for each part of the code that had to be left out for the class to load."""
+        return []
+
+    def _greet(self) -> Reply | Mistake:
+        """Start afresh. The answer has the class's methods, unless it cannot be loaded."""
+        self._start(())
+        return self._greeting(self._receive(LOAD_SECONDS))
+
+    def _start(self, arguments: Sequence[str]) -> Channel:
+        self.close()
+        self._channel = channel = self._connect(arguments)
+        if isinstance(self._receive(_START_SECONDS), Silence):
+            raise MachineError(
+                f"the driver does not start (status {self.close()}): is there a limit on "
+                "memory or processes, or a scratch folder that forbids running programs?"
+            )
+        return channel
+
+    def _greeting(self, reply: Reply | Silence) -> Reply | Mistake:
+        if isinstance(reply, Silence):
+            return self._silenced(reply, LOAD_SECONDS)
+        if "mistake" in reply:
+            return protocol.mistake_from(reply)
+        return reply if "methods" in reply else self._silenced(Silence.ENDED, LOAD_SECONDS)
+
+    def _send(self, commands: list[str]) -> None:
+        if self._channel is None and isinstance(greeting := self._greet(), Mistake):
+            raise MachineError(f"the class loaded once, and then not again: {greeting.detail}")
+        assert self._channel
+        self._channel.send(self._opening + "".join(commands))
+        self._opening, self._owed = "", len(commands)
+
+    def _receive(self, seconds: float) -> Reply | Silence:
+        assert self._channel
+        reply = self._channel.receive(seconds)
+        if isinstance(reply, dict):
+            if "machine" in reply:
+                raise MachineError(reply["machine"])
+            if "used" in reply:
+                self.used_files.update(reply["used"])
+        return reply
+
+    def _outcome(self, call: Call) -> Outcome:
+        assert self._channel
+        seconds = CALL_SECONDS
+        if call.method in self._hung:
+            seconds = min(CALL_SECONDS, AGAIN_SECONDS + 4 * self._slowest)
+        self._channel.spent = 0
+        before, cut = self.boards, False
+        mistakes: list[Mistake] = []
+        moments: list[Moment] = []
+        while isinstance(reply := self._receive(seconds), dict) and "end" not in reply:
+            if "result" in reply:
+                leaks = self._take_result(reply)
+                seen = tuple(mistakes), leaks, tuple(moments)
+                return Outcome(call, before, self.boards, reply["result"], *seen, cut)
+            if "mistake" in reply:
+                mistakes.append(protocol.mistake_from(reply))
+                if moments:
+                    moments.append(self._moment(reply, moments, mistakes[-1]))
+            elif "at" in reply:
+                moments.append(self._moment(reply, moments))
+            elif "cut" in reply:
+                cut = True
+
+        self._owed = 0
+        if reply is Silence.LATE:
+            self._hung.add(call.method)
+        if isinstance(reply, Silence):
+            mistakes.append(self._silenced(reply, CALL_SECONDS))
+        elif not mistakes or mistakes[-1].is_survivable:
+            mistakes.append(sudden_end(reply["end"]))
+        return Outcome(call, before, None, None, tuple(mistakes), (), tuple(moments), cut)
+
+    def _take_result(self, reply: Reply) -> tuple[Leak, ...]:
+        """Note what a call that has returned leaves behind."""
+        assert self._channel
+        self._owed -= 1
+        self._slowest = max(self._slowest, self._channel.spent)
+        self.seen_members += [n for n in reply.get("extra", ()) if n not in self.seen_members]
+        self.boards = self._snapshots(reply["boards"])
+        leaks = reply["leaks"]
+        return tuple([Leak(protocol.array_from(a), self._history[n], by) for a, n, by in leaks])
+
+    def _moment(
+        self, reply: Reply, earlier: list[Moment], mistake: Mistake | None = None
+    ) -> Moment:
+        unattached = earlier[-1].unattached if earlier else ()
+        if "boards" in reply:
+            self.boards = self._snapshots(reply["boards"])
+            unattached = tuple(map(protocol.unattached_from, reply["unattached"]))
+        return Moment(tuple(reply["at"]), self.boards, unattached, mistake)
+
+    def _snapshots(self, raw: dict[str, Any]) -> dict[str, Snapshot]:
+        """A board that has not changed keeps its very snapshot, which the judge then skips."""
+        boards = {}
+        for name, slot in self._slots.items():
+            if board := raw.get(key := str(slot)):
+                unchanged = board == self._raw_boards.get(key)
+                boards[name] = self.boards[name] if unchanged else protocol.snapshot_from(board)
+        self._raw_boards = raw
+        return boards
+
+    def _silenced(self, silence: Silence, seconds: float) -> Mistake:
+        assert self._channel
+        if silence is Silence.ENDED:
+            return sudden_end(self.close())
+        self._channel.interrupt()
+        while isinstance(reply := self._receive(_ANSWER_SECONDS), dict) and "mistake" not in reply:
+            self._channel.spent += 0.001  # so that a flood of other replies ends too
+        self.close()
+        site = tuple(reply["at"]) if isinstance(reply, dict) else None
+        if silence is Silence.TOO_LARGE:
+            kind, detail = Kind.MEMORY_LIMIT, f"it takes over {protocol.MEMORY_BYTES // 2**20} MiB"
+        else:
+            kind, detail = Kind.HANG, f"it has not returned after {seconds:g} seconds"
+        return Mistake(kind, detail, site=site, cause=Cause.LIMIT)
+
+
+def sudden_end(status: int) -> Mistake:
+    """For a program that ended and did not say why."""
+    if status >= 0:
+        return Mistake(Kind.CRASH, f"it ends the program, with status {status}", cause=Cause.EXIT)
+    names = {number.value: number.name for number in signal.Signals}
+    name = names.get(-status, str(-status))
+    if name in _LIMIT_SIGNALS:
+        raise MachineError(f"the driver {_LIMIT_SIGNALS[name]}")
+    return Mistake(Kind.CRASH, f"the program is ended by signal {name}", cause=Cause.SIGNAL)

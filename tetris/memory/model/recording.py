@@ -1,0 +1,61 @@
+"""What a trace holds for each call: its change and, for a student's code, its frames."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from tetris.memory.model.change import Change
+from tetris.memory.model.events import Event, Memory
+from tetris.memory.model.mistake import Mistake
+from tetris.memory.model.outcome import Leak, Outcome, SourceLine
+from tetris.memory.model.snapshot import Columns
+from tetris.script.calls import Place
+
+
+class Frame(NamedTuple):
+    """Memory after one line of source, and what that line did."""
+
+    source: SourceLine | None
+    memory: Memory
+    events: Sequence[Event] = ()
+    leaks: Sequence[Leak] = ()  # the arrays that this line loses
+    mistake: Mistake | None = None
+    # Of the array that the mistake concerns:
+    allocated_at: SourceLine | None = None
+    freed_at: SourceLine | None = None
+
+
+class Recording(NamedTuple):
+    """One call, line by line."""
+
+    outcome: Outcome
+    start: Memory
+    frames: list[Frame]
+    end: Memory
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for frame in self.frames for event in frame.events]
+
+    @property
+    def leaks(self) -> list[Leak]:
+        return [leak for frame in self.frames for leak in frame.leaks]
+
+
+class TracedCall(NamedTuple):
+    """One call of a trace, with all that is shown of it."""
+
+    change: Change
+    place: Place = Place(1, 0, 0)  # in the script
+    # Where the code is a student's:
+    recording: Recording | None = None
+    expected: Columns | None = None  # the right board, at the first call that leaves another
+    remark: str = ""
+    blames: Mapping[int, str] = {}  # by frame: the harm that it does, which shows only afterwards
+
+    @property
+    def frames(self) -> list[Frame]:
+        return self.recording.frames if self.recording else []
+
+    @property
+    def is_cut_short(self) -> bool:
+        return self.recording is not None and self.recording.outcome.cut_short
