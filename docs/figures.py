@@ -2,9 +2,9 @@
 
 import shutil
 from collections.abc import Callable
-from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.etree.ElementTree import tostring
 
 from tetris import Tetris
 from tetris.cli import main
@@ -16,6 +16,7 @@ from tetris.game.rules import FALLING_BLOCKS
 from tetris.game.screens import frame
 from tetris.game.tiles import Look
 from tetris.memory import Trace
+from tetris.memory.draw import svg
 from tetris.memory.draw.sheet import Panel, sheet
 
 FOLDER = Path(__file__).parent / "images"
@@ -62,20 +63,19 @@ def played_game() -> App:
 
 def screenshot(lines: list[Line]) -> str:
     """An 80 by 24 terminal. Each character is placed by itself, whatever the font."""
-    parts = []
+    parts = [svg.element("rect", width=824, height=476, rx=8, fill="#16181c")]
     for row, spans in enumerate(lines):
         characters = ((character, style) for text, style in spans for character in text)
         for column, (character, style) in enumerate(characters):
             x, y, ink = 10 * column + 12, 19 * row + 10, INKS.get(style.split(" ")[-1], "#e6e6e6")
             if character == "█":
-                parts.append(f'<rect x="{x}" y="{y}" width="10.3" height="19.3" fill="{ink}"/>')
+                parts.append(svg.element("rect", x=x, y=y, width=10.3, height=19.3, fill=ink))
             elif character != " ":
-                parts.append(f'<text x="{x}" y="{y + 15}" fill="{ink}">{escape(character)}</text>')
-    return (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="824" height="476" viewBox="0 0 824 476" '
-        'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="16.5">\n'
-        '<rect width="824" height="476" rx="8" fill="#16181c"/>\n' + "\n".join(parts) + "\n</svg>\n"
-    )
+                parts.append(svg.text(x, y + 15, character, fill=ink))
+    picture = svg.element("svg", "", *parts, width=824, height=476, viewBox="0 0 824 476")
+    picture.set("xmlns", "http://www.w3.org/2000/svg")
+    picture.set("style", "font:16.5px 'DejaVu Sans Mono',Menlo,Consolas,monospace")
+    return tostring(picture, encoding="unicode") + "\n"
 
 
 # The tests fail when one of these is stale. The PNGs vary with the tools that draw them.

@@ -9,8 +9,9 @@ from tests.cases import play
 from tetris import Tetris, TetrisError
 from tetris.files.styled import ASCII, plain
 from tetris.memory import Trace
-from tetris.memory.draw.call_layout import lay_out
+from tetris.memory.draw.call_scene import CallScene
 from tetris.memory.draw.characters import draw
+from tetris.memory.draw.layout import lay_out
 from tetris.memory.draw.story import phases
 from tetris.memory.draw.window import Room
 from tetris.memory.page.slides import ACROSS, UP
@@ -120,16 +121,16 @@ def test_arrows_start_at_pointers_and_named_arrays_are_drawn(width, other, calls
         with suppress(TetrisError):
             boards.perform(call)
     for traced in boards.take_calls()[len(start) - 1 :]:
-        change, diagram = traced.change, lay_out(traced.change, ACROSS, UP)
+        change, diagram = traced.change, lay_out(CallScene(traced.change), ACROSS, UP)
         for arrow in diagram.arrows:
             outer, lane = diagram.outers[arrow.outer], diagram.lanes[arrow.start]
-            is_old = outer.state == "freed" or arrow.vanishes
+            is_old = outer.state == "freed" or arrow.pointer.vanishes
             board, column = (
                 (change.before, lane.position - change.shift)
                 if is_old
                 else (change.after, lane.position)
             )
-            stack = lane.replaced if arrow.to_replaced else lane.current
+            stack = lane.replaced if arrow.pointer.to_replaced else lane.current
             assert column in board.columns and stack.cells == board.cells(column)
         drawn = {lane.position: lane for lane in diagram.lanes if lane}
         sentences = " ".join(phases(change).values())

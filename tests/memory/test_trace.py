@@ -172,7 +172,7 @@ def test_a_traces_own_page_and_sheet():
     trace = Trace(Tetris(4))
     play(trace, "O,0,0 " * 12 + "I,0,3")
     page = trace.to_html()
-    assert '<a id="at-14-0">add_piece(&#x27;I&#x27;, 0, 3)</a>' in page
+    assert '<a id="at-14-0">add_piece(&#39;I&#39;, 0, 3)</a>' in page
     assert "Allocate a column of 4 cells" in page
     assert [f">{n}. " in trace.to_svg() for n in (0, 13, 14)] == [True, True, False]
     assert [f">{n}. " in trace._repr_svg_() for n in (1, 2, 13)] == [False, True, True]
@@ -246,7 +246,7 @@ def test_a_trace_starts_from_the_board_as_it_is():
 def test_the_notebooks_frame_holds_the_page():
     trace = Trace(Tetris(3))
     framed = trace.in_notebook(height=300)._repr_html_()
-    assert "height:300px" in framed and html.escape(trace.to_html()) in framed
+    assert "height:300px" in framed and trace.to_html() in html.unescape(framed)
 
 
 def test_old_cells_above_a_placed_square_are_not_called_filled():

@@ -23,7 +23,8 @@ def text_lines(traced: TracedCall, number: int, width: int = WIDTH) -> list[Line
     lines = describe(traced.change, number, width)
     if traced.recording:
         lines += [line(), *narration.listing(traced.recording)]
-        lines += [line(narration.CUT_SHORT, "dim")] * traced.recording.outcome.cut_short
+    if traced.is_cut_short:
+        lines.append(line(narration.CUT_SHORT, "dim"))
     lines += [line(words, "bold red") for words in narration.alarms(traced)]
     if traced.expected is not None:
         lines += explain_print(printed(traced.expected), printed(traced.change.after.contents()))
@@ -64,7 +65,7 @@ def _by_line(traced: TracedCall) -> dict[str, Any]:
             for frame in recording.frames
             if frame.mistake
         ],
-        "returned": recording.outcome.after is not None,
+        "returned": recording.outcome.returned,
         "expected": None if traced.expected is None else printed(traced.expected),
         "truncated": recording.outcome.cut_short,
     }

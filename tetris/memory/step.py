@@ -13,6 +13,8 @@ from tetris.script.calls import Call
 
 @dataclass(frozen=True, slots=True)
 class Array:
+    """An array as the ledger lists it: where it hangs, and its size."""
+
     name: str
     size: int
 

@@ -13,9 +13,9 @@ from tetris.memory.model.recording import TracedCall
 from tetris.memory.observer import Observation, field, require_board
 from tetris.memory.page.stepper import frame, page
 from tetris.memory.step import step_of
-from tetris.script.calls import QUERIES, Call, Method, Place
+from tetris.script.calls import READ_ONLY, Call, Method, Place
 
-_READ_ONLY = (*QUERIES, Method.PRINT, "cell", "copy", "moves", "landing_row", "piece_squares")
+_READ_ONLY = (*READ_ONLY, Method.COPY, "cell", "moves", "landing_row", "piece_squares")
 _NOTEBOOK_STEPS = 12
 
 
@@ -70,8 +70,11 @@ class Trace:
     def to_html(self) -> str:
         """The stepper: one page that needs no other file."""
         lines = [step.call for step in self.steps]
-        places = [Place(number, 0, len(text)) for number, text in enumerate(lines, 1)]
-        return page("trace", lines, [t._replace(place=places[n]) for n, t in self._numbered()])
+        trace = [
+            TracedCall(step.change, Place(number, 0, len(step.call)))
+            for number, step in enumerate(self.steps, 1)
+        ]
+        return page("trace", lines, trace)
 
     def in_notebook(self, height: int = 640) -> "Framed":
         """The stepper in a frame of its own, which takes none of a notebook's styles or keys."""

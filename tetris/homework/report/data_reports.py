@@ -89,10 +89,10 @@ def as_gradescope(report: Report) -> dict[str, Any]:
         }
         for area, credit, _, why in _explained(report)
     ]
-    for name, points, most, note in text_report.score_rows(report)[len(tests) :]:
-        status = "passed" if points >= most else "failed"
-        about = {"status": status, "output": note, "output_format": "text"}
-        tests.append({"name": name, "score": points, "max_score": 0} | about)
+    for row in text_report.score_rows(report)[len(tests) :]:
+        status = "passed" if row.is_full else "failed"
+        about = {"status": status, "output": row.note, "output_format": "text"}
+        tests.append({"name": row.name, "score": row.points, "max_score": 0} | about)
     summary = plain(
         [[(text, "")] for text in [*text_report.remarks(report), text_report.verdict(report)]]
     )
@@ -104,7 +104,9 @@ def as_submitty(report: Report) -> dict[str, Any]:
     messages = [{"message": text, "status": "information"} for text in text_report.remarks(report)]
     told: list[Finding] = []
     for area, credit, findings, _ in _explained(report):
-        status = "failure" if credit.points < credit.most else "warning" if findings else "success"
+        status = "warning" if findings else "success"
+        if credit.points < credit.most:
+            status = "failure"
         words = [f"{area}: {credit.points:g} of {credit.most:g}."]
         words += [f"{TITLES[each.kind]}." if each in told else each.message for each in findings]
         told += findings

@@ -2,33 +2,44 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean, median
-from urllib.parse import quote
+from typing import NamedTuple
 
 from tetris.files.styled import counted, plain
+from tetris.files.templates import render
 from tetris.files.writer import replace_file
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.findings import TITLES, Report
-from tetris.homework.report import gradebook, text_report
+from tetris.homework.report import text_report
+from tetris.homework.report.gradebook import main_findings
 from tetris.homework.report.html_report import as_html
-from tetris.memory.draw.document import document
-from tetris.memory.page.stepper import as_text
 
 INDEX = "index.html"
 _RESERVED = ("index", "con", "prn", "aux", "nul")  # the last four by Windows
-_BANDS, _BAR_PIXELS = 10, 240
+_BANDS = 10
+
+
+class _Summary(NamedTuple):
+    """The figures of the submissions that were graded."""
+
+    graded: int
+    most: float
+    median: float
+    mean: float
+    spread: dict[str, int]  # how many score in each band
+    mistakes: dict[str, int]  # how many make each of the commonest
 
 
 class Feedback:
+    """Writes into one folder, under file names that differ on any system."""
+
     def __init__(self, folder: Path, submissions: Sequence[Submission]) -> None:
         self._folder, self._stems = folder, list[str]()
         taken = set(_RESERVED)
-        for submission in submissions:
-            name = (
-                submission.students[0].name if len(submission.students) == 1 else submission.title
-            )
+        for each in submissions:
+            name = each.students[0].name if len(each.students) == 1 else each.title
             wanted = re.sub(r"[^\w-]+", "_", name).strip("_-")[:60] or "report"
             stem, number = wanted, 1
             while stem.casefold() in taken:
@@ -43,63 +54,29 @@ class Feedback:
             replace_file(self._folder / f"{self._stems[index]}.{extension}", [contents.encode()])
 
     def write_index(self, title: str, reports: Sequence[Report], finished: set[int]) -> None:
-        parts = [
-            f"<h1>{as_text(title)}</h1>",
-            *_summary(reports),
-            *self._students(reports, finished),
-        ]
-        replace_file(self._folder / INDEX, [document(title, parts).encode()])
-
-    def _students(self, reports: Sequence[Report], finished: set[int]) -> Iterator[str]:
-        yield "<h2>Submissions</h2><table><tr><th>student<th>result<th>score<th>findings"
-        for index, report in enumerate(reports):
-            name = as_text(report.path)
-            if index in finished:
-                name = f'<a href="{quote(self._stems[index])}.html">{name}</a>'
-            score = "" if report.score is None else f"{report.score:g}"
-            yield (
-                f'<tr><td>{name}<td class="{"right" if report.passed else ""}">'
-                f'{report.result}{", late" * report.late}<td class="figure">{score}'
-                f"<td>{as_text(gradebook.main_findings(report))}"
-            )
-        yield "</table>"
-
-
-def _summary(reports: Sequence[Report]) -> Iterator[str]:
-    graded = [each for each in reports if each.is_graded]
-    results = Counter(report.result for report in reports)
-    told = ", ".join(f"{number:,} {result}" for result, number in results.most_common())
-    yield f"<p>{counted(len(reports), 'submission')}: {told}.</p>"
-    if not graded:
-        return
-    scores, most = [each.score or 0 for each in graded], graded[0].max_score
-    yield (
-        f"<p>Of the {len(graded):,} that were graded, the median is {median(scores):g} of {most:g} "
-        f"and the mean {mean(scores):.1f}.</p>"
-    )
-    bands = Counter(min(_BANDS, int(score * _BANDS / most)) for score in scores)
-    spread = [
-        (
-            f"{most * band / _BANDS:g} "
-            + ("or more" if band == _BANDS else f"to under {most * (band + 1) / _BANDS:g}"),
-            bands[band],
+        graded = [report for report in reports if report.is_graded]
+        page = render(
+            "homework/report/templates/index.html.jinja",
+            title=title,
+            submissions=counted(len(reports), "submission"),
+            results=Counter(report.result for report in reports).most_common(),
+            summary=_summary(graded) if graded else None,
+            rows=[
+                (report, self._stems[index] if index in finished else "", main_findings(report))
+                for index, report in enumerate(reports)
+            ],
         )
-        for band in reversed(range(_BANDS + 1))
-    ]
-    kinds = Counter(
-        kind for each in graded for kind in dict.fromkeys(f.kind for f in each.findings)
-    )
-    common = [(TITLES[kind], number) for kind, number in kinds.most_common(_BANDS + 1)]
-    yield '<div class="beside">'
-    yield from _bars("The spread of scores", spread)
-    yield from _bars("The most common mistakes", common) if common else ()
-    yield "</div>"
+        replace_file(self._folder / INDEX, [page.encode()])
 
 
-def _bars(heading: str, rows: list[tuple[str, int]]) -> Iterator[str]:
-    longest = max(number for _, number in rows)
-    yield f"<div><h2>{heading}</h2><table>"
-    for label, number in rows:
-        bar = f'<span class="bar" style="width:{_BAR_PIXELS * number // longest}px"></span>'
-        yield f"<tr><td>{label}<td class='count'>{bar}{number:,}"
-    yield "</table></div>"
+def _summary(reports: Sequence[Report]) -> _Summary:
+    scores, most = [report.score or 0 for report in reports], reports[0].max_score
+    bands = Counter(min(_BANDS, int(score * _BANDS / most)) for score in scores)
+    spread = {f"{most:g} or more": bands[_BANDS]}
+    for band in reversed(range(_BANDS)):
+        spread[f"{most * band / _BANDS:g} to under {most * (band + 1) / _BANDS:g}"] = bands[band]
+    titles = Counter[str]()
+    for report in reports:
+        titles.update(dict.fromkeys((TITLES[finding.kind] for finding in report.findings), 1))
+    mistakes = dict(titles.most_common(len(spread)))
+    return _Summary(len(reports), most, median(scores), mean(scores), spread, mistakes)

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from tetris.files.styled import visible
 from tetris.homework.intake.submission import Student
@@ -10,57 +10,42 @@ from tetris.homework.judge.findings import Report
 from tetris.homework.report.text_report import score_rows
 
 _MAIN_FINDINGS = 5
+_PARTS_OF_NAMES = "\u200c\u200d\u3000\xa0"  # they are not printable, yet some names need them
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
 def main_findings(report: Report) -> str:
     if not report.is_graded:
         return report.problem or report.findings[0].detail
-    kinds = list(dict.fromkeys(each.kind for each in (*report.errors, *report.findings)))
-    more = [f"{len(kinds) - _MAIN_FINDINGS} more"] * (len(kinds) > _MAIN_FINDINGS)
-    return ", ".join([*kinds[:_MAIN_FINDINGS], *more])
+    kinds: list[str] = list(dict.fromkeys(each.kind for each in (*report.errors, *report.findings)))
+    if len(kinds) > _MAIN_FINDINGS:
+        kinds[_MAIN_FINDINGS:] = [f"{len(kinds) - _MAIN_FINDINGS} more"]
+    return ", ".join(kinds)
 
 
 def as_csv(reports: Sequence[Report]) -> str:
     """With a byte-order mark, by which Excel knows UTF-8."""
     sheet = io.StringIO()
     writer = csv.writer(sheet)
-    areas = [name for name, *_ in score_rows(reports[0])]
+    figures = [*(row.name for row in score_rows(reports[0])), "total", "out of"]
     writer.writerow(
-        [
-            "student",
-            "id",
-            "email",
-            "result",
-            *areas,
-            "total",
-            "out of",
-            "findings",
-            "late",
-            "submission",
-        ]
+        ["student", "id", "email", "result", *figures, "findings", "late", "submission"]
     )
     for report in reports:
-        figures = [
-            *(points for _, points, *_ in score_rows(report)),
-            report.score,
-            report.max_score,
-        ]
+        about = [main_findings(report), "late" if report.late else "", report.path]
         for student in report.students or [Student(report.path)]:
             writer.writerow(
-                [
-                    *_as_text([*student, report.result]),
-                    *("" if report.problem else f"{each:g}" for each in figures),
-                    *_as_text([main_findings(report), "late" * report.late, report.path]),
-                ]
+                [*map(_as_text, student), report.result, *_figures(report), *map(_as_text, about)]
             )
     return "\ufeff" + sheet.getvalue()
 
 
-def _as_text(cells: Iterable[str]) -> list[str]:
+def _figures(report: Report) -> list[str]:
+    figures = [*(row.points for row in score_rows(report)), report.score, report.max_score]
+    return ["" if report.problem else f"{figure:g}" for figure in figures]
+
+
+def _as_text(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
-    shown = [
-        "".join(c if c in "\u200c\u200d\u3000\xa0" else visible(c) for c in cell) for cell in cells
-    ]
-    return [
-        f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell for cell in shown
-    ]
+    shown = "".join(each if each in _PARTS_OF_NAMES else visible(each) for each in cell)
+    return f"'{shown}" if shown.lstrip().startswith(_FORMULA_SIGNS) else shown

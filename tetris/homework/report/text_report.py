@@ -1,6 +1,7 @@
 """A report, for a student to read."""
 
 from textwrap import wrap
+from typing import NamedTuple
 
 from tetris.compare.outputs import explain_print
 from tetris.files.styled import Line, counted, line, shortened, visible
@@ -12,6 +13,19 @@ from tetris.pieces import ROTATIONS
 _STYLES = {Standing.RIGHT: "green", Standing.WRONG: "bold red", Standing.NOT_WRITTEN: "yellow"}
 _LISTED_FILES, _LISTED_CALLS = 12, 30
 SHARED_LOSS = "A case with a wrong board earns nothing for exact sizes or memory safety either."
+
+
+class ScoreRow(NamedTuple):
+    """A line of the score: an area, the extra credit or the penalties."""
+
+    name: str
+    points: float
+    most: float
+    note: str
+
+    @property
+    def is_full(self) -> bool:
+        return self.points >= self.most
 
 
 def describe(report: Report) -> list[Line]:
@@ -28,8 +42,10 @@ def remarks(report: Report) -> list[str]:
         more = f" and {len(names) - _LISTED_FILES:,} more" if names[_LISTED_FILES:] else ""
         return ", ".join(names[:_LISTED_FILES]) + more or "none"
 
+    if not report.used and not report.left_out:
+        return report.remarks
     files = f"Files used: {listed(report.used)}. Left out: {listed(report.left_out)}."
-    return [*report.remarks, *[files] * bool(report.used or report.left_out)]
+    return [*report.remarks, files]
 
 
 def verdict(report: Report) -> str:
@@ -92,24 +108,20 @@ def has_shared_loss(report: Report) -> bool:
     return any(credit.cases_passed < credit.cases for credit in methods)
 
 
-def score_rows(report: Report) -> list[tuple[str, float, float, str]]:
-    """Each line of the score: its name, its points, the most that it can have, and a note."""
+def score_rows(report: Report) -> list[ScoreRow]:
     credits = [*report.credits.items(), ("extra credit", report.extra_credit)]
-    rows = [(str(name), each.points, each.most, cases(each)) for name, each in credits if each]
+    rows = [ScoreRow(name, each.points, each.most, cases(each)) for name, each in credits if each]
     if report.penalties is not None:
-        rows.append(
-            ("penalties", 0 - sum(report.penalties.values()), 0, ", ".join(report.penalties))
-        )
+        points = 0 - sum(report.penalties.values())  # so that none is 0, and not -0
+        rows.append(ScoreRow("penalties", points, 0, ", ".join(report.penalties)))
     return rows
 
 
 def _areas(report: Report) -> list[Line]:
-    lines = [
-        [
-            (f"{name:25}", ""),
-            (f"{points:>4g} of {most:<5g}", "" if points >= most else "bold red"),
-            (note, "dim"),
-        ]
-        for name, points, most, note in score_rows(report)
-    ]
-    return [*lines, line(SHARED_LOSS, "dim")] if has_shared_loss(report) else lines
+    lines = []
+    for row in score_rows(report):
+        points = f"{row.points:>4g} of {row.most:<5g}", "" if row.is_full else "bold red"
+        lines.append([(f"{row.name:25}", ""), points, (row.note, "dim")])
+    if has_shared_loss(report):
+        lines.append(line(SHARED_LOSS, "dim"))
+    return lines

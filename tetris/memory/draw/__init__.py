@@ -1,3 +1,8 @@
-"""One diagram layout, drawn in characters and as SVG, and the words that go with it."""
+"""Memory diagrams, and the words that go with them.
+
+A *scene* says what there is to show: `call_scene` for a whole call, `line_scene` for one line of
+a student's source. `layout` fits either into a `Diagram`, which `characters` draws as text and
+`diagram_svg` as SVG.
+"""
 
 __all__: list[str] = []

@@ -4,17 +4,21 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
-from tetris.memory.draw.diagram import Diagram, number_sign
-from tetris.memory.draw.elements import LETTER, Metrics, rect, sign_of, text
+from tetris.memory.draw.diagram import Diagram, cell_sign, number_sign
+from tetris.memory.draw.diagram_svg import Metrics
+from tetris.memory.draw.svg import LETTER, group, moved, path, rect, text
 from tetris.memory.model.snapshot import AIR, Array, Columns, Snapshot
+from tetris.pieces import SHAPES
 
 WHOLE = 40  # columns; of a wider board, those of the memory diagram are drawn
 _LEAST_ROW, _LETTERED_ROW, _DIGIT = 3, 16, 15
-_PIECES = "IOTZSLJ"
 
 
 class Scale(NamedTuple):
+    """The sizes in which a board is drawn."""
+
     left: int
     across: int
     up: float
@@ -29,7 +33,11 @@ class Scale(NamedTuple):
 
 def scale_for(widest: int, tallest: int, metrics: Metrics, above: int, below: int) -> Scale:
     """It stands on the memory diagram's floor, unless it needs the room beneath as well."""
-    across = metrics.across if widest <= 9 else 16 if widest <= 14 else 12
+    across = metrics.across
+    if widest > 14:
+        across = 12
+    elif widest > 9:
+        across = 16
     up, digits = min(metrics.up, across + 4), len(str(tallest))
     floor = 0 if tallest * up <= above else max(0, below - _DIGIT * digits - 6)
     height = max(_LEAST_ROW, min(up, (above + floor - 8) / max(1, tallest)))
@@ -38,7 +46,10 @@ def scale_for(widest: int, tallest: int, metrics: Metrics, above: int, below: in
 
 
 def of_columns(columns: Columns) -> Snapshot:
-    arrays = {c: Array(c, len(s), len(s), s) for c, s in enumerate(columns) if s}
+    """A right board with these cells."""
+    arrays = {
+        c: Array(c, len(cells), len(cells), cells) for c, cells in enumerate(columns) if cells
+    }
     outer = Array(-1, len(columns), len(columns))
     return Snapshot(len(columns), outer, outer, {c: a.size for c, a in arrays.items()}, arrays)
 
@@ -47,7 +58,7 @@ def shown_columns(board: Snapshot, diagram: Diagram, shift: int = 0) -> list[int
     width = board.width or 0
     if width <= WHOLE:
         return list(range(width))
-    columns = [lane and lane.position - shift for lane in diagram.lanes]
+    columns = [lane.position - shift if lane else None for lane in diagram.lanes]
     return [column for column in columns if column is None or 0 <= column < width]
 
 
@@ -55,9 +66,8 @@ def draw_board(
     board: Snapshot,
     columns: Sequence[int | None],
     scale: Scale,
-    classes: str = "",
-    marked: Mapping[int, Collection[int]] | None = None,
-) -> Iterator[str]:
+    marked: Mapping[int, Collection[int]],
+) -> Iterator[Element]:
     """`marked` has the rows to pick out in each column."""
     if not columns or not (board.data_array and board.data_array.usable):
         return
@@ -65,51 +75,63 @@ def draw_board(
     cells = {c: board.cells(c)[: max(0, height or 0)] for c, height in heights.items()}
     tallest = max(map(len, cells.values()))
     lowest = max(0, tallest - scale.rows)
-    digits = max(len(number_sign(height)) for height in heights.values())
-    parts = ["".join(_row_labels(range(lowest, tallest), scale))]
+    digits = max(map(len, map(number_sign, heights.values())))
+    yield _row_labels(range(lowest, tallest), scale)
     for index, column in enumerate(columns):
         x = scale.left + scale.across * index
         if column is None:
-            parts.append(text(x + scale.across / 2, scale.floor + _DIGIT + 1, "⋮", "faint"))
+            yield text(x + scale.across / 2, scale.floor + _DIGIT + 1, "⋮", "faint")
             continue
-        picked = frozenset(row - lowest for row in (marked or {}).get(column, ()))
-        drawn = _column(
-            cells[column][lowest:], picked, number_sign(heights[column]).rjust(digits), scale
-        )
-        parts.append(f'<g transform="translate({x} {scale.floor})">{drawn}</g>')
-    for row in board.full_rows()[-scale.rows :]:
-        y = scale.floor - scale.up * (row - lowest + 1)
-        frame = rect(scale.left, y, scale.across * len(columns), scale.up, "box")
-        parts += [f'<g class="full">{frame}</g>'] * (row >= lowest)
-    yield from (f'<g class="{classes}">{part}</g>' if classes else part for part in parts)
+        picked = frozenset(row - lowest for row in marked.get(column, ()))
+        height = number_sign(heights[column]).rjust(digits)
+        yield moved(x, scale.floor, _column(cells[column][lowest:], picked, height, scale))
+    yield from _full_rows(board, lowest, len(columns), scale)
 
 
-def _row_labels(rows: range, scale: Scale) -> Iterator[str]:
-    every = 1 if scale.up >= _LETTERED_ROW else 5 if scale.up >= 4 else 10
+def _full_rows(board: Snapshot, lowest: int, columns: int, scale: Scale) -> Iterator[Element]:
+    for row in board.full_rows():
+        if row >= lowest:
+            y = scale.floor - scale.up * (row - lowest + 1)
+            yield group("full", rect(scale.left, y, scale.across * columns, scale.up, "box"))
+
+
+@lru_cache(maxsize=256)
+def _row_labels(rows: range, scale: Scale) -> Element:
+    every = 1
+    if scale.up < _LETTERED_ROW:
+        every = 5 if scale.up >= 4 else 10
+    labels = []
     for row in rows:
         if row % every == 0:
             y = scale.floor - scale.up * (row - rows.start + 0.5) + 5
-            yield text(scale.left - 4, y, row, "label end faint")
+            labels.append(text(scale.left - 4, y, row, "label end faint"))
+    return group("", *labels)
 
 
 @lru_cache(maxsize=4096)
-def _column(cells: str, picked: frozenset[int], height: str, scale: Scale) -> str:
+def _column(cells: str, picked: frozenset[int], height: str, scale: Scale) -> Element:
     across, up = scale.across, scale.up
-    lettered = up >= _LETTERED_ROW
-    parts = [f'<path d="M0 1h{across}" class="floor"/>']
-    # Where squares are too small for letters, a run of them is one block.
-    runs = groupby(
-        enumerate(cells), lambda each: (each[1], each[0] in picked, lettered and each[0])
-    )
-    for (cell, is_picked, _), run in runs:
-        rows = [row for row, _ in run]
-        y, mark = -up * (rows[-1] + 1), " piece" * is_picked
+    is_lettered = up >= _LETTERED_ROW
+    parts = [path(f"M0 1h{across}", "floor")]
+    for rows in _blocks(cells, picked, is_lettered):
+        cell, y = cells[rows[0]], -up * (rows[-1] + 1)
+        box = 0.5, y + 0.5, across - 1, up * len(rows) - 1
         if cell != AIR:
-            tint = f" t{cell}" * (cell in _PIECES)
-            parts.append(rect(0.5, y + 0.5, across - 1, up * len(rows) - 1, f"square{tint}{mark}"))
-            parts += [text(across / 2, y + up / 2 + 5, sign_of(cell), "letter")] * lettered
+            tint = f"t{cell}" if cell in SHAPES else ""
+            parts.append(rect(*box, f"square {tint} {'piece' if rows[0] in picked else ''}"))
+            if is_lettered:
+                parts.append(text(across / 2, y + up / 2 + 5, cell_sign(cell), "letter"))
         elif rows[-1] == len(cells) - 1:  # air on top, which would otherwise not show
-            parts.append(rect(0.5, y + 0.5, across - 1, up * len(rows) - 1, "spare"))
+            parts.append(rect(*box, "spare"))
     for line, digit in enumerate(height, 1):
-        parts += [text(across / 2, _DIGIT * line + 2, digit, "label height")] * (digit != " ")
-    return "".join(parts)
+        if digit != " ":
+            parts.append(text(across / 2, _DIGIT * line + 2, digit, "label height"))
+    return group("", *parts)
+
+
+def _blocks(cells: str, picked: frozenset[int], is_lettered: bool) -> list[list[int]]:
+    """The rows of each block. Where squares are too small for letters, like ones are joined."""
+    rows = range(len(cells))
+    if is_lettered:
+        return [[row] for row in rows]
+    return [list(run) for _, run in groupby(rows, lambda row: (cells[row], row in picked))]

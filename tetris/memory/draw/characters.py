@@ -1,133 +1,141 @@
 """Draw a memory diagram in characters."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tetris.files.styled import Line, line, visible
-from tetris.memory.draw.call_layout import lay_out
-from tetris.memory.draw.diagram import (
-    POINTER,
-    Diagram,
-    Lane,
-    Outer,
-    Stack,
-    State,
-    number_sign,
-    reached,
-)
-from tetris.memory.draw.elements import sign_of
+from tetris.memory.draw.call_scene import CallScene
+from tetris.memory.draw.diagram import Diagram, Lane, Outer, Stack, State, cell_sign, reached
+from tetris.memory.draw.layout import lay_out
 from tetris.memory.draw.story import ledger, title
 from tetris.memory.draw.window import Room
 from tetris.memory.model.change import Change
-from tetris.memory.model.snapshot import HEIGHTS, Field
+from tetris.memory.model.snapshot import Field
 
 WIDTH = 100
-_BOXES = {  # top, sides, bottom
-    State.NEW: ("┏━┓", "┃", "┗━┛"),
-    State.KEPT: ("┌─┐", "│", "└─┘"),
-    State.FREED: ("┌╌┐", "╎", "└╌┘"),
-    State.RESIZED: ("╭~╮", "┊", "╰~╯"),
-    State.RETAINED: ("╔═╗", "║", "╚═╝"),
-}
-_STYLES = {
-    State.NEW: "green",
-    State.KEPT: "",
-    State.FREED: "dim",
-    State.RESIZED: "yellow",
-    State.RETAINED: "red",
+_STACK = 3  # characters across
+
+
+class _Look(NamedTuple):
+    """How an array in one state is drawn. The states differ even without colour."""
+
+    top: str
+    side: str
+    base: str
+    style: str
+
+
+_LOOKS = {
+    State.NEW: _Look("┏━┓", "┃", "┗━┛", "green"),
+    State.KEPT: _Look("┌─┐", "│", "└─┘", ""),
+    State.FREED: _Look("┌╌┐", "╎", "└╌┘", "dim"),
+    State.RESIZED: _Look("╭~╮", "┊", "╰~╯", "yellow"),
+    State.RETAINED: _Look("╔═╗", "║", "╚═╝", "red"),
 }
 
 
 class Picture(NamedTuple):
+    """A diagram's lines, and a note of what they leave out."""
+
     lines: list[Line]
-    note: str  # what is left out
+    note: str
 
 
 def describe(change: Change, number: int | None = None, width: int = WIDTH) -> list[Line]:
     """A step's heading, diagram and ledger."""
     heading = title(change.call) if number is None else f"Step {number}: {title(change.call)}"
     lines, note = draw(change, width, Room(16, 24))
+    if note:
+        lines.append(line(note, "dim"))
     facts = [[(f"{name:10}", "dim"), (text, "")] for name, text in ledger(change)]
-    return [line(heading, "bold"), *lines, *[line(note, "dim")] * bool(note), line(), *facts]
+    return [line(heading, "bold"), *lines, line(), *facts]
 
 
 def draw(change: Change, width: int, rows: Room) -> Picture:
     """At most `width` characters wide, and the rows plus 8 tall where the width is unchanged."""
+    scene = CallScene(change)
     heights = [*change.before.heights.values(), *change.after.heights.values()]
     digits = len(str(max([change.after.length(Field.DATA), *filter(None, heights)])))
-    both = HEIGHTS in change.live and HEIGHTS in change.freed | change.retained
-    margin = max(len("old heights " if both else "heights "), digits + len("gone  "))
+    labels = ["heights", "gone " + "9" * digits, *(outer.label for outer in scene.outers)]
+    margin = max(map(len, labels)) + 1
 
-    def inside(lane: Lane | None) -> int:
-        return max(6 if lane and lane.replaced and lane.current else 3, digits + 1 if lane else 0)
+    def lane_width(lane: Lane | None) -> int:
+        """With the bar or the space on its left."""
+        return 1 + (max(_STACK, _STACK * len(lane.stacks), digits + 1) if lane else _STACK)
 
     across = width - margin - 1
-    diagram = lay_out(change, Room(across, across), rows, lambda lane: inside(lane) + 1)
-    sizes = [inside(lane) for lane in diagram.lanes]
-    lanes = list(zip(diagram.lanes, sizes, strict=True))
-
-    lines = []
-    stacked = any(lane and (lane.replaced or lane.current) for lane in diagram.lanes)
-    for level in range(len(diagram.rows), -2, -1) if stacked else ():
-        spans = line(f"{_row_label(diagram, level)} ".rjust(margin), "dim")
-        for lane, size in lanes:
-            stacks = [s for s in (lane.replaced, lane.current) if s] if lane else []
-            spans.append((" " * (1 + size - 3 * len(stacks)), ""))
-            spans += [span for stack in stacks for span in _slice(diagram, stack, level)]
-        lines.append(spans)
-    if stacked:
-        arrows = [
-            ("↑ ".rjust(size + 1), _STYLES[lane.current.state])
-            if lane and lane.current
-            else (" " * (size + 1), "")
-            for lane, size in lanes
-        ]
-        lines.append([(" " * margin, ""), *arrows])
-    lines += [line(outer.label.ljust(margin)) + _slots(outer, lanes) for outer in diagram.outers]
-    if diagram.outers:
-        slots = zip(diagram.outers[0].slots, sizes, strict=True)
-        numbers = "".join(f"{slot.number if slot else ''} ".rjust(size + 1) for slot, size in slots)
-        lines.append(line("column".ljust(margin) + numbers, "dim"))
-    was, now = diagram.widths
-    lines.append(
-        line(
-            f"{'width':{margin}}{number_sign(now)}"
-            + (f" (was {was})" if was and was != now else "")
-        )
-    )
-    legend = [(f"{_BOXES[s][1]} {s}  ", _STYLES[s]) for s in diagram.states()]
+    diagram = lay_out(scene, Room(across, across), rows, lane_width)
+    widths = list(map(lane_width, diagram.lanes))
+    lines = list(_stack_lines(diagram, widths, margin)) if any(diagram.stacks()) else []
+    lines += _outer_lines(diagram, widths, margin)
+    lines.append(line("width".ljust(margin) + diagram.width_words()))
+    legend = [
+        (f"{_LOOKS[state].side} {state}  ", _LOOKS[state].style) for state in diagram.states()
+    ]
     lines.append([*legend, ("/ null  · air", "")])
     return Picture(lines, diagram.note)
+
+
+def _stack_lines(diagram: Diagram, widths: list[int], margin: int) -> Iterator[Line]:
+    """From the tops of the stacks down to their bases, at level -1, and then the arrows."""
+    lanes = list(zip(diagram.lanes, widths, strict=True))
+    for level in range(len(diagram.rows), -2, -1):
+        spans = line(f"{_row_label(diagram, level)} ".rjust(margin), "dim")
+        for lane, width in lanes:
+            stacks = lane.stacks if lane else []
+            spans += line(" " * (width - _STACK * len(stacks)))
+            for stack in stacks:
+                spans += _slice(diagram, stack, level)
+        yield spans
+    arrows = line(" " * margin)
+    for lane, width in lanes:
+        if lane and lane.current:
+            arrows += line("↑ ".rjust(width), _LOOKS[lane.current.state].style)
+        else:
+            arrows += line(" " * width)
+    yield arrows
 
 
 def _row_label(diagram: Diagram, level: int) -> str:
     if not 0 <= level < len(diagram.rows):
         return ""
     row = diagram.rows[level]
-    return "⋮" if row is None else f"gone {row}" if row in diagram.removed_rows else str(row)
+    if row is None:
+        return "⋮"
+    return f"gone {row}" if row in diagram.removed_rows else str(row)
 
 
 def _slice(diagram: Diagram, stack: Stack, level: int) -> Line:
-    """The three characters of a stack at one level. Level -1 is its base."""
-    (top, side, base), style = _BOXES[stack.state], _STYLES[stack.state]
+    """The three characters of a stack at one level."""
+    top, side, base, style = _LOOKS[stack.state]
     shown = reached(diagram.rows, stack)
     if not 0 <= level < len(shown):
         return line({-1: base, len(shown): top}.get(level, "   "), style)
     row = shown[level]
-    cell = "⋮" if row is None else visible(sign_of(stack.cells[row])).replace(" ", "·")
-    fresh = row is not None and row in stack.fresh
-    return [(side, style), (cell, f"bold {style}" if fresh else style), (side, style)]
+    cell = "⋮" if row is None else visible(cell_sign(stack.cells[row])).replace(" ", "·")
+    return [(side, style), (cell, f"bold {style}" if row in stack.fresh else style), (side, style)]
 
 
-def _slots(outer: Outer, lanes: list[tuple[Lane | None, int]]) -> Line:
-    bar, style = _BOXES[outer.state][1], _STYLES[outer.state]
+def _outer_lines(diagram: Diagram, widths: list[int], margin: int) -> Iterator[Line]:
+    for outer in diagram.outers:
+        yield line(outer.label.ljust(margin)) + _slots(outer, diagram.lanes, widths)
+    if diagram.outers:
+        slots = zip(diagram.outers[0].slots, widths, strict=True)
+        numbers = "".join(f"{slot.number if slot else ''} ".rjust(width) for slot, width in slots)
+        yield line("column".ljust(margin) + numbers, "dim")
+
+
+def _slots(outer: Outer, lanes: list[Lane | None], widths: list[int]) -> Line:
+    _, bar, _, style = _LOOKS[outer.state]
     spans: Line = []
-    is_open = False
-    for slot, (lane, size) in zip(outer.slots, lanes, strict=True):
-        drawn = bool(slot) or lane is None
-        spans.append((bar if drawn or is_open else " ", style))
-        text = slot.after if slot else "…" if drawn else ""
-        repointed = text == POINTER and lane and lane.current and lane.current.state == State.NEW
-        changed = outer.state == State.KEPT and slot and (repointed or slot.before != slot.after)
-        spans.append((f"{text} ".rjust(size), "bold green" if changed else style))
-        is_open = drawn
+    is_open = False  # the slot on the left needs a bar to close it
+    for slot, lane, width in zip(outer.slots, lanes, widths, strict=True):
+        text = "…" if lane is None else ""
+        look = style
+        if slot:
+            text = slot.after
+            if outer.state is State.KEPT and slot.written:
+                look = "bold green"
+        spans += [(bar if text or is_open else " ", style), (f"{text} ".rjust(width - 1), look)]
+        is_open = bool(text)
     return [*spans, (bar if is_open else "", style)]

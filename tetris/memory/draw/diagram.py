@@ -1,29 +1,30 @@
-"""The one layout behind every memory diagram: what is shown, in what order, in what state.
+"""A memory diagram as plain values: what is shown, in what order, in what state.
 
-A *lane* is a slot of `data` with the arrays that stand above it. In the lists of lanes and
-of rows, None stands for a run that is left out. call_layout.py makes a diagram of a whole
-call, and line_layout.py of one line of a student's source.
+A *stack* is a column array, drawn upright. A *lane* is a slot of `data` with the stacks that stand
+above it. In the lists of lanes and of rows, None stands for a run that is left out.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from itertools import chain
 from typing import NamedTuple
 
-from tetris.files.styled import counted
 from tetris.memory.draw.story import Phase
-from tetris.memory.draw.window import Room, window
-from tetris.memory.model.snapshot import Array, Field, Status
+from tetris.memory.model.snapshot import RUBBISH, Array, Field, Role, Status
 
 POINTER, NULL, UNSET, DANGLING = "●", "/", "?", "✕"
 
 
 class State(StrEnum):
+    """What happens to an array in the call that is drawn."""
+
     NEW = "new"
     KEPT = "kept"
     FREED = "freed"
     RESIZED = "resized"
-    RETAINED = "retained"
+    RETAINED = "retained"  # the board drops it, but it is not freed
+
+
+DROPPED = (State.FREED, State.RETAINED)
 
 
 class Stack(NamedTuple):
@@ -34,10 +35,12 @@ class Stack(NamedTuple):
     fresh: Sequence[int] = ()  # the rows that were filled, not copied
     height: int | None = None  # cells from here up are spare
     name: str = ""  # of what points to it, if the board does not
-    stray: int | None = None  # the row of a fault, which may lie outside the array
+    stray: int | None = None  # the row of a mistake, which may lie outside the array
 
 
 class Lane(NamedTuple):
+    """One column's place in the diagram. An old array stands beside the one that replaces it."""
+
     position: int
     replaced: Stack | None
     current: Stack | None
@@ -54,7 +57,7 @@ class Slot(NamedTuple):
     before: str
     after: str
     written: Phase | None = None  # when `after` appears, unless it was always there
-    stray: bool = False  # a fault is here; with no `after`, outside the array
+    stray: bool = False  # a mistake is made here; with no `after`, outside the array
 
 
 class Outer(NamedTuple):
@@ -63,22 +66,31 @@ class Outer(NamedTuple):
     field: Field
     label: str
     state: State
-    slots: list[Slot | None]
+    slots: Sequence[Slot | None] = ()
 
 
-class Arrow(NamedTuple):
-    """From a slot to a stack, each given by its index in the diagram's lists."""
+class Pointer(NamedTuple):
+    """What a slot leads to, and how its arrow looks."""
 
-    outer: int
-    start: int
-    end: int
+    position: int  # of the lane
     to_replaced: bool
     state: State
     appears: Phase | None = None
     vanishes: Phase | None = None
 
 
+class Arrow(NamedTuple):
+    """A pointer whose two ends are shown. Each is an index into the diagram's lists."""
+
+    outer: int
+    start: int
+    end: int
+    pointer: Pointer
+
+
 class Diagram(NamedTuple):
+    """All that one picture of memory shows."""
+
     lanes: list[Lane | None]
     rows: list[int | None]  # from the floor up
     removed_rows: frozenset[int]
@@ -86,27 +98,41 @@ class Diagram(NamedTuple):
     arrows: list[Arrow]
     widths: tuple[int | None, int | None]  # before and after
     note: str  # what is left out
-    focus: int = 0  # the index of the first lane in which something happens
+    focus: int | None  # the index of the first lane in which something happens
 
     def stacks(self) -> Iterator[Stack]:
         return (stack for lane in self.lanes if lane for stack in lane.stacks)
 
+    def slots(self) -> Iterator[Slot]:
+        return (slot for outer in self.outers for slot in outer.slots if slot)
+
     def states(self) -> list[State]:
         """For the legend."""
         shown = {stack.state for stack in self.stacks()} | {outer.state for outer in self.outers}
-        return [s for s in State if s in shown or s in (State.NEW, State.KEPT, State.FREED)]
+        shown |= {State.NEW, State.KEPT, State.FREED}
+        return [state for state in State if state in shown]
+
+    def width_words(self) -> str:
+        was, now = self.widths
+        return f"{number_sign(now)} (was {was})" if was and was != now else number_sign(now)
 
 
 def reached(rows: Sequence[int | None], stack: Stack) -> list[int | None]:
     """The shown rows, and gaps, that a stack reaches."""
     found: list[int | None] = []
-    start = 0
+    next_row = 0
     for row in rows:
-        if (start if row is None else row) >= len(stack.cells):
+        if row is not None:
+            next_row = row
+        if next_row >= len(stack.cells):
             break
         found.append(row)
-        start = start if row is None else row + 1
+        next_row += 1
     return found
+
+
+def cell_sign(cell: str) -> str:
+    return UNSET if cell in RUBBISH else cell
 
 
 def pointer_sign(target: Array | None) -> str:
@@ -119,37 +145,9 @@ def number_sign(value: int | None) -> str:
     return UNSET if value is None else str(value)
 
 
-def rows_for(
-    lanes: list[Lane | None], room: Room, first: Iterable[int] = (), removed: Sequence[int] = ()
-) -> tuple[list[int | None], int]:
-    """The rows to show, and how many there are in all."""
-    stacks = [stack for lane in lanes if lane for stack in lane.stacks]
-    tallest = max((len(stack.cells) for stack in stacks), default=0)
-    busy = chain(
-        first,
-        (len(stack.cells) - 1 for stack in stacks if stack.state is State.NEW),
-        removed[:8],
-        *(reversed(stack.fresh[-4:]) for stack in stacks),
-        (len(stack.cells) - 1 for stack in stacks if stack.state is not State.KEPT),
-    )
-    tops = [0, *(len(stack.cells) - 1 for stack in stacks)]
-    return window(range(tallest), busy, tops, room), tallest
-
-
-def note_of(
-    lanes: int,
-    positions: list[int | None],
-    changes: int | None,
-    tallest: int,
-    rows: list[int | None],
-) -> str:
-    """`changes` is how many of the hidden columns the call changes, where that is known."""
-    columns = lanes - len(positions) + positions.count(None)
-    hidden_rows = tallest - len(rows) + rows.count(None)
-    parts = [
-        (columns - (changes or 0), "column" if changes is None else "unchanged column"),
-        (changes or 0, "changed column"),
-        (hidden_rows, "row"),
-    ]
-    left_out = [counted(number, noun) for number, noun in parts if number]
-    return f"not shown: {', '.join(left_out)}" if left_out else ""
+def entry_signs(array: Array) -> list[str]:
+    if array.role is Role.COLUMN:
+        return list(map(cell_sign, array.cells))
+    if array.role is Role.HEIGHTS:
+        return list(map(number_sign, array.numbers or ()))
+    return list(map(pointer_sign, array.pointers or ()))

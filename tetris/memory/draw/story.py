@@ -3,20 +3,23 @@
 The class may be anybody's, so each sentence says only what the snapshots prove.
 """
 
+from collections.abc import Iterator
 from enum import IntEnum
 
 from tetris.files.styled import counted, joined, shortened
 from tetris.memory.model.change import Arrays, Change, cells_in
 from tetris.memory.model.layout import layout_mistakes, shared_arrays
 from tetris.memory.model.mistake import Kind, Mistake
-from tetris.memory.model.snapshot import AIR, DATA, OUTER, RUBBISH, Field, Label
+from tetris.memory.model.snapshot import AIR, DATA, HEIGHTS, RUBBISH, Field, Label
 from tetris.script.calls import CONSTRUCTORS, DEFINITIONS, Call, Method
 
-_SIZE_BREACHES = (Kind.OVERSIZED_ARRAY, Kind.UNDERSIZED_ARRAY, Kind.SPARE_CAPACITY)
+_MISFITS = (Kind.OVERSIZED_ARRAY, Kind.UNDERSIZED_ARRAY, Kind.SPARE_CAPACITY)
 _NAMED = 6  # arrays, before the rest are counted
 
 
 class Phase(IntEnum):
+    """The five steps of a reallocation, and what stands for them in a call that has none."""
+
     ALLOCATE = 1
     COPY = 2
     FILL = 3
@@ -33,7 +36,7 @@ def title(call: Call) -> str:
     return f"{call.board}{' = ' if call.method in CONSTRUCTORS else '.'}{text}"
 
 
-def faults(change: Change) -> list[Mistake]:
+def mistakes_after(change: Change) -> list[Mistake]:
     """How the board breaks the layout after the call."""
     if not change.after.width and not change.after.data_array:  # destroyed
         return []
@@ -55,7 +58,7 @@ def ledger(change: Change) -> list[tuple[str, str]]:
         ("retained", _listed(change.retained)),
         ("kept", _listed(change.kept) or "nothing"),
         ("live", f"{counted(cells_in(change.live), 'cell')}, {change.after.footprint:,} bytes"),
-        *(("wrong", mistake.detail) for mistake in faults(change)[:_NAMED]),
+        *(("wrong", mistake.detail) for mistake in mistakes_after(change)[:_NAMED]),
     ]
     return [(name, text) for name, text in rows if text]
 
@@ -63,8 +66,10 @@ def ledger(change: Change) -> list[tuple[str, str]]:
 def totals(change: Change) -> str:
     """The ledger in one line."""
     parts = [f"{len(change.allocated):,} allocated", f"{len(change.freed):,} freed"]
-    parts += [f"{len(change.resized):,} resized"] if change.resized else []
-    parts += [f"{len(change.retained):,} retained"] if change.retained else []
+    if change.resized:
+        parts.append(f"{len(change.resized):,} resized")
+    if change.retained:
+        parts.append(f"{len(change.retained):,} retained")
     return ", ".join([*parts, f"{counted(change.cells_copied, 'cell')} copied"])
 
 
@@ -128,33 +133,38 @@ def _allocating(change: Change) -> str:
         mistake for mistake in layout_mistakes(change.after) if mistake.label in change.allocated
     ]
     if wrong:
-        first = min(wrong, key=lambda mistake: mistake.kind not in _SIZE_BREACHES)
+        first = min(wrong, key=lambda mistake: mistake.kind not in _MISFITS)
         return f"{start}. That is not an exact fit: {first.detail}."
     return f"{start}: exactly the size needed."
 
 
-def _copying(change: Change) -> str:
+def _what_is_copied(change: Change) -> str:
     parts = []
-    for label in OUTER:
-        if label in change.allocated and change.entries_copied:
-            entries = change.entries_copied_into(label.field)
-            parts += [counted(entries, "pointer" if label == DATA else "height")] * bool(entries)
-    parts += [counted(change.cells_copied, "cell")] * bool(change.cells_copied)
-    if not parts:
+    for label, noun in ((HEIGHTS, "height"), (DATA, "pointer")):
+        is_refilled = label in change.allocated and change.entries_copied
+        if is_refilled and (entries := change.entries_copied_into(label.field)):
+            parts.append(counted(entries, noun))
+    if change.cells_copied:
+        parts.append(counted(change.cells_copied, "cell"))
+    return joined(parts)
+
+
+def _copying(change: Change) -> str:
+    if not (what := _what_is_copied(change)):
         return ""
     if change.original:
-        apart = not any(mistake.kind is Kind.SHARED_ARRAY for mistake in faults(change))
+        apart = not any(mistake.kind is Kind.SHARED_ARRAY for mistake in mistakes_after(change))
         aim = ", so that the two boards share nothing" if apart else ""
-        return f"Copy {joined(parts)} from {change.call.args[0]}{aim}."
+        return f"Copy {what} from {change.call.args[0]}{aim}."
     if not change.cells_copied:
-        return f"Copy {joined(parts)}; no column is copied."
+        return f"Copy {what}; no column is copied."
     columns = [column for _, column in change.allocated if column is not None]
     if change.removed_rows:
         trimmed = any(len(change.inherited(c)) > len(change.after.cells(c)) for c in columns)
         skipped = "the removed rows and the air left on top" if trimmed else "the removed rows"
-        return f"Copy the {joined(parts)} left, skipping {skipped}."
+        return f"Copy the {what} left, skipping {skipped}."
     air = any(AIR in change.inherited(column) for column in columns)
-    return f"Copy the old {joined(parts)} across{', air included' if air else ''}."
+    return f"Copy the old {what} across{', air included' if air else ''}."
 
 
 def _filling(change: Change) -> str:
@@ -191,39 +201,50 @@ def _filling_cells(change: Change) -> str:
     unset = sum(map(fresh.count, RUBBISH))
     air = fresh.count(AIR)
     squares = len(fresh) - air - unset
-    parts = [counted(squares, "square")] * bool(squares)
-    parts += [f"{counted(air, 'cell')} of air"] * bool(air)
-    where = "the rest" if change.cells_copied else "the new cells"
-    sentences = [f"Fill {where} with {joined(parts)}."] * bool(parts)
-    return " ".join(sentences + [f"Leave {counted(unset, 'cell')} unset."] * bool(unset))
+    parts, sentences = [], []
+    if squares:
+        parts.append(counted(squares, "square"))
+    if air:
+        parts.append(f"{counted(air, 'cell')} of air")
+    if parts:
+        where = "the rest" if change.cells_copied else "the new cells"
+        sentences.append(f"Fill {where} with {joined(parts)}.")
+    if unset:
+        sentences.append(f"Leave {counted(unset, 'cell')} unset.")
+    return " ".join(sentences)
 
 
 def _repointing(change: Change) -> str:
     before, after = change.before, change.after
     if before.data_array and not after.data_array and not after.heights_array:
         return "Let go of data and heights" + (", and of every column." if before.columns else ".")
-    actions = []
-    if outer := [str(label) for label in reversed(OUTER) if label in change.allocated]:
-        actions.append(f"point the board at its new {joined(outer)}")
+    actions = list(_repointing_actions(change))
+    if not actions:
+        return ""
+    *earlier, last = actions
+    sentence = f"{', '.join(earlier)}, then {last}" if earlier else last
+    return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _repointing_actions(change: Change) -> Iterator[str]:
+    before, after = change.before, change.after
+    if outer := [str(label) for label in (DATA, HEIGHTS) if label in change.allocated]:
+        yield f"point the board at its new {joined(outer)}"
     if DATA not in change.allocated:
-        new = [label for label in change.allocated if label.is_column]
-        if new:
-            actions.append(
-                f"point {_slots(new)} to {'their new arrays' if new[1:] else 'its new array'}"
-            )
-        emptied = [
-            Label(Field.DATA, column + change.shift)
-            for column in before.columns
-            if column + change.shift not in after.columns
-            and 0 <= column + change.shift < after.length(Field.DATA)
-        ]
-        actions += [f"set {_slots(emptied)} to null"] * bool(emptied)
-    if before.heights != after.heights and "heights" not in outer:
-        actions.append("store the heights")
+        yield from _repointing_slots(change)
+    if before.heights != after.heights and HEIGHTS not in change.allocated:
+        yield "store the heights"
     if before.width != after.width and after.width is not None:
-        actions.append(f"set the width to {after.width:,}")
-    sentence = ", then ".join(filter(None, [", ".join(actions[:-1]), *actions[-1:]]))
-    return f"{sentence[0].upper()}{sentence[1:]}." if sentence else ""
+        yield f"set the width to {after.width:,}"
+
+
+def _repointing_slots(change: Change) -> Iterator[str]:
+    if new := [label for label in change.allocated if label.is_column]:
+        yield f"point {_slots(new)} to {'their new arrays' if len(new) > 1 else 'its new array'}"
+    slots = range(change.after.length(Field.DATA))
+    moved = [column + change.shift for column in change.before.columns]
+    if emptied := [c for c in moved if c in slots and c not in change.after.columns]:
+        yield f"set {_slots([Label(Field.DATA, column) for column in emptied])} to null"
 
 
 def _slots(labels: list[Label]) -> str:

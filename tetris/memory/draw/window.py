@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 
 class Room(NamedTuple):
-    """What changed may fill `limit`; what did not is shown only up to `comfort`."""
+    """How much a diagram may show.
+
+    What changed may fill `limit`. What did not is shown only up to `comfort`.
+    """
 
     comfort: int
     limit: int
@@ -47,5 +50,7 @@ def window(
         offer(neighbours(), room.comfort)
     shown: list[int | None] = []
     for last, item in pairwise([span.start - 1, *sorted(chosen), span.stop]):
-        shown += [None, item] if item - last > 1 else [item]
+        if item - last > 1:
+            shown.append(None)
+        shown.append(item)
     return shown[:-1]

@@ -1,97 +1,94 @@
 """Slides for a student's own code: one for each line that ran, and one as each call returns."""
 
 from collections import Counter
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Iterator, Sequence
 
-from tetris.files.styled import visible
+from tetris.files.templates import render
 from tetris.memory.draw import narration
 from tetris.memory.draw.board_view import of_columns
-from tetris.memory.draw.diagram import State, number_sign, pointer_sign
-from tetris.memory.draw.elements import sign_of
-from tetris.memory.draw.line_layout import Scenery, Shelved
+from tetris.memory.draw.diagram import State, entry_signs
+from tetris.memory.draw.layout import lay_out
+from tetris.memory.draw.line_scene import History, LineScene, OnTheShelf, Seating
+from tetris.memory.draw.story import Phase
 from tetris.memory.model.events import EventKind
 from tetris.memory.model.recording import Frame, Recording, TracedCall
-from tetris.memory.model.snapshot import Array, Role, Snapshot
-from tetris.memory.page.slides import ACROSS, UP, BoardPicture, Chapter, Slide
+from tetris.memory.model.snapshot import Snapshot
+from tetris.memory.page.slides import ACROSS, UP, BoardPicture, CallSlides, Slide
 
 TOTALS = "arrays allocated", "writes", "arrays freed", "arrays leaked"
-_SHOWN = 6  # the phase in which nothing is hidden
-_SHELVED, _ENTRIES = 6, 16
+_SHELVED = 6
 
 
-def fill(chapters: Sequence[Chapter]) -> None:
-    scenery, counts = Scenery(ACROSS, UP), Counter[EventKind | None]()
-    for chapter in chapters:
-        traced, recording = chapter.traced, chapter.traced.recording
-        assert recording
-        scenery.begin(recording)
-        earlier, drawn = recording.start, None
-        for number, frame in enumerate(_frames(recording), 1):
-            counts.update([event.kind for event in frame.events] + [None] * len(frame.leaks))
-            is_last = number > len(recording.frames)
-            busy = bool(frame.events or frame.mistake or frame.leaks or is_last)
-            if busy or drawn is None or drawn[0]:  # lines that only read share one picture
-                diagram, shelf = scenery.lay_out(frame)
-                board = frame.memory.boards.get(traced.change.call.board, Snapshot())
-                drawn = busy, diagram, (BoardPicture(board),), _shelf(shelf)
-            moves = any(event.kind is not EventKind.WRITE for event in frame.events)
-            blame = traced.blames.get(number - 1, "")
-            alarm = bool(
-                frame.mistake or frame.leaks or blame or (is_last and narration.complaints(traced))
+def slides_of(trace: Sequence[TracedCall]) -> Iterator[CallSlides]:
+    maker = _SlideMaker()
+    for traced in trace:
+        assert traced.recording
+        yield CallSlides(traced, list(maker.slides(traced, traced.recording)))
+
+
+class _SlideMaker:
+    """Takes a game's calls in order, and keeps its running totals."""
+
+    def __init__(self) -> None:
+        self._history = History()
+        self._events = Counter[EventKind]()
+        self._leaks = 0
+
+    def slides(self, traced: TracedCall, recording: Recording) -> Iterator[Slide]:
+        seating, earlier = Seating(recording), recording.start
+        self._history.arrays |= earlier.arrays
+        picture, was_quiet = None, False
+        for number, frame in enumerate(recording.frames):
+            self._events.update(event.kind for event in frame.events)
+            self._leaks += len(frame.leaks)
+            is_quiet = not (frame.events or frame.mistake or frame.leaks)
+            if not (picture and is_quiet and was_quiet):  # lines that only read share one picture
+                picture = self._picture(traced, frame, seating)
+            blame = traced.blames.get(number, "")
+            is_alarm = bool(frame.mistake or frame.leaks or blame)
+            yield picture._replace(
+                name=str(number + 1),
+                sentence=f"{narration.sentence(frame, earlier)} {blame}".strip(),
+                source=frame.source,
+                is_stop=is_alarm or any(each.kind is not EventKind.WRITE for each in frame.events),
+                is_alarm=is_alarm,
             )
-            slide = Slide(
-                "return" if is_last else str(number),
-                _SHOWN,
-                narration.closing(traced)
-                if is_last
-                else f"{narration.sentence(frame, earlier)} {blame}".strip(),
-                tuple(
-                    [counts[k] for k in (EventKind.ALLOCATE, EventKind.WRITE, EventKind.FREE, None)]
-                ),
-                drawn[1],
-                drawn[2],
-                _expected(traced),
-                drawn[3],
-                frame.source,
-                moves or alarm or is_last,
-                alarm,
+            earlier, was_quiet = frame.memory, is_quiet
+        if recording.outcome.returned:
+            yield self._picture(traced, Frame(None, recording.end), seating)._replace(
+                name="return",
+                sentence=narration.closing(traced),
+                is_stop=True,
+                is_alarm=bool(narration.complaints(traced)),
             )
-            chapter.slides.append(slide)
-            earlier = frame.memory
+
+    def _picture(self, traced: TracedCall, frame: Frame, seating: Seating) -> Slide:
+        """A slide that lacks its words."""
+        scene = LineScene(frame, seating, self._history)
+        board = BoardPicture(frame.memory.boards.get(seating.board, Snapshot()))
+        counted = EventKind.ALLOCATE, EventKind.WRITE, EventKind.FREE
+        totals = (*(self._events[kind] for kind in counted), self._leaks)
+        diagram, shelf = lay_out(scene, ACROSS, UP), _shelf(scene.shelf())
+        slide = Slide("", Phase.UNCHANGED, "", totals, diagram, (board,), shelf=shelf)
+        if traced.expected is None:
+            return slide
+        expected = BoardPicture(of_columns(traced.expected))
+        return slide._replace(second=expected, second_caption="Expected")
 
 
-def _frames(recording: Recording) -> list[Frame]:
-    returned = recording.outcome.after is not None
-    return [*recording.frames, *[Frame(None, recording.end)] * returned]
-
-
-def _expected(traced: TracedCall) -> tuple[str, BoardPicture] | None:
-    return (
-        None if traced.expected is None else ("Expected", BoardPicture(of_columns(traced.expected)))
+def _shelf(shelved: list[OnTheShelf]) -> str:
+    """The latest first."""
+    if not shelved:
+        return ""
+    shown = [(each, entry_signs(each.array), _words(each)) for each in shelved[::-1][:_SHELVED]]
+    return render(
+        "memory/page/parts/shelf.html.jinja", shown=shown, hidden=len(shelved) - len(shown)
     )
 
 
-def _shelf(arrays: list[Shelved]) -> str:
-    """The arrays that stand in no lane, the latest leaks among them."""
-    hidden = len(arrays) - _SHELVED
-    items = [f"<li>and {hidden:,} more</li>"] * (hidden > 0)
-    for held, state, leak, stray in arrays[-_SHELVED:]:
-        words = f"leaked: {narration.leak_words(leak)}" if leak else held.name or "a local"
-        words = "freed" if state is State.FREED else words
-        signs = _signs(held)
-        cells = "".join(f"<i>{escape(visible(sign))}</i>" for sign in signs[:_ENTRIES])
-        more = f"… {len(signs):,} in all" if signs[_ENTRIES:] else ""
-        fault = "" if stray is None else f' <b class="alarm">✕ at index {stray}</b>'
-        items.append(
-            f'<li class="{state}"><span>{cells}</span>{more} {escape(visible(words))}{fault}</li>'
-        )
-    return "".join(reversed(items))
-
-
-def _signs(held: Array) -> list[str]:
-    if held.role is Role.COLUMN:
-        return list(map(sign_of, held.cells))
-    if held.role is Role.HEIGHTS:
-        return [number_sign(each if isinstance(each, int) else None) for each in held.entries]
-    return [pointer_sign(each if isinstance(each, Array) else None) for each in held.entries]
+def _words(shelved: OnTheShelf) -> str:
+    if shelved.state is State.FREED:
+        return "freed"
+    if shelved.leak:
+        return f"leaked: {narration.leak_words(shelved.leak)}"
+    return shelved.array.name or "a local"

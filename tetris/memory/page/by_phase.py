@@ -1,60 +1,88 @@
 """Slides for a board that was seen only before and after each call: one for each phase."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
 
-from tetris.memory.draw.call_layout import lay_out
+from tetris.memory.draw.call_scene import CallScene
+from tetris.memory.draw.diagram_svg import appearing, vanishing
+from tetris.memory.draw.layout import lay_out
 from tetris.memory.draw.story import Phase, phases
 from tetris.memory.model.change import Change, cells_in
+from tetris.memory.model.recording import TracedCall
 from tetris.memory.page.quiz import questions
-from tetris.memory.page.slides import ACROSS, UP, BoardPicture, Chapter, Quiz, Slide
+from tetris.memory.page.slides import ACROSS, UP, BoardPicture, CallSlides, Quiz, Slide
 from tetris.script.calls import Call
 
 TOTALS = "arrays allocated", "cells copied", "arrays freed", "cells live"
+_QUESTION = "Which arrays will this call free, and how large will the new ones be?"
 
 
-def fill(chapters: Sequence[Chapter]) -> None:
-    several = len({chapter.traced.change.call.board for chapter in chapters}) > 1
-    running: dict[str, tuple[int, ...]] = defaultdict(lambda: (0,) * len(TOTALS))
-    for chapter in chapters:
-        change = chapter.traced.change
-        name = change.call.board
-        diagram, boards = lay_out(change, ACROSS, UP), _boards(change)
-        source = change.call.original
-        beside = None
-        if change.original and source != name:
-            beside = f"{source}, the source", BoardPicture(change.original)
+@dataclass
+class _Totals:
+    """One board's running figures, in the order of TOTALS."""
 
-        still = lay_out(Change(Call(""), change.before, change.before), ACROSS, UP)
-        asked = "Which arrays will this call free, and how large will the new ones be?"
-        opening = Slide(
-            "guess", 0, asked, running[name], still, (BoardPicture(change.before),), beside
+    allocated: int = 0
+    copied: int = 0
+    freed: int = 0
+    live: int = 0
+
+    def add(self, change: Change, phase: Phase) -> None:
+        if phase is Phase.ALLOCATE:
+            self.allocated += len(change.allocated)
+            self.live += cells_in(change.allocated)
+        elif phase is Phase.COPY:
+            self.copied += change.cells_copied
+        elif phase is Phase.FILL:  # which is where an array grows or shrinks in place
+            earlier = {label: change.earlier(array) for label, array in change.resized.items()}
+            self.live += cells_in(change.resized) - cells_in(earlier)
+        elif phase is Phase.FREE:
+            self.freed += len(change.freed)
+            self.live -= cells_in(change.freed)
+
+
+def slides_of(trace: Sequence[TracedCall]) -> Iterator[CallSlides]:
+    has_several_boards = len({traced.change.call.board for traced in trace}) > 1
+    running: dict[str, _Totals] = defaultdict(_Totals)
+    for traced in trace:
+        change, name = traced.change, traced.change.call.board
+        sentences, totals = phases(change), running[name]
+        opening = _question_slide(change, astuple(totals))
+        diagram = lay_out(CallScene(change), ACROSS, UP)
+        common = opening._replace(
+            diagram=diagram, boards=_boards(change, Phase.REPOINT in sentences)
         )
-        chapter.quiz = Quiz(opening, *questions(change, diagram))
-        for phase, sentence in phases(change).items():
-            growth = _growth(change, phase)
-            running[name] = tuple(map(sum, zip(running[name], growth, strict=True)))
-            words = f"In {name}: {sentence[0].lower()}{sentence[1:]}" if several else sentence
-            slide = Slide(phase.name.lower(), phase, words, running[name], diagram, boards, beside)
-            chapter.slides.append(slide)
+        slides = []
+        for phase, sentence in sentences.items():
+            totals.add(change, phase)
+            if has_several_boards:
+                sentence = f"In {name}: {sentence[0].lower()}{sentence[1:]}"
+            slides.append(
+                common._replace(
+                    name=phase.name.lower(), phase=phase, sentence=sentence, totals=astuple(totals)
+                )
+            )
+        yield CallSlides(traced, slides, Quiz(opening, *questions(change, diagram)))
 
 
-def _growth(change: Change, phase: Phase) -> tuple[int, ...]:
-    resized = sum(a.size - change.earlier(a).size for k, a in change.resized.items() if k.is_column)
-    return {
-        Phase.ALLOCATE: (len(change.allocated), 0, 0, cells_in(change.allocated)),
-        Phase.COPY: (0, change.cells_copied, 0, 0),
-        Phase.FILL: (0, 0, 0, resized),
-        Phase.FREE: (0, 0, len(change.freed), -cells_in(change.freed)),
-    }.get(phase, (0, 0, 0, 0))
+def _question_slide(change: Change, totals: tuple[int, ...]) -> Slide:
+    """Memory before the call, with nothing given away."""
+    still = lay_out(CallScene(Change(Call(""), change.before, change.before)), ACROSS, UP)
+    slide = Slide("guess", None, _QUESTION, totals, still, (BoardPicture(change.before),))
+    if change.original and change.call.original != change.call.board:
+        caption = f"{change.call.original}, the source"
+        return slide._replace(second=BoardPicture(change.original), second_caption=caption)
+    return slide
 
 
-def _boards(change: Change) -> tuple[BoardPicture, ...]:
+def _boards(change: Change, repoints: bool) -> tuple[BoardPicture, ...]:
     """The board is what its fields lead to, so it changes when they are repointed."""
-    if Phase.REPOINT not in phases(change):
+    if not repoints:
         return (BoardPicture(change.after),)
-    added = {c: change.filled_rows(c) for _, c in change.allocated if c is not None}
+    added = {}
+    if change.before.data_array:  # in a new board, no square is more new than another
+        added = {c: change.filled_rows(c) for _, c in change.allocated if c is not None}
     return (
-        BoardPicture(change.before, "z4", shift=change.shift),
-        BoardPicture(change.after, "a4", added if change.before.data_array else None),
+        BoardPicture(change.before, vanishing(Phase.REPOINT), shift=change.shift),
+        BoardPicture(change.after, appearing(Phase.REPOINT), added),
     )

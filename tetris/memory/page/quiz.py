@@ -14,17 +14,13 @@ def questions(change: Change, diagram: Diagram) -> tuple[list[Question], list[Qu
     before = change.before.arrays()
     olds = [Label(Field.DATA, position - change.shift) for position in positions] + list(OUTER)
     slots = range(change.after.length(Field.DATA))
-    news = [Label(Field.DATA, position) for position in positions if position in slots] + list(
-        OUTER
-    )
-    return (
-        [
-            Question(str(label), before[label].size, label in change.freed, _fate(change, label))
-            for label in olds
-            if label in before
-        ],
-        [_new(change, label) for label in news],
-    )
+    news = [Label(Field.DATA, position) for position in positions if position in slots]
+    about_old = [
+        Question(str(label), before[label].size, label in change.freed, _fate(change, label))
+        for label in olds
+        if label in before
+    ]
+    return about_old, [_new(change, label) for label in (*news, *OUTER)]
 
 
 def _fate(change: Change, label: Label) -> str:
@@ -37,12 +33,9 @@ def _fate(change: Change, label: Label) -> str:
     if change.call.method in DEFINITIONS:
         return "the whole board is replaced"
     if label.column is None:
-        new = change.allocated.get(label)
-        return (
-            f"an array of {counted(new.size, 'slot')} replaces it"
-            if new
-            else "nothing points to it"
-        )
+        if new := change.allocated.get(label):
+            return f"an array of {counted(new.size, 'slot')} replaces it"
+        return "nothing points to it"
     column = label.column + change.shift
     if not 0 <= column < change.after.length(Field.DATA):
         return "its column is removed"
@@ -55,11 +48,8 @@ def _why_unchanged(change: Change, label: Label) -> str:
     if label in change.resized or label in change.overwritten:
         return "it is changed in place"
     if not label.is_column:
-        return (
-            "the width stays the same"
-            if change.before.width == change.after.width
-            else "it is reused"
-        )
+        is_as_wide = change.before.width == change.after.width
+        return "the width stays the same" if is_as_wide else "it is reused"
     if Label(Field.DATA) in change.allocated:
         return "only the pointer to it is copied"
     return "the call does not change its cells"
@@ -70,12 +60,10 @@ def _new(change: Change, label: Label) -> Question:
     if new is None:
         if label in change.live:
             why = _why_unchanged(change, label)
+        elif label.is_column:
+            why = "an empty column is null"
         else:
-            why = (
-                "an empty column is null"
-                if label.is_column
-                else "the board has no arrays afterwards"
-            )
+            why = "the board has no arrays afterwards"
         return Question(str(label), 0, False, why)
     if column is None:
         return Question(str(label), new.size, False, f"the width becomes {change.after.width}")
@@ -84,8 +72,7 @@ def _new(change: Change, label: Label) -> Question:
     if change.removed_rows:
         old, rows = len(change.before.cells(column)), len(change.removed_rows)
         air = old - rows - new.size
-        why = (
-            f"{counted(old, 'cell')} less {counted(rows, 'row')}"
-            + f" and {air} of air on top" * (air > 0)
-        )
+        why = f"{counted(old, 'cell')} less {counted(rows, 'row')}"
+        if air > 0:
+            why += f" and {air} of air on top"
     return Question(str(label), new.size, False, why)

@@ -18,7 +18,10 @@ listeners.push(() => {
   allowance = Math.min(BURST, allowance + ((now - counted) / 1000) * WRITES_A_SECOND);
   counted = now;
   clearTimeout(overdue);
-  if (allowance < 1 && !isJumping) return void (overdue = setTimeout(writeAddress, 120));
+  if (allowance < 1 && !isJumping) {
+    overdue = setTimeout(writeAddress, 120);
+    return;
+  }
   allowance -= 1;
   writeAddress();
 });
@@ -34,7 +37,8 @@ function jump(index) {
 function showAddress() {
   const [, digits, name, predict] = location.hash.match(/^#(\d+)?(?:-(\w+))?(&?predict)?$/) ?? [];
   setPredicting(Boolean(predict));
-  if (digits === undefined) return show(Math.min(startOf(opening[0]) + opening[1], endOf(opening[0])));
+  if (digits === undefined) return show(Math.min(startOf(opening.step) + opening.slide, endOf(opening.step)));
   const step = Math.min(Number(digits), steps.length - 1), exact = indexOf(step, name);
-  show(exact >= 0 ? exact : predict ? startOf(step) : endOf(step));
+  if (exact >= 0) show(exact);
+  else show(predict ? startOf(step) : endOf(step));
 }

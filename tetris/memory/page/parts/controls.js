@@ -36,7 +36,7 @@ const stepNow = () => slides[position].step;
 const actions = {
   back: () => go(position - 1),
   next: () => go(position + 1),
-  "previous-call": () => go(startOf(Math.max(0, stepNow() - (position === startOf(stepNow()))))),
+  "previous-call": () => go(startOf(slides[Math.max(0, position - 1)].step)),
   "next-call": () => go(endOf(stepNow()) + 1),
   "next-event": () => go(nextWhere((slide) => slide.isStop)),
   "over-loop": () => go(afterLoop()),

@@ -9,7 +9,8 @@ listeners.push((slide) => {
   if (!item) return;
   for (const each of lists) each.hidden = each !== list;
   markIn(list, item);
-  item.className = !slide.line ? "" : slide.isAlarm ? "now alarm" : "now";
+  item.classList.toggle("now", Boolean(slide.line));
+  item.classList.toggle("alarm", Boolean(slide.line && slide.isAlarm));
 });
 
 function nextWhere(wanted, direction = 1) {

@@ -2,7 +2,7 @@
 const marks = new Map(); // by step: how the first try went
 const drafts = new Map(); // by step: its inputs, so that looking back loses no answer
 const isPredicting = () => document.body.matches(".predicting");
-const isAsking = () => slides[position].name === "guess";
+const isAsking = () => Boolean(slides[position].isQuestion);
 
 function setPredicting(wanted) {
   const on = wanted && steps.some((step) => step.quiz);
@@ -12,9 +12,9 @@ function setPredicting(wanted) {
 }
 
 function togglePredicting() {
-  const { step, name } = slides[position];
+  const { step, name, isQuestion } = slides[position];
   setPredicting(!isPredicting());
-  go(isPredicting() || name === "guess" ? startOf(step) : indexOf(step, name));
+  go(isPredicting() || isQuestion ? startOf(step) : indexOf(step, name));
 }
 
 function element(tag, properties, ...children) {
@@ -24,15 +24,14 @@ function element(tag, properties, ...children) {
 }
 
 function questionsOf(step) {
-  return steps[step].quiz.slice(1).map((part) => part.map((number) => {
-    const [array, size, freed, why] = pool[number];
-    return { array, size, freed, why: pool[why] };
-  }));
+  const question = (number) => ({ ...pool[number], why: pool[pool[number].why] });
+  const { old, fresh } = steps[step].quiz;
+  return { old: old.map(question), fresh: fresh.map(question) };
 }
 
 function ask(step) {
   if (!drafts.has(step)) {
-    const [old, fresh] = questionsOf(step);
+    const { old, fresh } = questionsOf(step);
     drafts.set(step, [
       old.map(({ array, size }) =>
         element("label", {}, element("input", { type: "checkbox", name: array }), `${array} (${size})`)),
@@ -47,7 +46,7 @@ function ask(step) {
 }
 
 function marked(step) {
-  const [old, fresh] = questionsOf(step);
+  const { old, fresh } = questionsOf(step);
   const [boxes, fields] = drafts.get(step).map((labels) => labels.map((label) => label.control));
   const fates = old.map(({ array, freed, why }, n) => ({
     matters: freed || boxes[n].checked,
@@ -59,13 +58,14 @@ function marked(step) {
     const words = size ? `The new ${array} has size ${size}${instead}` : `${array} gets no new array`;
     return { matters: size || given, right: given === size, words: `${words}: ${why}.` };
   });
-  return [...fates, ...sizes].filter((each) => each.matters).sort((a, b) => a.right - b.right);
+  const answers = [...fates, ...sizes].filter((each) => each.matters);
+  return [...answers.filter((each) => !each.right), ...answers.filter((each) => each.right)];
 }
 
 function showMarking(answers) {
   const wrong = answers.filter((each) => !each.right).length;
-  const verdict = !answers.length ? "Right: no array is freed, and none is new."
-    : wrong ? `${answers.length - wrong} of ${answers.length} right.` : "All right.";
+  let verdict = wrong ? `${answers.length - wrong} of ${answers.length} right.` : "All right.";
+  if (!answers.length) verdict = "Right: no array is freed, and none is new.";
   const items = answers.map(({ right, words }) =>
     element("li", { className: right ? "right" : "wrong" }, `${right ? "✓ Right" : "✗ Wrong"}. ${words}`));
   byId("marking").replaceChildren(element("strong", {}, verdict), element("ul", {}, ...items));

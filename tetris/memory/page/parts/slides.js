@@ -1,21 +1,14 @@
-// The slides in order, and which one is shown.
+// The slides in order, and which one is shown. painter.py writes the data and names its fields.
 const byId = (id) => document.getElementById(id);
 const { pool, steps, opening } = JSON.parse(byId("data").textContent);
-const FIELDS = ["name", "phase", "sentence", "totals", "memory", "board", "caption", "second",
-  "shelf", "file", "line", "focus", "isStop", "isAlarm"];
-const POOLED = ["name", "sentence", "totals", "caption", "shelf"];
 const listeners = [];
 let slides = [], position = 0;
 
-function unpack(values, step) {
-  const slide = Object.fromEntries(FIELDS.map((field, n) => [field, values[n]]));
-  for (const field of POOLED) slide[field] = pool[slide[field]];
-  return { ...slide, step };
-}
-
 function arrange(withQuestions) {
-  slides = steps.flatMap(({ quiz, slides }, step) =>
-    [...(withQuestions && quiz ? [quiz[0]] : []), ...slides].map((values) => unpack(values, step)));
+  slides = steps.flatMap(({ quiz, slides: own }, step) => {
+    const questions = withQuestions && quiz ? [{ ...quiz.slide, isQuestion: true }] : [];
+    return [...questions, ...own].map((slide) => ({ ...slide, step }));
+  });
 }
 
 const startOf = (step) => slides.findIndex((slide) => slide.step === step);

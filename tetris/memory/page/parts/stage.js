@@ -1,10 +1,19 @@
 // Puts a slide on the screen.
 const drawn = {};
 
+function svgElement(number) {
+  const { tag, text, children = [], ...attributes } = pool[number];
+  const made = document.createElementNS(byId("memory").namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...(text ? [text] : children.map(svgElement)));
+  return made;
+}
+
 function draw(id, picture) {
   if (drawn[id] === picture) return;
   drawn[id] = picture;
-  byId(id).innerHTML = pool[picture].flatMap((part) => pool[part]).map((tag) => pool[tag]).join("");
+  if (picture === undefined) byId(id).replaceChildren();
+  else byId(id).replaceChildren(svgElement(picture));
 }
 
 // A list moves only when it must, or the second half of a double click would land elsewhere.
@@ -35,27 +44,27 @@ function revealMemory() {
 listeners.push((slide) => {
   const step = steps[slide.step], named = step.board && ` ${step.board}`;
   for (const id of ["memory", "board", "second"]) draw(id, slide[id]);
-  byId("stage").className = `p${slide.phase}`;
+  byId("stage").className = slide.isQuestion ? "" : `p${slide.phase}`;
   byId("count").textContent = `Step ${slide.step} of ${steps.length - 1}`;
   byId("call").textContent = step.call;
-  byId("sentence").textContent = slide.sentence;
+  byId("sentence").textContent = pool[slide.sentence];
   byId("sentence").className = slide.isAlarm ? "alarm" : "";
   byId("board-caption").textContent = `Board${named}`;
   byId("memory-caption").textContent = named ? `Memory of${named}` : "Memory";
-  byId("second-caption").textContent = slide.caption;
+  byId("second-caption").textContent = slide.caption ?? "";
   byId("whose").textContent = named && document.body.matches(".by-phase") ? `Totals of${named}:` : "Totals:";
-  byId("shelf").innerHTML = slide.shelf;
+  byId("shelf").innerHTML = pool[slide.shelf] ?? "";
   byId("slider").max = slides.length - 1;
   byId("slider").value = position;
   if (drawn.step !== slide.step) markIn(byId("script"), byId(step.place));
   drawn.step = slide.step;
-  const present = step.slides.map((values) => pool[values[0]]);
   for (const item of byId("phases").children) {
-    const label = item.textContent;
-    item.className = label === slide.name ? "now" : present.includes(label) ? "" : "absent";
+    const phase = Number(item.dataset.phase);
+    item.classList.toggle("now", phase === slide.phase);
+    item.classList.toggle("absent", !step.slides.some((each) => each.phase === phase));
   }
   document.querySelectorAll("dd").forEach((cell, n) => {
     cell.textContent = slide.totals[n].toLocaleString("en");
   });
-  if (slide.phase) bringIntoView(slide.focus);
+  if (!slide.isQuestion) bringIntoView(slide.focus);
 });

@@ -1,0 +1,50 @@
+"""The legend of some SVG diagrams. It explains only what they show."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from tetris.memory.draw.diagram import DANGLING, UNSET, Diagram, Stack, State
+from tetris.memory.draw.svg import group, path, rect, text
+from tetris.memory.model.snapshot import RUBBISH
+
+
+class Entry(NamedTuple):
+    """A sample, 16 units square, and what it means."""
+
+    sample: Element
+    words: str
+
+
+FULL_ROW = Entry(group("full", rect(0, 3, 16, 10, "box")), "full row")
+
+
+def legend(diagrams: Sequence[Diagram], *, by_line: bool = False) -> Iterator[Entry]:
+    copied, filled = ("new", "just written") if by_line else ("new: copied", "new: filled")
+    yield _entry(copied, State.NEW, rect(0, 0, 16, 16, "written"))
+    yield _entry(filled, State.NEW, rect(0, 0, 16, 16, "written filled"))
+    states = {state for diagram in diagrams for state in diagram.states()} - {State.NEW}
+    for state in State:
+        if state in states:
+            yield _entry("leaked" if by_line and state is State.RETAINED else state, state)
+    yield _entry("null", State.KEPT, path("M0 16l16 -16", "line"))
+    yield from _signs_of_trouble(diagrams)
+
+
+def _signs_of_trouble(diagrams: Sequence[Diagram]) -> Iterator[Entry]:
+    stacks = [stack for diagram in diagrams for stack in diagram.stacks()]
+    signs = {slot.after for diagram in diagrams for slot in diagram.slots()}
+    if UNSET in signs or any(map(_has_rubbish, stacks)):
+        yield _entry("not written", State.KEPT, text(8, 13, UNSET, "unset"))
+    if any(stack.height is not None and stack.height < len(stack.cells) for stack in stacks):
+        yield _entry("spare", State.KEPT, rect(0, 0, 16, 16, "spare"))
+    if DANGLING in signs:
+        yield _entry("dangling", State.KEPT, text(8, 13, DANGLING, "alarm"))
+
+
+def _has_rubbish(stack: Stack) -> bool:
+    return any(cell in stack.cells for cell in RUBBISH)
+
+
+def _entry(words: str, state: State, *inside: Element) -> Entry:
+    return Entry(group(state, rect(0, 0, 16, 16, "box"), *inside), words)

@@ -1,0 +1,45 @@
+"""SVG elements. None is changed once it is made, so one can stand in many pictures."""
+
+from xml.etree.ElementTree import Element
+
+from tetris.files.styled import visible
+
+LETTER = 8  # the width of one, roughly
+
+
+def element(
+    tag: str, classes: str = "", /, *children: Element, **attributes: str | float
+) -> Element:
+    made = Element(tag)
+    for name, value in attributes.items():
+        made.set(name, value if isinstance(value, str) else f"{value:g}")
+    if classes.strip():
+        made.set("class", " ".join(classes.split()))
+    made.extend(children)
+    return made
+
+
+def with_text(tag: str, words: str, classes: str = "", /, **attributes: str | float) -> Element:
+    made = element(tag, classes, **attributes)
+    made.text = words
+    return made
+
+
+def group(classes: str, *children: Element) -> Element:
+    return element("g", classes, *children)
+
+
+def moved(x: float, y: float, *children: Element) -> Element:
+    return element("g", "", *children, transform=f"translate({x:g} {y:g})")
+
+
+def text(x: float, y: float, words: object, classes: str = "", **more: str | float) -> Element:
+    return with_text("text", visible(str(words)), classes, x=x, y=y, **more)
+
+
+def rect(x: float, y: float, width: float, height: float, classes: str) -> Element:
+    return element("rect", classes, x=x, y=y, width=width, height=height)
+
+
+def path(steps: str, classes: str) -> Element:
+    return element("path", classes, d=steps)

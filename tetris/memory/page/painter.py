@@ -1,0 +1,156 @@
+"""Draw the slides, and turn them into the data that the page's JavaScript shows."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from tetris.files.styled import visible
+from tetris.memory.draw import board_view, diagram_svg
+from tetris.memory.draw.diagram import Diagram
+from tetris.memory.draw.story import title
+from tetris.memory.draw.svg import group
+from tetris.memory.model.snapshot import Snapshot
+from tetris.memory.page.slides import BoardPicture, CallSlides, Question, Slide
+from tetris.script.calls import Place
+
+_LEAST_ABOVE = 140
+
+
+class Pool:
+    """Most of a page recurs from slide to slide, so each value is stored once, by number."""
+
+    def __init__(self) -> None:
+        self.values: list[Any] = []
+        self._numbers: dict[Hashable, int] = {}
+
+    def add(self, key: Hashable, value: Any) -> int:
+        if key not in self._numbers:
+            self._numbers[key] = len(self.values)
+            self.values.append(value)
+        return self._numbers[key]
+
+    def add_text(self, text: str) -> int:
+        return self.add(text, text)
+
+    def add_question(self, question: Question) -> int:
+        return self.add(question, question._asdict() | {"why": self.add_text(question.why)})
+
+    def add_element(self, element: Element) -> int:
+        """As its tag, its attributes, and its text or the numbers of its children."""
+        if (number := self._numbers.get(element)) is None:  # the very same one often recurs
+            children = tuple(map(self.add_element, element))
+            value = {"tag": element.tag, **element.attrib}
+            if element.text:
+                value["text"] = element.text
+            key = tuple(value.items()), children
+            number = self.add(key, {**value, "children": children} if children else value)
+            self._numbers[element] = number
+        return number
+
+
+class Painter:
+    """Draws every slide at one size, so that nothing jumps."""
+
+    def __init__(self, calls: Sequence[CallSlides], files: list[str], *, animated: bool) -> None:
+        self.pool, self._files = Pool(), files
+        slides = list(_every_slide(calls))
+        # Slides share their diagrams and boards, and each is drawn once, by its id.
+        self.diagrams = list({id(slide.diagram): slide.diagram for slide in slides}.values())
+        self._pictures: dict[int, int] = {}
+
+        roomy_lanes = 8 if animated else 6
+        if any(slide.second for slide in slides):
+            roomy_lanes -= 2
+        self.metrics = diagram_svg.metrics_for(self.diagrams, roomy_lanes)
+        self.width, self.above, self.below = 0, _LEAST_ABOVE, 0
+        for diagram in self.diagrams:
+            drawing = diagram_svg.draw(diagram, self.metrics, animated=animated)
+            self._pictures[id(diagram)] = self.pool.add_element(group("", *drawing.parts))
+            self.width = max(self.width, drawing.width)
+            self.above = max(self.above, drawing.above)
+            self.below = max(self.below, drawing.below)
+        widest, tallest = _largest_board(slides)
+        self.scale = board_view.scale_for(widest, tallest, self.metrics, self.above, self.below)
+
+    def step(self, call: CallSlides) -> dict[str, Any]:
+        traced, quiz = call.traced, call.quiz
+        step: dict[str, Any] = {
+            "call": visible(title(traced.change.call)),
+            "board": visible(traced.change.call.board),
+            "place": anchor(traced.place),
+            "slides": list(map(self._slide, call.slides)),
+        }
+        if quiz:
+            step["quiz"] = {
+                "slide": self._slide(quiz.slide),
+                "old": list(map(self.pool.add_question, quiz.old)),
+                "fresh": list(map(self.pool.add_question, quiz.new)),
+            }
+        return step
+
+    def _slide(self, slide: Slide) -> dict[str, Any]:
+        """Sentences, shelves and pictures are numbers in the pool. What is unset is left out."""
+        diagram = slide.diagram
+        data: dict[str, Any] = {
+            "name": slide.name,
+            "sentence": self.pool.add_text(visible(slide.sentence)),
+            "totals": slide.totals,
+            "memory": self._pictures[id(diagram)],
+            "board": self._boards(slide.boards, diagram),
+        }
+        if slide.phase:
+            data["phase"] = slide.phase
+        if slide.second:
+            data["second"] = self._boards([slide.second], diagram)
+            data["caption"] = visible(slide.second_caption)
+        if slide.shelf:
+            data["shelf"] = self.pool.add_text(slide.shelf)
+        if slide.source:
+            data["file"], data["line"] = self._files.index(slide.source.file), slide.source.line
+        if diagram.focus is not None:
+            data["focus"] = self.metrics.centre(diagram.focus)
+        if slide.is_stop:
+            data["isStop"] = True
+        if slide.is_alarm:
+            data["isAlarm"] = True
+        return data
+
+    def _boards(self, pictures: Sequence[BoardPicture], diagram: Diagram) -> int:
+        if (key := id(pictures[0])) not in self._pictures:
+            drawn = []
+            for each in pictures:
+                columns = board_view.shown_columns(each.board, diagram, each.shift)
+                parts = board_view.draw_board(each.board, columns, self.scale, each.marked)
+                drawn.append(group(each.timing, group("", *parts)))
+            self._pictures[key] = self.pool.add_element(group("", *drawn))
+        return self._pictures[key]
+
+
+def anchor(place: Place) -> str:
+    """The id of a call in the page's listing of the script."""
+    return f"at-{place.line}-{place.start}"
+
+
+def _every_slide(calls: Sequence[CallSlides]) -> Iterator[Slide]:
+    for call in calls:
+        yield from call.slides
+        if call.quiz:
+            yield call.quiz.slide
+
+
+def _largest_board(slides: list[Slide]) -> tuple[int, int]:
+    """The most columns and the most rows that any board picture shows."""
+    pictures = {}
+    for slide in slides:
+        for picture in (*slide.boards, slide.second):
+            if picture:
+                pictures[id(picture)] = picture, slide.diagram
+    widest = tallest = 0
+    for picture, diagram in pictures.values():
+        widest = max(widest, len(board_view.shown_columns(picture.board, diagram, picture.shift)))
+        tallest = max(tallest, _tallest(picture.board))
+    return widest, tallest
+
+
+def _tallest(board: Snapshot) -> int:
+    return max((min(board.height(c) or 0, a.size) for c, a in board.columns.items()), default=0)
