@@ -12,11 +12,10 @@ import pytest
 
 from tests.check.planted import CPP, PYTHON, write_cpp, write_python
 from tetris.cli import main
-from tetris.script.calls import Method
 
 resource = pytest.importorskip("resource")
 SECOND = 'edition = "destructor"\npieces = "IOTZS"\nextra_credit_pieces = "LJ"\n[points]\nextra_credit = 4\n'
-Method.COPY = (
+COPY = (
     "    def clear",
     "    def copy(self):\n        return __import__('copy').deepcopy(self)\n\n    def clear",
 )
@@ -25,7 +24,7 @@ Method.COPY = (
 def solution(language, folder, mistake=None, second=False):
     if language == "cpp":
         return write_cpp(folder, *[CPP[mistake][1:]] if mistake else (), second_edition=second)
-    return write_python(folder, Method.COPY, *[PYTHON[mistake][1:]] if mistake else ()).parent
+    return write_python(folder, COPY, *[PYTHON[mistake][1:]] if mistake else ()).parent
 
 
 def run(command, folder, **options):

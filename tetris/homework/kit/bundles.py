@@ -18,9 +18,8 @@ _SUBMITTED = ("h", "hpp", "cpp", "cc", "cxx", "py", "json")
 
 
 def gradescope_zip(assignment: Assignment, wheel: bytes) -> bytes:
-    packages = "" if assignment.language is Language.PYTHON else "g++ "
     texts = {
-        "setup.sh": filled("setup.sh", packages=packages),
+        "setup.sh": filled("setup.sh", needs_compiler=assignment.language is not Language.PYTHON),
         "run_autograder": filled("run_autograder"),
         "assignment.toml": as_toml(assignment),
     }
@@ -47,12 +46,13 @@ def submitty_files(assignment: Assignment, wheel: bytes) -> dict[str, bytes]:
         "autograding": {"submission_to_runner": [f"**/*.{each}" for each in _SUBMITTED]},
         "testcases": [test],
     }
-    needs = "" if assignment.language is Language.PYTHON else ", and g++"
     texts = {
         "config.json": json.dumps(config, indent=2) + "\n",
-        "install.sh": filled("install.sh", needs=needs),
-        "test_input/check.py": filled("check.py.in"),
+        "install.sh": filled(
+            "install.sh", needs_compiler=assignment.language is not Language.PYTHON
+        ),
+        "test_input/check.py": filled("check.py"),
         "test_input/assignment.toml": as_toml(assignment),
-        "custom_validation_code/validate.py": filled("validate.py.in"),
+        "custom_validation_code/validate.py": filled("validate.py"),
     }
     return {name: text.encode() for name, text in texts.items()} | {WHEEL_NAME: wheel}

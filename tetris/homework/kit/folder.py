@@ -21,6 +21,8 @@ _MANIFEST, _MANIFEST_VERSION = ".kit.json", 1  # what was written last time, by 
 
 
 class Fate(StrEnum):
+    """What became of one of the kit's files. The values are what the command prints."""
+
     WRITTEN = "wrote"
     UNCHANGED = "up to date"
     KEPT = "kept your own"
@@ -28,6 +30,8 @@ class Fate(StrEnum):
 
 
 class Kit:
+    """A kit's folder, whose manifest tells our own files from the instructor's."""
+
     def __init__(self, folder: Path) -> None:
         if folder.exists() and not folder.is_dir():
             raise FormatError(f"cannot write {folder}: it is a file, not a folder")
@@ -56,25 +60,15 @@ class Kit:
         )
 
     def write(self, assignment: Assignment) -> dict[str, Fate]:
-        files, fates = _files(assignment), {}
-        for name, contents in files.items():
-            path = self._folder / name
-            # An edit of the assignment stays the instructor's, even if we would write it alike.
-            is_theirs = name == ASSIGNMENT_FILE and self._is_edited(name)
-            is_same = path.is_file() and path.read_bytes() == contents and not is_theirs
-            fates[name] = (
-                Fate.UNCHANGED if is_same else Fate.KEPT if self._is_edited(name) else Fate.WRITTEN
-            )
-            if fates[name] is Fate.WRITTEN:  # all are tried first, so that a refusal changes none
-                path.parent.mkdir(parents=True, exist_ok=True)
-                try_writing(path)
+        files = _files(assignment)
+        fates = {name: self._fate(name, contents) for name, contents in files.items()}
+        for name, fate in fates.items():
+            if fate is Fate.WRITTEN:  # all are tried first, so that a refusal changes none
+                (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+                try_writing(self._folder / name)
         for name in sorted(self._digests.keys() - files.keys()):
-            path = self._folder / name
-            is_inside = path.resolve().is_relative_to(self._folder.resolve())
-            if is_inside and path.is_file() and not self._is_edited(name):
-                path.unlink()
+            if self._remove(name):
                 fates[name] = Fate.REMOVED
-            del self._digests[name]
         try:
             for name, contents in files.items():
                 if fates[name] is Fate.WRITTEN:
@@ -87,6 +81,24 @@ class Kit:
             manifest = json.dumps({"version": _MANIFEST_VERSION, "files": self._digests}, indent=1)
             replace_file(self._folder / _MANIFEST, [manifest.encode(), b"\n"])
         return fates
+
+    def _fate(self, name: str, contents: bytes) -> Fate:
+        path, is_edited = self._folder / name, self._is_edited(name)
+        if is_edited and name == ASSIGNMENT_FILE:
+            return Fate.KEPT  # it stays the instructor's, even if we would write it alike
+        if path.is_file() and path.read_bytes() == contents:
+            return Fate.UNCHANGED
+        return Fate.KEPT if is_edited else Fate.WRITTEN
+
+    def _remove(self, name: str) -> bool:
+        """Forget a file that the kit no longer has. It goes only if it is still as we wrote it."""
+        path = self._folder / name
+        is_inside = path.resolve().is_relative_to(self._folder.resolve())
+        is_ours = is_inside and path.is_file() and not self._is_edited(name)
+        if is_ours:
+            path.unlink()
+        del self._digests[name]
+        return is_ours
 
     def _is_edited(self, name: str) -> bool:
         path = self._folder / name

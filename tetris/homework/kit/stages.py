@@ -2,28 +2,36 @@
 
 import random
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from tetris.homework.assignment import Assignment, Edition, Language
 from tetris.homework.judge.cases import Situation, expectations
 from tetris.pieces import ROTATIONS
 from tetris.script.boards import Boards
-from tetris.script.calls import QUERIES, WIDTH_CHANGES, Call, Method
+from tetris.script.calls import NARROWING, QUERIES, WIDTH_CHANGES, Call, Method
 
 _PRINT, _CLEAR_ROWS = Call(Method.PRINT, (), "t"), Call(Method.REMOVE_FULL_ROWS, (), "t")
 _TRIES, _WIDTH = 300, 6
 
 
 class Stage(NamedTuple):
+    """A part of the test program. Each of its games starts with a new board."""
+
+    number: int
     title: str
-    calls: list[Call]
+    games: list[list[Call]]
+
+    @property
+    def heading(self) -> str:
+        return f"== stage {self.number}: {self.title} =="
 
 
 def _new(width: int, name: str = "t") -> Call:
     return Call(Method.NEW, (width,), name)
 
 
-def _on(name: str, *methods: str) -> list[Call]:
+def _on(name: str, *methods: Method) -> list[Call]:
     return [Call(method, (), name) for method in methods]
 
 
@@ -60,70 +68,53 @@ def clearing_games(assignment: Assignment) -> list[list[Call]]:
     return [found[situation] for situation in order if situation in found]
 
 
-def stages(assignment: Assignment) -> Iterator[Stage]:
-    """A stage may begin again with a new board under the same name."""
-    asked, stack = _on("t", *QUERIES), some_drops(assignment, 3)
-    yield Stage("an empty board", [_new(_WIDTH), *asked, _PRINT])
-    yield Stage("each piece at each rotation", _every_rotation(assignment.pieces))
-    shown = [each for call in some_drops(assignment, 5)[1:] for each in (call, _PRINT)]
-    yield Stage("pieces on one another", [_new(_WIDTH), *shown, *asked])
-    clears = [[*game, _PRINT, _CLEAR_ROWS, _PRINT] for game in clearing_games(assignment)]
-    yield Stage("removing full rows", [call for game in clears for call in game])
-    changes = [
-        each
-        for method in (*WIDTH_CHANGES, *WIDTH_CHANGES[2:], WIDTH_CHANGES[2])
-        for each in (*_on("t", method), _PRINT)
+def stages(assignment: Assignment) -> list[Stage]:
+    ending = [] if assignment.edition is Edition.DESTRUCTOR else _on("t", Method.DESTROY)
+    return [
+        Stage(number, title, [game + ending for game in games])
+        for number, (title, games) in enumerate(_games_by_title(assignment), 1)
     ]
-    yield Stage("changing the width", [*stack, _PRINT, *changes, *asked])
+
+
+def _games_by_title(assignment: Assignment) -> Iterator[tuple[str, list[list[Call]]]]:
+    asked, stack = _on("t", *QUERIES), some_drops(assignment, 3)
+    yield "an empty board", [[_new(_WIDTH), *asked, _PRINT]]
+    yield "each piece at each rotation", _every_rotation(assignment.pieces)
+    new, *drops = some_drops(assignment, 5)
+    yield "pieces on one another", [[new, *_each_printed(drops), *asked]]
+    clears = [[*game, _PRINT, _CLEAR_ROWS, _PRINT] for game in clearing_games(assignment)]
+    yield "removing full rows", clears
+    changes = _on("t", *WIDTH_CHANGES, *NARROWING, Method.REMOVE_LEFT_COLUMN)
+    yield "changing the width", [[*stack, _PRINT, *_each_printed(changes), *asked]]
     if assignment.edition is Edition.DESTRUCTOR:
-        copied = [
-            Call(Method.COPY, ("t",), "u"),
-            *_on("t", Method.CLEAR, Method.PRINT),
-            *_on("u", Method.PRINT),
-        ]
-        assigned = [Call(Method.ASSIGN, ("u",), "t"), *_on("u", Method.CLEAR), _PRINT]
-        yield Stage(
-            "copying and clearing",
-            [*stack, *copied, *assigned * (assignment.language is not Language.PYTHON)],
-        )
+        game = [*stack, Call(Method.COPY, ("t",), "u")]
+        game += [*_on("t", Method.CLEAR, Method.PRINT), *_on("u", Method.PRINT)]
+        if assignment.language is not Language.PYTHON:
+            game += [Call(Method.ASSIGN, ("u",), "t"), *_on("u", Method.CLEAR), _PRINT]
+        yield "copying and clearing", [game]
     if assignment.extra_credit_pieces:
-        yield Stage("extra credit", _every_rotation(assignment.extra_credit_pieces))
+        yield "extra credit", _every_rotation(assignment.extra_credit_pieces)
 
 
-def _every_rotation(pieces: str) -> list[Call]:
-    calls = []
+def _each_printed(calls: list[Call]) -> list[Call]:
+    return [each for call in calls for each in (call, _PRINT)]
+
+
+def _every_rotation(pieces: str) -> list[list[Call]]:
+    games = []
     for piece in pieces:
-        drops = [
-            Call(Method.ADD_PIECE, (piece, turn, 6 * n), "t") for n, turn in enumerate(ROTATIONS)
-        ]
-        calls += [_new(23), *drops, _PRINT]
-    return calls
-
-
-def scenes(stage: Stage) -> list[list[Call]]:
-    """A stage's calls, cut before each new board."""
-    found: list[list[Call]] = []
-    for call in stage.calls:
-        found += [[]] if call.method == Method.NEW else []
-        found[-1].append(call)
-    return found
-
-
-def heading(number: int, stage: Stage) -> str:
-    return f"== stage {number}: {stage.title} =="
-
-
-def label(call: Call) -> str:
-    return f"{call.method}: "
+        moves = [(piece, rotation, 6 * turns) for turns, rotation in enumerate(ROTATIONS)]
+        games.append([_new(23), *(Call(Method.ADD_PIECE, move, "t") for move in moves), _PRINT])
+    return games
 
 
 def sample_output(assignment: Assignment) -> str:
     boards, parts = Boards(assignment.board_class), []
-    for number, stage in enumerate(stages(assignment), 1):
-        parts.append(f"{heading(number, stage)}\n")
-        for call in stage.calls:
+    for stage in stages(assignment):
+        parts.append(f"{stage.heading}\n")
+        for call in chain.from_iterable(stage.games):
             if call.method == Method.PRINT:
                 parts.append(f"{boards[call.board]}\n")
             elif (result := boards.perform(call)) is not None:
-                parts.append(f"{label(call)}{result}\n")
+                parts.append(f"{call.method}: {result}\n")
     return "".join(parts)

@@ -1,13 +1,7 @@
-"""Fill in the files of templates/."""
+"""Make one of the kit's files from its template."""
 
-from pathlib import Path
-from string import Template
-
-
-class _Template(Template):
-    delimiter = "@@"  # a shell script has its own use for $
+from tetris.files.templates import render
 
 
-def filled(name: str, **values: object) -> str:
-    text = (Path(__file__).with_name("templates") / name).read_text("utf-8")
-    return _Template(text).substitute(values)
+def filled(file: str, **values: object) -> str:
+    return render(f"homework/kit/templates/{file}.jinja", **values)

@@ -13,7 +13,7 @@ from tetris.errors import FormatError
 
 WHEEL_NAME = f"dynamic_tetris-{__version__}-py3-none-any.whl"
 _ROOT = Path(__file__).parents[3]
-_SHIPPED = (".py", ".typed", ".toml", ".css", ".js", ".html", ".h", ".cpp", ".sh", ".in", "")
+_SHIPPED = (".py", ".typed", ".toml", ".css", ".js", ".jinja", ".h", ".cpp")
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
