@@ -1,6 +1,7 @@
 """Show how two printed boards differ, and say it in the board's terms."""
 
 from itertools import islice, zip_longest
+from typing import NamedTuple
 
 from tetris.compare.prints import Printed
 from tetris.files.styled import Line, cell_width, counted, line, visible
@@ -11,10 +12,10 @@ _MEANINGS = {"·": "space", "→": "tab", "␀": "NUL", "⍽": "no-break space",
 
 
 def explain(expected: Printed, actual: Printed) -> list[Line]:
-    return [*side_by_side(expected, actual), *map(line, differences(expected, actual))]
+    return [*side_by_side(expected, actual), *map(line, _sentences(expected, actual))]
 
 
-def differences(expected: Printed, actual: Printed) -> list[str]:
+def _sentences(expected: Printed, actual: Printed) -> list[str]:
     if actual.is_near_miss:
         return _near_miss(expected, actual)
     if expected.width != actual.width:
@@ -70,43 +71,66 @@ def _column(
     if not wrong:
         return ""
     a, b = expected.cell(column, wrong[0]), actual.cell(column, wrong[0])
-    more = f" (and {counted(len(wrong) - 1, 'more cell')} above)" if wrong[1:] else ""
+    more = f" (and {counted(len(wrong) - 1, 'more cell')} above)" if len(wrong) > 1 else ""
     names = [_NAMES.get(cell, repr(cell)) for cell in (a, b)]
     return f"column {column}, row {wrong[0]}: expected {names[0]}, got {names[1]}{more}"
+
+
+class _PairedLine(NamedTuple):
+    """One line of each print, and under `marks` an x for each character that differs."""
+
+    expected: str
+    actual: str
+    marks: str
 
 
 def side_by_side(expected: Printed, actual: Printed) -> list[Line]:
     """Both boards, level at the dashes, and a map of the cells that differ."""
     rows = max(expected.rows, actual.rows)
-    length = rows + max(len(board.lines) - board.rows for board in (expected, actual))
-    pairs = list(zip(*(_padded(board, rows, length) for board in (expected, actual)), strict=True))
-    # Trailing spaces are marked only where nothing else is wrong.
-    exact = all(a.rstrip(" ") == b.rstrip(" ") for a, b in pairs)
-    marks = [_marks(a, b, exact) for a, b in pairs]
-    first = next((index for index, mark in enumerate(marks) if "x" in mark), 0)
-    widest = max(map(len, marks))
-    left = max(0, min(marks[first].find("x") - _COLUMNS // 2, widest - _COLUMNS))
+    pairs = _paired_lines(expected, actual, rows)
+    # A large board is cut down to a window about the first difference.
+    first = next((index for index, pair in enumerate(pairs) if "x" in pair.marks), 0)
+    widest = max(len(pair.marks) for pair in pairs)
+    left = max(0, min(pairs[first].marks.find("x") - _COLUMNS // 2, widest - _COLUMNS))
     top = max(0, min(first - 2, rows - _ROWS))
-    columns = slice(left, left + _COLUMNS)
     panel = max(len("expected"), min(widest, _COLUMNS)) + 3
     margin = max(3, len(str(rows))) + 2
 
     drawn = [line(f"{'row':>{margin - 2}}  {'expected':{panel}}{'actual':{panel}}differs", "dim")]
-    for index in [*islice(range(top, rows), _ROWS), *range(rows, length)]:
+    for index in [*islice(range(top, rows), _ROWS), *range(rows, len(pairs))]:
         label = f"{rows - 1 - index}  " if index < rows else ""
-        spans = line(label.rjust(margin), "dim")
-        mark = marks[index][columns]
-        for text, style in zip(pairs[index], ("bold green", "bold red"), strict=True):
-            cells = "".join(map(_glyph, text[columns])).ljust(panel)
-            spans += [(c, style if mark[i : i + 1] == "x" else "") for i, c in enumerate(cells)]
-        drawn.append(spans + [(c, "bold red" if c == "x" else "dim") for c in mark])
-    used = {text for spans in drawn for text, _ in spans}
-    notes = [f"{glyph} {meaning}" for glyph, meaning in _MEANINGS.items() if glyph in used]
+        cells = _panels(pairs[index], slice(left, left + _COLUMNS), panel)
+        drawn.append(line(label.rjust(margin), "dim") + cells)
+    notes = _legend(drawn)
     if widest > _COLUMNS:
         notes.append(f"columns {left} to {left + _COLUMNS - 1} shown")
     if rows > _ROWS:
         notes.append(f"rows {rows - top - _ROWS} to {rows - top - 1} shown")
-    return [*drawn, line(" " * margin + f"({', '.join(notes)})", "dim")] if notes else drawn
+    if notes:
+        drawn.append(line(" " * margin + f"({', '.join(notes)})", "dim"))
+    return drawn
+
+
+def _paired_lines(expected: Printed, actual: Printed, rows: int) -> list[_PairedLine]:
+    length = rows + max(len(board.lines) - board.rows for board in (expected, actual))
+    pairs = list(zip(_padded(expected, rows, length), _padded(actual, rows, length), strict=True))
+    # Trailing spaces are marked only where nothing else is wrong.
+    exact = all(a.rstrip(" ") == b.rstrip(" ") for a, b in pairs)
+    return [_PairedLine(a, b, _marks(a, b, exact)) for a, b in pairs]
+
+
+def _panels(pair: _PairedLine, columns: slice, panel_width: int) -> Line:
+    marks = pair.marks[columns]
+    spans = []
+    for text, style in ((pair.expected, "bold green"), (pair.actual, "bold red")):
+        cells = "".join(map(_glyph, text[columns])).ljust(panel_width)
+        spans += [(cell, style if marks[n : n + 1] == "x" else "") for n, cell in enumerate(cells)]
+    return spans + [(mark, "bold red" if mark == "x" else "dim") for mark in marks]
+
+
+def _legend(drawn: list[Line]) -> list[str]:
+    used = {text for spans in drawn for text, _ in spans}
+    return [f"{glyph} {meaning}" for glyph, meaning in _MEANINGS.items() if glyph in used]
 
 
 def _padded(board: Printed, rows: int, length: int) -> list[str]:

@@ -10,6 +10,8 @@ _SPARE_LINES, _SPARE_CHARACTERS = 100_000, 2**24
 
 
 class Reading(NamedTuple):
+    """As much of the actual output as was kept, and how much more there was."""
+
     lines: list[str]
     boards: list[Printed]  # not looked for if the lines are the expected ones
     read: int  # how many lines were compared
@@ -24,27 +26,50 @@ def read_actual(
     most_characters = 3 * sum(map(len, expected)) + _SPARE_CHARACTERS
     kept = _take(lines, most_lines, most_characters)
     following = _take(lines, 1, 1)
-    boards, read = find_boards(kept) if following or kept != expected else [], len(kept)
     if not following:
-        return Reading(kept, boards, read)
+        return Reading(kept, [] if kept == expected else find_boards(kept), len(kept))
     if boards_only:
-        boards, window, first = [], kept + following, 0
-        while following and most_lines > 0 and most_characters > 0:
-            following = _take(lines, _SPARE_LINES, _SPARE_CHARACTERS)
-            # A board near the window's end may go on, and one may start in its last lines.
-            settled = len(window) - MOST_HEIGHT_LINES * bool(following)
-            found = [board for board in find_boards(window) if board.end <= settled]
-            for board in found:
+        boards, read, following = _boards_alone(
+            kept + following, lines, len(expected), most_lines, most_characters
+        )
+        kept = []
+    else:
+        boards, read = find_boards(kept), len(kept)
+    return Reading(kept, boards, read, _count(chain(following, lines), ignores_blanks))
+
+
+def _boards_alone(
+    window: list[str], lines: Iterator[str], overlap: int, most_lines: int, most_characters: int
+) -> tuple[list[Printed], int, list[str]]:
+    """Slide a window along the output, keeping only its boards, until they pass the limits.
+
+    Returns the boards, how many lines were searched, and the lines taken but not searched.
+    """
+    boards: list[Printed] = []
+    first = 0  # the window's place in the whole output
+    while True:
+        following = _take(lines, _SPARE_LINES, _SPARE_CHARACTERS)
+        # A board near the window's end may go on, and one may start in its last lines.
+        settled = len(window) - MOST_HEIGHT_LINES if following else len(window)
+        done = max(0, settled - overlap)
+        for board in find_boards(window):
+            if board.end <= settled:
                 boards.append(board._replace(start=first + board.start, number=len(boards) + 1))
                 most_lines -= len(board.lines)
                 most_characters -= sum(map(len, board.lines))
-            done = max([settled - len(expected), 0, *(board.end for board in found[-1:])])
-            read, window, first = first + len(window), window[done:] + following, first + done
-        kept = []
-    count = last_text = 0
-    for count, text in enumerate(chain(following, lines), 1):
-        last_text = count if text else last_text
-    return Reading(kept, boards, read, last_text if ignores_blanks else count)
+                done = max(done, board.end)
+        if not following or most_lines <= 0 or most_characters <= 0:
+            return boards, first + len(window), following
+        window = window[done:] + following
+        first += done
+
+
+def _count(lines: Iterator[str], ignores_final_blanks: bool) -> int:
+    count = 0
+    for number, text in enumerate(lines, 1):
+        if text or not ignores_final_blanks:
+            count = number
+    return count
 
 
 def _take(lines: Iterator[str], most_lines: int, most_characters: int) -> list[str]:
