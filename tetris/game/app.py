@@ -21,6 +21,8 @@ MENU = NEW_GAME, RULE_SET, SPEED, CRAZY, BEST = (
 
 @dataclass
 class App:
+    """The state of the animated game: its menu, the game in play and the best scores."""
+
     rules: Rules
     seed: int | None = None
     speed: int = 1

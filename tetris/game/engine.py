@@ -26,6 +26,8 @@ class SettingError(TetrisError, ValueError):
 
 
 class Fit(Enum):
+    """Whether a piece can be at a place, and if not, what is in its way."""
+
     FITS = "fits"
     NO_ROOM = "no room"
     OUT_OF_BOARD = "out of the board"
@@ -241,7 +243,8 @@ def _checked(name: str, speed: int, crazy: bool, shapes: ShapeList | None) -> Ru
         raise wrong_type("shapes", "what load_shapes returns", shapes)
     rules = RULES[name]
     if speed not in rules.speeds:
-        allowed = f"has speeds 1 to {rules.speeds[-1]}" if rules.speeds[1:] else "has only speed 1"
+        fastest = rules.speeds[-1]
+        allowed = f"has speeds 1 to {fastest}" if fastest > 1 else "has only speed 1"
         raise SettingError(f"{name} {allowed}, not {quoted(speed)}")
     if (crazy or shapes) and not rules.takes_shapes:
         raise SettingError(f"{name} has no crazy mode and takes no shapes; falling-blocks does")

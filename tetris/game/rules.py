@@ -23,6 +23,8 @@ def _uniformly(seed: int, shapes: int) -> Iterator[int]:
 
 
 class Rules(NamedTuple):
+    """All that one rule set decides: the size of the well, the shapes, keys, speed and points."""
+
     name: str
     width: int
     height: int

@@ -29,7 +29,7 @@ class ScoreError(Exception):
 
 
 class _Damaged(ScoreError):
-    pass
+    """The score file can be opened, but what it holds is not scores."""
 
 
 def default_path() -> Path:

@@ -7,7 +7,7 @@ from tetris.game.app import BEST, CRAZY, MENU, RULE_SET, SPEED, App
 from tetris.game.controls import figures
 from tetris.game.engine import Game
 from tetris.game.rules import PAUSE, Rules
-from tetris.game.shapes import Shape
+from tetris.game.shapes import Shape, Square
 from tetris.game.tiles import Look, Tile, beside, clipped, full_row, half_rows
 from tetris.memory.draw.characters import draw
 from tetris.memory.draw.window import Room
@@ -87,7 +87,7 @@ def _scores(app: App) -> list[Line]:
 
     def row(place: str, score: object, rows: object, speed: object, date: str) -> str:
         points = f"{score!s:>8}" if rules.points else ""
-        pace = f"{speed!s:>7}" if rules.speeds[1:] else ""
+        pace = f"{speed!s:>7}" if len(rules.speeds) > 1 else ""
         return f"{place:>3}{points}{rows!s:>6}{pace}{date:>12}"
 
     if best:
@@ -96,7 +96,9 @@ def _scores(app: App) -> list[Line]:
         lines += _paragraph(app.message or "None yet: finish a game.", 42)
     for place, entry in enumerate(best, 1):
         text = row(f"{place}.", entry.score, entry.rows, entry.speed, entry.date[:10])
-        lines.append(line(visible(text) + "  crazy" * entry.crazy))
+        if entry.crazy:
+            text += "  crazy"
+        lines.append(line(visible(text)))
     return [*lines, line(), line("Left and Right choose, Enter goes back")]
 
 
@@ -111,7 +113,9 @@ def _game(app: App, game: Game, look: Look) -> list[Line]:
         strip = beside(preview, stats, controls[:5])
         strip += [line()] * (5 - len(strip))
         return beside(well, strip + _memory(game, room, look.rows - len(strip)))
-    panel = [*preview, *[line()] * bool(preview), *stats, line(), *(notice or keys)]
+    panel = [*stats, line(), *(notice or keys)]
+    if preview:
+        panel = [*preview, line(), *panel]
     if app.show_memory:
         hint = f"The memory view needs {look.columns - room + _MEMORY_PANEL} columns."
         panel += _paragraph(hint, _PANEL, "dim")
@@ -122,11 +126,10 @@ def _figures(game: Game) -> list[tuple[str, int]]:
     return [*figures(game), ("Rows", game.rows_removed)]
 
 
-def _well(game: Game, rules: Rules, look: Look) -> list[Line]:
-    colours = {shape.letter: shape.colour for shape in game.shapes_in_play}
-    if len(colours) < len(
-        game.shapes_in_play
-    ):  # one letter for all: a square cannot know its shape
+def _tiles(game: Game) -> dict[Square, Tile]:
+    shapes = game.shapes_in_play
+    colours = {shape.letter: shape.colour for shape in shapes}
+    if len(colours) < len(shapes):  # one letter for all: a square cannot know its shape
         colours = dict.fromkeys(colours, "grey")
     tiles = {
         (x, y): Tile(colours[chr(cell)])
@@ -136,17 +139,25 @@ def _well(game: Game, rules: Rules, look: Look) -> list[Line]:
     }
     if game.falling:
         tiles |= dict.fromkeys(game.falling.squares, Tile(game.falling.shape.colour, True))
+    return tiles
+
+
+def _empty_square(row: int, rules: Rules) -> str:
+    if rules.limit is None or row < rules.limit:
+        return " ·"
+    return "__" if row == rules.limit else "  "
+
+
+def _well(game: Game, rules: Rules, look: Look) -> list[Line]:
+    tiles = _tiles(game)
     if _halved(rules, look):
         if not look.colour:
             tiles = dict.fromkeys(tiles, Tile(""))
         rows = [half_rows(tiles, row, rules.width) for row in range(rules.height - 1, 0, -2)]
     else:
-        limit = rules.height if rules.limit is None else rules.limit
         rows = [
-            full_row(
-                tiles, y, rules.width, look, " ·" if y < limit else "__" if y == limit else "  "
-            )
-            for y in reversed(range(min(rules.height, look.rows - 1)))
+            full_row(tiles, row, rules.width, look, _empty_square(row, rules))
+            for row in reversed(range(min(rules.height, look.rows - 1)))
         ]
     floor = "─" * sum(len(text) for text, _ in rows[0])
     return [*([("│", ""), *row, ("│", "")] for row in rows), line(f"└{floor}┘")]

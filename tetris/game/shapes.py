@@ -25,6 +25,8 @@ COLOURS = {
 
 
 class Shape(NamedTuple):
+    """A kind of piece in a game, with the squares that it covers in each orientation."""
+
     name: str
     colour: str
     orientations: tuple[Squares, ...]  # offsets from the piece's position, in clockwise order

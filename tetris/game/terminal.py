@@ -17,6 +17,7 @@ from blessed import Terminal
 
 from tetris.files.styled import Line, Span
 from tetris.game.app import App
+from tetris.game.engine import Falling
 from tetris.game.screens import fits, frame
 from tetris.game.shapes import COLOURS
 from tetris.game.tiles import Look, length
@@ -31,6 +32,8 @@ _UNFINISHED = re.compile(r"\x1b+(\[\[?[0-?]*[ -/]*|O[0-9;]*)?")
 
 
 class _Keyboard:
+    """Names the keys that are pressed, and swallows escape sequences that it does not know."""
+
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
         self._sequence = ""
@@ -61,7 +64,9 @@ class _Display:
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
         self._colour = not os.environ.get("NO_COLOR") and terminal.number_of_colors >= 8
-        encodings = [sys.stdout.encoding, *[locale.getencoding()] * (os.name == "posix")]
+        encodings = [sys.stdout.encoding]
+        if os.name == "posix":
+            encodings.append(locale.getencoding())
         self._unicode = all(name.lower().replace("-", "") == "utf8" for name in encodings)
         self._shown: list[Line] = []
         self._look: Look | None = None
@@ -98,7 +103,8 @@ class _Display:
             elif word not in COLOURS:
                 codes += getattr(terminal, word)
             elif self._colour:
-                codes += paint(COLOURS[word][terminal.number_of_colors < 256])
+                of_256, of_8 = COLOURS[word]
+                codes += paint(of_256 if terminal.number_of_colors >= 256 else of_8)
         return codes
 
 
@@ -193,17 +199,25 @@ def _loop(app: App, terminal: Terminal, stops: list[int]) -> None:
         if changed or look != shown:
             display.show(frame(app, look), look)
             shown = look
-        playable = fits(app, look)
-        ticking = playable and app.running
+        ticking = fits(app, look) and app.running
         wait = app.until_fall - (time.monotonic() - then) if ticking else _RESIZE_SECONDS
-        piece = app.game and app.game.falling
+        piece = _falling(app)
         # Keys first: one pressed just before a landing belongs to the piece that lands.
         keys = list(keyboard.read(max(0, min(wait, _RESIZE_SECONDS))))
         for key in keys:
-            if key == _CTRL_Z and sys.platform != "win32":
-                stops.append(_whole_job())
-            elif not app.quitting and (key == "q" or fits(app, look)):
-                app.press(key)
+            _press(key, app, look, stops)
         now = time.monotonic()
         app.pass_time(now - then if ticking else 0)
-        then, changed = now, bool(keys) or piece is not (app.game and app.game.falling)
+        then = now
+        changed = bool(keys) or piece is not _falling(app)
+
+
+def _falling(app: App) -> Falling | None:
+    return app.game.falling if app.game else None
+
+
+def _press(key: str, app: App, look: Look, stops: list[int]) -> None:
+    if key == _CTRL_Z and sys.platform != "win32":
+        stops.append(_whole_job())
+    elif not app.quitting and (key == "q" or fits(app, look)):
+        app.press(key)

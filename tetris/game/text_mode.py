@@ -18,9 +18,7 @@ def play(game: Game, commands: Iterator[str]) -> None:
         print(f"One command a line: {known}. {ending} ends the game.", file=sys.stderr)
     commands = filter(None, (command.strip().lower() for command in commands))
     while True:
-        status = [f"{name} {value}" for name, value in figures(game)]
-        status += [f"Next {quoted(game.next_shape.name)}"] if game.next_shape else []
-        print(game, *["  ".join(status)] * bool(status), sep="\n", flush=True)
+        _show(game)
         if game.over:
             print("Game over.", file=sys.stderr)
             return
@@ -33,3 +31,13 @@ def play(game: Game, commands: Iterator[str]) -> None:
         else:
             print(f"{quoted(command)} is no command. Use {known}.", file=sys.stderr)
         print()
+
+
+def _show(game: Game) -> None:
+    status = [f"{name} {value}" for name, value in figures(game)]
+    if game.next_shape:
+        status.append(f"Next {quoted(game.next_shape.name)}")
+    print(game)
+    if status:
+        print("  ".join(status))
+    sys.stdout.flush()

@@ -17,6 +17,8 @@ class Look(NamedTuple):
 
 
 class Tile(NamedTuple):
+    """A square on the screen, of the falling piece or of one that has locked."""
+
     colour: str
     falling: bool = False
 
@@ -35,8 +37,10 @@ def half_rows(tiles: Mapping[Square, Tile], row: int, width: int) -> Line:
         upper, lower = tiles.get((column, row)), tiles.get((column, row - 1))
         if upper and lower and upper.colour != lower.colour:
             spans.append(("▀", f"{upper.colour} on {lower.colour}"))
-        elif tile := upper or lower:
-            spans.append(("█" if upper and lower else "▀" if upper else "▄", tile.colour))
+        elif upper:
+            spans.append(("█" if lower else "▀", upper.colour))
+        elif lower:
+            spans.append(("▄", lower.colour))
         else:
             spans.append(("·", "dim"))
     return spans
