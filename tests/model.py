@@ -46,7 +46,9 @@ class Model:
         self.squares.update(dict.fromkeys(squares, letter))
 
     def remove_row(self, row):
-        self.squares = {(x, y - (y > row)): v for (x, y), v in self.squares.items() if y != row}
+        self.squares = {
+            (x, y - 1 if y > row else y): v for (x, y), v in self.squares.items() if y != row
+        }
 
     def remove_full_rows(self):
         removed = 0

@@ -61,7 +61,7 @@ def a_class(folder):
     """A third are correct, and the rest take the planted mistakes in turn."""
     for language, (write, edits) in LANGUAGES.items():
         for number, (_, *edit) in enumerate(islice(cycle(edits.values()), 100)):
-            write(folder / "class" / language / str(number), *[edit] * bool(number % 3))
+            write(folder / "class" / language / str(number), *([edit] if number % 3 else []))
         seconds, _ = run_command(
             "check", folder / "class" / language, "-o", folder / "a.csv", status=1
         )

@@ -146,7 +146,7 @@ def edited(file, *edits):
 
 def write_cpp(folder, *edits, second_edition=False, header_edits=()):
     folder.mkdir(parents=True, exist_ok=True)
-    switch = "#define SECOND_EDITION\n" * second_edition
+    switch = "#define SECOND_EDITION\n" if second_edition else ""
     (folder / "tetris.h").write_text(switch + edited("cpp/tetris.h", *header_edits))
     (folder / "tetris.cpp").write_text(edited("cpp/tetris.cpp", *edits))
     return folder

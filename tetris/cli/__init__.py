@@ -40,6 +40,8 @@ exit status: 0 success, 1 a mismatch or a failed assertion, 2 unusable input
 
 
 class _Parser(argparse.ArgumentParser):
+    """An error quotes what the user typed, so control characters are made visible first."""
+
     def error(self, message: str) -> NoReturn:
         super().error(visible(message))
 

@@ -6,6 +6,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from enum import StrEnum
 from pathlib import Path
 
 from tetris.cli import output, playing
@@ -16,7 +17,7 @@ from tetris.homework.batch import check_all
 from tetris.homework.checking import unchecked
 from tetris.homework.intake.finder import submissions_in
 from tetris.homework.intake.submission import Submission
-from tetris.homework.judge.findings import Report
+from tetris.homework.judge.findings import Report, Result
 from tetris.homework.judge.settings import Settings, settings_from
 from tetris.homework.report import data_reports, gradebook, html_report, text_report
 from tetris.homework.report.feedback import INDEX, Feedback
@@ -32,8 +33,27 @@ examples:
   tetris check hw3.zip -o report.html
   tetris check submissions.zip --assignment assignment.toml -o grades.csv --feedback feedback"""
 
-_AUTOGRADERS = {"gradescope": data_reports.as_gradescope, "submitty": data_reports.as_submitty}
-_FORMATS = {".txt": "text", ".json": "json", ".html": "html", ".htm": "html", ".csv": "csv"}
+
+class Format(StrEnum):
+    """What a report can be written as. The values are the choices of --format."""
+
+    TEXT = "text"
+    JSON = "json"
+    HTML = "html"
+    CSV = "csv"
+    GRADESCOPE = "gradescope"
+    SUBMITTY = "submitty"
+
+
+_AUTOGRADERS = (Format.GRADESCOPE, Format.SUBMITTY)
+_FORMATS = {
+    ".txt": Format.TEXT,
+    ".json": Format.JSON,
+    ".html": Format.HTML,
+    ".htm": Format.HTML,
+    ".csv": Format.CSV,
+}
+_TABLE_RESULTS = {Result.PASSED: "passed", Result.NO_GRADE: "NO GRADE"}  # any other has failed
 _OTHER_FORMATS = ".xlsx .xls .ods .tsv .xml .yaml .yml .toml .pdf .doc .docx .zip .svg .png"
 
 
@@ -49,7 +69,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="count notes as errors")
     parser.add_argument(
         "--format",
-        choices=[*dict.fromkeys(_FORMATS.values()), *_AUTOGRADERS],
+        choices=[each.value for each in Format],
         help="by default, what -o's extension says, or text",
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="write the report to FILE")
@@ -60,8 +80,8 @@ def main(flags: Namespace) -> int:
     target = output.target(flags.output, *flags.paths, flags.assignment)
     if target and target.suffix.lower() in SOURCE_SUFFIXES:
         raise FormatError(f"cannot write {target}: a report would replace source code")
-    chosen = flags.format or _format_of(target)
-    if chosen in _AUTOGRADERS and flags.paths[1:]:
+    chosen = Format(flags.format) if flags.format else _format_of(target)
+    if chosen in _AUTOGRADERS and len(flags.paths) > 1:
         raise FormatError(f"--format {chosen} takes one submission, not {len(flags.paths)}")
     settings = settings_from(flags.seed, flags.pieces, flags.strict, playing.assignment(flags))
 
@@ -89,7 +109,7 @@ class _Run:
         self,
         submissions: list[Submission],
         settings: Settings,
-        chosen: str,
+        chosen: Format,
         target: Path | None,
         feedback: str | None,
     ) -> None:
@@ -111,7 +131,7 @@ class _Run:
         if self._feedback:
             self._feedback.write_report(index, report)
         self.finished.add(index)
-        saves = self._format == "csv" and self._target and not is_stream(self._target)
+        saves = self._format is Format.CSV and self._target and not is_stream(self._target)
         if saves and not report.problem:  # so that even a power cut loses nothing
             output.write(self._target, [gradebook.as_csv(self._reports)])
 
@@ -120,35 +140,47 @@ class _Run:
         if all(report.problem for report in reports):
             causes = dict.fromkeys(report.problem for report in reports)
             raise MachineError("\n".join(f"no grade: {cause}" for cause in causes))
-        absent = [f.detail for r in reports for f in r.findings if f.kind is Kind.NO_SUBMISSION]
+        is_empty = all(report.result is Result.NOTHING_TO_CHECK for report in reports)
         # An autograder and a gradebook must get a result even for an empty submission.
-        if len(absent) < len(reports) or self._format in (*_AUTOGRADERS, "csv"):
+        if not is_empty or self._format in (*_AUTOGRADERS, Format.CSV):
             self.write()
-        if len(absent) == len(reports):
-            raise FormatError("\n".join(f"nothing to check: {cause}" for cause in absent))
+        if is_empty:
+            raise FormatError("\n".join(_why_empty(reports)))
         if any(report.problem for report in reports):
             return 2
         return 0 if all(report.passed for report in reports) else 1
 
     def write(self) -> None:
-        reports, chosen, target = self._reports, self._format, self._target
+        reports, target = self._reports, self._target
         if self._feedback:
             self._feedback.write_index(self._title, reports, self.finished)
-        if chosen == "text":
-            _write_text(reports, target)
-        elif chosen in ("html", "csv"):
-            write = html_report.as_html if chosen == "html" else gradebook.as_csv
-            output.write(target, [write(reports)])
-        else:
-            data = (
-                data_reports.as_json(reports)
-                if chosen == "json"
-                else _AUTOGRADERS[chosen](reports[0])
-            )
-            output.write(target, [json.dumps(data, indent=2), "\n"])
+        match self._format:
+            case Format.TEXT:
+                _write_text(reports, target)
+            case Format.HTML:
+                output.write(target, [html_report.as_html(reports)])
+            case Format.CSV:
+                output.write(target, [gradebook.as_csv(reports)])
+            case Format.JSON:
+                _write_json(data_reports.as_json(reports), target)
+            case Format.GRADESCOPE:
+                _write_json(data_reports.as_gradescope(reports[0]), target)
+            case Format.SUBMITTY:
+                _write_json(data_reports.as_submitty(reports[0]), target)
 
 
-def _format_of(target: Path | None) -> str:
+def _why_empty(reports: Sequence[Report]) -> Iterator[str]:
+    for report in reports:
+        for finding in report.findings:
+            if finding.kind is Kind.NO_SUBMISSION:
+                yield f"nothing to check: {finding.detail}"
+
+
+def _write_json(data: object, target: Path | None) -> None:
+    output.write(target, [json.dumps(data, indent=2), "\n"])
+
+
+def _format_of(target: Path | None) -> Format:
     extension = target.suffix.lower() if target else ""
     if extension in _OTHER_FORMATS.split():
         raise FormatError(
@@ -156,7 +188,7 @@ def _format_of(target: Path | None) -> str:
         )
     if extension and extension not in _FORMATS:
         playing.warn(f"{target} will be plain text; --format chooses another")
-    return _FORMATS.get(extension, "text")
+    return _FORMATS.get(extension, Format.TEXT)
 
 
 def _with_progress(
@@ -174,12 +206,12 @@ def _write_text(reports: Sequence[Report], target: Path | None) -> None:
     if target:
         output.write(target, [plain(lines)])
     else:
-        output.show(lines if reports[1:] else lines[:-1])
-    if reports[1:]:
+        output.show(lines if len(reports) > 1 else lines[:-1])
+    if len(reports) > 1:
         rows = [
             [
                 report.path,
-                "NO GRADE" if report.problem else "passed" if report.passed else "FAILED",
+                _TABLE_RESULTS.get(report.result, "FAILED"),
                 "" if report.score is None else f"{report.score:g}",
                 ", ".join(dict.fromkeys(finding.kind for finding in report.findings)),
             ]

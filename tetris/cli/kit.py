@@ -35,7 +35,6 @@ def main(flags: Namespace) -> int:
     for warning in assignment.warnings():
         playing.warn(warning)
     fates = kit.write(assignment)
-    output.show(
-        [line(f"{fate:14}{name}", "bold" * (fate is Fate.KEPT)) for name, fate in fates.items()]
-    )
+    for name, fate in fates.items():
+        output.show([line(f"{fate:14}{name}", "bold" if fate is Fate.KEPT else "")])
     return 0

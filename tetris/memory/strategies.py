@@ -11,12 +11,16 @@ FIRST_CAPACITY = 4
 
 
 class Strategy(StrEnum):
+    """A way to store the columns. The value is its label in a table or a plot."""
+
     EXACT_FIT = "exact fit (measured)"
     DOUBLING = "doubling (computed)"
     FIXED_GRID = "fixed grid (computed)"
 
 
 class Cost(NamedTuple):
+    """What one strategy has cost up to some call. Spare cells are held but unused."""
+
     allocations: int
     cells_copied: int
     peak_cells: int
@@ -25,6 +29,8 @@ class Cost(NamedTuple):
 
 @dataclass(slots=True)
 class Tally:
+    """The running totals of one strategy. All but `allocations` count cells."""
+
     allocations: int = 0
     copied: int = 0
     held: int = 0

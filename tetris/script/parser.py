@@ -77,7 +77,8 @@ def parse_lines(lines: list[str], in_comment: bool) -> tuple[Statements, bool]:
             more, in_comment = tokens.tokenize(line, in_comment)
         except LineError as error:
             raise LineError(start + error.offset, str(error)) from None
-        if more[1:] and more[-2].text == "\\" and count < len(lines):  # Python's way to go on
+        # A backslash is Python's way to go on.
+        if len(more) > 1 and more[-2].text == "\\" and count < len(lines):
             del more[-2]
         if start:
             found.pop()  # the end of the line before

@@ -24,6 +24,8 @@ _OUR_FILE = Tetris.add_piece.__code__.co_filename
 
 
 class _Kept(NamedTuple):
+    """An array that is still alive, and the line that allocated it."""
+
     array: Any
     site: tracemalloc.Frame
     caller: tracemalloc.Frame | None  # the line that called the board
@@ -71,18 +73,26 @@ def _board_arrays() -> list[_Kept]:
     everything = gc.get_objects()
     kinds = [each for each in everything if issubclass(type(each), type)]
     methods = {line for kind in kinds for line in _lines(kind)}
-    found = []
-    for sequence in _traced_sequences(everything):
-        frames = list(reversed(tracemalloc.get_object_traceback(sequence) or ()))  # innermost first
-        inside = [n for n, frame in enumerate(frames) if (frame.filename, frame.lineno) in methods]
-        ours = bool(frames) and frames[0].filename == _OUR_FILE
-        if not (inside or (ours and len(frames) == 1)):
-            continue
-        depth = inside[-1] if inside else 0
-        imported = any(frame.filename.startswith("<frozen importlib") for frame in frames[:depth])
-        if not imported and _is_a_boards(sequence, ours, directly=inside[:1] == [0]):
-            found.append(_Kept(sequence, frames[0], next(iter(frames[depth + 1 :]), None)))
-    return found
+    found = (_if_a_board_made(each, methods) for each in _traced_sequences(everything))
+    return [kept for kept in found if kept]
+
+
+def _if_a_board_made(sequence: Any, methods: set[tuple[str, int | None]]) -> _Kept | None:
+    frames = list(reversed(tracemalloc.get_object_traceback(sequence) or ()))  # innermost first
+    in_methods = [n for n, frame in enumerate(frames) if (frame.filename, frame.lineno) in methods]
+    ours = bool(frames) and frames[0].filename == _OUR_FILE
+    if in_methods:
+        outermost = in_methods[-1]
+    elif ours and len(frames) == 1:  # the user started tracemalloc, and it keeps one frame
+        outermost = 0
+    else:
+        return None
+    if any(frame.filename.startswith("<frozen importlib") for frame in frames[:outermost]):
+        return None  # it belongs to a module that the method imported
+    if not _is_a_boards(sequence, ours, directly=0 in in_methods):
+        return None
+    callers = frames[outermost + 1 :]
+    return _Kept(sequence, frames[0], callers[0] if callers else None)
 
 
 def _lines(kind: type) -> Iterator[tuple[str, int | None]]:
@@ -104,7 +114,8 @@ def _traced_sequences(tracked: list[Any]) -> list[Any]:
     level = gc.get_referents(*tracked)
     frame: FrameType | None = sys._getframe()
     while frame:
-        level += frame.f_locals.values() if frame.f_code.co_filename != __file__ else ()
+        if frame.f_code.co_filename != __file__:
+            level += frame.f_locals.values()
         frame = frame.f_back
     found = {}
     while level:
@@ -132,10 +143,13 @@ def _is_a_boards(sequence: Any, ours: bool, *, directly: bool) -> bool:
         return directly or isinstance(sequence, list)
     if not (directly and isinstance(sequence, list)):
         return False
-    return all(type(each) is int for each in sequence) or all(
-        each is None or (isinstance(each, _SEQUENCES) and (not each or _is_column(each)))
-        for each in sequence
-    )
+    return all(type(each) is int for each in sequence) or all(map(_may_be_in_data, sequence))
+
+
+def _may_be_in_data(item: Any) -> bool:
+    if item is None:
+        return True
+    return isinstance(item, _SEQUENCES) and (not item or _is_column(item))
 
 
 def _is_column(sequence: Any) -> bool:

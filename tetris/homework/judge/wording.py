@@ -51,7 +51,7 @@ def _orientations(moves: set[Orientation], pieces: str) -> str:
     by_rotations = defaultdict(list)
     for piece in pieces:
         by_rotations[tuple(r for r in ROTATIONS if (piece, r) in moves)].append(piece)
-    if len(by_rotations[ROTATIONS]) == len(pieces) > 1:
+    if len(pieces) > 1 and len(by_rotations[ROTATIONS]) == len(pieces):
         return "every piece at every rotation"
     return "; ".join(
         f"{joined(letters)} at {_rotations(turns)}"

@@ -57,7 +57,7 @@ def clearing_games(assignment: Assignment) -> list[list[Call]]:
             if moves := board.moves(piece):
                 calls.append(Call(Method.ADD_PIECE, (piece, *rng.choice(moves)), "t"))
         last = list(expectations((*calls, _CLEAR_ROWS), assignment.board_class))[-1]
-        if calls[1:]:
+        if len(calls) > 1:
             found.setdefault(last.case.situation, calls)
     order = (
         Situation.ONE_ROW,

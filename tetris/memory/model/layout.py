@@ -46,7 +46,7 @@ def layout_mistakes(board: Snapshot) -> list[Mistake]:
 def _fits(array: Array | None, needed: int | None) -> bool:
     if array is None:
         return needed == 0
-    return array.usable and array.size > 0 and array.size == array.capacity == needed
+    return array.usable and array.size > 0 and array.size == needed and array.capacity == needed
 
 
 def _column_mistakes(column: int, array: Array | None, height: int | None) -> Iterator[Mistake]:
