@@ -121,7 +121,7 @@ def test_a_failure_shrinks(tmp_path):
                 getattr(board, method)(*args)
         return boards[0]._heights != list(boards[1].heights)
 
-    assert len(find(legal_games(), differs).calls) <= 6
+    assert len(find(legal_games(), differs).calls) <= 4
     with pytest.raises(TetrisError, match="not 'X'"):
         legal_games(pieces="IX")
 

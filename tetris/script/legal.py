@@ -1,4 +1,4 @@
-"""JudgedCall any sequence of calls into one that a board accepts."""
+"""Turn any sequence of calls into one that a board accepts."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple, TypeAlias

@@ -1,5 +1,6 @@
 """A Hypothesis strategy of legal calls."""
 
+from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tetris import arguments
@@ -45,10 +46,18 @@ def legal_games(
 
     widths = st.integers(1, arguments.width(max_width))
     columns = st.integers(0, max_width - 1)
-    moves = st.tuples(st.sampled_from(list(shapes)), st.sampled_from(ROTATIONS), columns)
-    calls = st.builds(Call, st.just(Method.ADD_PIECE), moves) | st.sampled_from(others).map(Call)
+    drops = [Call(Method.ADD_PIECE, each) for each in product(shapes, ROTATIONS)]
+    half_drops = drops * len(others) + [Call(method) for method in others] * len(drops)
+    # A call takes only two choices, as Hypothesis seldom deletes a longer run when it shrinks.
+    calls = st.builds(_in_column, st.sampled_from(half_drops), columns)
     # Hypothesis favours short lists, in which rows seldom fill, so three are joined.
     longest = max(0, arguments.integer(max_calls, "max_calls"))
     thirds = st.tuples(*[st.lists(calls, max_size=longest)] * 3)
     lists = thirds.map(lambda parts: [call for part in parts for call in part][:longest])
     return st.builds(legal, widths, lists)
+
+
+def _in_column(call: Call, column: int) -> Call:
+    if call.method is Method.ADD_PIECE:
+        return call._replace(args=(*call.args, column))
+    return call

@@ -89,7 +89,7 @@ def _life_of(leak: Leak) -> str:
 
 
 # Rules for a wrong part of the board. Each gives None for a part that is not its own, and an
-# empty BlamedLine for one that is but that no line touched.
+# empty `BlamedLine` for its own part if no line touched it.
 
 
 def _wrong_width(mistake: Mistake, spot: Spot, search: _Search) -> BlamedLine | None:
