@@ -12,7 +12,7 @@ from types import ModuleType
 
 _INIT = Path(__file__).with_name("tetris") / "__init__.py"
 # All that the helpers would import late, by when `tetris` is the student's again.
-_MODULES = ("memory", "testing", "check", "homework.runner.cpp.build")
+_MODULES = ("memory.trace", "testing", "check")
 
 
 def _named_tetris() -> dict[str, ModuleType]:
