@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from tests.cases import slow
+
 PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
 
 
@@ -13,7 +15,7 @@ def playwright():
         yield started
 
 
-@pytest.fixture(scope="session", params=PROGRAMS)
+@pytest.fixture(scope="session", params=["chromium", slow("firefox")])
 def browser(request, playwright):
     program = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     if not program:

@@ -3,6 +3,8 @@
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.model import Model
 
 ROOT = Path(__file__).parent.parent
@@ -67,3 +69,8 @@ def printed(width, calls=""):
     model = Model(width)
     play(model, calls)
     return model.printed()
+
+
+def slow(*values):
+    """Parameters for which a test runs only in the slow tier."""
+    return pytest.param(*values, marks=pytest.mark.slow)

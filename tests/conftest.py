@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -8,7 +9,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.browsers import browser, playwright, visit  # noqa: F401
+from tests.cases import slow
 from tetris.cli import main
+from tetris.homework.judge import games
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
@@ -51,6 +54,27 @@ def own_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def fewer_games(request, monkeypatch):
+    """A check plays 40 random games, except in a test that is marked `all_games`."""
+    if not request.node.get_closest_marker("all_games"):
+        monkeypatch.setattr(games, "RANDOM_GAMES", 40)
+
+
+@pytest.fixture
+def check(tetris):
+    """Runs `tetris check`, and gives its report as JSON."""
+
+    def report(*arguments):
+        result = tetris("check", *arguments, "--format", "json")
+        assert result.out, result.err
+        found = json.loads(result.out)
+        assert result.status == (0 if found["passed"] else 1)
+        return found
+
+    return report
+
+
 @pytest.fixture(scope="session")
 def compiler():
     found = shutil.which(os.environ.get("CXX") or "g++") or shutil.which("clang++")
@@ -59,7 +83,7 @@ def compiler():
     return found
 
 
-@pytest.fixture(scope="session", params=["g++", "clang++"])
+@pytest.fixture(scope="session", params=["g++", slow("clang++")])
 def either_compiler(request):
     if not shutil.which(request.param):
         pytest.skip(f"{request.param} is not on the PATH")
@@ -67,8 +91,10 @@ def either_compiler(request):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def ctrl_c_works():
-    """A shell's background job ignores SIGINT, and the programs that we start would inherit that."""
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, previous)
+def signals_work():
+    """`nohup` and a shell's `&` ignore signals, and the programs that we start would inherit that."""
+    for name in ("SIGINT", "SIGHUP", "SIGQUIT", "SIGTERM"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_IGN:
+            # A handler that does nothing still shields the tests, but no program inherits it.
+            signal.signal(number, lambda *_: None)

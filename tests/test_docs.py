@@ -11,7 +11,9 @@ from pathlib import Path
 import pytest
 
 from docs import figures
-from tests.cases import ROOT
+from tests.cases import ROOT, slow
+
+pytestmark = pytest.mark.all_games
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -22,13 +24,20 @@ def blocks(page, language):
 
 def pages_with(language):
     found = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+    tiered = [slow(page) if page.name == "grading.md" else page for page in found]  # two classes
+    return pytest.mark.parametrize("page", tiered, ids=lambda page: page.name)
 
 
 def as_a_page_shows(text):
     """A page cannot show trailing spaces, or the empty lines around a print."""
     text = re.sub(r"[\d,]+ bytes", "N bytes", text)  # these vary with the Python version
     return [line.rstrip() for line in text.splitlines() if line.strip()]
+
+
+def stated_status(command):
+    """An example must succeed, unless it ends with a comment such as `# exit status 1`."""
+    stated = re.search(r"# exit status (\d+)$", command)
+    return int(stated[1]) if stated else 0
 
 
 class VisibleTextChecker(doctest.OutputChecker):
@@ -54,9 +63,14 @@ def test_shell_examples(page, tmp_path, compiler):
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, _, shown = example.partition("\n")
         result = subprocess.run(
-            command, shell=True, cwd=tmp_path, env=env, capture_output=True, encoding="utf-8"
+            ["bash", "-o", "pipefail", "-c", command],
+            cwd=tmp_path,
+            env=env,
+            capture_output=True,
+            encoding="utf-8",
         )
         assert as_a_page_shows(result.stdout + result.stderr) == as_a_page_shows(shown)
+        assert result.returncode == stated_status(command), command
 
 
 @pytest.mark.parametrize("name", figures.DIAGRAMS)

@@ -131,6 +131,7 @@ def test_hypothesis_is_imported_only_when_it_is_used():
     assert subprocess.run(bare, cwd=ROOT).returncode == 0
 
 
+@pytest.mark.all_games
 def test_check_as_a_function(tmp_path):
     report = check(write_python(tmp_path / "a", PYTHON["air left on top"][1:]), pieces="IOT")
     assert (report.passed, report.score, [each.kind for each in report.findings]) == (

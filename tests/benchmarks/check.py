@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from tests.benchmarks.timing import best_seconds, run_command, verdict
 from tests.cases import EXAMPLES
-from tests.check.planted import CPP, PYTHON, SECOND_EDITION, check_each, write_cpp, write_python
+from tests.check.planted import CPP, PYTHON, SECOND_EDITION, report_on, write_cpp, write_python
 
 SEVERAL = ["lands too high", "air left on top", "removed column never freed"]
 CASES = {"three mistakes": SEVERAL, "a crash": ["crash"], "a hang": ["hang"]}
@@ -69,16 +69,12 @@ def a_class(folder):
 
 
 def lines_named(folder):
-    paths = {
-        ("c", k): write_cpp(folder / "c" / k, e, second_edition=k in SECOND_EDITION)
-        for k, (_, *e) in (CPP | SECOND_EDITION).items()
-    }
-    paths |= {("p", k): write_python(folder / "p" / k, e) for k, (_, *e) in PYTHON.items()}
-    errors = [
-        error
-        for report in check_each({str(k): v for k, v in paths.items()}).values()
-        for error in report.errors
+    paths = [
+        write_cpp(folder / "c" / name, edit, second_edition=name in SECOND_EDITION)
+        for name, (_, *edit) in (CPP | SECOND_EDITION).items()
     ]
+    paths += [write_python(folder / "p" / name, edit) for name, (_, *edit) in PYTHON.items()]
+    errors = [error for path in paths for error in report_on(path).errors]
     named = [error for error in errors if error.source and "begins the method" not in error.detail]
     yield (
         f"errors with a line of their own: {len(named)} of {len(errors)}",

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tetris.homework.batch import check_all
+from tetris.homework.checking import check_submission
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner.process import scratch
@@ -170,9 +170,6 @@ def areas(report):
     return {area["name"]: area["score"] for area in report["areas"]}
 
 
-def check_each(paths):
-    """Reports by name, made on all cores."""
-    submissions = [Submission(name, path) for name, path in paths.items()]
+def report_on(path):
     with scratch() as folder:
-        done = dict(check_all(submissions, settings_from(), folder))
-    return {name: done[index] for index, name in enumerate(paths)}
+        return check_submission(Submission(path.name, path), settings_from(), folder)

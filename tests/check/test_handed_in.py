@@ -8,10 +8,10 @@ import pytest
 
 from tests.check.planted import (
     PYTHON,
-    check_each,
     edited,
     kinds,
     messages,
+    report_on,
     write_cpp,
     write_python,
 )
@@ -131,21 +131,21 @@ def zipped(path, files):
     return path
 
 
-def assert_all_pass(layouts, folder):
-    reports = check_each({k: write(folder / k, files) for k, (files, _) in layouts.items()})
-    for name, (files, used) in layouts.items():
-        report, used = reports[name], used or sorted(files)
-        assert (name, report.findings, report.score) == (name, [], 100)
-        assert (sorted(report.used), set(report.left_out)) == (used, set(files) - set(used))
+def assert_passes(folder, files, used):
+    report, used = report_on(write(folder, files)), used or sorted(files)
+    assert (report.findings, report.score) == ([], 100)
+    assert (sorted(report.used), set(report.left_out)) == (used, set(files) - set(used))
 
 
-def test_cpp_layouts(tmp_path, either_compiler, monkeypatch):
+@pytest.mark.parametrize("name", CPP_LAYOUTS)
+def test_cpp_layouts(tmp_path, either_compiler, monkeypatch, name):
     monkeypatch.setenv("CXX", either_compiler)
-    assert_all_pass(CPP_LAYOUTS, tmp_path)
+    assert_passes(tmp_path / "hw", *CPP_LAYOUTS[name])
 
 
-def test_python_layouts(tmp_path):
-    assert_all_pass(PYTHON_LAYOUTS, tmp_path)
+@pytest.mark.parametrize("name", PYTHON_LAYOUTS)
+def test_python_layouts(tmp_path, name):
+    assert_passes(tmp_path / "hw", *PYTHON_LAYOUTS[name])
 
 
 @pytest.mark.parametrize("name", ["tetris.py", "hw3/tetris.py", "me\\hw3\\tetris.py"])

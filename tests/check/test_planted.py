@@ -1,10 +1,14 @@
 """Each planted mistake is caught, named rightly, reported once, and shrunk."""
 
+from functools import cache
+
 import pytest
 
+from tests.cases import slow
 from tests.check import planted
-from tests.check.planted import check_each
+from tests.check.planted import report_on
 from tetris.files.reader import Source
+from tetris.homework.runner import player
 from tetris.script.calls import Method
 from tetris.script.lines import parse
 
@@ -13,23 +17,34 @@ UNPLAYED = {"compile-error", "missing-method"}
 CPP = planted.CPP | planted.SECOND_EDITION
 
 
+@pytest.fixture(autouse=True)
+def short_patience(monkeypatch):
+    monkeypatch.setattr(player, "CALL_SECONDS", 0.5)
+
+
 @pytest.fixture(scope="module")
 def cpp(either_compiler, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cpp")
-    paths = {
-        name: planted.write_cpp(folder / name, edit, second_edition=name not in planted.CPP)
-        for name, (_, *edit) in CPP.items()
-    }
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CXX", either_compiler)
-        return check_each(paths)
+    """Gives the report on a planted mistake. Several tests read it, so it is made once."""
+
+    @cache
+    def report(name):
+        folder, edit = tmp_path_factory.mktemp("cpp"), CPP[name][1:]
+        planted.write_cpp(folder, edit, second_edition=name in planted.SECOND_EDITION)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("CXX", either_compiler)
+            return report_on(folder)
+
+    return report
 
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("python")
-    edits = planted.PYTHON.items()
-    return check_each({name: planted.write_python(folder / name, e) for name, (_, *e) in edits})
+    @cache
+    def report(name):
+        folder, edit = tmp_path_factory.mktemp("python"), planted.PYTHON[name][1:]
+        return report_on(planted.write_python(folder, edit))
+
+    return report
 
 
 def assert_found(result, kind, tetris):
@@ -41,18 +56,18 @@ def assert_found(result, kind, tetris):
         assert tetris("run", "s", s=script).status == tetris("trace", "s").status == 0
 
 
-@pytest.mark.parametrize("name", CPP)
+@pytest.mark.parametrize("name", [slow(name) if name in planted.PYTHON else name for name in CPP])
 def test_cpp(cpp, name, tetris):
-    assert_found(cpp[name], CPP[name][0], tetris)
+    assert_found(cpp(name), CPP[name][0], tetris)
 
 
 @pytest.mark.parametrize("name", planted.PYTHON)
 def test_python(python, name, tetris):
-    assert_found(python[name], planted.PYTHON[name][0], tetris)
+    assert_found(python(name), planted.PYTHON[name][0], tetris)
 
 
 def test_a_leak_names_both_calls_and_the_line(cpp):
-    [leak] = cpp["removed column never freed"].findings
+    [leak] = cpp("removed column never freed").findings
     assert "In remove_right_column()" in leak.message
     assert "which add_piece(" in leak.message
     assert leak.source.text == "char* grown = new char[height];"
@@ -67,7 +82,7 @@ def test_a_leak_names_both_calls_and_the_line(cpp):
     ],
 )
 def test_a_fault_names_its_line(cpp, name, text):
-    assert text in cpp[name].findings[0].source.text
+    assert text in cpp(name).findings[0].source.text
 
 
 @pytest.mark.parametrize(
@@ -80,19 +95,19 @@ def test_a_fault_names_its_line(cpp, name, text):
     ],
 )
 def test_a_wrong_board_names_the_line_that_made_it(cpp, python, name, in_cpp, in_python):
-    assert in_cpp in cpp[name].findings[0].source.text
-    assert in_python in python[name].findings[0].source.text
+    assert in_cpp in cpp(name).findings[0].source.text
+    assert in_python in python(name).findings[0].source.text
 
 
 def test_the_cause_is_named(cpp, python):
-    assert "null pointer" in cpp["crash"].findings[0].message
-    [leak] = python["removed column never freed"].findings
+    assert "null pointer" in cpp("crash").findings[0].message
+    [leak] = python("removed column never freed").findings
     assert "the default argument kept of remove_right_column still holds it" in leak.message
 
 
 def test_other_methods_keep_their_credit(cpp, python):
-    for result in (cpp["never defined"], python["missing method"]):
+    for result in (cpp("never defined"), python("missing method")):
         points = [credit.points for credit in result.credits.values()]
         assert points[:5] == [10, 25, 20, 15 * 3 // 4, 10]
-    assert cpp["syntax"].score == 0
-    assert "expected" in cpp["syntax"].findings[0].message
+    assert cpp("syntax").score == 0
+    assert "expected" in cpp("syntax").findings[0].message

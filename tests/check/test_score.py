@@ -5,7 +5,8 @@ from itertools import combinations
 
 import pytest
 
-from tests.check.planted import PYTHON, areas, check_each, kinds, write_cpp, write_python
+from tests.cases import slow
+from tests.check.planted import PYTHON, areas, kinds, report_on, write_cpp, write_python
 
 ADD = "    def add_piece(self, piece, rotation, position):\n"
 ROWS = "    def remove_full_rows(self):\n"
@@ -39,19 +40,22 @@ FAULTS = {
 }
 
 
-def test_mending_a_mistake_never_lowers_the_score(tmp_path):
-    """Every subset of a few seeded sets of faults, the first from a real complaint."""
+def sets_of_faults():
     rng = random.Random(1)
-    sets = [["only I and O", "air left on top", "wrong width change", "every square an O"]]
-    sets += [["no rows go", "an empty column crashes", "air left on top"]]
-    sets += [["only I and O", "add_piece leaks", "a row too high"]]
-    sets += [rng.sample(sorted(FAULTS), 4) for _ in range(3)]
-    subsets = {frozenset(s) for each in sets for n in range(5) for s in combinations(each, n)}
-    paths = {
-        faults: write_python(tmp_path / str(n), *(FAULTS[name] for name in sorted(faults)))
-        for n, faults in enumerate(subsets)
-    }
-    scores = {faults: report.score for faults, report in check_each(paths).items()}
+    yield ["no rows go", "an empty column crashes", "air left on top"]
+    yield slow(["only I and O", "air left on top", "wrong width change", "every square an O"])
+    yield slow(["only I and O", "add_piece leaks", "a row too high"])
+    for _ in range(3):
+        yield slow(rng.sample(sorted(FAULTS), 4))
+
+
+@pytest.mark.parametrize("together", list(sets_of_faults()), ids=", ".join)
+def test_mending_a_mistake_never_lowers_the_score(tmp_path, together):
+    subsets = [frozenset(each) for size in range(5) for each in combinations(together, size)]
+    scores = {}
+    for number, faults in enumerate(subsets):
+        edits = [FAULTS[name] for name in sorted(faults)]
+        scores[faults] = report_on(write_python(tmp_path / str(number), *edits)).score
     for faults, score in scores.items():
         assert (score == 100) == (not faults)
         for mended in faults:

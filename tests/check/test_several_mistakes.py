@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.check.planted import check_each, write_cpp, write_python
+from tests.check.planted import report_on, write_cpp, write_python
 
 START = "  int landing = 0;"
 ADD = "    def add_piece(self, piece, rotation, position):\n"
@@ -100,24 +100,19 @@ def assert_findings(report, expected):
         assert words in finding.message
 
 
-@pytest.fixture(scope="module")
-def cpp(compiler, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cpp")
-    return check_each({name: write_cpp(folder / name, *e) for name, (e, _) in CPP.items()})
-
-
 @pytest.mark.parametrize("name", CPP)
-def test_cpp(cpp, name):
-    assert_findings(cpp[name], CPP[name][1])
+def test_cpp(compiler, tmp_path, name):
+    edits, expected = CPP[name]
+    assert_findings(report_on(write_cpp(tmp_path / "a", *edits)), expected)
 
 
 @pytest.mark.parametrize("name", [name for name in PYTHON if PYTHON[name][1]])
 def test_python(tmp_path, name):
     edits, expected = PYTHON[name]
-    assert_findings(check_each({name: write_python(tmp_path / "a", *edits)})[name], expected)
+    assert_findings(report_on(write_python(tmp_path / "a", *edits)), expected)
 
 
 def test_state_that_all_boards_share_is_shown_or_named(tmp_path):
     path = write_python(tmp_path / "a", *PYTHON["state shared by all boards"][0])
-    findings = check_each({"a": path})["a"].findings
+    findings = report_on(path).findings
     assert any("shared" in finding.message for finding in findings)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.cases import slow
 from tests.check.planted import PYTHON, edited
 from tests.check.test_handed_in import BOARD, BODY, HEADER, write, zipped
 
@@ -96,7 +97,7 @@ def rows(file="grades.csv"):
 
 
 @pytest.mark.parametrize("service", DOWNLOADS)
-@pytest.mark.parametrize("make", [write, zipped])
+@pytest.mark.parametrize("make", [zipped, slow(write)])
 def test_a_download(tetris, tmp_path, compiler, service, make):
     files, expected = DOWNLOADS[service]
     result = tetris(

@@ -7,7 +7,7 @@ import pytest
 
 from tests.browsers import only_in_chromium
 from tests.cases import EXAMPLES, printed
-from tests.check.planted import CPP, PYTHON, check_each, write_cpp, write_python
+from tests.check.planted import CPP, PYTHON, report_on, write_cpp, write_python
 from tetris.homework.debug import student_boards
 from tetris.homework.runner import player
 
@@ -103,7 +103,7 @@ def test_the_first_wrong_board_is_marked(tetris, write):
 
 @pytest.mark.parametrize(("mistake", "kind"), [("crash", "crash"), ("hang", "hang")])
 def test_a_call_that_never_returns_is_the_last_step(tetris, write, monkeypatch, mistake, kind):
-    monkeypatch.setattr(player, "CALL_SECONDS", 1)
+    monkeypatch.setattr(player, "CALL_SECONDS", 0.5)
     monkeypatch.setattr(student_boards, "MOST_MOMENTS", 600)
     folder = write([CPP[mistake][1:]], [PYTHON[mistake][1:]])
     Path("s").write_text(
@@ -145,7 +145,7 @@ def test_every_findings_script_reproduces_it(tetris, write):
             PYTHON["removed column never freed"][1:],
         ],
     )
-    findings = check_each({"hw": folder})["hw"].findings
+    findings = report_on(folder).findings
     assert [each.kind for each in findings] == ["lands-too-high", "air-on-top", "leak"]
     for finding in findings:
         result = tetris("run", "s", "--with", folder, s=finding.script)

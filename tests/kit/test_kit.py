@@ -45,7 +45,14 @@ def kit(language, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("settings", ["", SECOND], ids=["first edition", "second edition"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        pytest.param("", id="first edition"),
+        pytest.param("", id="all games", marks=[pytest.mark.slow, pytest.mark.all_games]),
+        pytest.param(SECOND, id="second edition", marks=[pytest.mark.slow, pytest.mark.all_games]),
+    ],
+)
 def test_the_starter_earns_little_and_a_solution_prints_the_sample(
     tetris, check, language, compiler, settings
 ):
@@ -143,6 +150,8 @@ def script(folder, name, text):
     (folder / name).chmod(0o755)
 
 
+@pytest.mark.slow
+@pytest.mark.all_games
 def test_gradescope(kit, language, check, tmp_path):
     """On a stand-in for Ubuntu 22.04: python3 is 3.10, and python3.11 comes only from apt-get."""
     root, tools = tmp_path / "autograder", tmp_path / "tools"
@@ -175,6 +184,8 @@ def test_gradescope(kit, language, check, tmp_path):
     assert results["score"] < 100
 
 
+@pytest.mark.slow
+@pytest.mark.all_games
 def test_submitty(kit, language, check, tmp_path):
     folder, env = (
         kit / "submitty",

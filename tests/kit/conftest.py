@@ -1,1 +1,0 @@
-from tests.check.conftest import check  # noqa: F401
