@@ -74,3 +74,10 @@ def printed(width, calls=""):
 def slow(*values):
     """Parameters for which a test runs only in the slow tier."""
     return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def quick_sample(values, *chosen):
+    """A campaign's parameters. The chosen ones, or else the first, run in the quick tier."""
+    chosen = chosen or list(values)[:1]
+    assert all(each in values for each in chosen)
+    return [each if each in chosen else slow(each) for each in values]

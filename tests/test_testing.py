@@ -9,9 +9,9 @@ import sys
 import tracemalloc
 
 import pytest
-from hypothesis import find, given
+from hypothesis import Phase, find, given, settings
 
-from tests.cases import ROOT, play, printed
+from tests.cases import ROOT, play, printed, slow
 from tests.check.planted import FIXTURES, PYTHON, write_python
 from tests.model import Model
 from tetris import Tetris, TetrisError
@@ -22,7 +22,7 @@ Student = runpy.run_path(str(FIXTURES / "board.py"))["Tetris"]
 GAME = "O,0,0 I,0,2 T,90,2 F add_left_column remove_left_column"
 
 
-@pytest.fixture(params=[0, 1, 5], ids=["not tracing", "one frame", "five frames"])
+@pytest.fixture(params=[0, slow(1), slow(5)], ids=["not tracing", "one frame", "five frames"])
 def tracing(request):
     if request.param:
         tracemalloc.start(request.param)
@@ -121,7 +121,8 @@ def test_a_failure_shrinks(tmp_path):
                 getattr(board, method)(*args)
         return boards[0]._heights != list(boards[1].heights)
 
-    assert len(find(legal_games(), differs).calls) <= 4
+    without_explaining = settings(max_examples=2000, phases=[Phase.generate, Phase.shrink])
+    assert len(find(legal_games(), differs, settings=without_explaining).calls) <= 4
     with pytest.raises(TetrisError, match="not 'X'"):
         legal_games(pieces="IX")
 
@@ -142,7 +143,7 @@ def test_check_as_a_function(tmp_path):
     assert check(tmp_path / "nowhere").findings[0].kind == "no-submission"
 
 
-@pytest.mark.parametrize("first", ["from tetris import Tetris", ""])
+@pytest.mark.parametrize("first", ["from tetris import Tetris", slow("")])
 def test_the_helpers_beside_a_students_tetris_py(tmp_path, first):
     shutil.copy(FIXTURES / "board.py", tmp_path / "tetris.py")
     (tmp_path / "mine.py").write_text(

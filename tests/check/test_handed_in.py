@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.cases import quick_sample
 from tests.check.planted import (
     PYTHON,
     edited,
@@ -137,7 +138,7 @@ def assert_passes(folder, files, used):
     assert (sorted(report.used), set(report.left_out)) == (used, set(files) - set(used))
 
 
-@pytest.mark.parametrize("name", CPP_LAYOUTS)
+@pytest.mark.parametrize("name", quick_sample(CPP_LAYOUTS))
 def test_cpp_layouts(tmp_path, either_compiler, monkeypatch, name):
     monkeypatch.setenv("CXX", either_compiler)
     assert_passes(tmp_path / "hw", *CPP_LAYOUTS[name])
@@ -175,6 +176,7 @@ def test_a_bad_zip_is_refused(tetris, tmp_path, monkeypatch, files, cause):
     assert "is damaged" in tetris("check", "x.zip", **{"x.zip": "PK"}).err
 
 
+@pytest.mark.slow
 def test_a_folder_of_students_is_several_submissions(check, compiler, tmp_path):
     write_cpp(tmp_path / "all" / "a")
     write_cpp(tmp_path / "all" / "b" / "hw3", ("++removed;", ""))
@@ -197,6 +199,7 @@ def test_one_student_with_a_backup_is_one_submission(check, tmp_path):
     assert check("me")["files"] == {"used": ["hw3/tetris.py"], "left_out": ["hw3 copy/tetris.py"]}
 
 
+@pytest.mark.slow
 def test_compile_errors_are_in_the_students_own_terms(
     check, either_compiler, tmp_path, monkeypatch
 ):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.cases import slow
 from tests.check.planted import kinds, write_cpp, write_python
 from tetris.homework.runner import pipe, player
 from tetris.homework.runner.cpp import toolchain
@@ -28,7 +29,7 @@ def wrapped(tmp_path, monkeypatch, compiler, script):
         ('case "$*" in *adapter*) kill -9 $$;; esac', "a limit on memory"),
         ('case "$*" in *adapter*) ulimit -f 1;; esac', "file size"),
         ('case "$*" in *adapter*) ulimit -v 30000;; esac', "memory"),
-        ('case "$*" in *sanitize*) sleep 60;; esac', "limit of 3 seconds"),
+        slow('case "$*" in *sanitize*) sleep 60;; esac', "limit of 3 seconds"),
         ('case "$*" in *no-pie*) echo "ld: cannot find crt1.o"; exit 1;; esac', "cannot link"),
     ],
 )
@@ -59,6 +60,7 @@ def test_a_thread_that_cannot_start_spoils_only_that_grade(tetris, tmp_path):
     assert "keeps a thread from starting" in first["problem"]
 
 
+@pytest.mark.slow
 def test_a_paused_machine_is_no_hang(tmp_path):
     """The class and the checker are both held up for longer than the limit."""
     pause = (
@@ -101,6 +103,7 @@ def without_prologue(start):
     return lambda *arguments, prologue, **options: start(*arguments, **options)
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_built_again(check, tmp_path, monkeypatch, compiler):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     folder = write_cpp(tmp_path / "a")

@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from tests.cases import slow
+from tests.cases import quick_sample, slow
 from tests.check import planted
 from tests.check.planted import report_on
 from tetris.files.reader import Source
@@ -15,6 +15,18 @@ from tetris.script.lines import parse
 NOTES = {"empty-array", "recopied", "spare-capacity"}
 UNPLAYED = {"compile-error", "missing-method"}
 CPP = planted.CPP | planted.SECOND_EDITION
+# Between them, these have every kind of finding that is planted.
+QUICK_IN_CPP = (
+    "air left on top", "read past a shorter column", "removed column never freed", "crash",
+    "double free", "plain delete", "one shape", "no return", "never defined", "syntax",
+    "shallow copy", "assignment keeps its width",
+)  # fmt: skip
+QUICK_IN_PYTHON = (
+    "air left on top", "array does not shrink", "wrong row removed", "lands too high",
+    "overwrites a square", "air never initialised", "removed column never freed",
+    "zero-length array", "width change copies", "spare room", "hang", "memory", "print",
+    "missing method", "missing field",
+)  # fmt: skip
 
 
 @pytest.fixture(autouse=True)
@@ -56,12 +68,12 @@ def assert_found(result, kind, tetris):
         assert tetris("run", "s", s=script).status == tetris("trace", "s").status == 0
 
 
-@pytest.mark.parametrize("name", [slow(name) if name in planted.PYTHON else name for name in CPP])
+@pytest.mark.parametrize("name", quick_sample(CPP, *QUICK_IN_CPP))
 def test_cpp(cpp, name, tetris):
     assert_found(cpp(name), CPP[name][0], tetris)
 
 
-@pytest.mark.parametrize("name", planted.PYTHON)
+@pytest.mark.parametrize("name", quick_sample(planted.PYTHON, *QUICK_IN_PYTHON))
 def test_python(python, name, tetris):
     assert_found(python(name), planted.PYTHON[name][0], tetris)
 
@@ -89,8 +101,8 @@ def test_a_fault_names_its_line(cpp, name, text):
     ("name", "in_cpp", "in_python"),
     [
         ("air left on top", "heights[c] = height;", "self._heights[c] = cells[:height]"),
-        ("lands too high", "grown[row] = piece", "[piece] * length"),
-        ("air never initialised", "new char[height]", "grown = [None] *"),
+        slow("lands too high", "grown[row] = piece", "[piece] * length"),
+        slow("air never initialised", "new char[height]", "grown = [None] *"),
         ("removed column never freed", "new char[height]", 'grown = [" "] *'),
     ],
 )

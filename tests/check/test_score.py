@@ -5,7 +5,6 @@ from itertools import combinations
 
 import pytest
 
-from tests.cases import slow
 from tests.check.planted import PYTHON, areas, kinds, report_on, write_cpp, write_python
 
 ADD = "    def add_piece(self, piece, rotation, position):\n"
@@ -41,15 +40,16 @@ FAULTS = {
 
 
 def sets_of_faults():
+    """The first is from a real complaint."""
     rng = random.Random(1)
-    yield ["no rows go", "an empty column crashes", "air left on top"]
-    yield slow(["only I and O", "air left on top", "wrong width change", "every square an O"])
-    yield slow(["only I and O", "add_piece leaks", "a row too high"])
-    for _ in range(3):
-        yield slow(rng.sample(sorted(FAULTS), 4))
+    sets = [["only I and O", "air left on top", "wrong width change", "every square an O"]]
+    sets += [["no rows go", "an empty column crashes", "air left on top"]]
+    sets += [["only I and O", "add_piece leaks", "a row too high"]]
+    return sets + [rng.sample(sorted(FAULTS), 4) for _ in range(3)]
 
 
-@pytest.mark.parametrize("together", list(sets_of_faults()), ids=", ".join)
+@pytest.mark.slow
+@pytest.mark.parametrize("together", sets_of_faults(), ids=", ".join)
 def test_mending_a_mistake_never_lowers_the_score(tmp_path, together):
     subsets = [frozenset(each) for size in range(5) for each in combinations(together, size)]
     scores = {}
@@ -83,6 +83,7 @@ def test_one_orientation_costs_little_and_shows_in_the_grid(check, tetris, tmp_p
     assert "Score: 100 of 100, with only the pieces IO." in chosen
 
 
+@pytest.mark.slow
 def test_a_seed_adds_games_and_leaves_the_score(check, tmp_path):
     rare = "        if list(self._heights) == [4, 4, 3]: return 0\n"
     path = write_python(tmp_path / "a", (ROWS, ROWS + rare), PYTHON["lands too high"][1:])
@@ -91,6 +92,7 @@ def test_a_seed_adds_games_and_leaves_the_score(check, tmp_path):
     assert [report["random_games"] for report in reports] == [40, 80, 80, 80]
 
 
+@pytest.mark.slow
 def test_each_method_is_judged_on_its_own(check, compiler, tmp_path):
     python = write_python(
         tmp_path / "a", ROW_TOO_HIGH, FAULTS["air left on top"], FAULTS["spare cells"]
@@ -121,6 +123,7 @@ def test_code_that_relies_on_a_terminator_loses_only_for_sizes(check, compiler, 
     assert areas(report)["constructor and queries"] == 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "column",
     ["''.join({})", "bytearray(''.join({}).encode())", "__import__('numpy').array(list({}), 'U1')"],

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.cases import quick_sample
 from tests.check.planted import report_on, write_cpp, write_python
 
 START = "  int landing = 0;"
@@ -100,13 +101,13 @@ def assert_findings(report, expected):
         assert words in finding.message
 
 
-@pytest.mark.parametrize("name", CPP)
+@pytest.mark.parametrize("name", quick_sample(CPP))
 def test_cpp(compiler, tmp_path, name):
     edits, expected = CPP[name]
     assert_findings(report_on(write_cpp(tmp_path / "a", *edits)), expected)
 
 
-@pytest.mark.parametrize("name", [name for name in PYTHON if PYTHON[name][1]])
+@pytest.mark.parametrize("name", quick_sample([name for name in PYTHON if PYTHON[name][1]]))
 def test_python(tmp_path, name):
     edits, expected = PYTHON[name]
     assert_findings(report_on(write_python(tmp_path / "a", *edits)), expected)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cases import MISTAKES, ROOT, SCENARIOS, play
+from tests.cases import MISTAKES, ROOT, SCENARIOS, play, slow
 from tests.check.planted import CPP, PYTHON, kinds, write_cpp, write_python
 from tetris import Tetris
 from tetris.homework.judge import games
@@ -81,6 +81,7 @@ def test_a_destroy_helper_does_not_hide_the_second_edition(check, compiler, tmp_
     assert kinds(check(write_cpp(tmp_path / "a", second_edition=True, header_edits=helper))) == []
 
 
+@pytest.mark.slow
 def test_the_first_edition_with_a_clear_or_without_its_destroy(check, compiler, tmp_path):
     destroy = "void destroy() { release(); }"
     regrow = ("  int landing = 0;", "  reframe(0, 0); int landing = 0;")  # frees in add_piece
@@ -93,6 +94,7 @@ def test_the_first_edition_with_a_clear_or_without_its_destroy(check, compiler, 
     assert missing["findings"][0]["message"].endswith(": destroy.")
 
 
+@pytest.mark.slow
 def test_with_a_compiler_that_cannot_watch(check, compiler, tmp_path, monkeypatch):
     wrapper = tmp_path / "plain++"
     wrapper.write_text(f'#!/bin/sh\ncase "$*" in *sanitize*) exit 1;; esac\nexec {compiler} "$@"\n')
@@ -134,6 +136,7 @@ def test_other_column_types_and_a_noisy_module(check, tmp_path, column):
     assert kinds(check(path, "--strict")) == []
 
 
+@pytest.mark.slow
 def test_distinct_mistakes_are_each_reported_the_same_way_twice(tetris, check, tmp_path):
     names = ["lands too high", "air left on top", "removed column never freed"]
     path = write_python(tmp_path / "a", *(PYTHON[name][1:] for name in names))
@@ -205,8 +208,8 @@ def wait_until(condition):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-@pytest.mark.parametrize("copies", [1, 2])
+@pytest.mark.parametrize("ending", [None, slow(signal.SIGINT), slow(signal.SIGTERM), signal.SIGHUP])
+@pytest.mark.parametrize("copies", [slow(1), 2])
 def test_no_process_or_file_is_left(tmp_path, ending, copies):
     note, scratch = tmp_path / "pids", tmp_path / "scratch"
     scratch.mkdir()

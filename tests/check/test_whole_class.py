@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cases import slow
+from tests.cases import quick_sample, slow
 from tests.check.planted import PYTHON, edited
 from tests.check.test_handed_in import BOARD, BODY, HEADER, write, zipped
 
@@ -96,7 +96,7 @@ def rows(file="grades.csv"):
         return list(csv.DictReader(opened))
 
 
-@pytest.mark.parametrize("service", DOWNLOADS)
+@pytest.mark.parametrize("service", quick_sample(DOWNLOADS, "gradescope", "moodle"))
 @pytest.mark.parametrize("make", [zipped, slow(write)])
 def test_a_download(tetris, tmp_path, compiler, service, make):
     files, expected = DOWNLOADS[service]
@@ -120,6 +120,7 @@ def test_a_zip_inside_a_canvas_download_and_the_rest_of_a_row(tetris, tmp_path):
     assert (row["findings"], row["late"]) == ("air-on-top", "late")
 
 
+@pytest.mark.slow
 def test_feedback(tetris, tmp_path, visit):
     students = {
         "<i>/tetris.py": AIR,

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.cases import printed
+from tests.cases import printed, slow
 from tests.check.planted import CPP, write_cpp, write_python
 
 pytestmark = pytest.mark.usefixtures("compiler")
@@ -67,7 +67,7 @@ def test_with_their_class(tetris, tmp_path):
     assert result.status == 1 and result.out != OUTPUT
 
 
-@pytest.mark.parametrize("theirs", [False, True])
+@pytest.mark.parametrize("theirs", [False, slow(True)])
 def test_a_trace_has_its_calls(tetris, tmp_path, theirs):
     flags = ["--with", write_cpp(tmp_path / "a", second_edition=True)] * theirs
     result = tetris(
@@ -92,14 +92,14 @@ def test_a_trace_has_its_calls(tetris, tmp_path, theirs):
     [
         ("== 8", "== 9", 1, "SIGABRT", OUTPUT),
         ("], 0, 0)", "], 0, 1)", 2, "main.cpp:7: 'O' at 0 degrees is 2 wide", ""),
-        (
+        slow(
             "mine.print();",
             "mine.destroy(); mine.print();",
             2,
             "main.cpp:15: mine was destroyed",
             "rows: 2\n",
         ),
-        ("mine.print();", "mine.print()", 2, "does not compile", ""),
+        slow("mine.print();", "mine.print()", 2, "does not compile", ""),
     ],
 )
 def test_failures(tetris, old, new, status, words, out):

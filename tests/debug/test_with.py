@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.browsers import only_in_chromium
-from tests.cases import EXAMPLES, printed
+from tests.cases import EXAMPLES, printed, quick_sample, slow
 from tests.check.planted import CPP, PYTHON, report_on, write_cpp, write_python
 from tetris.homework.debug import student_boards
 from tetris.homework.runner import player
@@ -101,7 +101,7 @@ def test_the_first_wrong_board_is_marked(tetris, write):
     assert (result.status, "expected height 0, got 2, with air on top" in result.out) == (1, True)
 
 
-@pytest.mark.parametrize(("mistake", "kind"), [("crash", "crash"), ("hang", "hang")])
+@pytest.mark.parametrize(("mistake", "kind"), [("crash", "crash"), slow("hang", "hang")])
 def test_a_call_that_never_returns_is_the_last_step(tetris, write, monkeypatch, mistake, kind):
     monkeypatch.setattr(player, "CALL_SECONDS", 0.5)
     monkeypatch.setattr(student_boards, "MOST_MOMENTS", 600)
@@ -129,6 +129,7 @@ def test_past_the_limit_whole_calls_are_still_traced(tetris, write, monkeypatch)
     assert "reached its limit" in tetris("trace", WORKED, "--with", folder, "--format", "html").out
 
 
+@pytest.mark.slow
 def test_every_findings_script_reproduces_it(tetris, write):
     folder = write(
         [
@@ -185,7 +186,7 @@ PLANTED = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("name", PLANTED)
+@pytest.mark.parametrize("name", quick_sample(PLANTED, "leak"))
 def test_the_page_opens_where_and_says_why(tetris, write, visit, browser, name):
     if name != "leak":
         only_in_chromium(browser, "one of these is enough in a second browser")
@@ -223,6 +224,7 @@ def test_stepping_by_line(tetris, visit, tmp_path, compiler):
     assert "<img src=x>" in page.inner_text("#sources") and page.locator("img").count() == 0
 
 
+@pytest.mark.slow
 def test_the_report_replays_each_finding_at_its_line(tetris, visit, tmp_path):
     edits = PYTHON["air left on top"][1:], PYTHON["crash"][1:], PYTHON["lands too high"][1:]
     folder = write_python(tmp_path / "<b>hw", edits[0], edits[2]).parent

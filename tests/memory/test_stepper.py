@@ -86,6 +86,7 @@ def test_a_call_goes_through_its_five_phases(visit, pages):
     assert page.locator("#board .full:visible").count() == 1
 
 
+@pytest.mark.slow
 def test_a_full_frame_is_as_wide_as_its_board(visit, tetris):
     tetris("trace", EXAMPLES / "widths.tetris", "-o", "a.html")
     page = visit(Path("a.html"), "#5-free")
@@ -95,6 +96,7 @@ def test_a_full_frame_is_as_wide_as_its_board(visit, tetris):
     assert (int(frame.get_attribute("width")), floor.count()) == (3 * 24, 3)
 
 
+@pytest.mark.slow
 def test_two_boards_are_named_and_a_copy_shows_its_source(visit, pages):
     page = visit(pages.two, "#3-copy")
     captions = [page.inner_text(f"#{each}-caption") for each in ("board", "second", "memory")]
@@ -124,6 +126,7 @@ def test_the_controls(visit, pages):
     assert (fragment(page), page.inner_text("#play")) == ("#7-free", "Play")
 
 
+@pytest.mark.slow
 def test_clicks_in_the_script(visit, pages):
     page = visit(pages.wide, "#3-fill")
     page.click("#fold")
@@ -137,6 +140,7 @@ def test_clicks_in_the_script(visit, pages):
     assert fragment(page) == "#3-fill"
 
 
+@pytest.mark.slow
 def test_the_address_catches_up_with_a_held_key(visit, pages):
     page = visit(pages.wide)
     page.evaluate("for (let n = 0; n < 400; n++) byId('next').click()")
@@ -145,6 +149,7 @@ def test_the_address_catches_up_with_a_held_key(visit, pages):
     assert int(step) > 60
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1280, 720), (360, 640)], ids=["projector", "phone"])
 def test_nothing_jumps_overlaps_or_overflows(visit, pages, size):
     page = visit(pages.lesson, size=size)
@@ -157,6 +162,7 @@ def test_nothing_jumps_overlaps_or_overflows(visit, pages, size):
     assert len(frames) == 1
 
 
+@pytest.mark.slow
 def test_twenty_columns_are_legible_whole_and_steady(visit, pages):
     page = visit(pages.wide, "#1")
     floors = set()
@@ -173,6 +179,7 @@ def test_twenty_columns_are_legible_whole_and_steady(visit, pages):
     assert not page.is_visible("#script")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(360, 640), (667, 375)], ids=["upright", "sideways"])
 def test_on_a_phone(visit, pages, size):
     page = visit(pages.lesson, size=size)
@@ -206,6 +213,7 @@ def test_predicting_by_keyboard(visit, pages):
     assert page.inner_text("#tally") == "0 of 1 calls predicted"
 
 
+@pytest.mark.slow
 def test_predicting_by_touch(visit, pages, browser):
     only_in_chromium(browser, "Playwright cannot give Firefox a touch screen")
     page = visit(pages.lesson, "#7-guess&predict", size=(360, 640), has_touch=True)
@@ -225,6 +233,7 @@ def test_script_text_stays_text(visit, pages):
     assert page.locator("img").count() == 0
 
 
+@pytest.mark.slow
 def test_the_theme_outlasts_a_reload(visit, pages):
     page = visit(pages.lesson)
     paper = "getComputedStyle(document.body).backgroundColor"
