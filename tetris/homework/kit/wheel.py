@@ -35,6 +35,11 @@ def wheel() -> bytes:
         raise FormatError(
             "tetris kit needs the library installed; in the clone: pip install ."
         ) from None
+    if installed.version != __version__:  # its list of dependencies would be out of date too
+        raise FormatError(
+            f"this is version {__version__}, but pip installed {installed.version}; "
+            "in the clone, run pip install again"
+        )
     paths = [*sorted((_ROOT / "tetris").rglob("*")), _ROOT / "dynamic_tetris.py"]
     files = {
         path.relative_to(_ROOT).as_posix(): path.read_bytes()
