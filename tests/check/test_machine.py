@@ -1,6 +1,7 @@
 """What the machine does is never the student's fault: exit status 2, the limit, and no grade."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -58,6 +59,23 @@ def test_a_thread_that_cannot_start_spoils_only_that_grade(tetris, tmp_path):
     first, second = json.loads(result.out)["submissions"]
     assert (result.status, first["score"], first["findings"], second["score"]) == (2, None, [], 100)
     assert "keeps a thread from starting" in first["problem"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_worker_that_is_killed_spoils_only_that_grade(tetris, tmp_path):
+    kill_the_worker = (
+        "import os\n"
+        "worker = int(open(f'/proc/{os.getppid()}/stat').read().split()[3])\n"
+        f"if worker != {os.getpid()}: os.kill(worker, 9)\n"
+        "os._exit(0)\n"
+        "class Tetris"
+    )
+    first = write_python(tmp_path / "a", ("class Tetris", kill_the_worker))
+    others = write_python(tmp_path / "b"), write_python(tmp_path / "c")
+    result = tetris("check", first, *others, "--format", "json")
+    reports = json.loads(result.out)["submissions"]
+    assert (result.status, [each["score"] for each in reports]) == (2, [None, 100, 100])
+    assert "its process ended" in reports[0]["problem"]
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -103,6 +104,24 @@ def test_the_handout_follows_the_assignment(tetris, visit):
     )
     assert page.locator("figure svg").count() == 3
     assert "C" in Path("k/student/sample_output.txt").read_text()
+
+
+@pytest.mark.parametrize("language", ["cpp", "python"])
+def test_students_are_told_what_a_full_row_is(tetris, language):
+    """A row with no air need not be full: an empty column has no air in it."""
+    tetris("kit", "k", "--language", language)
+    handout, starter = "handout.html", "tetris.h" if language == "cpp" else "tetris.py"
+    for name in (handout, starter):
+        words = " ".join(Path("k/student", name).read_text("utf-8").split())
+        assert "a square in every column" in words
+        assert not re.search(r"row (that has no|with no|without) air|if it has no air", words)
+
+
+def test_a_stale_install_makes_no_kit(tetris, monkeypatch):
+    monkeypatch.setattr("tetris.homework.kit.wheel.__version__", "99.0")
+    result = tetris("kit", "k")
+    assert (result.status, "run pip install again" in result.err) == (2, True)
+    assert not Path("k").exists()
 
 
 def test_an_instructors_edits_are_never_overwritten(tetris):
