@@ -27,10 +27,10 @@ function afterLoop() {
   const runs = [nextWhere(again), nextWhere(again, -1)].filter((index) => index !== position);
   const [other = position] = runs.sort((a, b) => Math.abs(a - position) - Math.abs(b - position));
   const round = slides.slice(Math.min(position, other), Math.max(position, other) + 1);
-  const keys = new Set(round.map(key));
+  const linesOfRound = new Set(round.map(key));
   const near = round.filter((slide) => slide.file === here.file).map((slide) => slide.line);
   const [first, last] = [Math.min(...near), Math.max(...near)];
   const inside = (slide) =>
-    keys.has(key(slide)) || (slide.file === here.file && slide.line >= first && slide.line <= last);
+    linesOfRound.has(key(slide)) || (slide.file === here.file && slide.line >= first && slide.line <= last);
   return nextWhere((slide) => slide.step !== here.step || slide.isAlarm || !inside(slide));
 }

@@ -41,18 +41,23 @@ function revealMemory() {
   }
 }
 
+function writeCaptions(slide) {
+  const { board } = steps[slide.step], named = board && ` ${board}`;
+  byId("board-caption").textContent = `Board${named}`;
+  byId("memory-caption").textContent = named ? `Memory of${named}` : "Memory";
+  byId("second-caption").textContent = slide.caption ?? "";
+  byId("whose").textContent = named && document.body.matches(".by-phase") ? `Totals of${named}:` : "Totals:";
+}
+
 listeners.push((slide) => {
-  const step = steps[slide.step], named = step.board && ` ${step.board}`;
+  const step = steps[slide.step];
   for (const id of ["memory", "board", "second"]) draw(id, slide[id]);
   byId("stage").className = slide.isQuestion ? "" : `p${slide.phase}`;
   byId("count").textContent = `Step ${slide.step} of ${steps.length - 1}`;
   byId("call").textContent = step.call;
   byId("sentence").textContent = pool[slide.sentence];
   byId("sentence").className = slide.isAlarm ? "alarm" : "";
-  byId("board-caption").textContent = `Board${named}`;
-  byId("memory-caption").textContent = named ? `Memory of${named}` : "Memory";
-  byId("second-caption").textContent = slide.caption ?? "";
-  byId("whose").textContent = named && document.body.matches(".by-phase") ? `Totals of${named}:` : "Totals:";
+  writeCaptions(slide);
   byId("shelf").innerHTML = pool[slide.shelf] ?? "";
   byId("slider").max = slides.length - 1;
   byId("slider").value = position;

@@ -1,0 +1,17 @@
+// The stepper's scripts share one scope in the page, so .ci/lint-javascript joins them first.
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: { sourceType: "script", globals: globals.browser },
+    rules: {
+      eqeqeq: "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-shadow": "error",
+      complexity: ["error", 12],
+    },
+  },
+];
