@@ -71,6 +71,8 @@ def test_a_format_1_file_opens_and_is_written_back(assignment):
         ("[penalties]\nleaks = 1", "did you mean leak?"),
         ("[points]\nwidth = -1", "`points.width` must be a number from 0"),
         ("[points]\nwidth = true", "must be a number"),
+        ("[points]\nwidth = '15'", "`points.width` must be a number without quotes"),
+        ("version = '1'", "`version` must be a number without quotes"),
         ("version = 2\nnew = 1", "version 2"),
         ("language = 'java'", "must be cpp or python"),
         ("pieces = 'IX'", "lists 'X', which no [[piece]] draws"),

@@ -76,11 +76,18 @@ def top_table(text: str, layout: Layout) -> Table:
     given = _parsed(text)
     # The version comes first, since a later one may have keys that we do not know.
     for key, value in given.items():
-        if key.lower() == "version" and value != layout.version:
+        if key.lower() == "version" and unquoted("version", value) != layout.version:
             raise FormatError(
                 f"it has version {quoted(value)}, and this release reads version {layout.version}"
             )
     return Table(given, "the file", layout.keys, layout)
+
+
+def unquoted(key: str, value: Any) -> Any:
+    """For a key that takes a number. `"1"` looks like 1, so the refusal must name the quotes."""
+    if isinstance(value, str):
+        raise FormatError(f"`{key}` must be a number without quotes, not {quoted(value)}")
+    return value
 
 
 def _parsed(text: str) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def parse_shapes(text: str) -> ShapeList:
         raise FormatError("there are no shapes; start each with a line [[shape]]")
     if len(entries) > MAX_SHAPES:
         raise FormatError(f"a file may have {MAX_SHAPES} shapes, not {len(entries)}")
-    in_play = table.values.get("in_play", len(entries))
+    in_play = toml_file.unquoted("in_play", table.values.get("in_play", len(entries)))
     if type(in_play) is not int or not 0 <= in_play <= len(entries):
         raise FormatError(f"in_play must be 0 to {len(entries)}, not {quoted(in_play)}")
     return ShapeList(tuple(_shape(entry, n) for n, entry in enumerate(entries, 1)), in_play)

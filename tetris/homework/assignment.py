@@ -166,6 +166,7 @@ def _letters(table: Table, key: str, default: str, known: Collection[str]) -> st
 def _numbers(table: Table, name: str, keys: Collection[str]) -> dict[str, float]:
     numbers = table.table(name, keys).values
     for key, value in numbers.items():
+        toml_file.unquoted(f"{name}.{key}", value)
         if type(value) not in (int, float) or not 0 <= value <= _MAX_POINTS:
             raise FormatError(
                 f"`{name}.{key}` must be a number from 0 to {_MAX_POINTS:,}, not {quoted(value)}"
