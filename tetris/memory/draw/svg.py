@@ -1,5 +1,6 @@
 """SVG elements. None is changed once it is made, so one can stand in many pictures."""
 
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from tetris.files.styled import visible
@@ -33,13 +34,17 @@ def moved(x: float, y: float, *children: Element) -> Element:
     return element("g", "", *children, transform=f"translate({x:g} {y:g})")
 
 
-def text(x: float, y: float, words: object, classes: str = "", **more: str | float) -> Element:
+# A page has the same few thousand of these again and again.
+@lru_cache(maxsize=8192)
+def text(x: float, y: float, words: str | int, classes: str = "", **more: str | float) -> Element:
     return with_text("text", visible(str(words)), classes, x=x, y=y, **more)
 
 
+@lru_cache(maxsize=8192)
 def rect(x: float, y: float, width: float, height: float, classes: str) -> Element:
     return element("rect", classes, x=x, y=y, width=width, height=height)
 
 
+@lru_cache(maxsize=8192)
 def path(steps: str, classes: str) -> Element:
     return element("path", classes, d=steps)
