@@ -162,7 +162,7 @@ def race(title, games, targets):
     assert endings[0] == endings[1] == endings[2], "the boards end with different squares"
     pieces = sum(map(len, games))
     rows = (4 * pieces - sum(map(len, endings[0]))) // WIDTH
-    floor, ours, *theirs = best_seconds(partial(allocate, allocations(games)), *jobs, repeats=7)
+    floor, ours, *theirs = best_seconds(partial(allocate, allocations(games)), *jobs, repeats=15)
     print(f"{title}: {pieces:,} pieces, {rows:,} rows removed, all end with the same squares")
     print(f"  dynamic-tetris   {pieces / ours:9,.0f} a second")
     print(
