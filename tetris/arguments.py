@@ -1,6 +1,7 @@
 """Checks on the board's arguments, kept apart so that board.py shows only the arrays.
 
-Each returns its argument in plain form or raises, before anything has changed.
+They raise before anything has changed. Most return their argument in the form that the board
+needs: a plain `int` for a row, a shape for a piece.
 """
 
 import io
@@ -134,9 +135,9 @@ def rows_by_column(squares: Any, data: Sequence[bytearray | None]) -> dict[int, 
         except (TypeError, ValueError):
             raise wrong_type("each square", "a (column, row) pair", square) from None
         x, y = column(x, len(data)), row(y)
-        taken = (data[x] or b"")[y : y + 1].decode().strip()
-        if taken:
-            raise PlacementError(f"column {x}, row {y} must be empty, but holds {taken!r}")
+        cells = data[x] or b""
+        if y < len(cells) and chr(cells[y]) != " ":
+            raise PlacementError(f"column {x}, row {y} must be empty, but holds {chr(cells[y])!r}")
         if y in rows.setdefault(x, set()):
             raise PlacementError(f"column {x}, row {quoted(y)} is given twice; give it once")
         rows[x].add(y)

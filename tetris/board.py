@@ -14,7 +14,7 @@ No array here ever has spare room, and none is resized. Every change of size tak
    stands where C++ would say `delete[] old`.
 
 Repetition is how we allocate: `AIR * 5` is one new array of exactly five cells, all air.
-`append` or a comprehension would leave spare room.
+`append` or a comprehension can leave spare room.
 """
 
 from array import array
@@ -23,7 +23,7 @@ from typing import Self, SupportsIndex, TextIO
 
 from tetris import arguments, text
 from tetris.errors import DestroyedError, wrong_type
-from tetris.pieces import SHAPES
+from tetris.pieces import SHAPES as STANDARD_SHAPES
 
 # Arrays of one entry, to be repeated.
 AIR = bytearray(b" ")
@@ -47,7 +47,7 @@ class Tetris:
     """
 
     __slots__ = ("width", "heights", "data")
-    SHAPES = SHAPES  # a subclass can name pieces of its own
+    SHAPES = STANDARD_SHAPES  # a subclass can name pieces of its own
 
     def __init__(self, width: SupportsIndex) -> None:
         """Make an empty board. O(width)."""
@@ -74,7 +74,7 @@ class Tetris:
 
         # The piece stops in the lowest row where every strip is above its column.
         landing = 0
-        for c, (gap, _) in enumerate(shape, left):
+        for c, (gap, _) in enumerate(shape, left):  # c counts up from `left`
             if heights[c] - gap > landing:
                 landing = heights[c] - gap
 
@@ -122,16 +122,16 @@ class Tetris:
 
         # Full rows are noted in runs: {2: 3} means that three rows go, from row 2 up.
         runs: dict[int, int] = {}
-        first = 0  # the row where the next run can start
+        start = 0  # the row just above the last one that was not full
         for row in range(min(self.heights)):
             if self._is_full(row):
-                runs[first] = row + 1 - first
+                runs[start] = row + 1 - start  # this row begins the run, or makes it one longer
             else:
-                first = row + 1
+                start = row + 1
         return self._delete_rows(runs) if runs else 0
 
     def _is_full(self, row: int) -> bool:
-        """For a row that every column reaches, so that no column is None."""
+        """Whether every column has a square in `row`. Every column must reach that row."""
         for column in self.data:
             if column[row] == AIR_BYTE:  # type: ignore[index]
                 return False
@@ -143,23 +143,26 @@ class Tetris:
         Those columns are reallocated; lower ones are kept.
         """
         self._require_alive()
-        self._delete_rows({arguments.row(row): 1})
+        self._delete_rows({arguments.row(row): 1})  # one run, of one row
 
     def _delete_rows(self, runs: dict[int, int]) -> int:
-        """Delete `runs[row]` rows from each `row` up, and return how many that is in all."""
+        """Delete some runs of rows, and return how many rows that is in all.
+
+        `runs` gives the length of each run by its first row. No two runs touch.
+        """
         heights, data = self.heights, self.data
         count = sum(runs.values())
-        lowest = min(runs)
-        last = max(runs)
-        end = last + runs[last]  # no row goes from here up
+        lowest_start = min(runs)
+        highest_start = max(runs)
+        end = highest_start + runs[highest_start]  # no row goes from here up
         for c in range(self.width):
             old = data[c]
-            if not old or len(old) <= lowest:
+            if not old or len(old) <= lowest_start:
                 continue  # it loses no cell, so it keeps its array
 
-            if len(old) > end:  # its top square stays
+            if len(old) > end:  # its top square stays, so it is just that much lower
                 height = len(old) - count
-            else:
+            else:  # its top square may go, and then so does the air beneath it
                 height = _height_without(old, runs)
             new = None  # an empty column has no array
             if height > 0:
@@ -168,7 +171,7 @@ class Tetris:
                 for new_row in range(height):
                     if old_row in runs:
                         old_row += runs[old_row]  # step over the rows that go
-                    new[new_row] = old[old_row]  # 2. copy; that leaves 3. nothing to fill
+                    new[new_row] = old[old_row]  # 2. copy (there is nothing to fill)
                     old_row += 1
             data[c] = new  # 4. repoint
             heights[c] = height
@@ -184,7 +187,7 @@ class Tetris:
 
     def destroy(self) -> None:
         """Free every array. The board cannot be used again. O(width)."""
-        self.width = 0
+        self.width = 0  # no live board has this width, so it marks a destroyed one
         self.heights = self.data = None  # type: ignore[assignment]
 
     # Changing the width
@@ -313,7 +316,7 @@ class Tetris:
 
     def copy(self) -> Self:
         """A board with the same squares that shares no array with this one. O(width + cells)."""
-        board = object.__new__(type(self))
+        board = object.__new__(type(self))  # skip __init__, whose arrays we would only throw away
         board.width = self.get_width()
         board.heights = self.heights[:]
         board.data = [None] * self.width
@@ -327,7 +330,7 @@ class Tetris:
         """The board whose print is `printed`. O(characters + cells)."""
         if not isinstance(printed, str):
             raise wrong_type("printed", "a string", printed)
-        board = object.__new__(cls)
+        board = object.__new__(cls)  # as in copy()
         board._load(text.parse(printed, arguments.MAX_WIDTH))
         return board
 
@@ -342,7 +345,7 @@ class Tetris:
         return [column.decode() if column else "" for column in self.data]
 
     def _load(self, columns: Sequence[str]) -> None:
-        Tetris.__init__(self, len(columns))
+        Tetris.__init__(self, len(columns))  # a subclass's __init__ may take other arguments
         for c, cells in enumerate(columns):
             self.data[c] = bytearray(cells, "ascii") if cells else None
             self.heights[c] = len(cells)

@@ -37,10 +37,12 @@ def turned(picture: Picture) -> Picture:
 
 def _pictures() -> dict[str, Picture]:
     lines = [line.split() for line in DRAWINGS.strip().splitlines()]
-    return {
-        drawing[0].strip(".")[0]: tuple(row for row in drawing if row.strip("."))
-        for drawing in zip(*lines, strict=True)
-    }
+    pictures = {}
+    for drawing in zip(*lines, strict=True):
+        picture = tuple(row for row in drawing if row.strip("."))  # without the empty rows
+        letter = "".join(picture).replace(".", "")[0]
+        pictures[letter] = picture
+    return pictures
 
 
 def shapes_of(picture: Picture) -> dict[int, Shape]:
@@ -62,7 +64,7 @@ SHAPES = {letter: shapes_of(picture) for letter, picture in PICTURES.items()}
 
 
 def with_pieces(**pictures: str) -> Shapes:
-    """The seven pieces and these, for a subclass's `SHAPES`. `#` is a square and `.` a gap.
+    """The seven pieces and these, for a subclass's `SHAPES`. `#` is a square, and `.` is none.
 
     >>> from tetris import Tetris
     >>> class Cups(Tetris):
