@@ -12,6 +12,9 @@ import pytest
 
 from docs import figures
 from tests.cases import ROOT, slow
+from tetris.homework.judge.findings import TITLES
+from tetris.homework.judge.occurrence import NOTES
+from tetris.memory.model.mistake import Kind
 
 pytestmark = pytest.mark.all_games
 
@@ -77,6 +80,14 @@ def test_shell_examples(page, tmp_path, compiler):
 def test_diagrams_are_fresh(name):
     fresh = figures.DIAGRAMS[name]()
     assert (figures.FOLDER / name).read_text("utf-8") == fresh, "run: python -m docs.figures"
+
+
+@pytest.mark.parametrize("kind", list(Kind))
+def test_each_kind_of_finding_has_a_title_and_is_in_the_manual(kind):
+    rows = (ROOT / "docs" / "checker.md").read_text("utf-8").partition("## Findings")[2]
+    [row] = [each for each in rows.partition("## JSON")[0].splitlines() if f"`{kind}`" in each]
+    assert TITLES[kind]
+    assert row.startswith("| notes |") == (kind in NOTES)
 
 
 def test_links_lead_somewhere():

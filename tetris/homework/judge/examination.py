@@ -68,7 +68,7 @@ def _games(
 
 
 def _is_in_the_course(expected: Expected) -> bool:
-    """Its print stops at heights of 99."""
+    """The course does not say how to print a height over 99, so such a print is not asked for."""
     return expected.call.method != Method.PRINT or max(map(len, expected.before)) <= 99
 
 

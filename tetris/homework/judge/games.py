@@ -10,21 +10,47 @@ from tetris.script.calls import QUERIES, READ_ONLY, WIDTH_CHANGES, Call, Method
 RANDOM_GAMES = 600
 _LONGEST = 24  # calls; then no height passes 99, where the course stops
 
-# A width, then calls: `O,0,1` is a piece, `F` is remove_full_rows, `<+` adds a left column
-# and `->` removes the right one. `u=copy`, `u=5` and `t=u` define boards; `u.F` is a call on `u`.
-_TRAPS = (
-    "1 | 4 O,0,1 I,0,3 I,90,0 F | 2 Z,90,0 O,0,0 F | 2 T,90,0 F | 2 O,0,0 I,0,0 O,0,0 F"
-    "| 3 T,0,0 J,270,0 I,0,0 F | 3 T,90,1 J,180,0 | 2 S,270,0 S,270,0 | 2 Z,90,0 T,90,0"
-    "| 3 L,90,0 | 2 I,0,0 Z,90,0 | 2 O,0,0 ->| 2 O,0,0 <- | 1 I,0,0 F | 3 O,0,0 +> | 3 O,0,0 <+"
-    "| 2 F | 2 O,0,0 F O,0,0 | 2 O,0,0 clear O,0,0 | 2 O,0,0 u=copy u.O,0,0 F"
-    "| 2 O,0,0 t=t O,0,0 | 2 O,0,0 u=5 u.I,90,0 t=u O,0,3 | 5 I,90,0 u=2 u.O,0,0 t=u u.F"
-    "| 2" + " I,0,0" * _LONGEST + " O,0,0 F"
-    "| 4 I,90,0 O,0,0 O,0,0 I,0,2 I,0,3 F | 4 I,90,0 O,0,0 I,90,0 O,0,0 F | 4 I,90,0 I,0,0 F"
-)
+# A game is written as a width and then calls:
+#   O,0,1           add_piece("O", 0, 1)
+#   F               remove_full_rows()
+#   <+  +>          add a column on the left, on the right
+#   <-  ->          remove a column on the left, on the right
+#   u=5  u=copy     make a second board `u`: an empty one, a copy of `t`
+#   t=u             assign
+#   u.F             a call on `u`; any other is on `t`
+_TRAPS = {
+    "the narrowest board": "1",
+    "a row goes, and leaves only air in one column": "4 O,0,1 I,0,3 I,90,0 F",
+    "rows go that are apart": "2 Z,90,0 O,0,0 F",
+    "a row goes above air": "2 T,90,0 F",
+    "rows go at the bottom and at the top": "2 O,0,0 I,0,0 O,0,0 F",
+    "rows go with air beneath and between them": "3 T,0,0 J,270,0 I,0,0 F",
+    "a J fits round a T": "3 T,90,1 J,180,0",
+    "an S nests in an S": "2 S,270,0 S,270,0",
+    "a T stands on a Z's tip": "2 Z,90,0 T,90,0",
+    "air under an arm": "3 L,90,0",
+    "a Z rests on a tower by one column": "2 I,0,0 Z,90,0",
+    "a right column goes with its squares": "2 O,0,0 ->",
+    "a left column goes with its squares": "2 O,0,0 <-",
+    "every row of one column goes": "1 I,0,0 F",
+    "a column is added on the right": "3 O,0,0 +>",
+    "a column is added on the left": "3 O,0,0 <+",
+    "an empty board has no full row": "2 F",
+    "a piece lands on emptied columns": "2 O,0,0 F O,0,0",
+    "a piece lands on a cleared board": "2 O,0,0 clear O,0,0",
+    "a copy shares nothing": "2 O,0,0 u=copy u.O,0,0 F",
+    "self-assignment": "2 O,0,0 t=t O,0,0",
+    "a wider board is assigned": "2 O,0,0 u=5 u.I,90,0 t=u O,0,3",
+    "a narrower board is assigned": "5 I,90,0 u=2 u.O,0,0 t=u u.F",
+    "rows go at the top of a tall board": "2" + " I,0,0" * _LONGEST + " O,0,0 F",
+    "five adjacent rows go": "4 I,90,0 O,0,0 O,0,0 I,0,2 I,0,3 F",
+    "two rows go, with squares between and above": "4 I,90,0 O,0,0 I,90,0 O,0,0 F",
+    "the bottom row goes from under a tower": "4 I,90,0 I,0,0 F",
+}
 _SCENARIOS = (
-    "6 O,0,1 I,90,2 I,0,4 O,0,3 O,0,0 F"
-    "| 7 I,90,3 O,0,4 O,0,0 O,0,0 O,0,5 O,0,3 F I,0,2 F I,0,0 O,0,1 F I,0,6 O,0,1 O,0,4 I,0,3 F"
-    "| 5 I,90,1 O,0,0 <+ +> I,90,0 O,0,5 <- -> <- F"
+    "6 O,0,1 I,90,2 I,0,4 O,0,3 O,0,0 F",
+    "7 I,90,3 O,0,4 O,0,0 O,0,0 O,0,5 O,0,3 F I,0,2 F I,0,0 O,0,1 F I,0,6 O,0,1 O,0,4 I,0,3 F",
+    "5 I,90,1 O,0,0 <+ +> I,90,0 O,0,5 <- -> <- F",
 )
 # Some hundreds each way, in squares and bars, which every edition has. Nothing is printed.
 _LARGE = (
@@ -70,8 +96,8 @@ def set_games(shapes: Shapes) -> Iterator[list[Call]]:
         for rotation, shape in rotations.items()
     ]
     every_piece = "20 " + " ".join(f"{p},{90 * n},{5 * n}" for p in shapes for n in range(4))
-    for text in [*_TRAPS.split("|"), *orientations, *_SCENARIOS.split("|"), every_piece, *_LARGE]:
-        calls = [_call(word) for word in f"t={text.strip()}".split()]
+    for text in [*_TRAPS.values(), *orientations, *_SCENARIOS, every_piece, *_LARGE]:
+        calls = [_call(word) for word in f"t={text}".split()]
         yield _finished(calls, prints=text not in _LARGE)
 
 

@@ -6,6 +6,7 @@ from tetris.homework.judge.cases import Case
 from tetris.memory.model.mistake import Kind, Mistake
 from tetris.script.legal import Game
 
+# A note costs nothing, unless --strict or a penalty makes it an error. Any other kind is an error.
 NOTES = frozenset(
     {
         Kind.EMPTY_ARRAY,
@@ -17,6 +18,7 @@ NOTES = frozenset(
         Kind.EXTRA_MEMBER,
     }
 )
+# A note that counts as an error is charged to the exact sizes.
 ABOUT_SIZES = NOTES | {Kind.OVERSIZED_ARRAY, Kind.UNDERSIZED_ARRAY}
 ABOUT_SAFETY = frozenset(
     {

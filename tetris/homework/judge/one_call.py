@@ -21,10 +21,12 @@ _NEEDLESS = {
 
 
 def judge(expected: Expected, outcome: Outcome) -> list[Mistake]:
-    """The boards before the call are taken to hold the right squares."""
+    """Every mistake in one call. The boards before it are taken to hold the right squares."""
     caught = _independent(outcome.mistakes)
-    if outcome.after is None:
-        return [*caught[:-1], *map(_as_the_end, caught[-1:])]
+    if outcome.after is None:  # it never returned, so there is no board to look at
+        if caught:
+            caught[-1] = _as_the_end(caught[-1])
+        return caught
 
     changed = _changed_boards(expected, outcome.before, outcome.after)
     board = changed.get(expected.call.board)
@@ -54,7 +56,7 @@ def _changed_boards(expected: Expected, before: Snapshots, after: Snapshots) -> 
 
 
 def _independent(caught: tuple[Mistake, ...]) -> list[Mistake]:
-    """Without those that follow from an earlier one."""
+    """The mistakes that were caught, without those that follow from an earlier one."""
     kept: list[Mistake] = []
     for mistake in caught:
         writes = [(each.kind, each.array) for each in kept if each.cause is Cause.STRAY_WRITE]
@@ -177,7 +179,10 @@ def _leak(outcome: Outcome) -> Mistake:
 def _waste(
     call: Call, boards: Snapshots, after: Snapshot, layout: list[Mistake], wrong: Mistake | None
 ) -> Iterator[Mistake]:
-    """Arrays of the wrong size, unless the width is wrong, and on a right board needless work."""
+    """Arrays of the wrong size, and arrays that were copied or resized needlessly.
+
+    A wrong width explains any wrong size. Needless work is only worth a note on a right board.
+    """
     before = boards.get(call.board, Snapshot())
     if layout and not (wrong and wrong.kind is Kind.WRONG_WIDTH):
         yield from _wrong_sizes(before, after, layout)
@@ -190,7 +195,8 @@ def _wrong_sizes(before: Snapshot, after: Snapshot, layout: list[Mistake]) -> It
     old = {_state_of(mistake, before) for mistake in layout_mistakes(before)}
     told = {*_UNREADABLE, Kind.AIR_ON_TOP}  # those are a wrong board, or only spare cells
     for mistake in layout:
-        kind, _, needed = state = _state_of(mistake, after)
+        state = _state_of(mistake, after)
+        kind, _, needed = state
         if kind is Kind.EMPTY_ARRAY and needed:
             continue  # it is too short, which is a wrong board
         if kind not in told and state not in old and _is_within(mistake, after.width or 0):

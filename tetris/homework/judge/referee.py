@@ -50,7 +50,11 @@ class Referee:
     def play(
         self, game: Sequence[Expected], *, every: bool = False, recorded: int = 0
     ) -> Iterator[JudgedCall]:
-        """With `every`, abandoned cases are played too. So many last calls are `recorded`."""
+        """Make each call of a game, and judge it.
+
+        With `every`, abandoned cases are played too. `recorded` is how many of the last calls to
+        record line by line.
+        """
         self._player.begin()
         self._repairer.forget()
         calls = [self._duties.as_sent(each.call) for each in game]

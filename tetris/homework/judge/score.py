@@ -122,7 +122,10 @@ class Scorecard:
 
 
 def _rounded(most: float, share: Fraction, points: Mapping[Area, float]) -> float:
-    """Down, so that full marks mean no error, and to steps of at most a hundredth of the total."""
+    """A share of `most` points, rounded down so that full marks mean no error.
+
+    A small total is rounded to tenths or hundredths, so that each step is at most 1% of it.
+    """
     if share == 1:
         return most
     total = sum(points.values())

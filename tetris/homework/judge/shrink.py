@@ -8,6 +8,7 @@ from tetris.script.legal import Game, Repertoire
 
 _ATTEMPTS = 250  # a count and not a time, so that the same seed gives the same report
 _SLOW_ATTEMPTS = 5  # one that still hangs takes the whole time limit
+_SHORT_GAME = 30  # calls; a longer one has too many pairs to try
 
 
 def shrink(
@@ -43,14 +44,8 @@ def _simpler(game: Game) -> Iterator[list[Call]]:
     for length in (64, 32, 16, 8, 4, 3, 2, 1):
         for start in range(1, last - length + 1, max(1, length // 2)):
             yield calls[:start] + calls[start + length :]
-    for index in range(1, last if last < 30 else 1):
-        without = calls[:index] + calls[index + 1 :]
-        # A width change can go if the board starts at the width that it gave.
-        for growth, shift in ((1, 0), (1, 1), (-1, 0), (-1, -1)):
-            if calls[index].method in WIDTH_CHANGES:
-                yield _reframed(without[:index], growth, shift) + without[index:]
-        for other in range(index + 1, last - 1):
-            yield without[:other] + without[other + 1 :]
+    if last < _SHORT_GAME:
+        yield from _finer_cuts(calls)
     for growth, shift in ((-1, -1), (-1, 0), (0, -1)):
         yield _reframed(calls, growth, shift)
     for index, call in enumerate(calls):
@@ -58,6 +53,19 @@ def _simpler(game: Game) -> Iterator[list[Call]]:
             piece, rotation, column = call.args
             for args in ((piece, 0, column), (piece, rotation, 0), (piece, rotation % 180, column)):
                 yield [*calls[:index], call._replace(args=args), *calls[index + 1 :]]
+
+
+def _finer_cuts(calls: list[Call]) -> Iterator[list[Call]]:
+    """Without a width change, or without two calls that stand apart."""
+    last = len(calls) - 1
+    for index in range(1, last):
+        without = calls[:index] + calls[index + 1 :]
+        # A width change can go if the board starts at the width that it gave.
+        if calls[index].method in WIDTH_CHANGES:
+            for growth, shift in ((1, 0), (1, 1), (-1, 0), (-1, -1)):
+                yield _reframed(without[:index], growth, shift) + without[index:]
+        for other in range(index + 1, last - 1):
+            yield without[:other] + without[other + 1 :]
 
 
 def _reframed(calls: list[Call], growth: int, shift: int) -> list[Call]:

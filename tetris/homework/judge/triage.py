@@ -19,8 +19,11 @@ LineOf: TypeAlias = Callable[[Site], SourceLine | None]
 Signature: TypeAlias = Hashable
 
 _BAD_ADDRESS = (
-    *(Cause.STRAY_READ, Cause.STRAY_WRITE),
-    *(Cause.NULL_POINTER, Cause.UNSET_POINTER, Cause.SIGNAL),
+    Cause.STRAY_READ,
+    Cause.STRAY_WRITE,
+    Cause.NULL_POINTER,
+    Cause.UNSET_POINTER,
+    Cause.SIGNAL,
 )
 _TOO_LOW = (Kind.OVERWRITES_SQUARE, Kind.LANDS_TOO_LOW)
 _MISPLACED = (Kind.WRONG_SHAPE, *_TOO_LOW, Kind.LANDS_TOO_HIGH, Kind.WRONG_SQUARES)
