@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -29,14 +30,30 @@ examples:
   tetris trace docs/examples/worked.tetris --format json
   tetris trace game.tetris --with hw3/ -o mine.html"""
 
-_FORMATS = {".txt": "text", ".json": "json", ".svg": "svg", ".html": "html", ".htm": "html"}
+
+class Format(StrEnum):
+    """The forms of a trace."""
+
+    TEXT = "text"
+    JSON = "json"
+    SVG = "svg"
+    HTML = "html"
+
+
+_BY_EXTENSION = {
+    ".txt": Format.TEXT,
+    ".json": Format.JSON,
+    ".svg": Format.SVG,
+    ".html": Format.HTML,
+    ".htm": Format.HTML,
+}
 
 
 def configure(parser: ArgumentParser) -> None:
     playing.add_playing_flags(parser)
     parser.add_argument(
         "--format",
-        choices=list(dict.fromkeys(_FORMATS.values())),
+        choices=[each.value for each in Format],
         help="by default, what -o's extension says, or text",
     )
     parser.add_argument(
@@ -47,20 +64,18 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(flags: Namespace) -> int:
     target = output.target(flags.output, flags.script, flags.submission, flags.assignment)
-    chosen = flags.format or (_FORMATS.get(target.suffix.lower()) if target else "text")
-    if chosen is None:
-        raise FormatError(f"{target}: end the name in {', '.join(_FORMATS)}, or give --format")
+    chosen = _format(flags.format, target)
     with opened(flags.script) as script, playing.theirs(flags, records=True) as theirs:
         boards = TracedBoards(playing.board_class(flags)) if theirs is None else theirs
         trace = _compiled_calls(script, boards) if flags.compile else traced_calls(script, boards)
-        if chosen == "html":
+        if chosen is Format.HTML:
             sources = None if theirs is None else theirs.sources
             output.write(target, [_page(script, trace, flags.step, sources)])
             return 0
         steps = selected(trace, flags.step)
-        if chosen == "json":
+        if chosen is Format.JSON:
             output.write(target, json_pieces(steps))
-        elif chosen == "svg":
+        elif chosen is Format.SVG:
             output.write(target, [sheet(titled(steps))])
         elif target:
             output.write(target, (plain(text_lines(traced, n)) + "\n\n" for n, traced in steps))
@@ -68,6 +83,16 @@ def main(flags: Namespace) -> int:
             for number, traced in steps:
                 output.show([*text_lines(traced, number, output.width()), line()])
     return 0
+
+
+def _format(named: str | None, target: Path | None) -> Format:
+    if named:
+        return Format(named)
+    if target is None:
+        return Format.TEXT
+    if target.suffix.lower() not in _BY_EXTENSION:
+        raise FormatError(f"{target}: end the name in {', '.join(_BY_EXTENSION)}, or give --format")
+    return _BY_EXTENSION[target.suffix.lower()]
 
 
 def _compiled_calls(script: Source, boards: Tracing[Any]) -> Iterator[TracedCall]:

@@ -14,7 +14,7 @@ _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 Result = TypeVar("Result")
 
 
-class Layout(NamedTuple):
+class Schema(NamedTuple):
     """What one kind of file may hold at its top."""
 
     version: int
@@ -26,13 +26,13 @@ class Layout(NamedTuple):
 class Table:
     """A TOML table whose keys are all known. Their letter case does not matter."""
 
-    def __init__(self, given: object, name: str, keys: Collection[str], layout: Layout) -> None:
+    def __init__(self, given: object, name: str, keys: Collection[str], schema: Schema) -> None:
         if not isinstance(given, dict):
             raise FormatError(f"{name} must be a table, not {quoted(given)}")
-        self._layout = layout
+        self._schema = schema
         self.values: dict[str, Any] = {}
         for typed, value in given.items():
-            key = layout.synonyms.get(typed.lower(), typed.lower())
+            key = schema.synonyms.get(typed.lower(), typed.lower())
             if key in self.values:
                 raise FormatError(f"{name} gives a key twice, in two spellings")
             if key not in keys:
@@ -40,8 +40,8 @@ class Table:
             self.values[key] = value
 
     def _hint(self, key: str, keys: Collection[str]) -> str:
-        if key in self._layout.keys:
-            return f"it belongs above the first {self._layout.first_table}"
+        if key in self._schema.keys:
+            return f"it belongs above the first {self._schema.first_table}"
         [nearest] = get_close_matches(key[:60], list(map(str, keys)), n=1, cutoff=0)
         return f"did you mean {nearest}?"
 
@@ -53,7 +53,7 @@ class Table:
 
     def table(self, key: str, keys: Collection[str]) -> "Table":
         """The table under `[key]`, which may be absent."""
-        return Table(self.values.get(key, {}), f"[{key}]", keys, self._layout)
+        return Table(self.values.get(key, {}), f"[{key}]", keys, self._schema)
 
     def entries(self, key: str) -> list[dict[str, Any]]:
         """What stands under each `[[key]]`, not yet checked."""
@@ -72,15 +72,15 @@ def load(path: str, parse: Callable[[str], Result]) -> Result:
         raise FormatError(f"{name_of(path)}: {error}") from None
 
 
-def top_table(text: str, layout: Layout) -> Table:
+def top_table(text: str, schema: Schema) -> Table:
     given = _parsed(text)
     # The version comes first, since a later one may have keys that we do not know.
     for key, value in given.items():
-        if key.lower() == "version" and unquoted("version", value) != layout.version:
+        if key.lower() == "version" and unquoted("version", value) != schema.version:
             raise FormatError(
-                f"it has version {quoted(value)}, and this release reads version {layout.version}"
+                f"it has version {quoted(value)}, and this release reads version {schema.version}"
             )
-    return Table(given, "the file", layout.keys, layout)
+    return Table(given, "the file", schema.keys, schema)
 
 
 def unquoted(key: str, value: Any) -> Any:

@@ -38,7 +38,8 @@ class Rules(NamedTuple):
     points_per_level: int | None = None
     speeds: range = range(1, 2)
     preview: bool = True
-    must_be_able_to_fall: bool = False  # or a turn is refused, and a new piece ends the game
+    # If a piece could not fall, a turn into that place is refused, and a new one ends the game.
+    must_be_able_to_fall: bool = False
     limit: int | None = None  # the game ends when a piece locks in this row or higher
     takes_shapes: bool = False
 

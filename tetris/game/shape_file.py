@@ -6,12 +6,12 @@ from typing import Any
 
 from tetris.errors import FormatError, quoted
 from tetris.files import toml_file
-from tetris.files.toml_file import Layout, Table
+from tetris.files.toml_file import Schema, Table
 from tetris.game.shapes import COLOURS, Shape, ShapeList, rotations_of, squares_of
 from tetris.pieces import MAX_SIDE, Picture
 
 MAX_SHAPES, MAX_ORIENTATIONS = 50, 16
-_LAYOUT = Layout(
+_SCHEMA = Schema(
     version=1,
     keys=("version", "in_play", "shape"),
     first_table="[[shape]]",
@@ -25,7 +25,7 @@ def load_shapes(path: str | os.PathLike[str]) -> ShapeList:
 
 
 def parse_shapes(text: str) -> ShapeList:
-    table = toml_file.top_table(text, _LAYOUT)
+    table = toml_file.top_table(text, _SCHEMA)
     if not (entries := table.entries("shape")):
         raise FormatError("there are no shapes; start each with a line [[shape]]")
     if len(entries) > MAX_SHAPES:
@@ -39,7 +39,7 @@ def parse_shapes(text: str) -> ShapeList:
 def _shape(entry: dict[str, Any], number: int) -> Shape:
     name = next((value for key, value in entry.items() if key.lower() == "name"), number)
     owner = f"shape {quoted(name)}"
-    given = Table(entry, owner, ("name", "colour", "picture", "orientations"), _LAYOUT).values
+    given = Table(entry, owner, ("name", "colour", "picture", "orientations"), _SCHEMA).values
     colour = str(given.get("colour", "white")).strip().lower().replace("gray", "grey")
     if colour not in COLOURS:
         raise FormatError(f"{owner}: the colours are {', '.join(COLOURS)}, not {quoted(colour)}")

@@ -10,7 +10,7 @@ from typing import TypeAlias, TypeVar
 from tetris.board import Tetris
 from tetris.errors import FormatError, quoted
 from tetris.files import toml_file
-from tetris.files.toml_file import Layout, Table
+from tetris.files.toml_file import Schema, Table
 from tetris.memory.model.mistake import Kind
 from tetris.pieces import SHAPES, read_picture, with_pieces
 
@@ -64,7 +64,7 @@ POINT_KEYS = {
     "memory_safety": Area.SAFETY,
 }
 _SETTINGS = ("version", "title", "language", "edition", "pieces", "extra_credit_pieces")
-_LAYOUT = Layout(version=1, keys=(*_SETTINGS, "points", "penalties", "piece"))
+_SCHEMA = Schema(version=1, keys=(*_SETTINGS, "points", "penalties", "piece"))
 _MAX_POINTS = 10_000
 
 Pictures: TypeAlias = tuple[tuple[str, str], ...]  # each new piece's letter, and its picture
@@ -119,7 +119,7 @@ def load_assignment(path: str) -> Assignment:
 
 
 def _assignment(text: str) -> Assignment:
-    given = toml_file.top_table(text, _LAYOUT)
+    given = toml_file.top_table(text, _SCHEMA)
     pictures = _pictures(given)
     known = {*SHAPES, *pictures}
     extra = _letters(given, "extra_credit_pieces", "", known)
@@ -177,7 +177,7 @@ def _numbers(table: Table, name: str, keys: Collection[str]) -> dict[str, float]
 def _pictures(table: Table) -> dict[str, str]:
     pictures = {}
     for entry in table.entries("piece"):
-        piece = Table(entry, "[[piece]]", ("letter", "picture"), _LAYOUT)
+        piece = Table(entry, "[[piece]]", ("letter", "picture"), _SCHEMA)
         letter = piece.text("letter").strip().upper()
         if letter in pictures:
             raise FormatError(f"the piece {letter} is drawn twice")

@@ -23,7 +23,7 @@ def text_lines(traced: TracedCall, number: int, width: int = WIDTH) -> list[Line
     lines = describe(traced.change, number, width)
     if traced.recording:
         lines += [line(), *narration.listing(traced.recording)]
-    if traced.is_cut_short:
+    if traced.is_truncated:
         lines.append(line(narration.CUT_SHORT, "dim"))
     lines += [line(words, "bold red") for words in narration.alarms(traced)]
     if traced.expected is not None:
@@ -67,7 +67,7 @@ def _by_line(traced: TracedCall) -> dict[str, Any]:
         ],
         "returned": recording.outcome.returned,
         "expected": None if traced.expected is None else printed(traced.expected),
-        "truncated": recording.outcome.cut_short,
+        "truncated": recording.outcome.truncated,
     }
 
 

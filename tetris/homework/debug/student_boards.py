@@ -160,12 +160,12 @@ class StudentBoards(Tracing[StudentBoard]):
         if self._records:
             self._player.record(allowed if is_wanted else 0)
         [outcome] = self._player.play([sent])
-        if outcome.cut_short:
+        if outcome.truncated:
             self._moments_left = 0
         else:
             self._moments_left -= weight * len(outcome.moments)
-        cut_short = outcome.cut_short or (is_wanted and allowed == 0)
-        return outcome._replace(call=call, cut_short=cut_short)
+        truncated = outcome.truncated or (is_wanted and allowed == 0)
+        return outcome._replace(call=call, truncated=truncated)
 
     def _judge(self, expected: Expected, outcome: Outcome) -> None:
         mistakes = judge(expected, outcome)

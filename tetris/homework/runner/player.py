@@ -162,22 +162,22 @@ class Player(ABC):
         if call.method in self._hung:
             seconds = min(CALL_SECONDS, AGAIN_SECONDS + 4 * self._slowest)
         self._channel.spent = 0
-        before, cut = self.boards, False
+        before, truncated = self.boards, False
         mistakes: list[Mistake] = []
         moments: list[Moment] = []
         while isinstance(reply := self._receive(seconds), dict) and "end" not in reply:
             if "result" in reply:
                 leaks = self._take_result(reply)
                 seen = tuple(mistakes), leaks, tuple(moments)
-                return Outcome(call, before, self.boards, reply["result"], *seen, cut)
+                return Outcome(call, before, self.boards, reply["result"], *seen, truncated)
             if "mistake" in reply:
                 mistakes.append(protocol.mistake_from(reply))
                 if moments:
                     moments.append(self._moment(reply, moments, mistakes[-1]))
             elif "at" in reply:
                 moments.append(self._moment(reply, moments))
-            elif "cut" in reply:
-                cut = True
+            elif "truncated" in reply:
+                truncated = True
 
         self._owed = 0
         if reply is Silence.LATE:
@@ -186,7 +186,7 @@ class Player(ABC):
             mistakes.append(self._silenced(reply, CALL_SECONDS))
         elif not mistakes or mistakes[-1].is_survivable:
             mistakes.append(sudden_end(reply["end"]))
-        return Outcome(call, before, None, None, tuple(mistakes), (), tuple(moments), cut)
+        return Outcome(call, before, None, None, tuple(mistakes), (), tuple(moments), truncated)
 
     def _take_result(self, reply: Reply) -> tuple[Leak, ...]:
         """Note what a call that has returned leaves behind."""

@@ -13,7 +13,7 @@ The answers are lines of JSON:
     {"statement": frame}                    Python: which top-level statement is running
     {"methods": "add_piece ..."}            when the class is ready
     {"at": site, "boards", "unattached"}    a moment; without the last two if nothing changed
-    {"cut": true}                           no more moments follow
+    {"truncated": true}                     no more moments follow
     {"mistake": kind, "cause", "at", ...}   the code is caught making a mistake
     {"result", "boards", "leaks"}           a call or a `put` has returned
     {"end": status}                         it has not, and the rest of the line is dropped

@@ -33,7 +33,7 @@ class Recorder:
         if outcome.leaks and not frames:
             frames.append(Frame(None, start))
         for leak in outcome.leaks:
-            self._mark_leak(leak, start, frames, outcome.cut_short)
+            self._mark_leak(leak, start, frames, outcome.truncated)
         if outcome.after is not None:
             end = memory_of(outcome.after, (), roles)
         return Recording(outcome, start, frames, end)
@@ -108,7 +108,7 @@ class Recorder:
                 return name
         return ""
 
-    def _mark_leak(self, leak: Leak, start: Memory, frames: list[Frame], cut_short: bool) -> None:
+    def _mark_leak(self, leak: Leak, start: Memory, frames: list[Frame], truncated: bool) -> None:
         """It is lost where the last pointer that we can see goes, or else when the call returns."""
         array, last = leak.array, len(frames) - 1
         lost_in = last
@@ -118,7 +118,7 @@ class Recorder:
                 lost_in = min(number, last)  # the frame that follows this memory
         frame = frames[lost_in]
         leak = leak._replace(array=array, allocated_at=self.allocated_at.get(array.identity))
-        if not (cut_short and lost_in == last):
+        if not (truncated and lost_in == last):
             leak = leak._replace(lost_at=frame.source)
         frames[lost_in] = frame._replace(leaks=[*frame.leaks, leak])
 

@@ -1,4 +1,4 @@
-"""The board as a player sees it, with its heights beneath it as in the print."""
+"""The board as a game would show it, with its heights beneath it as in the print."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache

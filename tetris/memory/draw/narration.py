@@ -142,7 +142,7 @@ def complaints(traced: TracedCall) -> list[str]:
 
 def closing(traced: TracedCall) -> str:
     parts = [f"The call returns: {story.totals(traced.change)}.", *complaints(traced)]
-    if traced.is_cut_short:
+    if traced.is_truncated:
         parts.append(CUT_SHORT)
     return " ".join(parts)
 

@@ -15,6 +15,9 @@ moment      memory just after a line has done something, as the player reports i
 event       one thing that a line did: allocate, write, repoint or free
 frame       a moment, with its line of source and its events
 recording   the frames of one call
+
+The public face keeps three names of its own. `tetris.memory.Array` is only a label and a size.
+A mistake is a `Problem` when `audit` gives it, and one of the `faults` in a trace's JSON.
 """
 
 __all__: list[str] = []

@@ -46,7 +46,7 @@ class Outcome(NamedTuple):
     mistakes: tuple[Mistake, ...] = ()  # those that the code was caught making
     leaks: tuple[Leak, ...] = ()
     moments: tuple[Moment, ...] = ()  # only when it is recorded line by line
-    cut_short: bool = False  # the recording reached its limit
+    truncated: bool = False  # the recording reached its limit
 
     @property
     def returned(self) -> bool:

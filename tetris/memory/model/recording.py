@@ -57,5 +57,5 @@ class TracedCall(NamedTuple):
         return self.recording.frames if self.recording else []
 
     @property
-    def is_cut_short(self) -> bool:
-        return self.recording is not None and self.recording.outcome.cut_short
+    def is_truncated(self) -> bool:
+        return self.recording is not None and self.recording.outcome.truncated

@@ -15,7 +15,6 @@ from tetris.memory.model.recording import Frame, Recording, TracedCall
 from tetris.memory.model.snapshot import Snapshot
 from tetris.memory.page.slides import ACROSS, UP, BoardPicture, CallSlides, Slide
 
-TOTALS = "arrays allocated", "writes", "arrays freed", "arrays leaked"
 _SHELVED = 6
 
 
@@ -66,8 +65,12 @@ class _SlideMaker:
         """A slide that lacks its words."""
         scene = LineScene(frame, seating, self._history)
         board = BoardPicture(frame.memory.boards.get(seating.board, Snapshot()))
-        counted = EventKind.ALLOCATE, EventKind.WRITE, EventKind.FREE
-        totals = (*(self._events[kind] for kind in counted), self._leaks)
+        totals = {
+            "arrays allocated": self._events[EventKind.ALLOCATE],
+            "writes": self._events[EventKind.WRITE],
+            "arrays freed": self._events[EventKind.FREE],
+            "arrays leaked": self._leaks,
+        }
         diagram, shelf = lay_out(scene, ACROSS, UP), _shelf(scene.shelf())
         slide = Slide("", Phase.UNCHANGED, "", totals, diagram, (board,), shelf=shelf)
         if traced.expected is None:

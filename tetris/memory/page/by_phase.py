@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from tetris.memory.draw.call_scene import CallScene
 from tetris.memory.draw.diagram_svg import appearing, vanishing
@@ -14,18 +14,25 @@ from tetris.memory.page.quiz import questions
 from tetris.memory.page.slides import ACROSS, UP, BoardPicture, CallSlides, Quiz, Slide
 from tetris.script.calls import Call
 
-TOTALS = "arrays allocated", "cells copied", "arrays freed", "cells live"
 _QUESTION = "Which arrays will this call free, and how large will the new ones be?"
 
 
 @dataclass
 class _Totals:
-    """One board's running figures, in the order of TOTALS."""
+    """One board's running figures."""
 
     allocated: int = 0
     copied: int = 0
     freed: int = 0
     live: int = 0
+
+    def labelled(self) -> dict[str, int]:
+        return {
+            "arrays allocated": self.allocated,
+            "cells copied": self.copied,
+            "arrays freed": self.freed,
+            "cells live": self.live,
+        }
 
     def add(self, change: Change, phase: Phase) -> None:
         if phase is Phase.ALLOCATE:
@@ -47,7 +54,7 @@ def slides_of(trace: Sequence[TracedCall]) -> Iterator[CallSlides]:
     for traced in trace:
         change, name = traced.change, traced.change.call.board
         sentences, totals = phases(change), running[name]
-        opening = _question_slide(change, astuple(totals))
+        opening = _question_slide(change, totals.labelled())
         diagram = lay_out(CallScene(change), ACROSS, UP)
         common = opening._replace(
             diagram=diagram, boards=_boards(change, Phase.REPOINT in sentences)
@@ -59,13 +66,16 @@ def slides_of(trace: Sequence[TracedCall]) -> Iterator[CallSlides]:
                 sentence = f"In {name}: {sentence[0].lower()}{sentence[1:]}"
             slides.append(
                 common._replace(
-                    name=phase.name.lower(), phase=phase, sentence=sentence, totals=astuple(totals)
+                    name=phase.name.lower(),
+                    phase=phase,
+                    sentence=sentence,
+                    totals=totals.labelled(),
                 )
             )
         yield CallSlides(traced, slides, Quiz(opening, *questions(change, diagram)))
 
 
-def _question_slide(change: Change, totals: tuple[int, ...]) -> Slide:
+def _question_slide(change: Change, totals: dict[str, int]) -> Slide:
     """Memory before the call, with nothing given away."""
     still = lay_out(CallScene(Change(Call(""), change.before, change.before)), ACROSS, UP)
     slide = Slide("guess", None, _QUESTION, totals, still, (BoardPicture(change.before),))

@@ -83,8 +83,8 @@ class Painter:
         if quiz:
             step["quiz"] = {
                 "slide": self._slide(quiz.slide),
-                "old": list(map(self.pool.add_question, quiz.old)),
-                "fresh": list(map(self.pool.add_question, quiz.new)),
+                "oldArrays": list(map(self.pool.add_question, quiz.old_arrays)),
+                "newArrays": list(map(self.pool.add_question, quiz.new_arrays)),
             }
         return step
 
@@ -94,7 +94,7 @@ class Painter:
         data: dict[str, Any] = {
             "name": slide.name,
             "sentence": self.pool.add_text(visible(slide.sentence)),
-            "totals": slide.totals,
+            "totals": list(slide.totals.values()),
             "memory": self._pictures[id(diagram)],
             "board": self._boards(slide.boards, diagram),
         }

@@ -14,7 +14,7 @@ ACROSS, UP = Room(21, 48), Room(13, 14)
 
 
 class BoardPicture(NamedTuple):
-    """A board as a player sees it."""
+    """A board's squares, as a game would show them."""
 
     board: Snapshot
     timing: str = ""  # the class that says in which phases it shows
@@ -28,7 +28,7 @@ class Slide(NamedTuple):
     name: str  # in the address
     phase: Phase | None  # None for a question
     sentence: str
-    totals: tuple[int, ...]
+    totals: Mapping[str, int]  # by their labels, which are the same on every slide
     diagram: Diagram
     boards: tuple[BoardPicture, ...]  # drawn in one place, each in its own phases
     second: BoardPicture | None = None  # another board, beside them
@@ -52,8 +52,8 @@ class Quiz(NamedTuple):
     """What predict mode asks before a call."""
 
     slide: Slide
-    old: list[Question]
-    new: list[Question]
+    old_arrays: list[Question]
+    new_arrays: list[Question]
 
 
 class CallSlides(NamedTuple):

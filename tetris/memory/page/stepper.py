@@ -63,7 +63,7 @@ def page(
         painter=painter,
         phases=[phase for phase in Phase if phase is not Phase.UNCHANGED],
         legend=[*legend(painter.diagrams, by_line=is_by_line), FULL_ROW],
-        totals=maker.TOTALS,
+        totals=list(slides[0].totals),
         script=_script_listing(lines, calls),
         sources={file: list(map(_shown, (sources or {})[file])) for file in files},
         data={
@@ -95,13 +95,13 @@ def _script_listing(lines: Sequence[str], calls: Sequence[CallSlides]) -> list[l
     marks = {call.traced.place: "" for call in calls}
     marks |= {c.traced.place: "alarm" for c in calls if any(each.is_alarm for each in c.slides)}
     marks |= {c.traced.place: "differs" for c in calls if c.traced.expected is not None}
-    by_line = defaultdict(list)
+    places = defaultdict(list)
     for place in sorted(marks):
-        by_line[place.line].append(place)
+        places[place.line].append(place)
     listing = []
     for number, text in enumerate(lines, 1):
         pieces, done = [], 0
-        for place in by_line[number]:
+        for place in places[number]:
             pieces.append(_Piece(_shown(text[done : place.start])))
             pieces.append(
                 _Piece(_shown(text[place.start : place.end]), anchor(place), marks[place])

@@ -25,17 +25,17 @@ function element(tag, properties, ...children) {
 
 function questionsOf(step) {
   const question = (number) => ({ ...pool[number], why: pool[pool[number].why] });
-  const { old, fresh } = steps[step].quiz;
-  return { old: old.map(question), fresh: fresh.map(question) };
+  const { oldArrays, newArrays } = steps[step].quiz;
+  return { oldArrays: oldArrays.map(question), newArrays: newArrays.map(question) };
 }
 
 function ask(step) {
   if (!drafts.has(step)) {
-    const { old, fresh } = questionsOf(step);
+    const { oldArrays, newArrays } = questionsOf(step);
     drafts.set(step, [
-      old.map(({ array, size }) =>
+      oldArrays.map(({ array, size }) =>
         element("label", {}, element("input", { type: "checkbox", name: array }), `${array} (${size})`)),
-      fresh.map(({ array }) => element("label", {}, array, element("input",
+      newArrays.map(({ array }) => element("label", {}, array, element("input",
         { name: array, inputMode: "numeric", pattern: " *[0-9]* *", title: "A whole number, or nothing", autocomplete: "off" }))),
     ]);
   }
@@ -46,14 +46,14 @@ function ask(step) {
 }
 
 function marked(step) {
-  const { old, fresh } = questionsOf(step);
+  const { oldArrays, newArrays } = questionsOf(step);
   const [boxes, fields] = drafts.get(step).map((labels) => labels.map((label) => label.control));
-  const fates = old.map(({ array, freed, why }, n) => ({
+  const fates = oldArrays.map(({ array, freed, why }, n) => ({
     matters: freed || boxes[n].checked,
     right: boxes[n].checked === freed,
     words: `${array} is ${freed ? "freed" : "not freed"}: ${why}.`,
   }));
-  const sizes = fresh.map(({ array, size, why }, n) => {
+  const sizes = newArrays.map(({ array, size, why }, n) => {
     const given = Number(fields[n].value), instead = given && given !== size ? `, not ${given}` : "";
     const words = size ? `The new ${array} has size ${size}${instead}` : `${array} gets no new array`;
     return { matters: size || given, right: given === size, words: `${words}: ${why}.` };

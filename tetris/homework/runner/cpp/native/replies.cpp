@@ -223,7 +223,7 @@ static void say_moment(const Stack& stack, bool with_memory) {
   put('}');
   send();
   if (--ticks_left == 0) {
-    say("{\"cut\":true}");
+    say("{\"truncated\":true}");
     send();
   }
 }

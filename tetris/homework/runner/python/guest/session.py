@@ -26,7 +26,7 @@ _LARGEST_RESULT = 10**9
 
 
 class _Refused(BaseException):
-    """The class is not one that can be checked. A student's `except Exception` lets it pass."""
+    """The class is not one that can be checked. A student's `except Exception` cannot catch it."""
 
     def __init__(self, kind: Kind, detail: str) -> None:
         self.reply = refusal(kind, detail)

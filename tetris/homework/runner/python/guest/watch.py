@@ -99,7 +99,7 @@ class Watch:
         self._last = state
         self._moments_left -= 1
         if not self._moments_left:
-            self._wire.send(cut=True)
+            self._wire.send(truncated=True)
 
     def _unattached(self, frame: FrameType | None) -> list[Any]:
         observer, names = self._observer, dict[int, str]()
