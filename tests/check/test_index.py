@@ -129,3 +129,29 @@ def test_a_method_in_the_header_can_lack_its_return(tmp_path, compiler):
     [finding] = check(write_cpp(tmp_path / "a", header_edits=[lacking])).findings
     assert "get_width can end without a return" in finding.message
     assert (finding.source.file, finding.source.line) == ("tetris.h", 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("namespace my { template <class T> struct vector {}; } my::vector<int> v;", []),
+        ("template <class T> class list {};\nlist<int> rows;", []),
+        ("template <class T> struct list {}; std::list<int> rows; set<int> s;", ["std::list", "std::set"]),
+        ("using std::vector; vector<int> v;", ["std::vector"]),
+        ("using list = std::deque<int>;", ["std::deque"]),
+    ],
+)  # fmt: skip
+def test_a_students_own_container_is_not_a_standard_one(text, found):
+    assert list(cpp_index(text).containers()) == found
+
+
+def test_names_and_containers_outlast_the_preprocessor(tmp_path, either_compiler, monkeypatch):
+    """g++ escapes a name's letters, and `#line` gives a file another name."""
+    monkeypatch.setenv("CXX", either_compiler)
+    renamed = '#line 100 "generated.y"\n#include <vector>\nstd::vector<int> history;\n'
+    folder = write_cpp(tmp_path / "a", header_edits=[("  int width;", "  int width, höhe, 高;")])
+    with (folder / "tetris.cpp").open("a") as source:
+        source.write(renamed)
+    container, members = check(folder, pieces="O").findings
+    assert ("std::vector" in container.message, container.source) == (True, None)
+    assert "`höhe` and `高`" in members.message

@@ -22,8 +22,9 @@ _KINDS = (
     "|stack|queue|priority_queue|valarray"
 )
 _CONTAINER = re.compile(  # std::vector, or vector<int> after `using namespace std`
-    rf"\bstd :: ({_KINDS})\b|(?<!\. )(?<!-> )\b({_KINDS}) <[\w :,*<>]+>(?: [\w&*({{>:]|$)"
+    rf"\bstd :: ({_KINDS})\b|(?<!\. )(?<!-> )(?<!:: )\b({_KINDS}) <[\w :,*<>]+>(?: [\w&*({{>:]|$)"
 )
+_NAMESAKE = re.compile(rf"\b(?:class|struct|using) ({_KINDS})\b")  # a `list` of their own
 _ALLOCATED = re.compile(  # char* grown = new char[height]
     r"(?<!\. )(?<!-> )\b(\w+) = [^=;]*?\b(?:new|\w*[cm]alloc)\b"
 )
@@ -84,11 +85,12 @@ class CppIndex(SourceIndex):
 
     def containers(self) -> dict[str, SourceLine | None]:
         found: dict[str, SourceLine | None] = {}
+        their_own = {name for code in self._code.values() for name in _NAMESAKE.findall(code)}
         for (file, line), code in sorted(self._code.items()):
             for qualified, plain in _CONTAINER.findall(code):
-                found.setdefault(
-                    f"std::{qualified or plain}", source_line(self.sources, file, line)
-                )
+                if plain not in their_own:
+                    source = source_line(self.sources, file, line)
+                    found.setdefault(f"std::{qualified or plain}", source)
         return found
 
     def likely_role(self, array: Array, allocated_at: SourceLine | None) -> Role:

@@ -3,13 +3,16 @@
 import os
 import posixpath
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 _WORD_OR_SIGN = re.compile(r"\w+|::|->|[=!+\-*/]=|\S")
 # The preprocessor says where the lines after such a marker come from: # 12 "tetris.h" 1
-_LINE_MARKER = re.compile(rb'^# (\d+) "(.*)".*\n', re.MULTILINE)
+_LINE_MARKER = re.compile(rb'^# (\d+) "(.*)" ?(\d?).*\n', re.MULTILINE)
+_ENTERS_A_FILE, _LEAVES_A_FILE = b"1", b"2"
+_ESCAPED_LETTER = re.compile(r"\\U[0-9a-f]{8}")  # how g++ writes the ö in a name
 
 
 class Token(NamedTuple):
@@ -45,8 +48,18 @@ def own_parts(preprocessed: bytes, folder: Path) -> Iterator[tuple[str, int, str
     """The file, first line and text of each part that comes from within `folder`."""
     _, *parts = _LINE_MARKER.split(preprocessed)
     inside = f"{folder}/"
-    for number, escaped, text in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):
+    is_own = [True]  # for each file that is open; `#line` can rename one, but it stays theirs
+    for start in range(0, len(parts), 4):
+        number, escaped, flag, text = parts[start : start + 4]
         path = os.fsdecode(escaped.decode("unicode_escape").encode("latin-1"))
-        if path.startswith(inside):
+        if flag == _ENTERS_A_FILE:
+            is_own.append(path.startswith(inside))
+        elif flag == _LEAVES_A_FILE and len(is_own) > 1:
+            is_own.pop()
+        if is_own[-1]:
             name = posixpath.normpath(path.removeprefix(inside))
-            yield name, int(number), text.decode(errors="replace")
+            yield name, int(number), _ESCAPED_LETTER.sub(_letter, text.decode(errors="replace"))
+
+
+def _letter(escape: re.Match[str]) -> str:
+    return chr(min(int(escape[0][2:], 16), sys.maxunicode))
