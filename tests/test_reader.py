@@ -31,6 +31,14 @@ def test_a_line_or_two_is_enough(read, encoding):
                 assert read((text + ending).encode(encoding)) == [text]
 
 
+@pytest.mark.parametrize("opened", [reader.opened, reader.opened_output])
+@pytest.mark.parametrize("stray", b"\x81\x8d\x8f\x90\x9d")
+def test_a_byte_that_windows_1252_lacks_spoils_no_other(read, opened, stray):
+    lines = ['print("Größe – œuf")', "t = Tetris(6)", "t.add_piece(‘O’, 0, 1)  # "]
+    contents = "\n".join(lines).encode("cp1252") + bytes([stray])
+    assert read(contents, opened) == [*lines[:2], lines[2] + "\ufffd"]
+
+
 def test_a_declared_encoding_counts_unless_the_file_is_utf_8(read):
     lines = ["# -*- coding: shift_jis -*-", 'TITLE = "表"']
     for encoding in ("shift_jis", "utf-8"):

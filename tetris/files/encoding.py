@@ -31,5 +31,9 @@ def encoding_of(start: bytes, usual: Sequence[str] = WESTERN, rare: Sequence[str
     # The library ranks them by language, which misleads it on a line or two of code.
     rank = {name: order.index(name) for name in order}
     best = min(fitting, key=lambda m: (m.chaos >= _MOST_CHAOS, rank.get(m.encoding, len(order))))
-    name = "utf_8_sig" if best.encoding == "utf_8" and best.bom else best.encoding
+    name = best.encoding
+    if name == "utf_8" and best.bom:
+        name = "utf_8_sig"
+    elif name == "latin_1":  # as browsers do, so that one stray byte spoils no curly quote
+        name = "cp1252"
     return Encoding(name, best.chaos < _MOST_CHAOS)

@@ -150,8 +150,8 @@ def typed_lines() -> Iterator[str]:
 def _require_text(name: str, encoding: Encoding) -> None:
     if not encoding.gives_text:
         raise FormatError(
-            f"{name}: this is a binary file, or is damaged or cut short; "
-            "give plain text, saved as UTF-8"
+            f"{name}: this is a binary file, or UTF-16 that is damaged, cut short or without its "
+            "byte-order mark; give plain text, saved as UTF-8"
         )
 
 
