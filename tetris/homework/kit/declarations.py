@@ -55,7 +55,9 @@ _ALWAYS = (
     _plain(Method.REMOVE_LEFT_COLUMN, "Remove the column on the left, with its squares."),
     _plain(Method.REMOVE_RIGHT_COLUMN, "Remove the column on the right, with its squares."),
 )
-_WITH_DESTROY = (_plain(Method.DESTROY, "Free every array. The board is not used again."),)
+_WITH_DESTROY = (
+    _plain(Method.DESTROY, "Free the columns, `heights` and `data`. The board is not used again."),
+)
 _WITH_A_DESTRUCTOR = (
     _plain(Method.CLEAR, "Free every column, and keep the width."),
     Declaration(
@@ -71,7 +73,7 @@ _WITH_A_DESTRUCTOR = (
         "Tetris&",
         "operator=(const Tetris& other)",
     ),
-    Declaration(Method.DESTRUCTOR, "Free every array.", "", "~Tetris()"),
+    Declaration(Method.DESTRUCTOR, "Free the columns, `heights` and `data`.", "", "~Tetris()"),
 )
 
 
