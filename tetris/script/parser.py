@@ -324,16 +324,13 @@ def _signature(method: Method) -> str:
     return f"{method} takes ({parameters})" if parameters else f"{method} takes no arguments"
 
 
-def _numeric(do: Do) -> Do:
-    if do.call.method not in GIVE_NUMBERS:
-        raise LineError(
-            do.offset, f"{do.call.method} gives no number; these do: {', '.join(GIVE_NUMBERS)}"
-        )
-    return do
-
-
 def _numeric_if_call(value: Value) -> Value:
-    return _numeric(value) if isinstance(value, Do) else value
+    if isinstance(value, Do) and value.call.method not in GIVE_NUMBERS:
+        raise LineError(
+            value.offset,
+            f"{value.call.method} gives no number; these do: {', '.join(GIVE_NUMBERS)}",
+        )
+    return value
 
 
 def _unknown_method(token: Token) -> LineError:
