@@ -78,7 +78,7 @@ def test_a_terminal_without_unicode_gets_ascii(monkeypatch):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.parametrize(("ending", "status"), [("closed pipe", 141), ("Ctrl-C", 130)])
-def test_no_traceback_when_truncated(tmp_path, ending, status):
+def test_no_traceback_when_cut_short(tmp_path, ending, status):
     script = tmp_path / "s"
     script.write_text("t = Tetris(900)\n" + "print(t)\n" * 5000)
     with subprocess.Popen([*COMMAND, "run", script], stdout=PIPE, stderr=PIPE) as process:

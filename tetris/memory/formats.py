@@ -24,7 +24,7 @@ def text_lines(traced: TracedCall, number: int, width: int = WIDTH) -> list[Line
     if traced.recording:
         lines += [line(), *narration.listing(traced.recording)]
     if traced.is_truncated:
-        lines.append(line(narration.CUT_SHORT, "dim"))
+        lines.append(line(narration.TRUNCATED, "dim"))
     lines += [line(words, "bold red") for words in narration.alarms(traced)]
     if traced.expected is not None:
         lines += explain_print(printed(traced.expected), printed(traced.change.after.contents()))

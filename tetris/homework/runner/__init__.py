@@ -8,3 +8,5 @@ player    takes calls and gives outcomes. It talks to a *driver*, which sits bes
 index     answers questions about the source, such as where a method begins
 duties    says which methods the class owes and which it has, and how its language spells them
 """
+
+__all__: list[str] = []

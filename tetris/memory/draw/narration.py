@@ -11,7 +11,7 @@ from tetris.memory.model.outcome import Leak, SourceLine
 from tetris.memory.model.recording import Frame, Recording, TracedCall
 from tetris.memory.model.snapshot import AIR, RUBBISH, Array, Columns, Role, Status
 
-CUT_SHORT = "The recording has reached its limit, so only whole calls are shown from here."
+TRUNCATED = "The recording has reached its limit, so only whole calls are shown from here."
 _HEADINGS = {
     Kind.OUT_OF_BOUNDS: "Out of bounds",
     Kind.USE_AFTER_FREE: "Use after free",
@@ -143,7 +143,7 @@ def complaints(traced: TracedCall) -> list[str]:
 def closing(traced: TracedCall) -> str:
     parts = [f"The call returns: {story.totals(traced.change)}.", *complaints(traced)]
     if traced.is_truncated:
-        parts.append(CUT_SHORT)
+        parts.append(TRUNCATED)
     return " ".join(parts)
 
 
