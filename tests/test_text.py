@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from tests.cases import columns_of
 from tetris import FormatError, Tetris
+from tetris.testing import assert_prints
 
 PRINT = "\n Z \n   \nZ  \n   \n---\n240\n\n"
 
@@ -20,10 +21,20 @@ PRINT = "\n Z \n   \nZ  \n   \n---\n240\n\n"
         "\ufeff" + PRINT.strip("\n"),
         PRINT.replace(" ", "\xa0"),
         textwrap.indent(PRINT, "    "),
+        PRINT.replace(" ", "·"),
+        textwrap.indent(PRINT.replace(" ", "·"), "    "),
     ],
 )
 def test_from_text_reads_a_print_as_people_save_it(saved):
     assert columns_of(Tetris.from_text(saved)) == ".Z ...Z -"
+
+
+def test_a_middle_dot_is_air_and_a_full_stop_is_a_square():
+    board = Tetris.from_text("..\n·.\n--\n22")
+    assert board.data == [b" .", b".."]
+    tall = "I·\n" * 12 + "--\n1·\n20"
+    assert list(Tetris.from_text(tall).heights) == [12, 0]
+    assert_prints(Tetris.from_text(tall), tall)
 
 
 @pytest.mark.parametrize(

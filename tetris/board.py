@@ -38,12 +38,16 @@ class Tetris:
     `data[c]` is a bytearray of exactly `heights[c]` cells, bottom first, or None when
     column `c` is empty. Read the three fields freely; change them only through methods.
 
+    A cell of a bytearray is an integer, so `data[c][r] == " "` is never true. Use `cell(c, r)`.
+
     >>> board = Tetris(4)
     >>> board.add_piece("L", 90, 0)
     >>> list(board.heights)
     [2, 2, 2, 0]
     >>> board.data
     [bytearray(b'LL'), bytearray(b' L'), bytearray(b' L'), None]
+    >>> board.data[1][0], board.cell(1, 0)
+    (32, ' ')
     """
 
     __slots__ = ("width", "heights", "data")

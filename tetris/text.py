@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tetris.errors import FormatError, quoted
 
+SHOWN_SPACE = "·"  # how our diagrams and comparisons show a space; no board can hold one
 _BAND_CELLS = 2**22
 
 
@@ -42,7 +43,7 @@ def _bands(width: int, columns: Mapping[int, bytes | bytearray], foot: bytes) ->
 
 def parse(printed: str, max_width: int) -> list[str]:
     """The columns of one printed board. Errors count lines from 1."""
-    plain = printed.removeprefix("\ufeff").replace("\xa0", " ")
+    plain = printed.removeprefix("\ufeff").replace("\xa0", " ").replace(SHOWN_SPACE, " ")
     lines = [line.rstrip(" \t") for line in re.split(r"\r\n|\r|\n", plain)]
     floors = [index for index, line in enumerate(lines) if re.fullmatch(r"[ \t]*-+", line)]
     if not floors:
