@@ -8,10 +8,8 @@ from hypothesis import strategies as st
 
 from tests.cases import ROOT, play, printed
 from tetris import FormatError, Tetris
-from tetris.compare import runaway
+from tetris.compare import compare, runaway
 from tetris.compare.align import align
-from tetris.compare.outputs import Options, compare
-from tetris.files.reader import Source
 from tetris.testing import assert_prints
 
 PARTS = [f"step {n}:\n" + printed(4, "O,0,1 " * n) for n in range(1, 7)]
@@ -120,8 +118,8 @@ LINES = st.lists(st.sampled_from(["", "--", "-", "00", "21", "9", "O ", "O", " "
 
 @given(LINES, LINES)
 def test_any_two_texts_match_only_if_equal(left, right):
-    sources = [Source.of("".join(f"{text}\n" for text in side)) for side in (left, right)]
-    assert compare(*sources, Options()).matches == (left == right)
+    texts = ["".join(f"{text}\n" for text in side) for side in (left, right)]
+    assert compare(*texts).same == (left == right)
 
 
 @given(st.text("abc"), st.text("abcd"))

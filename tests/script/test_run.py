@@ -10,7 +10,7 @@ from tetris.files.reader import Source
 from tetris.script.calls import COURSE_METHODS, Call, Method, Spelling
 from tetris.script.lines import parse
 from tetris.script.parser import parse_line, parse_lines
-from tetris.script.player import run
+from tetris.script.player import play_script
 
 SCRIPT = """\
 from tetris import Tetris
@@ -153,7 +153,7 @@ SOUP = st.lists(st.sampled_from([*WORDS.split(), "\n"]), max_size=8).map(" ".joi
 @given(st.text() | SOUP.map("t = Tetris(4)\n".__add__))
 def test_any_text_gives_a_result_or_a_located_error(text):
     try:
-        run(Source.of(text, "s"), lambda _: None)
+        play_script(Source.of(text, "s"), lambda _: None)
     except FormatError as error:
         assert re.match(r"s:\d+:\d+: |s: .*(binary|damaged)", str(error))
 
@@ -191,7 +191,7 @@ def test_the_quick_path_agrees_with_the_parser(call, ending, indent):
 
 def test_a_wide_print_comes_in_pieces():
     pieces = []
-    run(Source.of("t = Tetris(1000000); " + "t.add_piece('I', 0, 7);" * 3), pieces.append)
+    play_script(Source.of("t = Tetris(1000000); " + "t.add_piece('I', 0, 7);" * 3), pieces.append)
     assert max(map(len, pieces)) < 5_000_000
     lines = "".join(pieces).split("\n")
     assert [text[:9] for text in lines] == [

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from tetris.cli import output
-from tetris.compare.outputs import Options, compare
+from tetris.compare.outputs import Options, compare_sources
 from tetris.errors import FormatError
 from tetris.files.reader import Source, opened_output
 
@@ -30,17 +30,15 @@ def add_comparison_flags(parser: ArgumentParser) -> None:
 
 
 def comparison_options(flags: Namespace, *paths: str) -> Options:
-    if flags.strict and (flags.boards or flags.ignore_trailing_space):
-        raise FormatError("--strict compares bytes: drop --boards and --ignore-trailing-space")
     if paths.count("-") > 1:
         raise FormatError("only one of the two files can be standard input")
     return Options(flags.strict, flags.ignore_trailing_space, flags.boards)
 
 
 def report(expected: Source, actual: Source, options: Options) -> int:
-    result = compare(expected, actual, options)
-    output.show(result.lines)
-    return 0 if result.matches else 1
+    result = compare_sources(expected, actual, options)
+    output.show(result.styled_lines)
+    return 0 if result.same else 1
 
 
 def main(flags: Namespace) -> int:

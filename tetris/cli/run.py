@@ -1,6 +1,5 @@
 """Play a script of calls, written as in Python or C++. Without --compile it is only parsed."""
 
-import io
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
@@ -9,10 +8,10 @@ from tetris.cli import playing
 from tetris.cli.compare import add_comparison_flags, comparison_options, report
 from tetris.compare.outputs import Options
 from tetris.errors import FormatError
-from tetris.files.reader import Source, check_size, opened, opened_output
+from tetris.files.reader import Source, Transcript, opened, opened_output
 from tetris.files.styled import visible
 from tetris.script.boards import Boards
-from tetris.script.player import run
+from tetris.script.player import play_script
 
 EXAMPLES = """\
 examples:
@@ -42,15 +41,10 @@ def main(flags: Namespace) -> int:
                 flags, script, _show if theirs and sys.stdout.isatty() else sys.stdout.write
             )
 
-    name, printed = "the script's output", io.BytesIO()
-
-    def keep(text: str) -> None:
-        printed.write(text.encode())
-        check_size(name, printed.tell())
-
+    printed = Transcript("the script's output")
     with opened(flags.script) as script, opened_output(flags.expect) as expected:
-        status = _play(flags, script, keep)
-        return max(status, report(expected, Source(name, printed), options))
+        status = _play(flags, script, printed.write)
+        return max(status, report(expected, printed.source(), options))
 
 
 def _show(text: str) -> None:
@@ -65,5 +59,5 @@ def _play(flags: Namespace, script: Source, write: Callable[[str], object]) -> i
                 for _ in program.play(boards, write):
                     pass
         else:
-            run(script, write, boards)
+            play_script(script, write, boards)
         return int(theirs is not None and theirs.is_unsafe)

@@ -1,7 +1,6 @@
 """Compare two outputs, and report how they differ."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from tetris.compare.differences import Difference, Output, TextLine, differences
 from tetris.compare.explain import explain
@@ -9,7 +8,7 @@ from tetris.compare.prints import Printed, find_boards
 from tetris.compare.runaway import Reading, read_actual
 from tetris.errors import FormatError
 from tetris.files.reader import Source
-from tetris.files.styled import Line, counted, line, shortened
+from tetris.files.styled import Line, counted, line, plain, shortened
 
 _DETAILED = 5  # how many differences are shown
 
@@ -22,27 +21,42 @@ class Options:
     ignore_trailing_space: bool = False
     boards_only: bool = False
 
-
-class Comparison(NamedTuple):
-    """Whether two outputs match, and the lines that tell a person so."""
-
-    matches: bool
-    lines: list[Line]
+    def __post_init__(self) -> None:
+        if self.strict and (self.boards_only or self.ignore_trailing_space):
+            raise FormatError("--strict compares bytes: drop --boards and --ignore-trailing-space")
 
 
-def compare(expected: Source, actual: Source, options: Options) -> Comparison:
+@dataclass(frozen=True)
+class Comparison:
+    """Whether two outputs are the `same`. `str()` gives the report."""
+
+    same: bool
+    styled_lines: list[Line]
+
+    def __bool__(self) -> bool:
+        """Otherwise `assert compare(a, b)` could never fail."""
+        return self.same
+
+    def __str__(self) -> str:
+        return plain(self.styled_lines)
+
+    def __repr__(self) -> str:
+        return f"<Comparison same={self.same}; print it for the report>"
+
+
+def compare_sources(expected: Source, actual: Source, options: Options) -> Comparison:
     wanted = _read_expected(expected, options)
     got, reading = _read_actual(actual, wanted, options)
     found = []
     if wanted.lines != got.lines:
         found = list(differences(wanted, got, boards_only=options.boards_only))
-    matches = not found and not reading.unread
-    if matches and options.strict:
-        matches = expected.raw() == actual.raw()
+    same = not found and not reading.unread
+    if same and options.strict:
+        same = expected.raw() == actual.raw()
 
     lines = _details(found)
     summary = _summary(len(wanted.boards), found, options)
-    lines.append(line(summary, "bold green" if matches else "bold red"))
+    lines.append(line(summary, "bold green" if same else "bold red"))
     forms = f"expected: {expected.saved_as()}; actual: {actual.saved_as()}"
     if reading.unread:
         lines.append(
@@ -51,13 +65,13 @@ def compare(expected: Source, actual: Source, options: Options) -> Comparison:
                 f"after line {reading.read:,}, which were not compared."
             )
         )
-    elif not matches and not found:
+    elif not same and not found:
         lines.append(line(f"But the bytes differ, which --strict forbids ({forms})."))
     elif expected.saved_as() != actual.saved_as():
         lines.append(line(f"Note: the files are saved differently ({forms}).", "dim"))
     if found and (hint := _flag_that_would_help(found, wanted, got, options)):
         lines.append(line(hint))
-    return Comparison(matches, lines)
+    return Comparison(same, lines)
 
 
 def explain_print(expected: str, actual: str) -> list[Line]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO, cast
 
-from tetris.errors import FormatError
+from tetris.errors import FormatError, wrong_type
 from tetris.files.encoding import UNMARKED_UTF_16, Encoding, encoding_of
 
 MAX_FILE_BYTES = 128 * 2**20
@@ -29,21 +29,26 @@ _AS_TYPED = str.maketrans(
 class Source:
     """A text that can be read a line at a time, as often as needed."""
 
-    def __init__(self, name: str, file: IO[bytes], encoding: Encoding = _UTF_8) -> None:
+    def __init__(
+        self, name: str, file: IO[bytes], encoding: Encoding = _UTF_8, errors: str = "replace"
+    ) -> None:
         self.name = name
         self._file = file
-        self._encoding = encoding
+        self._encoding, self._errors = encoding, errors
         self._endings = ""
         self._unfinished = False
 
     @classmethod
     def of(cls, text: str, name: str = "<text>") -> "Source":
-        return cls(name, io.BytesIO(text.encode("utf-8", "replace")))
+        """As if it were saved in UTF-8. Lone surrogates are kept, so that they stay distinct."""
+        encoding = Encoding("utf_8_sig") if text.startswith("\ufeff") else _UTF_8
+        file = io.BytesIO(text.encode("utf-8", "surrogatepass"))
+        return cls(name, file, encoding, "surrogatepass")
 
     def lines(self) -> Iterator[str]:
         """Each line, without its ending."""
         self._file.seek(0)
-        characters = codecs.getincrementaldecoder(self._encoding.name)("replace")
+        characters = codecs.getincrementaldecoder(self._encoding.name)(self._errors)
         decoder = io.IncrementalNewlineDecoder(characters, translate=True)
         count, rest, more = 0, "", True
         while more:
@@ -74,6 +79,28 @@ class Source:
 
     def require_text(self) -> None:
         _require_text(self.name, self._encoding)
+
+
+class Transcript:
+    """Keeps what a script prints, up to the limit on a file."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._file = name, io.BytesIO()
+
+    def write(self, text: str) -> None:
+        self._file.write(text.encode("utf-8", "replace"))
+        check_size(self._name, self._file.tell())
+
+    def source(self) -> Source:
+        return Source(self._name, self._file)
+
+
+def given_text(text: object, name: str) -> Source:
+    """A function's argument that stands where a command takes a file."""
+    if not isinstance(text, str):
+        raise wrong_type(name, "the text itself, as a string", text)
+    check_size(f"<{name}>", len(text))
+    return Source.of(text, f"<{name}>")
 
 
 @contextmanager

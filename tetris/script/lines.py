@@ -47,6 +47,10 @@ class ScriptError(FormatError):
         place = visible(f"{line.file}:{number}:{offset + 1}: {cause}")
         super().__init__(f"{place}\n    {excerpt}\n    {caret}")
 
+    def __reduce__(self) -> tuple[type[FormatError], tuple[str]]:
+        """A pool of processes sends errors back as pickles, and only the message matters there."""
+        return FormatError, (str(self),)
+
 
 def parse(source: Source) -> Iterator[ScriptLine]:
     """The lines that hold statements."""

@@ -42,7 +42,7 @@ class _Failed(LineError):
     """A `Failure` whose line is not yet known."""
 
 
-def run(
+def play_script(
     source: Source, write: Callable[[str], object], boards: NamedBoards[Any] | None = None
 ) -> None:
     """Play a whole script. A misspelt one is refused before it prints anything."""
