@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from tetris.compare.prints import Printed
 from tetris.files.styled import Line, cell_width, counted, line, visible
+from tetris.text import SHOWN_SPACE
 
 _COLUMNS, _ROWS, _SENTENCES = 22, 24, 6
 _NAMES = {" ": "air", "\t": "a tab", "\0": "a NUL", "\xa0": "a no-break space"}
-_MEANINGS = {"·": "space", "→": "tab", "␀": "NUL", "⍽": "no-break space", "x": "differs"}
+_MEANINGS = {SHOWN_SPACE: "space", "→": "tab", "␀": "NUL", "⍽": "no-break space", "x": "differs"}
 
 
 def explain(expected: Printed, actual: Printed) -> list[Line]:
@@ -145,5 +146,5 @@ def _marks(a: str, b: str, exact: bool) -> str:
 
 
 def _glyph(cell: str) -> str:
-    glyph = "·" if cell == " " else visible(cell)
+    glyph = SHOWN_SPACE if cell == " " else visible(cell)
     return glyph if glyph in _MEANINGS or cell_width(glyph) == 1 else "\ufffd"

@@ -12,6 +12,7 @@ from tetris.memory.formats import json_pieces
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.observer import Observation, field, require_board
 from tetris.memory.page.stepper import frame, page
+from tetris.memory.replay import Keyword, script_of
 from tetris.memory.step import step_of
 from tetris.script.calls import READ_ONLY, Call, Method, Place
 
@@ -48,7 +49,7 @@ class Trace:
         observation = Observation(self.board)
         try:
             result = method(*args, **named)
-            call = Call(name, args + tuple(_Keyword(*each) for each in named.items()))
+            call = Call(name, args + tuple(Keyword(*each) for each in named.items()))
             self.steps.append(step_of(observation.finish(self.board, call)))
         finally:
             observation.abandon()  # or a traceback would keep the arrays alive
@@ -62,6 +63,13 @@ class Trace:
 
     def to_json(self) -> str:
         return "".join(json_pieces(self._numbered()))
+
+    def to_script(self) -> str:
+        """A script that makes the same calls, on a board named `t`.
+
+        Raises FormatError if no script can, as after `place` or from a board that was not empty.
+        """
+        return script_of([step.change for step in self.steps], self.board)
 
     def to_svg(self) -> str:
         """A sheet of every step."""
@@ -98,16 +106,3 @@ class Framed:
 
     def __repr__(self) -> str:
         return "<the stepper, for a notebook to show>"
-
-
-class _Keyword:
-    """Shows as `name=value` among a call's arguments."""
-
-    def __init__(self, name: str, value: Any) -> None:
-        self.name, self.value = name, value
-
-    def __repr__(self) -> str:
-        return f"{self.name}={self.value!r}"
-
-    def __int__(self) -> int:
-        return int(self.value)
