@@ -12,7 +12,7 @@ from types import ModuleType
 
 _INIT = Path(__file__).with_name("tetris") / "__init__.py"
 # All that the helpers would import late, by when `tetris` is the student's again.
-_MODULES = ("memory.trace", "testing", "check")
+_MODULES = ("memory.trace", "memory.cost_report", "compare", "script.player", "testing", "check")
 
 
 def _named_tetris() -> dict[str, ModuleType]:
@@ -43,7 +43,8 @@ def _library() -> ModuleType:
 
 _tetris = _library()
 Tetris = _tetris.Tetris
-Trace, audit = _tetris.memory.Trace, _tetris.memory.audit
+Trace, audit, costs = _tetris.memory.Trace, _tetris.memory.audit, _tetris.memory.costs
+run, compare = _tetris.script.run, _tetris.compare.compare
 assert_exact_fit = _tetris.testing.assert_exact_fit
 assert_nothing_retained = _tetris.testing.assert_nothing_retained
 assert_prints = _tetris.testing.assert_prints
@@ -58,5 +59,8 @@ __all__ = [
     "assert_prints",
     "audit",
     "check",
+    "compare",
+    "costs",
     "legal_games",
+    "run",
 ]

@@ -150,12 +150,14 @@ def test_the_helpers_beside_a_students_tetris_py(tmp_path, first):
         f"{first}\n"
         "from dynamic_tetris import Tetris as Reference, Trace, assert_exact_fit, assert_prints\n"
         "from dynamic_tetris import assert_nothing_retained, audit, check, legal_games\n"
+        "from dynamic_tetris import compare, costs, run\n"
         "from tetris import Tetris\n"
         "trace, ours = Trace(Tetris(3)), Reference(3)\n"
         "for board in (trace, ours): board.add_piece('O', 0, 0)\n"
         "assert_prints(trace.board, str(ours)); assert_exact_fit(trace.board); legal_games()\n"
         "with assert_nothing_retained(): Tetris(2).add_piece('O', 0, 0)\n"
         "assert audit(ours) == [] and check('tetris.py', pieces='O').passed\n"
+        "assert compare(run(trace.to_script()), f'{ours}\\n') and costs(pieces=2).steps == 3\n"
         "print(Tetris.__module__, len(trace.steps), '<svg' in trace.to_html() + ours._repr_svg_())\n"
     )
     ran = subprocess.run([sys.executable, "mine.py"], cwd=tmp_path, capture_output=True, text=True)

@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -6,16 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.cases import EXAMPLES
-from tetris import TetrisError
-from tetris.memory.costs import Costs, tower
+from tetris import ArgumentTypeError, FormatError, TetrisError
+from tetris.memory import costs
+from tetris.memory.counting import CountingBoards
 from tetris.memory.script_trace import TracedBoards
-from tetris.memory.strategies import Strategy
+from tetris.memory.strategies import DOUBLING
 from tetris.script.calls import WIDTH_CHANGES, Call
 
 
 def figures(output):
-    rows = [line.split(")")[1].split() for line in output.splitlines() if "ed)   " in line]
-    return [[int(figure.replace(",", "")) for figure in row] for row in rows[-3:]]
+    rows = re.findall(r"^[^(]+\(\w+ed\)([ \d,]+)$", output, re.M)
+    return [[int(figure.replace(",", "")) for figure in row.split()] for row in rows]
 
 
 def test_300_upright_pieces(tetris):
@@ -46,9 +48,76 @@ def test_the_experiment_shows_quadratic_against_linear(tetris):
 
 
 def test_samples_stay_few_and_end_at_the_last_step():
-    samples = tower(3001).samples
-    assert 500 < len(samples) <= 1024
-    assert samples[-1] == (3001, (2 * 3001 * 3000, 16_380), (12_004, 16_384))
+    pytest.importorskip("matplotlib")
+    copying, holding = costs(pieces=3001).plot().axes
+    assert 500 < len(copying.lines[0].get_xdata()) <= 1024
+    ends = [
+        [tuple(line.get_xydata()[-1]) for line in axes.lines[:2]] for axes in (copying, holding)
+    ]
+    assert ends == [[(3001, 2 * 3001 * 3000), (3001, 16_380)], [(3001, 12_004), (3001, 16_384)]]
+
+
+def test_growing_by_100_cells(tetris):
+    by_100 = [12, sum(range(100, 1200, 100)), 1200, 0]
+    assert by_100[1] == 6600
+    script = "t = Tetris(10)\n" + "t.add_piece('I', 0, 3)\n" * 300
+    for arguments in ([], ["s"]):
+        output = tetris("costs", *arguments, "--grow", "+100", "--grow", "x2", s=script).out
+        assert figures(output)[1:4] == [[10, 2044, 2048, 848], by_100, [10, 2044, 2048, 848]]
+    assert list(costs(script, grow="+100").table["+100"]) == by_100
+
+
+def test_each_rule_is_in_the_experiment_and_no_figure_is_cut(tetris, monkeypatch):
+    monkeypatch.setattr("tetris.cli.output.width", lambda: 80)
+    rules = ["+100", "+1", "x1.5", "+1000000"]
+    output = tetris("costs", *(f"--grow={rule}" for rule in rules)).out
+    last_rows = [line.split()[1:] for line in output.splitlines() if line.startswith(" 2,400")]
+    assert last_rows[0] == ["11,515,200", "x4.0", "16,380", "x2.0", "456,000", "x4.0"]
+    assert (last_rows[1][0], last_rows[1][-1]) == ("11,515,200", "0")
+
+
+def test_a_factor_is_rounded_up_and_applied_until_the_column_fits():
+    # Heights 4, 8, 12, 16 and 20. The rule gives 4, 6, 9, 14 and 21; 6 is never allocated.
+    assert costs(pieces=5, grow=["x1.5"]).table["x1.5"] == (4, 4 + 8 + 12, 21, 1)
+    assert list(costs(pieces=1, grow=[" X 3", "×3", "*3"]).table) == [
+        *("exact fit", "doubling", "x3", "fixed grid")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        *(([rule], "does not grow") for rule in ("x1", "x1.0", "x0.5", "x0", "+0", "-5")),
+        *(([rule], "cannot read") for rule in ("100", "x", "x1,5", "xinf", "+1e9", "+" + "9" * 5000)),
+        (["+1.5"], "a whole number"),
+        ([f"+{n}" for n in range(1, 8)], "at most 6"),
+    ],
+    ids=lambda value: str(value)[:12],
+)  # fmt: skip
+def test_a_bad_rule_is_refused(tetris, rules, cause):
+    result = tetris("costs", *(word for rule in rules for word in ("--grow", rule)))
+    assert (result.status, result.out, cause in result.err) == (2, "", True)
+
+
+def test_the_function_refuses_what_it_cannot_use():
+    for wrong in ({"pieces": 0}, {"pieces": 100_001}, {"script": "t = Tetris(2)", "pieces": 2}):
+        with pytest.raises(FormatError):
+            costs(**wrong)
+    for wrong in ({"pieces": 2.5}, {"grow": 100}, {"grow": [2]}, {"script": 300}):
+        with pytest.raises(ArgumentTypeError):
+            costs(**wrong)
+
+
+def test_the_plot_has_a_line_for_each_rule():
+    figure_module = pytest.importorskip("matplotlib.figure")
+    figure = costs(grow=["+100"]).plot()
+    assert isinstance(figure, figure_module.Figure) and figure._repr_png_().startswith(b"\x89PNG")
+    assert {line.get_label(): line.get_ydata()[-1] for line in figure.axes[0].lines} == {
+        "exact fit (measured)": 179_400,
+        "doubling (computed)": 2044,
+        "+100 (computed)": 6600,
+        "fixed grid (computed)": 0,
+    }
 
 
 def test_plot(tetris):
@@ -77,14 +146,14 @@ CALLS = st.one_of(
 
 @given(st.lists(CALLS, max_size=25))
 def test_exact_fit_agrees_with_the_trace(calls):
-    costs, traced = Costs(), TracedBoards()
+    counted, traced = CountingBoards([DOUBLING]), TracedBoards()
     for call in [Call("Tetris", (3,), "t"), Call("Tetris", (2,), "u"), *calls]:
-        for boards in (costs, traced):
+        for boards in (counted, traced):
             with suppress(TetrisError):
                 boards.perform(call)
     changes = [traced.change for traced in traced.take_calls()]
     allocations = sum(label.is_column for change in changes for label in change.allocated)
-    exact = costs.table()[Strategy.EXACT_FIT]
+    exact = counted.table()["exact fit"]
     assert exact[:2] == (allocations, sum(change.cells_copied for change in changes))
-    assert costs.samples[-1].held[0] == sum(sum(board.heights) for board in traced.values())
-    assert costs.steps == len(changes)
+    assert counted.samples[-1].held[0] == sum(sum(board.heights) for board in traced.values())
+    assert counted.steps == len(changes)

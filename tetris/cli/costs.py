@@ -1,74 +1,91 @@
 """Compare what exact fit, doubling and a fixed grid would cost on the same game."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from importlib.util import find_spec
+from collections.abc import Sequence
 
 from tetris.cli import output
 from tetris.errors import FormatError
 from tetris.files.reader import opened
 from tetris.files.writer import replace_file
-from tetris.memory.costs import EXPERIMENT_SIZES, Costs, costs_of, tower
-from tetris.memory.strategies import Strategy
+from tetris.memory.cost_report import (
+    USUAL_PIECES,
+    Costs,
+    costs_of_script,
+    costs_of_tower,
+    require_matplotlib,
+)
+from tetris.memory.strategies import EXACT_FIT, Rule, label, rules_from
 
 EXAMPLES = """\
 examples:
   tetris costs
+  tetris costs --grow +100 --grow x1.5
   tetris costs docs/examples/worked.tetris --plot costs.png"""
 
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
-_WORKED_SIZE = 300
+_EXPERIMENT_SIZES = (75, 150, 300, 600, 1200, 2400)
+_SIDE_BY_SIDE = 3  # strategies in one table, so that it fits in 80 columns
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "script", metavar="SCRIPT", nargs="?", help="without one, a doubling experiment"
     )
+    parser.add_argument(
+        "--grow",
+        metavar="RULE",
+        action="append",
+        default=[],
+        help="also compare a growth rule, such as x1.5 or +100; may be repeated",
+    )
     parser.add_argument("--plot", metavar="FILE", help="also draw a .png, .svg or .pdf")
 
 
 def main(flags: Namespace) -> int:
+    rules = rules_from(flags.grow)
     target = output.target(flags.plot, flags.script)
-    if target and target.suffix.lower() not in _PLOT_FORMATS:
-        raise FormatError(f"{target}: a plot's name must end in {', '.join(_PLOT_FORMATS)}")
-    if target and not find_spec("matplotlib"):
-        raise FormatError("--plot needs Matplotlib; in the clone: pip install '.[plot]'")
+    if target:
+        if target.suffix.lower() not in _PLOT_FORMATS:
+            raise FormatError(f"{target}: a plot's name must end in {', '.join(_PLOT_FORMATS)}")
+        require_matplotlib()
 
     if flags.script is None:
-        costs = _experiment()
+        costs = _experiment(rules)
     else:
         with opened(flags.script) as script:
-            costs = costs_of(script)
+            costs = costs_of_script(script, rules)
         _show(f"{script.name}: {costs.steps:,} steps", costs)
     print("Exact fit is read from the real board; the others are computed from its heights.")
     if target:
-        from tetris.memory.plot import plot
+        from tetris.memory.plot import picture
 
-        picture = plot(costs, target.suffix.lower()[1:], logarithmic=flags.script is None)
-        replace_file(target, [picture])
+        replace_file(target, [picture(costs.plot(), target.suffix.lower()[1:])])
     return 0
 
 
 def _show(title: str, costs: Costs) -> None:
     headings = ["", "allocations", "cells copied", "peak cells", "spare cells"]
-    rows = [[name, *(f"{figure:,}" for figure in cost)] for name, cost in costs.table().items()]
+    rows = [[label(name), *(f"{n:,}" for n in cost)] for name, cost in costs.table.items()]
     output.table(title, headings, rows)
 
 
-def _experiment() -> Costs:
-    towers = {pieces: tower(pieces) for pieces in EXPERIMENT_SIZES}
-
-    def copying(pieces: int) -> Iterator[str]:
-        for strategy in (Strategy.EXACT_FIT, Strategy.DOUBLING):
-            copied, half = towers[pieces].table()[strategy].cells_copied, towers.get(pieces // 2)
-            yield f"{copied:,}"
-            yield f"x{copied / half.table()[strategy].cells_copied:.1f}" if half else ""
-
-    output.table(
-        "Cells copied while stacking upright I pieces in one column",
-        ["pieces", Strategy.EXACT_FIT, "growth", Strategy.DOUBLING, "growth"],
-        [[f"{pieces:,}", *copying(pieces)] for pieces in towers],
-    )
+def _experiment(rules: Sequence[Rule]) -> Costs:
+    towers = {pieces: costs_of_tower(pieces, rules) for pieces in _EXPERIMENT_SIZES}
+    strategies = [EXACT_FIT, *(rule.name for rule in rules)]
+    for first in range(0, len(strategies), _SIDE_BY_SIDE):
+        _show_growth(towers, strategies[first : first + _SIDE_BY_SIDE])
     print("Twice the pieces: x4 is quadratic, x2 is linear.\n")
-    _show(f"{_WORKED_SIZE} pieces", towers[_WORKED_SIZE])
-    return towers[EXPERIMENT_SIZES[-1]]
+    _show(f"{USUAL_PIECES} pieces", towers[USUAL_PIECES])
+    return towers[_EXPERIMENT_SIZES[-1]]
+
+
+def _show_growth(towers: dict[int, Costs], strategies: Sequence[str]) -> None:
+    headings, rows = ["pieces"], [[f"{pieces:,}"] for pieces in towers]
+    for strategy in strategies:
+        headings += [label(strategy), "growth"]
+        earlier = 0
+        for row, tower in zip(rows, towers.values(), strict=True):
+            copied = tower.table[strategy].cells_copied
+            row += [f"{copied:,}", f"x{copied / earlier:.1f}" if earlier else ""]
+            earlier = copied
+    output.table("Cells copied while stacking upright I pieces in one column", headings, rows)

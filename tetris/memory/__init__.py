@@ -1,23 +1,28 @@
-"""See reallocation: trace a board's arrays, audit their layout, and draw them."""
+"""See reallocation: trace a board's arrays, audit their layout, draw them, and count costs."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from tetris.memory.cost_report import Costs, costs
     from tetris.memory.layout_audit import Problem, audit
     from tetris.memory.step import Array, Step
+    from tetris.memory.strategies import Cost
     from tetris.memory.trace import Trace
 
-__all__ = ["Array", "Problem", "Step", "Trace", "audit"]
+__all__ = ["Array", "Cost", "Costs", "Problem", "Step", "Trace", "audit", "costs"]
 
 # Each is imported when it is first used. The process that runs a student's class starts many
 # times in one check, and it needs the model without the drawing.
 _MODULE_OF = {
     "Array": "step",
+    "Cost": "strategies",
+    "Costs": "cost_report",
     "Problem": "layout_audit",
     "Step": "step",
     "Trace": "trace",
     "audit": "layout_audit",
+    "costs": "cost_report",
 }
 
 

@@ -1,41 +1,68 @@
-"""Plot the costs. Matplotlib is an extra, so only `--plot` imports this."""
+"""Plot the costs. Matplotlib is an extra, so this is imported only when a plot is asked for."""
 
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from tetris.memory.costs import Costs
-from tetris.memory.strategies import Strategy
+from tetris.memory.counting import Sample
+from tetris.memory.strategies import DOUBLING, EXACT_FIT, FIXED_GRID, Cost, label
 
-_LINES = (("#0b7a34", "-"), ("#1d4ed8", "--"), ("#60666d", ":"))
+# A colour, and the lengths of the dashes and gaps. No two lines differ by colour alone.
+_USUAL_LOOKS = {
+    EXACT_FIT: ("#0b7a34", ()),
+    DOUBLING.name: ("#1d4ed8", (3.7, 1.6)),
+    FIXED_GRID: ("#60666d", (1, 1.65)),
+}
+_MORE_LOOKS = (
+    ("#c2410c", (6, 1.5, 1, 1.5)),
+    ("#a21caf", (2, 1)),
+    ("#0e7490", (9, 2)),
+    ("#a16207", (4, 1.5, 1, 1.5, 1, 1.5)),
+    ("#be123c", (2, 4)),
+    ("#1c2024", (7, 1.5, 3, 1.5)),
+)
 
 
-def plot(costs: Costs, file_format: str, *, logarithmic: bool) -> bytes:
-    figure = Figure(figsize=(10, 4), layout="constrained")
+class _Plot(Figure):
+    """Jupyter shows a plain Figure only once pyplot has been started."""
+
+    def _repr_png_(self) -> bytes:
+        return picture(self, "png")
+
+
+def picture(figure: Figure, file_format: str) -> bytes:
+    file = BytesIO()
+    figure.savefig(file, format=file_format, dpi=110)
+    return file.getvalue()
+
+
+def plot(table: Mapping[str, Cost], samples: Sequence[Sample], *, is_tower: bool) -> Figure:
+    figure = _Plot(figsize=(10, 4), layout="constrained")
     copying, holding = figure.subplots(1, 2)
-    steps = [sample.step for sample in costs.samples]
-    grid = costs.table()[Strategy.FIXED_GRID]
-    for n, (label, (colour, dashes)) in enumerate(zip(Strategy, _LINES, strict=True)):
-        copied = [(*sample.copied, grid.cells_copied)[n] for sample in costs.samples]
-        held = [(*sample.held, grid.peak_cells)[n] for sample in costs.samples]
-        copying.plot(steps, copied, dashes, color=colour, linewidth=2)
-        holding.plot(steps, held, dashes, color=colour, linewidth=2, label=label.value)
+    steps = [sample.step for sample in samples]
+    grid, more_looks = table[FIXED_GRID], iter(_MORE_LOOKS)
+    for n, strategy in enumerate(table):  # in the order of a sample's figures, and then the grid
+        colour, dashes = _USUAL_LOOKS.get(strategy) or next(more_looks)
+        copied = [(*sample.copied, grid.cells_copied)[n] for sample in samples]
+        held = [(*sample.held, grid.peak_cells)[n] for sample in samples]
+        for axes, cells in ((copying, copied), (holding, held)):
+            axes.plot(steps, cells, color=colour, dashes=dashes, linewidth=2, label=label(strategy))
     copying.set_title("Cells copied so far")
     holding.set_title("Cells held")
     for axes in (copying, holding):
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
-        if logarithmic and axes is copying:
+        if is_tower and axes is copying and table[EXACT_FIT].cells_copied:
             axes.set_xscale("log", nonpositive="mask")
             axes.set_yscale("log", nonpositive="mask")
             axes.set_title("Cells copied so far (log scales; the grid copies none)")
-        axes.set_xlabel("upright I pieces in one column" if logarithmic else "step")
+        axes.set_xlabel("upright I pieces in one column" if is_tower else "step")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside lower center", ncols=3, frameon=False)
-    picture = BytesIO()
-    figure.savefig(picture, format=file_format, dpi=110)
-    return picture.getvalue()
+    columns = len(table) if len(table) <= 4 else 3
+    figure.legend(handles=holding.lines, loc="outside lower center", ncols=columns, frameon=False)
+    return figure

@@ -1,52 +1,50 @@
-"""What exact fit costs, beside two other ways to store the same game.
+"""Count what exact fit costs, beside other ways to store the same game.
 
-Exact fit is read from the real board. Doubling and the fixed grid are computed from its heights.
+Exact fit is read from the real board. The others are computed from its heights.
 A trace takes whole snapshots; here only the columns that a call can reach are looked at, so
 that a million calls stay quick. A test holds the two to the same figures.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tetris.files.reader import Source
-from tetris.memory.strategies import Cost, Strategy, Tally, doubled
+from tetris.memory.strategies import EXACT_FIT, FIXED_GRID, Cost, Rule, Tally
 from tetris.script.boards import Boards
 from tetris.script.calls import DEFINITIONS, QUERIES, Call, Method
-from tetris.script.player import play_for_boards
 
-EXPERIMENT_SIZES = (75, 150, 300, 600, 1200, 2400)
 _MOST_SAMPLES = 1024
 _WIDEST_PIECE = 4
 
 
 class Sample(NamedTuple):
-    """The running figures of exact fit and of doubling, after one step."""
+    """The running figures after one step: those of exact fit, and then of each rule."""
 
     step: int
-    copied: tuple[int, int]
-    held: tuple[int, int]
+    copied: tuple[int, ...]
+    held: tuple[int, ...]
 
 
 @dataclass(slots=True)
 class _Record:
     """What is known of one named board. A destroyed one keeps its last figures."""
 
-    capacities: list[int] = field(default_factory=list)  # under doubling
+    capacities: list[list[int]]  # under each rule, of each column
     cells: int = 0
     widest: int = 0
     tallest: int = 0
     alive: bool = False
 
 
-class Costs(Boards):
+class CountingBoards(Boards):
     """Named boards that count as they are played, and keep no steps."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Sequence[Rule]) -> None:
         super().__init__()
         self.steps = 0
         self._records: dict[str, _Record] = {}
-        self._exact, self._doubling = Tally(), Tally()
+        self._rules = rules
+        self._exact, self._tallies = Tally(), [Tally() for _ in rules]
         self._samples: list[Sample] = []
         self._stride = 1
 
@@ -87,8 +85,8 @@ class Costs(Boards):
                 growth += height
                 exact.allocations += 1
                 exact.copied += was if was < height else height
-                if height > record.capacities[c]:
-                    self._outgrow(record, c, height, was)
+                if height > was:
+                    self._make_room(record, c, height, was)
                 if height > record.tallest:
                     record.tallest = height
         record.cells += growth
@@ -96,39 +94,49 @@ class Costs(Boards):
         if exact.held > exact.peak:
             exact.peak = exact.held
 
-    def _outgrow(self, record: _Record, column: int, height: int, copied: int) -> None:
-        doubling, room = self._doubling, doubled(record.capacities[column], height)
-        doubling.allocations += 1
-        doubling.copied += copied
-        doubling.held += room - record.capacities[column]
-        doubling.peak = max(doubling.peak, doubling.held)
-        record.capacities[column] = room
+    def _make_room(self, record: _Record, column: int, height: int, in_use: int) -> None:
+        for number, capacities in enumerate(record.capacities):
+            if height > capacities[column]:
+                tally = self._tallies[number]
+                room = self._rules[number].grown(capacities[column], height)
+                tally.allocations += 1
+                tally.copied += in_use
+                tally.held += room - capacities[column]
+                tally.peak = max(tally.peak, tally.held)
+                capacities[column] = room
 
     def _count_board(self, call: Call) -> None:
         """A board is made, replaced or destroyed, or its width changes."""
-        board, record = self[call.board], self._records.setdefault(call.board, _Record())
+        board, record = self[call.board], self._records.setdefault(call.board, _Record([]))
         if record.alive:
-            self._exact.held -= record.cells
-            self._doubling.held -= sum(record.capacities)
+            self._add_to_held(record, -1)
         record.alive = board.width > 0
         if not record.alive:
             return
         record.widest = max(record.widest, board.width)
         if call.method in DEFINITIONS:
-            record.capacities, record.cells = [0] * board.width, 0
+            record.capacities, record.cells = [[0] * board.width for _ in self._rules], 0
             self._count_columns(call.board, 0, [None] * board.width)
-            self._exact.copied += record.cells
-            self._doubling.copied += record.cells
+            for tally in (self._exact, *self._tallies):
+                tally.copied += record.cells
         else:
-            padded = [0, *record.capacities, 0]
-            record.capacities = padded[1 - call.shift :][: board.width]
+            first = 1 - call.shift
+            record.capacities = [
+                [0, *capacities, 0][first : first + board.width] for capacities in record.capacities
+            ]
             record.cells = sum(map(len, filter(None, board.data)))
-            self._exact.held += record.cells
-            self._doubling.held += sum(record.capacities)
+            self._add_to_held(record, +1)
+
+    def _add_to_held(self, record: _Record, sign: int) -> None:
+        self._exact.held += sign * record.cells
+        for tally, capacities in zip(self._tallies, record.capacities, strict=True):
+            tally.held += sign * sum(capacities)
 
     def _sample(self, step: int) -> Sample:
-        exact, doubling = self._exact, self._doubling
-        return Sample(step, (exact.copied, doubling.copied), (exact.held, doubling.held))
+        tallies = self._exact, *self._tallies
+        return Sample(
+            step, tuple(each.copied for each in tallies), tuple(each.held for each in tallies)
+        )
 
     def _keep_sample(self) -> None:
         self._samples.append(self._sample(self.steps))
@@ -141,31 +149,16 @@ class Costs(Boards):
         last = self.steps - 1
         return [*(each for each in self._samples if each.step != last), self._sample(last)]
 
-    def table(self) -> dict[Strategy, Cost]:
+    def table(self) -> dict[str, Cost]:
         """Spare cells are those at the end, or just before a board was destroyed."""
         records = self._records.values()
         used = sum(record.cells for record in records)
         in_arrays = sum(len(column) for b in self.values() for column in b.data or () if column)
         in_heights = sum(sum(board.heights or ()) for board in self.values())
-        doubling_room = sum(sum(record.capacities) for record in records)
+        table = {EXACT_FIT: self._exact.cost(in_arrays - in_heights)}
+        for number, rule in enumerate(self._rules):
+            room = sum(sum(record.capacities[number]) for record in records)
+            table[rule.name] = self._tallies[number].cost(room - used)
         grids = [record.widest * record.tallest for record in records]
-        return {
-            Strategy.EXACT_FIT: self._exact.cost(in_arrays - in_heights),
-            Strategy.DOUBLING: self._doubling.cost(doubling_room - used),
-            Strategy.FIXED_GRID: Cost(sum(map(bool, grids)), 0, sum(grids), sum(grids) - used),
-        }
-
-
-def costs_of(script: Source) -> Costs:
-    costs = Costs()
-    for _ in play_for_boards(script, costs):
-        pass
-    return costs
-
-
-def tower(pieces: int) -> Costs:
-    """The costs of upright I pieces in one column."""
-    costs = Costs()
-    for call in [Call(Method.NEW, (1,)), *[Call(Method.ADD_PIECE, ("I", 0, 0))] * pieces]:
-        costs.perform(call)
-    return costs
+        table[FIXED_GRID] = Cost(sum(map(bool, grids)), 0, sum(grids), sum(grids) - used)
+        return table
