@@ -254,3 +254,12 @@ def test_old_cells_above_a_placed_square_are_not_called_filled():
     trace.place([(0, 2), (0, 3)], "X")
     trace.place([(0, 0)], "Y")
     assert trace.steps[-1].change.filled_rows(0) == [0]
+
+
+@pytest.mark.parametrize("form", ["text", "svg", "html"])
+@pytest.mark.parametrize("copying", ["Tetris b(a)", "Tetris b = a", "b = a.copy()"])
+def test_a_definition_is_headed_as_the_script_spells_it(tetris, form, copying):
+    script = f"Tetris  a(\n 2); {copying};"
+    output = tetris("trace", "s", "--format", form, s=script).out
+    heading = {"text": ": {}\n", "svg": ". {}<", "html": '"call":"{}"'}[form]
+    assert heading.format("Tetris a( 2)") in output and heading.format(copying) in output

@@ -20,7 +20,7 @@ _LEDGER = [each.name for each in fields(Step) if each.repr]
 
 
 def text_lines(traced: TracedCall, number: int, width: int = WIDTH) -> list[Line]:
-    lines = describe(traced.change, number, width)
+    lines = describe(traced, number, width)
     if traced.recording:
         lines += [line(), *narration.listing(traced.recording)]
     if traced.is_truncated:

@@ -48,10 +48,10 @@ def traced_calls(script: Source, boards: Tracing[Any]) -> Iterator[TracedCall]:
     try:
         for line, extent in play_for_boards(script, boards):
             for traced in boards.take_calls():
-                yield traced._replace(place=line.place(extent))
+                yield traced.at(line.place(extent), line.text[slice(*extent)])
     except Failure as failure:
         for traced in boards.take_calls():
-            yield traced._replace(place=failure.place)
+            yield traced.at(failure.place, failure.statement)
         boards.fail(failure)
 
 

@@ -7,6 +7,7 @@ from tetris.memory.draw.characters import describe
 from tetris.memory.draw.sheet import Panel, sheet
 from tetris.memory.draw.story import title
 from tetris.memory.model.change import Arrays, Change, cells_in
+from tetris.memory.model.recording import TracedCall
 from tetris.memory.observer import Observation
 from tetris.script.calls import Call
 
@@ -42,7 +43,7 @@ class Step:
         return title(self.change.call)
 
     def __str__(self) -> str:
-        return plain(describe(self.change))
+        return plain(describe(TracedCall(self.change)))
 
     def _repr_svg_(self) -> str:
         return sheet([Panel(self.title, self.change)])

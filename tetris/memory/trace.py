@@ -56,7 +56,7 @@ class Trace:
         return result
 
     def __str__(self) -> str:
-        return "\n\n".join(plain(describe(traced.change, n)) for n, traced in self._numbered())
+        return "\n\n".join(plain(describe(traced, n)) for n, traced in self._numbered())
 
     def __repr__(self) -> str:
         return f"<Trace of {self.board!r}, {len(self.steps)} steps>"

@@ -36,6 +36,7 @@ class Failure(ScriptError):
 
     exit_status = 1
     place: Place
+    statement: str
 
 
 class _Failed(LineError):
@@ -88,7 +89,7 @@ class Player:
                     self._execute(statement)
                 except _Failed as error:
                     failure = Failure(line, error.offset, str(error))
-                    failure.place = line.place(extent)
+                    failure.place, failure.statement = line.place(extent), line.text[slice(*extent)]
                     raise failure from None
                 except LineError as error:
                     raise ScriptError(line, error.offset, str(error)) from None

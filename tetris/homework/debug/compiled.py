@@ -17,7 +17,7 @@ from tetris.homework.runner.protocol import MOST_COLUMNS
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.script_trace import Tracing
 from tetris.script.boards import NamedBoards
-from tetris.script.calls import CONSTRUCTORS, COPYING, DEFINITIONS, Call, Method, Place
+from tetris.script.calls import CONSTRUCTORS, COPYING, DEFINITIONS, Call, Method, Place, Spelling
 from tetris.script.player import Stopped
 
 
@@ -67,11 +67,12 @@ class CompiledScript:
         if not made:
             raise FormatError(f"{self._name} makes no board")
         numbers = self._program.line_numbers([address for _, address in made])
-        return [traced._replace(place=self._place(numbers[address])) for traced, address in made]
+        return [self._placed(traced, numbers[address]) for traced, address in made]
 
-    def _place(self, number: int) -> Place:
+    def _placed(self, traced: TracedCall, number: int) -> TracedCall:
         text = self._lines[number - 1]
-        return Place(number, len(text) - len(text.lstrip()), len(text))
+        place = Place(number, len(text) - len(text.lstrip()), len(text))
+        return traced.at(place, traced.change.call.statement(Spelling.CPP).removesuffix(";"))
 
     def _where(self, address: int) -> str:
         return f"{self._name}:{self._program.line_numbers([address])[address]}"

@@ -53,9 +53,10 @@ def _section(finding: Finding, report: Report) -> _Section:
 
 def _stepper(replay: Replay, script: list[str], report: Report) -> str:
     """It opens where the last call goes wrong, or else where it returns."""
-    trace = [
-        traced._replace(place=Place(line, 0, len(script[line - 1])))
-        for line, traced in replay.calls.items()
-    ]
+    trace = []
+    for line, traced in replay.calls.items():
+        text = script[line - 1]
+        statement = text.partition(";")[0].partition("#")[0]  # without any comment
+        trace.append(traced.at(Place(line, 0, len(text)), statement))
     slide = len(trace[-1].frames) if replay.frame is None else replay.frame
     return page("replay", script, trace, Opening(len(trace) - 1, slide), report.sources)

@@ -10,6 +10,7 @@ from tetris.memory.draw.layout import lay_out
 from tetris.memory.draw.story import ledger, title
 from tetris.memory.draw.window import Room
 from tetris.memory.model.change import Change
+from tetris.memory.model.recording import TracedCall
 from tetris.memory.model.snapshot import Field
 
 WIDTH = 100
@@ -41,9 +42,11 @@ class Picture(NamedTuple):
     note: str
 
 
-def describe(change: Change, number: int | None = None, width: int = WIDTH) -> list[Line]:
+def describe(traced: TracedCall, number: int | None = None, width: int = WIDTH) -> list[Line]:
     """A step's heading, diagram and ledger."""
-    heading = title(change.call) if number is None else f"Step {number}: {title(change.call)}"
+    change, heading = traced.change, title(traced.change.call, traced.written)
+    if number is not None:
+        heading = f"Step {number}: {heading}"
     lines, note = draw(change, width, Room(16, 24))
     if note:
         lines.append(line(note, "dim"))

@@ -35,7 +35,7 @@ class Panel(NamedTuple):
 def titled(trace: Iterable[tuple[int, TracedCall]]) -> list[Panel]:
     panels = []
     for number, traced in trace:
-        heading = f"{number}. {title(traced.change.call)}"
+        heading = f"{number}. {title(traced.change.call, traced.written)}"
         panels.append(Panel(heading, traced.change, list(alarms(traced))))
         if len(panels) > MAX_STEPS:
             raise FormatError(

@@ -28,10 +28,10 @@ class Phase(IntEnum):
     UNCHANGED = 6
 
 
-def title(call: Call) -> str:
-    """The call with its board's name, if it has one."""
-    text = shortened(str(call), 200)
-    if not call.board or call.method == Method.ASSIGN:
+def title(call: Call, written: str = "") -> str:
+    """The call as it was written, or else with its board's name, if it has one."""
+    text = shortened(written or str(call), 200)
+    if written or not call.board or call.method == Method.ASSIGN:
         return text
     return f"{call.board}{' = ' if call.method in CONSTRUCTORS else '.'}{text}"
 

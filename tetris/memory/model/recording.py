@@ -8,7 +8,7 @@ from tetris.memory.model.events import Event, Memory
 from tetris.memory.model.mistake import Mistake
 from tetris.memory.model.outcome import Leak, Outcome, SourceLine
 from tetris.memory.model.snapshot import Columns
-from tetris.script.calls import Place
+from tetris.script.calls import DEFINITIONS, Place
 
 
 class Frame(NamedTuple):
@@ -46,11 +46,17 @@ class TracedCall(NamedTuple):
 
     change: Change
     place: Place = Place(1, 0, 0)  # in the script
+    written: str = ""  # a call that gives a name its board, as the script spells it
     # Where the code is a student's:
     recording: Recording | None = None
     expected: Columns | None = None  # the right board, at the first call that leaves another
     remark: str = ""
     blames: Mapping[int, str] = {}  # by frame: the harm that it does, which shows only afterwards
+
+    def at(self, place: Place, statement: str) -> "TracedCall":
+        """A method's call reads the same in either language, but a definition does not."""
+        written = " ".join(statement.split()) if self.change.call.method in DEFINITIONS else ""
+        return self._replace(place=place, written=written)
 
     @property
     def frames(self) -> list[Frame]:

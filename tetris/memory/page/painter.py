@@ -75,7 +75,7 @@ class Painter:
     def step(self, call: CallSlides) -> dict[str, Any]:
         traced, quiz = call.traced, call.quiz
         step: dict[str, Any] = {
-            "call": visible(title(traced.change.call)),
+            "call": visible(title(traced.change.call, traced.written)),
             "board": visible(traced.change.call.board),
             "place": anchor(traced.place),
             "slides": list(map(self._slide, call.slides)),
