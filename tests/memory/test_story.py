@@ -99,6 +99,15 @@ def told(change):
                 "free": "Free heights with 2 slots, data with 2 slots and a column of 2 cells.",
             },
         ),
+        (
+            2,
+            "O,0,0 F",
+            {
+                "allocate": None,
+                "repoint": "2 rows must go, which empties the board, "
+                "so set data[0] and data[1] to null, then store the heights.",
+            },
+        ),
         (3, "O,0,0 F", {"unchanged": "No row is full, so every array stays as it was."}),
         (3, "clear", {"unchanged": "Every array stays as it was."}),
         (

@@ -91,7 +91,7 @@ def _in_place(change: Change) -> str:
     return _few(resized + [f"{label} is overwritten" for label in change.overwritten])
 
 
-def _spoken(arrays: Arrays) -> str:
+def spoken(arrays: Arrays) -> str:
     sizes = [array.size for label, array in arrays.items() if label.is_column]
     parts = [f"{k} with {counted(a.size, 'slot')}" for k, a in arrays.items() if not k.is_column]
     if len(sizes) == 1:
@@ -123,12 +123,15 @@ def _idle(change: Change) -> str:
     return "No row is full, so every array stays as it was."
 
 
+def _rows_must_go(change: Change) -> str:
+    return f"{counted(len(change.removed_rows), 'row')} must go"
+
+
 def _allocating(change: Change) -> str:
     if not change.allocated:
         return ""
-    rows = len(change.removed_rows)
-    reason = f"{counted(rows, 'row')} must go, so allocate" if rows else "Allocate"
-    start = f"{reason} {_spoken(change.allocated)}"
+    reason = f"{_rows_must_go(change)}, so allocate" if change.removed_rows else "Allocate"
+    start = f"{reason} {spoken(change.allocated)}"
     wrong = [
         mistake for mistake in layout_mistakes(change.after) if mistake.label in change.allocated
     ]
@@ -138,7 +141,7 @@ def _allocating(change: Change) -> str:
     return f"{start}: exactly the size needed."
 
 
-def _what_is_copied(change: Change) -> str:
+def what_is_copied(change: Change) -> str:
     parts = []
     for label, noun in ((HEIGHTS, "height"), (DATA, "pointer")):
         is_refilled = label in change.allocated and change.entries_copied
@@ -150,7 +153,7 @@ def _what_is_copied(change: Change) -> str:
 
 
 def _copying(change: Change) -> str:
-    if not (what := _what_is_copied(change)):
+    if not (what := what_is_copied(change)):
         return ""
     if change.original:
         apart = not any(mistake.kind is Kind.SHARED_ARRAY for mistake in mistakes_after(change))
@@ -223,6 +226,9 @@ def _repointing(change: Change) -> str:
         return ""
     *earlier, last = actions
     sentence = f"{', '.join(earlier)}, then {last}" if earlier else last
+    if change.removed_rows and not change.allocated:  # no earlier phase has said why
+        emptied = "" if any(after.contents()) else ", which empties the board"
+        sentence = f"{_rows_must_go(change)}{emptied}, so {sentence}"
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
@@ -254,7 +260,7 @@ def _slots(labels: list[Label]) -> str:
 def _freeing(change: Change) -> str:
     sentences = []
     if change.freed:
-        sentences.append(f"Free {_spoken(change.freed)}.")
+        sentences.append(f"Free {spoken(change.freed)}.")
     if change.retained:
-        sentences.append(f"The board drops {_spoken(change.retained)}, but that is not freed.")
+        sentences.append(f"The board drops {spoken(change.retained)}, but that is not freed.")
     return " ".join(sentences)
