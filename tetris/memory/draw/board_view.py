@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from tetris.memory.draw.diagram import Diagram, cell_sign, number_sign
 from tetris.memory.draw.diagram_svg import Metrics
 from tetris.memory.draw.svg import LETTER, group, moved, path, rect, text
-from tetris.memory.model.snapshot import AIR, Array, Columns, Snapshot
+from tetris.memory.model.snapshot import AIR, FROM_FREED, Array, Columns, Snapshot
 from tetris.pieces import SHAPES
 
 WHOLE = 40  # columns; of a wider board, those of the memory diagram are drawn
@@ -85,14 +85,11 @@ def draw_board(
         picked = frozenset(row - lowest for row in marked.get(column, ()))
         height = number_sign(heights[column]).rjust(digits)
         yield moved(x, scale.floor, _column(cells[column][lowest:], picked, height, scale))
-    yield from _full_rows(board, lowest, len(columns), scale)
-
-
-def _full_rows(board: Snapshot, lowest: int, columns: int, scale: Scale) -> Iterator[Element]:
     for row in board.full_rows():
-        if row >= lowest:
+        # A cell that came from freed memory may as well be air.
+        if row >= lowest and all(column[row] != FROM_FREED for column in cells.values()):
             y = scale.floor - scale.up * (row - lowest + 1)
-            yield group("full", rect(scale.left, y, scale.across * columns, scale.up, "box"))
+            yield group("full", rect(scale.left, y, scale.across * len(columns), scale.up, "box"))
 
 
 @lru_cache(maxsize=256)

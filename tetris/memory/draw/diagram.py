@@ -36,6 +36,7 @@ class Stack(NamedTuple):
     height: int | None = None  # cells from here up are spare
     name: str = ""  # of what points to it, if the board does not
     stray: int | None = None  # the row of a mistake, which may lie outside the array
+    misread: int = 0  # the rows below this one are copied after the old array was freed
 
 
 class Lane(NamedTuple):
@@ -58,6 +59,7 @@ class Slot(NamedTuple):
     after: str
     written: Phase | None = None  # when `after` appears, unless it was always there
     stray: bool = False  # a mistake is made here; with no `after`, outside the array
+    misread: bool = False  # it is copied after the old array was freed
 
 
 class Outer(NamedTuple):
@@ -98,7 +100,7 @@ class Diagram(NamedTuple):
     arrows: list[Arrow]
     widths: tuple[int | None, int | None]  # before and after
     note: str  # what is left out
-    focus: int | None  # the index of the first lane in which something happens
+    busy: tuple[int, ...]  # the indexes of the lanes where something happens, the main one first
 
     def stacks(self) -> Iterator[Stack]:
         return (stack for lane in self.lanes if lane for stack in lane.stacks)

@@ -28,8 +28,9 @@ from tetris.memory.draw.story import Phase
 from tetris.memory.draw.svg import LETTER, element, group, moved, path, rect, text
 from tetris.memory.model.snapshot import AIR, RUBBISH
 
-_LABELS = 88  # room on the left
+LABELS = 88  # room on the left
 _ARROW, _SLOT, _ROW, _NAMES = 26, 24, 28, 40  # the heights of the parts
+_TROUBLE = {UNSET: "unset", DANGLING: "alarm"}  # the classes of these signs
 
 Rows: TypeAlias = tuple[int | None, ...]
 
@@ -43,7 +44,7 @@ class Metrics(NamedTuple):
     aside: int  # how far left of its replacement an old array stands
 
     def centre(self, index: int) -> int:
-        return _LABELS + self.pitch * index + self.pitch // 2
+        return LABELS + self.pitch * index + self.pitch // 2
 
 
 _ROOMY, _SINGLE, _TIGHT = Metrics(68, 24, 24, 29), Metrics(48, 24, 24, 0), Metrics(42, 18, 20, 20)
@@ -98,7 +99,7 @@ def draw(diagram: Diagram, metrics: Metrics, *, animated: bool = False) -> Drawi
     parts += [footer, *_names(named, rows, metrics, above + metrics.up)]
     if named or any(stack.stray is not None for stack in diagram.stacks()):
         above += metrics.up + _NAMES
-    width = _LABELS + max(metrics.pitch * len(diagram.lanes), LETTER * (len(diagram.note) + 4)) + 4
+    width = LABELS + max(metrics.pitch * len(diagram.lanes), LETTER * (len(diagram.note) + 4)) + 4
     return Drawing(parts, width, above, below)
 
 
@@ -107,7 +108,7 @@ def _row_labels(rows: Rows, metrics: Metrics) -> Element:
     labels = []
     for level, row in enumerate(rows):
         y = -metrics.up * level - metrics.up // 2 + 5
-        labels.append(text(_LABELS - 16, y, "⋮" if row is None else row, "label end faint"))
+        labels.append(text(LABELS - 16, y, "⋮" if row is None else row, "label end faint"))
     return group("", *labels)
 
 
@@ -133,8 +134,12 @@ def _stack(
     for level, row in enumerate(shown):
         top = -up * (level + 1)
         lowest = lowest + 1 if row is None else row  # a gap is shaded as its first row
-        parts += _cell(stack, lowest, row is None, top, metrics)
-        if stack.state in DROPPED and row in removed:
+        is_removed = stack.state in DROPPED and row in removed
+        if lowest < stack.misread and not is_removed and lowest not in stack.fresh:
+            parts += _misread_cell(stack, row is None, top, metrics)
+        else:
+            parts += _cell(stack, lowest, row is None, top, metrics)
+        if is_removed:
             parts.append(path(f"M{left} {top + up // 2}h{across}", "strike"))
     if rules := [f"M{left} {-up * level}h{across}" for level in range(1, len(shown))]:
         parts.append(path("".join(rules), "rule"))
@@ -166,6 +171,13 @@ def _cell(stack: Stack, row: int, is_gap: bool, top: int, metrics: Metrics) -> I
         yield text(0, y, cell_sign(cell), "unset" if cell in RUBBISH else timing)
 
 
+def _misread_cell(stack: Stack, is_gap: bool, top: int, metrics: Metrics) -> Iterator[Element]:
+    timing = appearing(Phase.COPY)
+    yield rect(-metrics.across // 2, top, metrics.across, metrics.up, f"misread {timing}")
+    classes = f"alarm {timing}" if stack.state is State.NEW else "unset"
+    yield text(0, top + metrics.up // 2 + 5, "⋮" if is_gap else UNSET, classes)
+
+
 def _stray(row: int, shown: list[int | None], metrics: Metrics) -> Iterator[Element]:
     """A red box on the cell of a mistake, or just outside the array."""
     if row in shown:
@@ -195,8 +207,8 @@ def _outer(diagram: Diagram, depth: int, metrics: Metrics, animated: bool) -> El
     outer, y = diagram.outers[depth], _ARROW + _ROW * depth
     squeezed: dict[str, str | float] = {}
     if len(outer.label) > 10:
-        squeezed = {"textLength": _LABELS - 6, "lengthAdjust": "spacingAndGlyphs"}
-    parts = [text(_LABELS - 4, y + 17, shortened(outer.label, 12), "label end", **squeezed)]
+        squeezed = {"textLength": LABELS - 6, "lengthAdjust": "spacingAndGlyphs"}
+    parts = [text(LABELS - 4, y + 17, shortened(outer.label, 12), "label end", **squeezed)]
     for index, (lane, slot) in enumerate(zip(diagram.lanes, outer.slots, strict=True)):
         if lane is None:
             parts.append(text(metrics.centre(index), y + 17, "⋯", "faint"))
@@ -210,22 +222,25 @@ def _slot(slot: Slot, state: State, x: int, y: int, metrics: Metrics, animated: 
     width = metrics.pitch - (10 if metrics.pitch > 45 else 6)
     left = x - width // 2
 
-    def value(sign: str, classes: str) -> Element:
+    def value(sign: str, timing: str, look: str = "") -> Element:
+        classes = f"{timing} {_TROUBLE.get(sign, look)}"
         if sign == NULL:
             return path(f"M{left} {y + _SLOT}l{width} {-_SLOT}", f"line {classes}")
         if sign == POINTER:
             return element("circle", classes, cx=x, cy=y + _SLOT // 2, r=3.5)
-        return text(x, y + 17, sign, {UNSET: "unset", DANGLING: "alarm"}.get(sign, classes))
+        return text(x, y + 17, sign, classes)
 
     parts = []
     if slot.after:
         parts.append(rect(left, y, width, _SLOT, "box"))
     if slot.stray:
         parts.append(rect(left - 1, y - 1, width + 2, _SLOT + 2, "stray"))
+    if slot.misread:
+        parts.append(rect(left, y, width, _SLOT, f"misread {appearing(Phase.COPY)}"))
     if animated and slot.before and slot.written:
         parts.append(value(slot.before, vanishing(slot.written)))
     look = "changed" if slot.written is Phase.REPOINT else ""
-    parts.append(value(slot.after or DANGLING, f"{appearing(slot.written)} {look}"))
+    parts.append(value(slot.after or DANGLING, appearing(slot.written), look))
     return group(state, *parts)
 
 
@@ -261,18 +276,18 @@ def _footer(diagram: Diagram, metrics: Metrics, animated: bool) -> tuple[Element
         y += 20
     (was, now), words = diagram.widths, diagram.width_words()
     timing = appearing(Phase.REPOINT) if was != now else ""
-    parts.append(text(_LABELS - 4, y, "width", "label end"))
-    parts.append(text(_LABELS + 8, y, words, f"start {timing}"))
+    parts.append(text(LABELS - 4, y, "width", "label end"))
+    parts.append(text(LABELS + 8, y, words, f"start {timing}"))
     if animated and was and was != now:
-        parts.append(text(_LABELS + 8, y, was, f"start {vanishing(Phase.REPOINT)}"))
+        parts.append(text(LABELS + 8, y, was, f"start {vanishing(Phase.REPOINT)}"))
     if diagram.note:
-        parts.append(text(_LABELS + 24 + 9 * len(words), y, diagram.note, "label start faint"))
+        parts.append(text(LABELS + 24 + 9 * len(words), y, diagram.note, "label start faint"))
     return group("", *parts), y + 7
 
 
 @lru_cache(maxsize=256)
 def _column_numbers(numbers: tuple[int | None, ...], y: int, metrics: Metrics) -> Element:
-    parts = [text(_LABELS - 4, y, "column", "label end faint")]
+    parts = [text(LABELS - 4, y, "column", "label end faint")]
     for index, number in enumerate(numbers):
         if number is not None:
             parts.append(text(metrics.centre(index), y, number, "label faint"))

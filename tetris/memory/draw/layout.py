@@ -62,7 +62,7 @@ def lay_out(
         list(_arrows(scene, indexes)),
         scene.widths,
         _note(scene, indexes.keys(), len(all_rows) - len(rows) + rows.count(None)),
-        focus=next((indexes[position] for position in scene.busy if position in indexes), None),
+        busy=tuple(dict.fromkeys(indexes[each] for each in scene.busy if each in indexes)),
     )
 
 

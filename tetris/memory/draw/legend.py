@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from tetris.memory.draw.diagram import DANGLING, UNSET, Diagram, Stack, State
 from tetris.memory.draw.svg import group, path, rect, text
+from tetris.memory.draw.wrong_orders import Order
 from tetris.memory.model.snapshot import RUBBISH
 
 
@@ -17,6 +18,14 @@ class Entry(NamedTuple):
 
 
 FULL_ROW = Entry(group("full", rect(0, 3, 16, 10, "box")), "full row")
+
+
+def wrong_order_legend() -> Iterator[tuple[Order, Entry]]:
+    """What each wrong order adds."""
+    yield Order.FREE_FIRST, _entry("dangling", State.KEPT, text(8, 13, DANGLING, "alarm"))
+    yield Order.FREE_FIRST, _entry("dangling read", State.KEPT, rect(0, 0, 16, 16, "misread"))
+    yield Order.FREE_FIRST, _entry("unknown", State.KEPT, text(8, 13, UNSET, "unset"))
+    yield Order.NO_FREE, _entry("leaked", State.RETAINED)
 
 
 def legend(diagrams: Sequence[Diagram], *, by_line: bool = False) -> Iterator[Entry]:

@@ -29,8 +29,12 @@ class Change:
     original: Snapshot | None = None  # the board that a copy or an assignment reads
 
     @cached_property
+    def earlier_arrays(self) -> Arrays:
+        return self.before.arrays()
+
+    @cached_property
     def _old(self) -> dict[int, tuple[Label, Array]]:
-        return {array.identity: (label, array) for label, array in self.before.arrays().items()}
+        return {array.identity: (label, array) for label, array in self.earlier_arrays.items()}
 
     @cached_property
     def live(self) -> Arrays:
@@ -134,6 +138,22 @@ class Change:
             return range(min(len(old), len(new)))
         pairs = enumerate(zip(old, new, strict=False))
         return [row for row, (was, now) in pairs if was in (now, AIR)]
+
+    def copied_runs(self, column: int) -> list[tuple[range, int]]:
+        """The same rows, in runs, each with how many rows higher it was in the old array.
+
+        Empty if they do not all stand at the foot of the new array, as in a wrong board.
+        """
+        rows = self.copied_rows(column)
+        if not rows or rows[-1] != len(rows) - 1:
+            return []
+        runs, start = [], 0
+        for skipped, removed in enumerate([*self.removed_rows, None]):
+            stop = len(rows) if removed is None else min(len(rows), removed - skipped)
+            if stop > start:
+                runs.append((range(start, stop), skipped))
+                start = stop
+        return runs
 
     def filled_rows(self, column: int) -> Sequence[int]:
         """The rows of a new array that hold something else than the old one did."""

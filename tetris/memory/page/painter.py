@@ -107,8 +107,8 @@ class Painter:
             data["shelf"] = self.pool.add_text(slide.shelf)
         if slide.source:
             data["file"], data["line"] = self._files.index(slide.source.file), slide.source.line
-        if diagram.focus is not None:
-            data["focus"] = self.metrics.centre(diagram.focus)
+        if diagram.busy:
+            data["focus"] = self.metrics.centre(diagram.busy[0])
         if slide.is_stop:
             data["isStop"] = True
         if slide.is_alarm:
