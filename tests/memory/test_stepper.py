@@ -1,26 +1,10 @@
 """The stepper, in real browsers."""
 
-from pathlib import Path
-from types import SimpleNamespace
-
 import pytest
 
-from tests.benchmarks.memory import write_random_script
-from tests.browsers import only_in_chromium
-from tests.cases import EXAMPLES
+from tests.memory.pages import SCRIPT, fragment, heights_shown
 from tetris import Tetris
-from tetris.cli import main
 from tetris.memory import Trace
-
-SCRIPT = """\
-t = Tetris(6)  # </script><img src=x onerror="document.title='run'"> $title
-t.add_piece("O", 0, 1); t.add_piece("I", 90, 2)
-t.add_piece("I", 0, 4)
-t.add_piece("O", 0, 3)
-t.add_piece("O", 0, 0)
-t.remove_full_rows()
-t.add_left_column()
-"""
 
 # Pairs of shown labels, and pairs of boxes, that overlap.
 OVERLAPS = """() => ["text", ".box"].flatMap((kind) => {
@@ -41,27 +25,6 @@ SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
 IS_UNCOVERED = """(element) => { const box = element.getBoundingClientRect();
   const found = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
   return Boolean(found?.closest("#memory")); }"""
-
-
-@pytest.fixture(scope="module")
-def pages(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pages")
-    (folder / "lesson").write_text(SCRIPT)
-    (folder / "two").write_text(
-        "Tetris a(3); Tetris c(6); c.add_piece('I', 90, 0); a = c; a.destroy();"
-    )
-    write_random_script(folder / "wide", 20, 150)
-    for script in list(folder.iterdir()):
-        assert main(["trace", str(script), "-o", f"{script}.html"]) == 0
-    return SimpleNamespace(**{each.stem: each for each in folder.glob("*.html")})
-
-
-def fragment(page):
-    return page.evaluate("location.hash")
-
-
-def heights_shown(page, figure="#board"):
-    return "".join(page.locator(f"{figure} .height:visible").all_text_contents())
 
 
 def test_a_call_goes_through_its_five_phases(visit, pages):
@@ -87,9 +50,8 @@ def test_a_call_goes_through_its_five_phases(visit, pages):
 
 
 @pytest.mark.slow
-def test_a_full_frame_is_as_wide_as_its_board(visit, tetris):
-    tetris("trace", EXAMPLES / "widths.tetris", "-o", "a.html")
-    page = visit(Path("a.html"), "#5-free")
+def test_a_full_frame_is_as_wide_as_its_board(visit, pages):
+    page = visit(pages.widths, "#5-free")
     frame, floor = (
         page.locator(f"#board {each}:visible") for each in (".full rect", ".a4 .height")
     )
@@ -100,12 +62,15 @@ def test_a_full_frame_is_as_wide_as_its_board(visit, tetris):
 def test_two_boards_are_named_and_a_copy_shows_its_source(visit, pages):
     page = visit(pages.two, "#3-copy")
     captions = [page.inner_text(f"#{each}-caption") for each in ("board", "second", "memory")]
-    assert captions == ["Board a", "c, the source", "Memory of a"]
+    assert captions == ["a: squares", "c: the source", "a: memory"]
     assert (heights_shown(page), heights_shown(page, "#second")) == ("000", "111100")
-    assert page.inner_text("#sentence").startswith("In a: copy 6 heights and 4 cells from c")
-    assert page.inner_text("#whose") == "Totals of a:"
+    assert page.inner_text("#sentence").startswith("Copy 6 heights and 4 cells from c")
+    assert page.inner_text("#whose") == "a: totals"
     page.keyboard.press("End")
     assert page.locator("#board text:visible").count() == 0
+    page = visit(pages.widths, "#3")
+    assert page.inner_text("#call") == "Tetris before(board)"
+    assert page.locator("figcaption code").all_inner_texts() == ["before", "board", "before"]
 
 
 def test_the_controls(visit, pages):
@@ -195,36 +160,80 @@ def test_on_a_phone(visit, pages, size):
         assert page.locator("#memory").get_by_text(label, exact=True).evaluate(IS_UNCOVERED)
 
 
-def test_predicting_by_keyboard(visit, pages):
+@pytest.mark.slow
+def test_letters_work_whatever_their_case(visit, pages):
     page = visit(pages.lesson, "#4-copy")
-    page.keyboard.press("p")
-    assert fragment(page) == "#4-guess&predict"
-    assert page.locator("#memory .new, #memory .freed").count() == 0
-    page.keyboard.press("Enter")
-    for key in ["Tab", "Tab", " ", "Tab", " ", *["Tab"] * 7, "9", "Tab", "8", "Enter"]:
-        page.keyboard.press(key)
-    assert page.locator("#marking li").all_inner_texts() == [
-        "✗ Wrong. The new data[4] has size 9, not 8: 7 cells copied and 2 filled.",
-        "✓ Right. data[3] is freed: an array of 9 cells replaces it.",
-        "✓ Right. data[4] is freed: an array of 9 cells replaces it.",
-        "✓ Right. The new data[3] has size 9: 3 cells copied and 6 filled.",
-    ]
-    assert (fragment(page), page.inner_text("#play")) == ("#4-allocate&predict", "Pause")
-    assert page.inner_text("#tally") == "0 of 1 calls predicted"
+    page.keyboard.press("S")
+    page.keyboard.press("P")
+    assert (fragment(page), page.is_visible("#script")) == ("#4-guess&predict", False)
+
+
+def test_each_phase_shows_its_statement_in_either_language(visit, pages):
+    page = visit(pages.lesson, "#4-allocate")
+    assert page.inner_text("#statements") == "char* fresh = new char[9];"
+    page.keyboard.press("c")
+    page.keyboard.press("ArrowRight")
+    page.reload()
+    assert fragment(page) == "#4-copy&python"
+    assert page.inner_text("#statements") == "for r in range(3):\n  fresh[r] = self.data[3][r]"
+    page.click("#language")
+    assert not page.is_visible("#code")
 
 
 @pytest.mark.slow
-def test_predicting_by_touch(visit, pages, browser):
-    only_in_chromium(browser, "Playwright cannot give Firefox a touch screen")
-    page = visit(pages.lesson, "#7-guess&predict", size=(360, 640), has_touch=True)
-    for name in ("heights", "data"):
-        page.tap(f"#freed label:has([name={name}])")
-        page.fill(f"#sizes [name={name}]", "7")
-    page.tap("#answer")
-    assert page.inner_text("#marking strong") == "All right."
-    page.tap("#previous-call")
-    page.tap("#answer")  # a second try does not count
-    assert page.inner_text("#tally") == "1 of 1 calls predicted"
+def test_freeing_before_copying(visit, pages):
+    page = visit(pages.lesson, "#4-allocate&python")
+    page.click("#free-first")
+    assert page.inner_text("#statements") == "delete[] data[3];"
+    seen = []
+    for _ in range(4):
+        counts = [
+            page.locator(f"#memory {each}:visible").count()
+            for each in (".arrow.retained .head", ".misread", ".new text:text-is('?')")
+        ]
+        seen.append(
+            (page.inner_text("#phases .now"), counts, page.locator("dd").nth(2).inner_text())
+        )
+        page.keyboard.press("ArrowRight")
+    # Two pointers dangle. Ten cells are read from the old arrays, and land in the new ones.
+    assert seen == [
+        ("free", [2, 0, 0], "4"),
+        ("copy", [2, 20, 10], "4"),
+        ("fill", [2, 20, 10], "4"),
+        ("repoint", [0, 20, 10], "4"),
+    ]
+    assert fragment(page) == "#5-allocate&python"
+    page.keyboard.press("ArrowLeft")
+    assert (fragment(page), page.locator(".misread:visible").count()) == ("#4-free&python", 0)
+
+
+@pytest.mark.slow
+def test_repointing_without_freeing(visit, pages):
+    page = visit(pages.lesson, "#4-copy")
+    page.keyboard.press("n")
+    assert page.locator("#statements pre").all_inner_texts() == [
+        "data[3] = fresh;",
+        "heights[3] = 9;",
+    ]
+    page.keyboard.press("ArrowRight")
+    page.reload()
+    assert fragment(page) == "#4-leak&no-free" and "leaked" in page.inner_text("#legend")
+    assert page.locator("#memory .retained .label").all_text_contents() == ["3", "7"]
+    assert page.locator("dd").all_inner_texts() == ["11", "15", "2", "36"]
+    assert heights_shown(page) == "023993"
+    page.keyboard.press("n")
+    assert fragment(page) == "#4-free" and "leaked" not in page.inner_text("#legend")
+
+
+@pytest.mark.slow
+def test_a_wrong_order_is_offered_only_where_it_does_harm(visit, pages):
+    def offered(page):
+        return [page.is_enabled(each) for each in ("#free-first", "#no-free")]
+
+    first_piece = visit(pages.lesson, "#1-fill&free-first")
+    assert (offered(first_piece), fragment(first_piece)) == ([False, False], "#1-fill")
+    assert offered(visit(pages.two, "#3")) == [False, True]  # an assignment
+    assert "up to step 50" in visit(pages.wide, "#51").get_attribute("#no-free", "title")
 
 
 def test_script_text_stays_text(visit, pages):

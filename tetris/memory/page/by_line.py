@@ -13,7 +13,7 @@ from tetris.memory.draw.story import Phase
 from tetris.memory.model.events import EventKind
 from tetris.memory.model.recording import Frame, Recording, TracedCall
 from tetris.memory.model.snapshot import Snapshot
-from tetris.memory.page.slides import ACROSS, UP, BoardPicture, CallSlides, Slide
+from tetris.memory.page.slides import ACROSS, UP, CallSlides, Slide, picture_of
 
 _SHELVED = 6
 
@@ -64,7 +64,6 @@ class _SlideMaker:
     def _picture(self, traced: TracedCall, frame: Frame, seating: Seating) -> Slide:
         """A slide that lacks its words."""
         scene = LineScene(frame, seating, self._history)
-        board = BoardPicture(frame.memory.boards.get(seating.board, Snapshot()))
         totals = {
             "arrays allocated": self._events[EventKind.ALLOCATE],
             "writes": self._events[EventKind.WRITE],
@@ -72,11 +71,11 @@ class _SlideMaker:
             "arrays leaked": self._leaks,
         }
         diagram, shelf = lay_out(scene, ACROSS, UP), _shelf(scene.shelf())
+        board = picture_of(frame.memory.boards.get(seating.board, Snapshot()), diagram)
         slide = Slide("", Phase.UNCHANGED, "", totals, diagram, (board,), shelf=shelf)
         if traced.expected is None:
             return slide
-        expected = BoardPicture(of_columns(traced.expected))
-        return slide._replace(second=expected, second_caption="Expected")
+        return slide._replace(second=picture_of(of_columns(traced.expected), diagram))
 
 
 def _shelf(shelved: list[OnTheShelf]) -> str:

@@ -2,97 +2,55 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
 
 from tetris.memory.draw.call_scene import CallScene
+from tetris.memory.draw.diagram import Diagram
 from tetris.memory.draw.diagram_svg import appearing, vanishing
 from tetris.memory.draw.layout import lay_out
 from tetris.memory.draw.story import Phase, phases
-from tetris.memory.model.change import Change, cells_in
+from tetris.memory.model.change import Change
 from tetris.memory.model.recording import TracedCall
-from tetris.memory.page.quiz import questions
-from tetris.memory.page.slides import ACROSS, UP, BoardPicture, CallSlides, Quiz, Slide
-from tetris.script.calls import Call
-
-_QUESTION = "Which arrays will this call free, and how large will the new ones be?"
-
-
-@dataclass
-class _Totals:
-    """One board's running figures."""
-
-    allocated: int = 0
-    copied: int = 0
-    freed: int = 0
-    live: int = 0
-
-    def labelled(self) -> dict[str, int]:
-        return {
-            "arrays allocated": self.allocated,
-            "cells copied": self.copied,
-            "arrays freed": self.freed,
-            "cells live": self.live,
-        }
-
-    def add(self, change: Change, phase: Phase) -> None:
-        if phase is Phase.ALLOCATE:
-            self.allocated += len(change.allocated)
-            self.live += cells_in(change.allocated)
-        elif phase is Phase.COPY:
-            self.copied += change.cells_copied
-        elif phase is Phase.FILL:  # which is where an array grows or shrinks in place
-            earlier = {label: change.earlier(array) for label, array in change.resized.items()}
-            self.live += cells_in(change.resized) - cells_in(earlier)
-        elif phase is Phase.FREE:
-            self.freed += len(change.freed)
-            self.live -= cells_in(change.freed)
+from tetris.memory.page.code import CallCode, is_by_the_book
+from tetris.memory.page.quiz import quiz
+from tetris.memory.page.slides import ACROSS, UP, BoardPicture, CallSlides, Slide, picture_of
+from tetris.memory.page.totals import Totals
+from tetris.memory.page.what_if import MAX_STEPS, wrong_orders
 
 
 def slides_of(trace: Sequence[TracedCall]) -> Iterator[CallSlides]:
-    has_several_boards = len({traced.change.call.board for traced in trace}) > 1
-    running: dict[str, _Totals] = defaultdict(_Totals)
-    for traced in trace:
-        change, name = traced.change, traced.change.call.board
-        sentences, totals = phases(change), running[name]
-        opening = _question_slide(change, totals.labelled())
-        diagram = lay_out(CallScene(change), ACROSS, UP)
-        common = opening._replace(
-            diagram=diagram, boards=_boards(change, Phase.REPOINT in sentences)
-        )
-        slides = []
-        for phase, sentence in sentences.items():
-            totals.add(change, phase)
-            if has_several_boards:
-                sentence = f"In {name}: {sentence[0].lower()}{sentence[1:]}"
-            slides.append(
-                common._replace(
-                    name=phase.name.lower(),
-                    phase=phase,
-                    sentence=sentence,
-                    totals=totals.labelled(),
-                )
-            )
-        yield CallSlides(traced, slides, Quiz(opening, *questions(change, diagram)))
+    running: dict[str, Totals] = defaultdict(Totals)
+    for number, traced in enumerate(trace):
+        change, totals = traced.change, running[traced.change.call.board]
+        earlier_totals = copy(totals)
+        code = CallCode(change) if is_by_the_book(change) else None
+        slides = list(_slides(change, code, totals))
+        wrong = {}
+        if code and number <= MAX_STEPS:
+            wrong = wrong_orders(change, code, slides, earlier_totals)
+        yield CallSlides(traced, slides, quiz(change, slides[0], earlier_totals), wrong)
 
 
-def _question_slide(change: Change, totals: dict[str, int]) -> Slide:
-    """Memory before the call, with nothing given away."""
-    still = lay_out(CallScene(Change(Call(""), change.before, change.before)), ACROSS, UP)
-    slide = Slide("guess", None, _QUESTION, totals, still, (BoardPicture(change.before),))
-    if change.original and change.call.original != change.call.board:
-        caption = f"{change.call.original}, the source"
-        return slide._replace(second=BoardPicture(change.original), second_caption=caption)
-    return slide
+def _slides(change: Change, code: CallCode | None, totals: Totals) -> Iterator[Slide]:
+    sentences, diagram = phases(change), lay_out(CallScene(change), ACROSS, UP)
+    boards, source = _boards(change, diagram, Phase.REPOINT in sentences), None
+    if change.original and not change.call.is_self_assignment:
+        source = picture_of(change.original, diagram)
+    for phase, sentence in sentences.items():
+        totals.add(change, phase)
+        slide = Slide(phase.name.lower(), phase, sentence, totals.labelled(), diagram, boards)
+        yield slide._replace(second=source, code=code.of(phase) if code else None)
 
 
-def _boards(change: Change, repoints: bool) -> tuple[BoardPicture, ...]:
+def _boards(change: Change, diagram: Diagram, repoints: bool) -> tuple[BoardPicture, ...]:
     """The board is what its fields lead to, so it changes when they are repointed."""
+    after = picture_of(change.after, diagram)
     if not repoints:
-        return (BoardPicture(change.after),)
+        return (after,)
     added = {}
     if change.before.data_array:  # in a new board, no square is more new than another
         added = {c: change.filled_rows(c) for _, c in change.allocated if c is not None}
     return (
-        BoardPicture(change.before, vanishing(Phase.REPOINT), shift=change.shift),
-        BoardPicture(change.after, appearing(Phase.REPOINT), added),
+        picture_of(change.before, diagram, change.shift)._replace(timing=vanishing(Phase.REPOINT)),
+        after._replace(timing=appearing(Phase.REPOINT), marked=added),
     )

@@ -10,6 +10,7 @@ from tetris.memory.draw.diagram import Diagram
 from tetris.memory.draw.story import title
 from tetris.memory.draw.svg import group
 from tetris.memory.model.snapshot import Snapshot
+from tetris.memory.page.code import Code
 from tetris.memory.page.slides import BoardPicture, CallSlides, Question, Slide
 from tetris.script.calls import Place
 
@@ -33,7 +34,27 @@ class Pool:
         return self.add(text, text)
 
     def add_question(self, question: Question) -> int:
-        return self.add(question, question._asdict() | {"why": self.add_text(question.why)})
+        value = {
+            "array": question.array,
+            "isFreed": question.is_freed,
+            "whyFreed": self.add_text(question.why_freed),
+            "size": question.size,
+            "whySize": self.add_text(question.why_size),
+            "keptSize": question.kept_size,
+        }
+        return self.add(question, value)
+
+    def add_code(self, code: Code) -> int:
+        value = {
+            "note": code.note,
+            "cpp": [each.cpp for each in code.statements if each.cpp],
+            "python": [each.python for each in code.statements if each.python],
+        }
+        return self.add(code, value)
+
+    def add_lanes(self, diagram: Diagram) -> int:
+        count, busy = len(diagram.lanes), diagram.busy
+        return self.add(("lanes", count, busy), {"count": count, "busy": busy})
 
     def add_element(self, element: Element) -> int:
         """As its tag, its attributes, and its text or the numbers of its children."""
@@ -54,16 +75,15 @@ class Painter:
     def __init__(self, calls: Sequence[CallSlides], files: list[str], *, animated: bool) -> None:
         self.pool, self._files = Pool(), files
         slides = list(_every_slide(calls))
-        # Slides share their diagrams and boards, and each is drawn once, by its id.
-        self.diagrams = list({id(slide.diagram): slide.diagram for slide in slides}.values())
-        self._pictures: dict[int, int] = {}
+        diagrams = diagrams_of(slides)
+        self._pictures: dict[int, int] = {}  # each diagram and board is drawn once, by its id
 
         roomy_lanes = 8 if animated else 6
         if any(slide.second for slide in slides):
             roomy_lanes -= 2
-        self.metrics = diagram_svg.metrics_for(self.diagrams, roomy_lanes)
+        self.metrics = diagram_svg.metrics_for(diagrams, roomy_lanes)
         self.width, self.above, self.below = 0, _LEAST_ABOVE, 0
-        for diagram in self.diagrams:
+        for diagram in diagrams:
             drawing = diagram_svg.draw(diagram, self.metrics, animated=animated)
             self._pictures[id(diagram)] = self.pool.add_element(group("", *drawing.parts))
             self.width = max(self.width, drawing.width)
@@ -83,47 +103,56 @@ class Painter:
         if quiz:
             step["quiz"] = {
                 "slide": self._slide(quiz.slide),
-                "oldArrays": list(map(self.pool.add_question, quiz.old_arrays)),
-                "newArrays": list(map(self.pool.add_question, quiz.new_arrays)),
+                "questions": list(map(self.pool.add_question, quiz.questions)),
+            }
+        if traced.change.call.original:
+            step["original"] = visible(traced.change.call.original)
+        if call.wrong_orders:
+            step["wrongOrders"] = {
+                order: list(map(self._slide, slides)) for order, slides in call.wrong_orders.items()
             }
         return step
 
     def _slide(self, slide: Slide) -> dict[str, Any]:
-        """Sentences, shelves and pictures are numbers in the pool. What is unset is left out."""
+        """Words, code, lanes and pictures are numbers in the pool. What is unset is left out."""
         diagram = slide.diagram
         data: dict[str, Any] = {
             "name": slide.name,
             "sentence": self.pool.add_text(visible(slide.sentence)),
             "totals": list(slide.totals.values()),
             "memory": self._pictures[id(diagram)],
-            "board": self._boards(slide.boards, diagram),
+            "lanes": self.pool.add_lanes(diagram),
+            "board": self._boards(slide.boards),
         }
         if slide.phase:
             data["phase"] = slide.phase
         if slide.second:
-            data["second"] = self._boards([slide.second], diagram)
-            data["caption"] = visible(slide.second_caption)
+            data["second"] = self._boards([slide.second])
         if slide.shelf:
             data["shelf"] = self.pool.add_text(slide.shelf)
         if slide.source:
             data["file"], data["line"] = self._files.index(slide.source.file), slide.source.line
-        if diagram.busy:
-            data["focus"] = self.metrics.centre(diagram.busy[0])
+        if slide.code:
+            data["code"] = self.pool.add_code(slide.code)
         if slide.is_stop:
             data["isStop"] = True
         if slide.is_alarm:
             data["isAlarm"] = True
         return data
 
-    def _boards(self, pictures: Sequence[BoardPicture], diagram: Diagram) -> int:
+    def _boards(self, pictures: Sequence[BoardPicture]) -> int:
         if (key := id(pictures[0])) not in self._pictures:
             drawn = []
             for each in pictures:
-                columns = board_view.shown_columns(each.board, diagram, each.shift)
-                parts = board_view.draw_board(each.board, columns, self.scale, each.marked)
+                parts = board_view.draw_board(each.board, each.columns, self.scale, each.marked)
                 drawn.append(group(each.timing, group("", *parts)))
             self._pictures[key] = self.pool.add_element(group("", *drawn))
         return self._pictures[key]
+
+
+def diagrams_of(slides: Sequence[Slide]) -> list[Diagram]:
+    """Each once, though slides share them."""
+    return list({id(slide.diagram): slide.diagram for slide in slides}.values())
 
 
 def anchor(place: Place) -> str:
@@ -136,6 +165,8 @@ def _every_slide(calls: Sequence[CallSlides]) -> Iterator[Slide]:
         yield from call.slides
         if call.quiz:
             yield call.quiz.slide
+        for slides in call.wrong_orders.values():
+            yield from slides
 
 
 def _largest_board(slides: list[Slide]) -> tuple[int, int]:
@@ -144,10 +175,10 @@ def _largest_board(slides: list[Slide]) -> tuple[int, int]:
     for slide in slides:
         for picture in (*slide.boards, slide.second):
             if picture:
-                pictures[id(picture)] = picture, slide.diagram
+                pictures[id(picture)] = picture
     widest = tallest = 0
-    for picture, diagram in pictures.values():
-        widest = max(widest, len(board_view.shown_columns(picture.board, diagram, picture.shift)))
+    for picture in pictures.values():
+        widest = max(widest, len(picture.columns))
         tallest = max(tallest, _tallest(picture.board))
     return widest, tallest
 

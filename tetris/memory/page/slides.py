@@ -3,12 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from tetris.memory.draw.board_view import shown_columns
 from tetris.memory.draw.diagram import Diagram
 from tetris.memory.draw.story import Phase
 from tetris.memory.draw.window import Room
+from tetris.memory.draw.wrong_orders import Order
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.model.snapshot import Snapshot
+from tetris.memory.page.code import Code
 
 ACROSS, UP = Room(21, 48), Room(13, 14)
 
@@ -17,43 +20,49 @@ class BoardPicture(NamedTuple):
     """A board's squares, as a game would show them."""
 
     board: Snapshot
+    columns: list[int | None]  # those that are shown
     timing: str = ""  # the class that says in which phases it shows
     marked: Mapping[int, Sequence[int]] = {}  # the rows to pick out in each column
-    shift: int = 0  # from its columns to the lanes of the diagram
+
+
+def picture_of(board: Snapshot, beside: Diagram, shift: int = 0) -> BoardPicture:
+    """`shift` leads from the board's columns to the lanes of the diagram."""
+    return BoardPicture(board, shown_columns(board, beside, shift))
 
 
 class Slide(NamedTuple):
     """All that the page shows at one position."""
 
     name: str  # in the address
-    phase: Phase | None  # None for a question
+    phase: Phase | None  # the one at which its pictures stand; None for a question
     sentence: str
     totals: Mapping[str, int]  # by their labels, which are the same on every slide
     diagram: Diagram
     boards: tuple[BoardPicture, ...]  # drawn in one place, each in its own phases
     second: BoardPicture | None = None  # another board, beside them
-    second_caption: str = ""
     shelf: str = ""  # as HTML
     source: SourceLine | None = None
+    code: Code | None = None
     is_stop: bool = False  # it allocates, repoints or frees
     is_alarm: bool = False
 
 
 class Question(NamedTuple):
-    """About one array, with the answer and its reason."""
+    """About one pointer: is its array freed, and how large is its new one?"""
 
     array: str
-    size: int  # of the array as it is, or as it will be; 0 where there will be no new one
-    freed: bool
-    why: str
+    is_freed: bool | None  # None if it has no array before the call
+    why_freed: str
+    size: int  # 0 if it gets no new array
+    why_size: str
+    kept_size: int  # of the array that it keeps, or 0
 
 
 class Quiz(NamedTuple):
     """What predict mode asks before a call."""
 
     slide: Slide
-    old_arrays: list[Question]
-    new_arrays: list[Question]
+    questions: list[Question]
 
 
 class CallSlides(NamedTuple):
@@ -62,3 +71,4 @@ class CallSlides(NamedTuple):
     traced: TracedCall
     slides: list[Slide]
     quiz: Quiz | None = None
+    wrong_orders: Mapping[Order, list[Slide]] = {}  # each stands in for `slides`, one for one

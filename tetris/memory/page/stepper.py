@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 
 from tetris.errors import FormatError
 from tetris.files.styled import shortened
 from tetris.files.templates import render
-from tetris.memory.draw.legend import FULL_ROW, legend
+from tetris.memory.draw.diagram_svg import LABELS
+from tetris.memory.draw.legend import FULL_ROW, legend, wrong_order_legend
 from tetris.memory.draw.story import Phase
 from tetris.memory.model.recording import TracedCall
-from tetris.memory.page import by_line, by_phase
-from tetris.memory.page.painter import Painter, anchor
+from tetris.memory.page import by_line, by_phase, what_if
+from tetris.memory.page.painter import Painter, anchor, diagrams_of
 from tetris.memory.page.slides import CallSlides
 
 MAX_STEPS, MAX_LINES = 2_000, 20_000
@@ -61,8 +63,9 @@ def page(
         by_line=is_by_line,
         slides=slides,
         painter=painter,
-        phases=[phase for phase in Phase if phase is not Phase.UNCHANGED],
-        legend=[*legend(painter.diagrams, by_line=is_by_line), FULL_ROW],
+        labels=LABELS,
+        legend=[*legend(diagrams_of(slides), by_line=is_by_line), FULL_ROW],
+        wrong_order_legend=[] if is_by_line else list(wrong_order_legend()),
         totals=list(slides[0].totals),
         script=_script_listing(lines, calls),
         sources={file: list(map(_shown, (sources or {})[file])) for file in files},
@@ -70,6 +73,10 @@ def page(
             "steps": list(map(painter.step, calls)),
             "pool": painter.pool.values,
             "opening": (opening or _first_alarm(calls))._asdict(),
+            "phases": [phase.name.lower() for phase in Phase if phase is not Phase.UNCHANGED],
+            "lastWrongStep": what_if.MAX_STEPS,
+            "geometry": {"labels": LABELS, "pitch": painter.metrics.pitch},
+            "quizId": _quiz_id(calls),
         },
     )
 
@@ -77,6 +84,12 @@ def page(
 def frame(html: str, name: str, height: int) -> str:
     """A page inside another, with an origin of its own."""
     return render("memory/page/parts/frame.html.jinja", html=html, name=name, height=height)
+
+
+def _quiz_id(calls: Sequence[CallSlides]) -> str:
+    """Saved answers go by this, so that a page with other questions does not inherit them."""
+    questions = [(str(call.traced.change.call), call.quiz.questions) for call in calls if call.quiz]
+    return sha256(ascii(questions).encode()).hexdigest()[:16]
 
 
 def _first_alarm(calls: Sequence[CallSlides]) -> Opening:

@@ -1,13 +1,14 @@
-// Keeps the position in the address, as #4-copy, or #4-guess&predict.
+// Keeps the position in the address, as #4-copy, and any settings after it, as in #4-guess&predict.
 // Browsers ignore a page that writes it too often, so a burst is written when it stops.
 const BURST = 40, WRITES_A_SECOND = 2;
 let allowance = BURST, counted = performance.now(), overdue = null, isJumping = false;
 
 function writeAddress() {
   const { step, name } = slides[position];
+  const parts = [`#${step}-${name}`, isPredicting() && "predict", chosenLanguage, detour?.order];
   clearTimeout(overdue);
   try {
-    history[isJumping ? "pushState" : "replaceState"](null, "", `#${step}-${name}${isPredicting() ? "&predict" : ""}`);
+    history[isJumping ? "pushState" : "replaceState"](null, "", parts.filter(Boolean).join("&"));
   } catch {
     // A sandboxed frame has no address of its own.
   }
@@ -35,10 +36,13 @@ function jump(index) {
 }
 
 function showAddress() {
-  const [, digits, name, predict] = location.hash.match(/^#(\d+)?(?:-(\w+))?(&?predict)?$/) ?? [];
-  setPredicting(Boolean(predict));
-  if (digits === undefined) return show(Math.min(startOf(opening.step) + opening.slide, endOf(opening.step)));
-  const step = Math.min(Number(digits), steps.length - 1), exact = indexOf(step, name);
-  if (exact >= 0) show(exact);
-  else show(predict ? startOf(step) : endOf(step));
+  const [place, ...settings] = location.hash.slice(1).split("&");
+  const [, digits, name] = place.match(/^(\d+)(?:-(\w+))?$/) ?? [];
+  const step = Math.min(Number(digits ?? opening.step), steps.length - 1);
+  chooseLanguage(LANGUAGES.find((each) => settings.includes(each)));
+  setPredicting([place, ...settings].includes("predict"));
+  setDetour(step, ORDERS.find((each) => settings.includes(each)));
+  if (digits === undefined) show(Math.min(startOf(step) + opening.slide, endOf(step)));
+  else if (indexOf(step, name) >= 0) show(indexOf(step, name));
+  else show(isPredicting() ? startOf(step) : endOf(step));
 }

@@ -18,20 +18,6 @@ function go(index) {
   show(index);
 }
 
-function remembered(key, value) {
-  try {
-    return value === undefined ? localStorage.getItem(key) : localStorage.setItem(key, value);
-  } catch {
-    return null; // a sandboxed frame has no storage
-  }
-}
-
-function setFolded(folded) {
-  document.body.classList.toggle("folded", folded);
-  byId("fold").setAttribute("aria-expanded", !folded);
-  if (!folded) markIn(byId("script"), byId(steps[slides[position].step].place));
-}
-
 const stepNow = () => slides[position].step;
 const actions = {
   back: () => go(position - 1),
@@ -46,33 +32,45 @@ const actions = {
   },
   play: () => setPlaying(timer === null),
   predict: togglePredicting,
-  fold: () => setFolded(!document.body.matches(".folded")),
-  theme: () => remembered("tetris-theme", document.documentElement.classList.toggle("dark") ? "dark" : "light"),
+  retry: () => go(startOf(stepNow())),
+  "start-over": forgetAnswers,
+  language: nextLanguage,
+  "free-first": () => toggleOrder("free-first"),
+  "no-free": () => toggleOrder("no-free"),
+  fold: toggleFolded,
+  theme: () => remembered("localStorage", "tetris-theme", document.documentElement.classList.toggle("dark") ? "dark" : "light"),
 };
 const keys = {
   ArrowLeft: actions.back, PageUp: actions.back, // a presenter's clicker sends the page keys
   ArrowRight: actions.next, PageDown: actions.next,
   ArrowUp: actions["previous-call"], ArrowDown: actions["next-call"],
   Home: () => go(0), End: () => go(slides.length), " ": actions.play,
-  e: actions["next-event"], E: () => go(nextWhere((slide) => slide.isStop, -1)),
+  e: ({ shiftKey }) => go(nextWhere((slide) => slide.isStop, shiftKey ? -1 : 1)),
+  c: actions.language, f: actions["free-first"], n: actions["no-free"],
   l: actions["over-loop"], m: actions["next-alarm"], p: actions.predict, s: actions.fold,
-  Enter: () => isAsking() && byId("quiz").querySelector("input:enabled,button").focus(),
+  Enter: () => isAsking() && byId("quiz").querySelector("input").focus(),
 };
 
 // A list that has the focus scrolls by key, for as long as it can.
 function scrolls({ target, key }) {
   const down = { ArrowDown: 1, PageDown: 1, End: 1, ArrowUp: -1, PageUp: -1, Home: -1 }[key];
   const room = down > 0 ? target.scrollHeight - target.clientHeight - target.scrollTop : target.scrollTop;
-  return target.matches(".listing") && down && room >= 1;
+  return target.matches(".listing, #marking") && down && room >= 1;
+}
+
+// A control keeps only the keys that it has a use for.
+function belongsToControl({ target, key }) {
+  if (target.matches("#quiz [type=text]")) return !["PageUp", "PageDown"].includes(key);
+  return target.matches("button, summary, #quiz input") && [" ", "Enter"].includes(key);
 }
 
 addEventListener("keydown", (event) => {
-  const { target, key } = event;
-  const isTheirs = target.closest("#quiz") || ([" ", "Enter"].includes(key) && target.matches("button"));
+  const { target, key = "", altKey, ctrlKey, metaKey } = event;
+  const action = keys[key.length === 1 ? key.toLowerCase() : key]; // so that Caps Lock changes nothing
   if (key === "Escape") target.blur();
-  if (!keys[key] || isTheirs || scrolls(event) || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!action || belongsToControl(event) || scrolls(event) || altKey || ctrlKey || metaKey) return;
   event.preventDefault();
-  keys[key]();
+  action(event);
 });
 // After a click, the keys belong to the lecture again and not to what was clicked.
 addEventListener("click", (event) => {
@@ -90,24 +88,11 @@ byId("script").onclick = (event) => {
 addEventListener("hashchange", () => {
   setPlaying(false);
   showAddress();
+  rearrange();
 });
 
-const theme = remembered("tetris-theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark");
+const theme = remembered("localStorage", "tetris-theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark");
 document.documentElement.classList.toggle("dark", theme === "dark");
 showAddress();
 byId("next-alarm").disabled = !slides.some((slide) => slide.isAlarm);
-
-// In a frame, the page may have no size until some time after it has loaded.
-const sizing = new ResizeObserver(() => {
-  if (byId("memory-window").clientWidth) settle();
-});
-function settle() {
-  const view = byId("memory-window");
-  sizing.disconnect();
-  if (document.body.matches(".by-phase") && view.scrollWidth > view.clientWidth) setFolded(true);
-  drawn.step = null;
-  show(position);
-  revealMemory();
-}
-if (byId("memory-window").clientWidth) settle();
-else sizing.observe(byId("memory-window"));
+fitToScreen();

@@ -1,94 +1,108 @@
 // Predict mode: before each call, the student says what will be freed and allocated.
-const marks = new Map(); // by step: how the first try went
-const drafts = new Map(); // by step: its inputs, so that looking back loses no answer
-const isPredicting = () => document.body.matches(".predicting");
-const isAsking = () => Boolean(slides[position].isQuestion);
+// By step: the `draft` in the form, the answer that was last `checked`, and `wasRightAtFirst`.
+// It outlasts a reload but not the tab, so the next student at the same computer starts afresh.
+const ANSWERS = `tetris-answers-${quizId}`;
+let tries = JSON.parse(remembered("sessionStorage", ANSWERS)) ?? {};
+let asked = null, marked = null; // the step in the form, and the answer in the marking
+
+const saveTries = () => remembered("sessionStorage", ANSWERS, JSON.stringify(tries));
 
 function setPredicting(wanted) {
   const on = wanted && steps.some((step) => step.quiz);
   document.body.classList.toggle("predicting", on);
   byId("predict").setAttribute("aria-checked", on);
-  arrange(on);
+  arrange();
 }
 
 function togglePredicting() {
   const { step, name, isQuestion } = slides[position];
   setPredicting(!isPredicting());
   go(isPredicting() || isQuestion ? startOf(step) : indexOf(step, name));
+  rearrange();
 }
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+function forgetAnswers() {
+  tries = {};
+  asked = null;
+  saveTries();
+  go(0);
 }
 
-function questionsOf(step) {
-  const question = (number) => ({ ...pool[number], why: pool[pool[number].why] });
-  const { oldArrays, newArrays } = steps[step].quiz;
-  return { oldArrays: oldArrays.map(question), newArrays: newArrays.map(question) };
+function card({ array, isFreed }, draft) {
+  const box = element("input", { type: "checkbox", name: array, checked: Boolean(draft?.freed[array]) });
+  const size = element("input", {
+    type: "text", name: array, value: draft?.sizes[array] ?? "", placeholder: "none", inputMode: "numeric",
+    pattern: " *[0-9]* *", maxLength: 12, title: "A whole number, or blank for no new array", autocomplete: "off",
+  });
+  box.setAttribute("aria-label", `${array} is freed`);
+  size.setAttribute("aria-label", `size of the new ${array}`);
+  const fate = isFreed === null ? element("span", { className: "fate" }) : element("label", { className: "fate" }, box, "freed");
+  return element("div", { className: "card" }, element("b", {}, array), fate, size);
+}
+
+function answerInForm() {
+  const answer = { freed: {}, sizes: {} };
+  for (const { type, name, checked, value } of byId("cards").querySelectorAll("input")) {
+    if (checked) answer.freed[name] = true;
+    if (type === "text" && value.trim()) answer.sizes[name] = value;
+  }
+  return answer;
+}
+
+const isFormEmpty = () => Object.values(answerInForm()).every((part) => !Object.keys(part).length);
+
+// An empty form is an answer too, so the button says what it would mean.
+function describeForm() {
+  byId("answer").textContent = isFormEmpty() ? "Check: nothing changes" : "Check";
+  byId("notice").textContent = tries[asked]?.checked ? "Only the first try counts in the score." : "";
 }
 
 function ask(step) {
-  if (!drafts.has(step)) {
-    const { oldArrays, newArrays } = questionsOf(step);
-    drafts.set(step, [
-      oldArrays.map(({ array, size }) =>
-        element("label", {}, element("input", { type: "checkbox", name: array }), `${array} (${size})`)),
-      newArrays.map(({ array }) => element("label", {}, array, element("input",
-        { name: array, inputMode: "numeric", pattern: " *[0-9]* *", title: "A whole number, or nothing", autocomplete: "off" }))),
-    ]);
+  if (asked !== step) {
+    byId("cards").replaceChildren(...questionsOf(step).map((each) => card(each, tries[step]?.draft)));
+    byId("cards").scrollTop = 0;
   }
-  ["freed", "sizes"].forEach((id, n) => {
-    byId(id).lastChild.replaceChildren(...drafts.get(step)[n]);
-    byId(id).hidden = !drafts.get(step)[n].length;
-  });
+  asked = step;
+  describeForm();
+  byId("scroller").scrollTop = 0;
 }
 
-function marked(step) {
-  const { oldArrays, newArrays } = questionsOf(step);
-  const [boxes, fields] = drafts.get(step).map((labels) => labels.map((label) => label.control));
-  const fates = oldArrays.map(({ array, freed, why }, n) => ({
-    matters: freed || boxes[n].checked,
-    right: boxes[n].checked === freed,
-    words: `${array} is ${freed ? "freed" : "not freed"}: ${why}.`,
-  }));
-  const sizes = newArrays.map(({ array, size, why }, n) => {
-    const given = Number(fields[n].value), instead = given && given !== size ? `, not ${given}` : "";
-    const words = size ? `The new ${array} has size ${size}${instead}` : `${array} gets no new array`;
-    return { matters: size || given, right: given === size, words: `${words}: ${why}.` };
-  });
-  const answers = [...fates, ...sizes].filter((each) => each.matters);
-  return [...answers.filter((each) => !each.right), ...answers.filter((each) => each.right)];
+function showScore() {
+  const firsts = Object.values(tries).filter((each) => each.checked);
+  const right = firsts.filter((each) => each.wasRightAtFirst).length;
+  byId("tally").textContent = `Score: ${right} right, ${firsts.length - right} wrong`;
 }
 
-function showMarking(answers) {
-  const wrong = answers.filter((each) => !each.right).length;
-  let verdict = wrong ? `${answers.length - wrong} of ${answers.length} right.` : "All right.";
-  if (!answers.length) verdict = "Right: no array is freed, and none is new.";
-  const items = answers.map(({ right, words }) =>
-    element("li", { className: right ? "right" : "wrong" }, `${right ? "✓ Right" : "✗ Wrong"}. ${words}`));
-  byId("marking").replaceChildren(element("strong", {}, verdict), element("ul", {}, ...items));
-}
+byId("quiz").oninput = () => {
+  tries[asked] = { ...tries[asked], draft: answerInForm() };
+  saveTries();
+  describeForm();
+};
+
+// Enter leads into the form, so a second Enter must not hand it in empty.
+byId("cards").onkeydown = (event) => {
+  if (event.key !== "Enter" || !(isFormEmpty() || event.repeat)) return;
+  event.preventDefault();
+  if (isFormEmpty()) byId("notice").textContent = "The form is empty. If nothing changes, press Check.";
+};
 
 byId("quiz").onsubmit = (event) => {
   event.preventDefault();
-  const { step } = slides[position];
-  if (!marks.has(step)) marks.set(step, marked(step));
-  for (const label of drafts.get(step).flat()) label.control.disabled = true;
-  document.activeElement.blur();
+  const checked = answerInForm(), isRight = marksOf(asked, checked).every((each) => each.isRight);
+  tries[asked] = { wasRightAtFirst: isRight, ...tries[asked], checked };
+  saveTries();
   go(position + 1);
-  if (position < endOf(step)) setPlaying(true, endOf(step));
+  if (position < endOf(asked)) setPlaying(true, endOf(asked));
   byId("scroller").scrollTop = 0;
 };
 
 listeners.push(({ step }) => {
-  const rights = [...marks.values()].filter((answers) => answers.every((each) => each.right));
-  document.body.classList.toggle("asking", isAsking());
+  const checked = isPredicting() && !isAsking() && tries[step]?.checked;
+  if (!isAsking() && document.activeElement.closest("#quiz")) document.activeElement.blur();
   byId("quiz").hidden = !isAsking();
-  byId("marking").hidden = isAsking() || !isPredicting() || !marks.has(step);
-  byId("tally").textContent = isPredicting() ? `${rights.length} of ${marks.size} calls predicted` : "";
-  if (isAsking()) byId("scroller").scrollTop = 0;
+  byId("marking").hidden = !checked;
   if (isAsking()) ask(step);
-  else if (marks.has(step)) showMarking(marks.get(step));
+  if (checked && checked !== marked) showMarks(marksOf(step, checked));
+  marked = checked;
+  showScore();
 });

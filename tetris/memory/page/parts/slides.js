@@ -1,14 +1,26 @@
 // The slides in order, and which one is shown. painter.py writes the data and names its fields.
 const byId = (id) => document.getElementById(id);
-const { pool, steps, opening } = JSON.parse(byId("data").textContent);
+const { pool, steps, opening, phases, lastWrongStep, geometry, quizId } = JSON.parse(byId("data").textContent);
 const listeners = [];
 let slides = [], position = 0;
+let detour = null; // the one call that is shown in a wrong order, as { step, order }
 
-function arrange(withQuestions) {
-  slides = steps.flatMap(({ quiz, slides: own }, step) => {
+const isPredicting = () => document.body.matches(".predicting");
+const isAsking = () => Boolean(slides[position].isQuestion);
+const slidesOf = (step) => (detour?.step === step ? steps[step].wrongOrders[detour.order] : steps[step].slides);
+
+function arrange() {
+  const withQuestions = isPredicting();
+  slides = steps.flatMap(({ quiz }, step) => {
     const questions = withQuestions && quiz ? [{ ...quiz.slide, isQuestion: true }] : [];
-    return [...questions, ...own].map((slide) => ({ ...slide, step }));
+    return [...questions, ...slidesOf(step)].map((slide) => ({ ...slide, step }));
   });
+}
+
+// A wrong order has as many slides as the right one, so no position changes.
+function setDetour(step, order) {
+  detour = steps[step].wrongOrders?.[order] ? { step, order } : null;
+  arrange();
 }
 
 const startOf = (step) => slides.findIndex((slide) => slide.step === step);
@@ -17,5 +29,22 @@ const indexOf = (step, name) => slides.findIndex((slide) => slide.step === step 
 
 function show(index) {
   position = Math.max(0, Math.min(slides.length - 1, index));
+  // The next call starts from a right board, so a wrong order ends with its own call.
+  if (detour && detour.step !== slides[position].step) setDetour(detour.step, null);
   for (const listener of listeners) listener(slides[position]);
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+// `storage` is "localStorage" or "sessionStorage". A sandboxed frame may not even look at either.
+function remembered(storage, key, value) {
+  try {
+    return value === undefined ? window[storage].getItem(key) : window[storage].setItem(key, value);
+  } catch {
+    return null;
+  }
 }

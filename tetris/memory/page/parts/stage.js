@@ -26,13 +26,6 @@ function markIn(list, item) {
   }
 }
 
-function bringIntoView(x) {
-  const view = byId("memory-window");
-  if (x && (x < view.scrollLeft + 50 || x > view.scrollLeft + view.clientWidth - 70)) {
-    view.scrollLeft = x - view.clientWidth / 3;
-  }
-}
-
 // Where the diagram is taller than its room, its foot matters most: data and heights are there.
 function revealMemory() {
   for (const box of [byId("figures"), ...(isAsking() ? [] : [byId("scroller")])]) {
@@ -41,35 +34,48 @@ function revealMemory() {
   }
 }
 
+// A script's name for a board stands apart, since it may be any word, such as "board" or "before".
+function caption(id, name, words) {
+  if (name) byId(id).replaceChildren(element("code", {}, name), `: ${words}`);
+  else byId(id).replaceChildren(words[0].toUpperCase() + words.slice(1));
+}
+
 function writeCaptions(slide) {
-  const { board } = steps[slide.step], named = board && ` ${board}`;
-  byId("board-caption").textContent = `Board${named}`;
-  byId("memory-caption").textContent = named ? `Memory of${named}` : "Memory";
-  byId("second-caption").textContent = slide.caption ?? "";
-  byId("whose").textContent = named && document.body.matches(".by-phase") ? `Totals of${named}:` : "Totals:";
+  const { board, original } = steps[slide.step], isByPhase = document.body.matches(".by-phase");
+  caption("board-caption", board, "squares");
+  caption("memory-caption", board, "memory");
+  caption("whose", isByPhase && board, "totals");
+  if (slide.second === undefined) byId("second-caption").replaceChildren();
+  else if (isByPhase) caption("second-caption", original, "the source");
+  else caption("second-caption", "", "expected");
+}
+
+function writePhases(slide) {
+  const own = slidesOf(slide.step).map((each) => each.name);
+  byId("phases").replaceChildren(...(detour ? own : phases).map((name) => {
+    const item = element("li", {}, name);
+    item.classList.toggle("now", name === slide.name);
+    item.classList.toggle("absent", !own.includes(name));
+    return item;
+  }));
 }
 
 listeners.push((slide) => {
   const step = steps[slide.step];
   for (const id of ["memory", "board", "second"]) draw(id, slide[id]);
   byId("stage").className = slide.isQuestion ? "" : `p${slide.phase}`;
+  document.body.classList.toggle("asking", isAsking());
+  document.body.classList.toggle("gone-wrong", Boolean(slide.isAlarm));
   byId("count").textContent = `Step ${slide.step} of ${steps.length - 1}`;
   byId("call").textContent = step.call;
   byId("sentence").textContent = pool[slide.sentence];
-  byId("sentence").className = slide.isAlarm ? "alarm" : "";
+  byId("sentence").scrollTop = 0;
   writeCaptions(slide);
+  writePhases(slide);
   byId("shelf").innerHTML = pool[slide.shelf] ?? "";
   byId("slider").max = slides.length - 1;
   byId("slider").value = position;
-  if (drawn.step !== slide.step) markIn(byId("script"), byId(step.place));
-  drawn.step = slide.step;
-  for (const item of byId("phases").children) {
-    const phase = Number(item.dataset.phase);
-    item.classList.toggle("now", phase === slide.phase);
-    item.classList.toggle("absent", !step.slides.some((each) => each.phase === phase));
-  }
   document.querySelectorAll("dd").forEach((cell, n) => {
     cell.textContent = slide.totals[n].toLocaleString("en");
   });
-  if (!slide.isQuestion) bringIntoView(slide.focus);
 });

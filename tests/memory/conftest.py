@@ -1,0 +1,1 @@
+from tests.memory.pages import pages  # noqa: F401

@@ -1,0 +1,64 @@
+"""Lecture pages for the tests that run in a browser."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from tests.benchmarks.memory import write_random_script
+from tests.cases import EXAMPLES
+from tetris.cli import main
+
+PROJECTOR, PHONE = (1280, 720), (390, 720)
+SCRIPT = """\
+t = Tetris(6)  # </script><img src=x onerror="document.title='run'"> $title
+t.add_piece("O", 0, 1); t.add_piece("I", 90, 2)
+t.add_piece("I", 0, 4)
+t.add_piece("O", 0, 3)
+t.add_piece("O", 0, 0)
+t.remove_full_rows()
+t.add_left_column()
+"""
+
+# Twenty columns, all of which change in the last step.
+CLEARING = "t = Tetris(20)\n" + "".join(f"t.add_piece('I', 90, {c})\n" for c in range(0, 20, 4))
+CLEARING += "".join(f"t.add_piece('L', 0, {c})\n" for c in [*range(19), *range(0, 19, 2)])
+CLEARING += "t.remove_full_rows()"
+SIXTY = """\
+Tetris t(60); t.add_piece('O', 0, 2); t.add_piece('I', 90, 45); t.add_piece('T', 0, 30);
+t.add_left_column(); t.remove_right_column(); Tetris u(t); t.clear();
+"""
+
+
+@pytest.fixture(scope="session")
+def pages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    scripts = {
+        "lesson": SCRIPT,
+        "two": "Tetris a(3); Tetris c(6); c.add_piece('I', 90, 0); a = c; a.destroy();",
+        "widths": (EXAMPLES / "widths.tetris").read_text(),
+        "clearing": CLEARING,
+        "sixty": SIXTY,
+    }
+    for name, text in scripts.items():
+        (folder / name).write_text(text)
+    write_random_script(folder / "wide", 20, 150)
+    for script in list(folder.iterdir()):
+        assert main(["trace", str(script), "-o", f"{script}.html"]) == 0
+    return SimpleNamespace(**{each.stem: each for each in folder.glob("*.html")})
+
+
+def fragment(page):
+    return page.evaluate("location.hash")
+
+
+def heights_shown(page, figure="#board"):
+    return "".join(page.locator(f"{figure} .height:visible").all_text_contents())
+
+
+def is_on_screen(locator):
+    """Whether nothing cuts it off or covers it, at its top or its foot."""
+    return locator.evaluate("""(element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      const whole = element.closest("svg") ?? element;
+      return [2, height - 2].every((down) => whole.contains(document.elementFromPoint(x + width / 2, y + down)));
+    }""")

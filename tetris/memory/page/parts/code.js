@@ -1,0 +1,53 @@
+// The statements of a phase in C++ or Python, and the two wrong orders.
+const LANGUAGES = ["cpp", "python", "no-code"], ORDERS = ["free-first", "no-free"];
+const LANGUAGE_NAMES = { cpp: "C++", python: "Python", "no-code": "No code" };
+let chosenLanguage; // until there is a choice, C++ is shown if there is room
+let hasRoomForCode = true;
+
+const language = () => chosenLanguage ?? (hasRoomForCode ? "cpp" : "no-code");
+
+function chooseLanguage(chosen) {
+  chosenLanguage = document.body.matches(".by-phase") ? chosen : undefined;
+}
+
+function nextLanguage() {
+  chooseLanguage(LANGUAGES[(LANGUAGES.indexOf(language()) + 1) % LANGUAGES.length]);
+  show(position);
+}
+
+// A wrong order opens at its first wrong statement.
+function toggleOrder(order) {
+  const { step, name } = slides[position];
+  if (!steps[step].wrongOrders?.[order] || isAsking()) return;
+  setDetour(step, detour?.order === order ? null : order);
+  const wanted = detour ? { "free-first": "free", "no-free": "repoint" }[order] : name;
+  go(indexOf(step, wanted) >= 0 ? indexOf(step, wanted) : endOf(step));
+}
+
+function whyNoWrongOrder(step) {
+  if (step > lastWrongStep) return `Wrong orders are drawn up to step ${lastWrongStep}`;
+  return "This mistake cannot be shown on this call";
+}
+
+function showOrders(step) {
+  for (const order of ORDERS) {
+    const button = byId(order);
+    button.disabled = !steps[step].wrongOrders?.[order];
+    button.title = button.disabled ? whyNoWrongOrder(step) : button.dataset.title;
+    button.setAttribute("aria-checked", detour?.order === order);
+  }
+  for (const entry of byId("legend").querySelectorAll("[data-order]")) entry.hidden = entry.dataset.order !== detour?.order;
+}
+
+function showCode(slide) {
+  const code = pool[slide.code];
+  const shown = detour ? "cpp" : language(); // Python frees by itself, so it cannot make these mistakes
+  byId("language").textContent = LANGUAGE_NAMES[language()];
+  byId("code").hidden = shown === "no-code" || isAsking() || !document.body.matches(".by-phase");
+  byId("code-note").textContent = `${detour ? "Wrong " : ""}${LANGUAGE_NAMES[shown]} ${code?.note ?? ""}`;
+  const statements = code?.[shown]?.map((text) => element("pre", {}, text));
+  byId("statements").replaceChildren(...(statements ?? ["No code is shown: this call is not just the five steps."]));
+  showOrders(slide.step);
+}
+
+listeners.push(showCode);

@@ -1,0 +1,70 @@
+// Fits the page to its screen, at load and whenever that changes, as when a projector is plugged in.
+const SCROLLING = ["cards", "marking", "code", "scroller"];
+let chosenFold; // until there is a choice, the script is folded if the diagram needs its room
+let fittedTo = {}, scriptView = null;
+
+function setFolded(folded) {
+  document.body.classList.toggle("folded", folded);
+  byId("fold").setAttribute("aria-expanded", !folded);
+}
+
+function toggleFolded() {
+  chosenFold = !document.body.matches(".folded");
+  rearrange();
+}
+
+function rearrange() {
+  const view = byId("memory-window"), figures = byId("figures");
+  const canFold = byId("fold").clientWidth > 0; // a phone has no such button, and no need of it
+  setFolded(false);
+  const isCut = document.body.matches(".by-phase") && view.scrollWidth > view.clientWidth;
+  const folded = canFold && (chosenFold ?? isCut);
+  setFolded(folded);
+  // Beneath the diagram, code gives way to the marking and to the diagram itself.
+  hasRoomForCode = true;
+  showCode(slides[position]);
+  hasRoomForCode = !folded || (!isPredicting() && figures.scrollHeight <= figures.clientHeight);
+  showCode(slides[position]);
+  markIn(byId("script"), byId(steps[slides[position].step].place));
+  aim(false);
+  showSignsOfMore();
+}
+
+function fitToScreen() {
+  const { clientWidth: width, clientHeight: height } = document.body;
+  if (!byId("memory-window").clientWidth) return; // in a frame, the page may have no size yet
+  const isNewWidth = width !== fittedTo.width;
+  // A phone's keyboard changes the height, and must not move the form.
+  if (!isNewWidth && (height === fittedTo.height || document.activeElement.closest("#quiz"))) return;
+  if (isNewWidth && chosenFold === false) chosenFold = undefined; // that choice was for another screen
+  fittedTo = { width, height };
+  rearrange();
+  if (!isNewWidth) return;
+  show(position);
+  if (byId("marking").hidden) revealMemory();
+}
+
+// Phones hide their scroll bars, so a box that has more says so.
+function showSignsOfMore() {
+  for (const box of SCROLLING.map(byId)) {
+    box.classList.toggle("has-more", box.scrollHeight - box.scrollTop - box.clientHeight > 8);
+  }
+}
+
+// On a phone the board stands beside the question, without the empty room above and below it.
+function measureBlankRoom(picture) {
+  const { y, height } = picture.getBBox(), whole = picture.viewBox.baseVal;
+  picture.style.setProperty("--blank-above", `${Math.max(0, y - whole.y - 4)}px`);
+  picture.style.setProperty("--blank-below", `${Math.max(0, whole.y + whole.height - y - height - 4)}px`);
+}
+
+listeners.push(({ step }) => {
+  const list = byId("script"), view = `${step} ${list.clientHeight}`;
+  if (view !== scriptView) markIn(list, byId(steps[step].place));
+  scriptView = view;
+  if (isAsking()) [byId("board"), byId("second")].forEach(measureBlankRoom);
+  showSignsOfMore();
+});
+for (const id of SCROLLING) byId(id).onscroll = showSignsOfMore;
+byId("marking").addEventListener("toggle", showSignsOfMore, true);
+new ResizeObserver(fitToScreen).observe(document.body);
