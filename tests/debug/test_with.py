@@ -221,6 +221,12 @@ def test_stepping_by_line(tetris, visit, tmp_path, compiler):
         page.keyboard.press(key)
         lines.append(page.inner_text("#where"))
     assert lines == [f"tetris.cpp:{n}" for n in (60, 61, 62, 63, 64)]
+    # With Caps Lock, E is a capital without Shift, and a small letter with it.
+    here = page.evaluate("position")
+    for key, shift, direction in (("e", True, -1), ("E", False, 1)):
+        page.dispatch_event("body", "keydown", {"key": key, "shiftKey": shift})
+        assert (page.evaluate("position") - here) * direction > 0
+        here = page.evaluate("position")
     assert "<img src=x>" in page.inner_text("#sources") and page.locator("img").count() == 0
 
 

@@ -1,0 +1,192 @@
+"""Predict mode: its reasons, and its form in real browsers."""
+
+import pytest
+
+from tests.browsers import only_in_chromium
+from tests.cases import play
+from tests.memory.pages import PHONE, PROJECTOR, fragment, is_on_screen
+from tetris import Tetris
+from tetris.memory import Trace
+from tetris.memory.model.recording import TracedCall
+from tetris.memory.page.by_phase import slides_of
+
+slow = pytest.mark.slow
+
+
+@pytest.mark.parametrize(
+    ("width", "calls", "column", "why_freed", "why_size"),
+    [
+        (6, "O,0,1 I,90,2", 3, "", "2 cells of air under 1 square"),
+        (6, "O,0,1 I,90,2", 2, "an array of 3 cells replaces it", "2 cells copied, then 1 square"),
+        (3, "L,90,0 I,0,0 O,0,0", 1, "an array of 8 cells replaces it", "2 cells copied (1 of air), then 4 cells of air under 2 squares"),
+        (2, "O,0,0 F", 0, *["2 rows go, which leaves nothing, so the slot becomes null"] * 2),
+        (4, "O,0,1 I,0,3 I,90,0 F", 0, *["1 row goes, which leaves only 4 cells of air, so the slot becomes null"] * 2),
+        (4, "O,0,1 I,0,3 I,90,0 F", 1, "1 row goes, so an array of 2 cells replaces it", "5 cells less 1 row and 2 of air on top"),
+        (2, "Z,90,0 O,0,0 F", 1, "3 rows go, so an array of 2 cells replaces it", "5 cells less 3 rows, keeping 1 of air under the top square"),
+        (3, "O,0,0 remove_left_column", 0, "its column is removed", "its column is removed"),
+        (3, "O,0,0 add_left_column", 1, *["only the pointer to it is copied"] * 2),
+    ],
+)  # fmt: skip
+def test_the_reasons(width, calls, column, why_freed, why_size):
+    trace = Trace(Tetris(width))
+    play(trace, calls)
+    question = next(slides_of([TracedCall(trace.steps[-1].change)])).quiz.questions[column]
+    assert (question.why_freed, question.why_size) == (why_freed, why_size)
+
+
+def answer(page, freed=(), sizes=()):
+    for name in freed:
+        page.check(f"[type=checkbox][name='{name}']")
+    for name, size in dict(sizes).items():
+        page.fill(f"[type=text][name='{name}']", str(size))
+
+
+STEP_4 = ["data[3]", "data[4]"], {"data[3]": 9, "data[4]": 9}
+
+
+def test_predicting_by_keyboard(visit, pages):
+    page = visit(pages.lesson, "#4-copy")
+    page.keyboard.press("p")
+    assert fragment(page) == "#4-guess&predict"
+    assert page.locator("#memory .new, #memory .freed, #code:visible").count() == 0
+    assert "A blank means no new array" in page.inner_text("#quiz")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    assert page.inner_text("#notice").startswith("The form is empty")
+    for key in [*["Tab"] * 5, " ", "Tab", "9", "Tab", " ", "Tab", "8", "Enter"]:
+        page.keyboard.press(key)
+    assert page.locator("#marking li").all_text_contents() == [
+        "✗ Wrong. The new data[4] has size 9, not 8: 7 cells copied (2 of air), then 2 squares.",
+        "✓ Right. data[3] is freed: an array of 9 cells replaces it.",
+        "✓ Right. The new data[3] has size 9: "
+        "3 cells copied (2 of air), then 4 cells of air under 2 squares.",
+        "✓ Right. data[4] is freed: an array of 9 cells replaces it.",
+    ]
+    assert (fragment(page), page.inner_text("#play")) == ("#4-allocate&predict", "Pause")
+    assert page.inner_text("#tally") == "Score: 0 right, 1 wrong"
+
+
+@slow
+def test_predicting_by_touch(visit, pages, browser):
+    only_in_chromium(browser, "Playwright cannot give Firefox a touch screen")
+    page = visit(pages.lesson, "#7-guess&predict", size=(360, 640), has_touch=True)
+    for name in ("heights", "data"):
+        page.tap(f"label:has([name={name}])")
+    answer(page, sizes={"heights": 7, "data": 7})
+    page.tap("#answer")
+    assert page.inner_text("#verdict") == "All right."
+
+
+@slow
+def test_the_size_of_an_array_that_stays_is_right_unless_it_is_called_freed(visit, pages):
+    page = visit(pages.lesson, "#4-guess&predict")
+    answer(page, *STEP_4)
+    kept = {"data[0]": 0, "data[1]": 2, "data[2]": 3, "data[5]": 3, "heights": 6, "data": 6}
+    answer(page, sizes=kept)
+    page.click("#answer")
+    assert page.inner_text("#verdict") == "All right."
+    page.click("#previous-call")
+    answer(page, ["data[1]"], {"data[2]": 4})
+    page.click("#answer")
+    assert page.inner_text("#verdict").startswith("3 wrong")
+    assert page.inner_text("#tally") == "Score: 1 right, 0 wrong"
+
+
+@slow
+def test_a_second_try_is_marked_but_not_scored(visit, pages):
+    page = visit(pages.lesson, "#4-guess&predict")
+    assert page.inner_text("#answer") == "Check: nothing changes"
+    page.click("#answer")
+    page.click("#retry")
+    answer(page, *STEP_4)
+    page.click("#answer")
+    assert (page.inner_text("#verdict"), page.inner_text("#tally")) == (
+        "All right.",
+        "Score: 0 right, 1 wrong",
+    )
+
+
+@slow
+def test_answers_outlast_a_reload_and_belong_to_one_page(visit, pages):
+    page = visit(pages.lesson, "#4-guess&predict")
+    answer(page, *STEP_4)
+    page.click("#answer")
+    page.click("#next-call")
+    answer(page, ["data[1]"], {"data[0]": 4})
+    page.reload()
+    assert page.is_checked("[type=checkbox][name='data[1]']")
+    assert page.input_value("[type=text][name='data[0]']") == "4"
+    page.click("#back")
+    assert page.inner_text("#verdict") == "All right."
+    assert page.inner_text("#tally") == "Score: 1 right, 0 wrong"
+
+    page.goto(pages.widths.as_uri() + "#predict")
+    assert page.inner_text("#tally") == "Score: 0 right, 0 wrong"
+    page.goto(pages.lesson.as_uri() + "#5-guess&predict")
+    page.click("#start-over")
+    page.reload()
+    assert (fragment(page), page.inner_text("#tally")) == (
+        "#0-guess&predict",
+        "Score: 0 right, 0 wrong",
+    )
+
+
+@slow
+def test_the_focus_shows_and_a_clicker_still_works(visit, pages):
+    page = visit(pages.lesson, "#4-guess&predict")
+    ring = """() => { const style = getComputedStyle(document.activeElement);
+      return [style.outlineStyle, parseFloat(style.outlineOffset) > 0, style.outlineColor !== style.color]; }"""
+    for previous, button in (("[type=text][name=data]", "answer"), ("#language", "predict")):
+        page.focus(previous)
+        page.keyboard.press("Tab")
+        assert page.evaluate("document.activeElement.id") == button
+        assert page.evaluate(ring) == ["solid", True, True]
+    for control in ("checkbox", "text"):
+        page.click(f"[type={control}][name=data]")
+        page.keyboard.press("PageDown")
+        assert fragment(page) == "#4-allocate&predict"
+        page.keyboard.press("ArrowLeft")
+
+
+@slow
+@pytest.mark.parametrize(
+    ("name", "step"), [("lesson", 4), ("lesson", 6), ("widths", 3), ("clearing", 35)]
+)
+def test_on_a_phone_the_question_shows_the_board_and_the_score(visit, pages, name, step):
+    page = visit(getattr(pages, name), f"#{step}-guess&predict", size=PHONE)
+    squares = page.locator(".square:visible")
+    top = min(range(squares.count()), key=lambda n: squares.nth(n).bounding_box()["y"])
+    wanted = [squares.nth(top), page.locator(".height:visible").last, page.locator("#tally")]
+    assert list(map(is_on_screen, [*wanted, page.locator(".card").first])) == [True] * 4
+    assert page.evaluate("byId('scroller').scrollWidth") <= PHONE[0]
+
+
+@slow
+@pytest.mark.parametrize("size", [PHONE, PROJECTOR], ids=["phone", "projector"])
+def test_each_marking_starts_at_its_top_and_says_if_there_is_more(visit, pages, size):
+    page = visit(pages.clearing, "#35-guess&predict", size=size)
+    page.click("#answer")
+    box = page.locator("#scroller" if size == PHONE else "#marking")
+    assert box.evaluate("(e) => getComputedStyle(e, '::after').visibility") == "visible"
+    page.locator("#marking li").last.scroll_into_view_if_needed()
+    assert is_on_screen(page.locator("#marking li").last)
+    page.evaluate("go(startOf(34))")
+    page.click("#answer")
+    lines = page.locator("#marking li").all()
+    assert list(map(is_on_screen, lines)) == [True] * 4
+
+
+@slow
+@pytest.mark.parametrize("size", [PHONE, PROJECTOR], ids=["phone", "projector"])
+def test_a_wide_boards_question_is_about_the_columns_that_it_shows(visit, pages, size):
+    page = visit(pages.sixty, "#predict", size=size)
+    changing = {1: [2, 3], 2: [45, 48], 3: [30, 32], 4: [0], 5: [60], 7: [3, 31, 49]}
+    for step, columns in changing.items():
+        page.evaluate(f"go(startOf({step}))")
+        shown = page.locator("#memory g:has(> text:text-is('column')) > text").all_text_contents()
+        asked = page.locator(".card b").all_inner_texts()
+        assert asked == [f"data[{c}]" for c in shown[1:]] + ["heights", "data"]
+        assert set(map(str, columns)) <= set(shown)
+        assert "unchanged" not in page.text_content("#memory")
+    page.evaluate("go(startOf(6))")  # a copy, whose question shows its source
+    assert page.locator("#second .height").count() == page.locator(".card").count() - 2 > 9
