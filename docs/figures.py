@@ -87,25 +87,35 @@ DIAGRAMS: dict[str, Callable[[], str]] = {
 }
 
 
-def photograph_a_leak(picture: Path) -> None:
-    """The page for our own C++ fixture with one `delete[]` taken out. It needs Chromium."""
+def photograph(page: Path, picture: Path, address: str = "", key: str = "") -> None:
+    """It needs Chromium."""
     from playwright.sync_api import sync_playwright
 
-    with TemporaryDirectory() as name, sync_playwright() as playwright:
-        folder = shutil.copytree(FOLDER.parents[1] / "tests/check/fixtures/cpp", Path(name, "hw3"))
-        source, page = folder / "tetris.cpp", folder.with_name("page.html")
-        source.write_text(source.read_text().replace("    delete[] data[c];  // outgrown\n", ""))
-        script = FOLDER.parent / "examples" / "worked.tetris"
-        main(["trace", str(script), "--with", str(folder), "-o", str(page)])
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         tab = browser.new_page(viewport={"width": 1280, "height": 740})
-        tab.goto(page.as_uri())
-        tab.keyboard.press("m")
+        tab.goto(page.as_uri() + address)
+        if key:
+            tab.keyboard.press(key)
         tab.screenshot(path=picture)
+
+
+def photograph_the_stepper(scratch: Path) -> None:
+    script, page = str(FOLDER.parent / "examples" / "worked.tetris"), scratch / "page.html"
+    main(["trace", script, "-o", str(page)])
+    photograph(page, FOLDER / "dangling.png", address="#4-copy&free-first")
+
+    # Our own C++ fixture, with one `delete[]` taken out.
+    folder = shutil.copytree(FOLDER.parents[1] / "tests/check/fixtures/cpp", scratch / "hw3")
+    source = folder / "tetris.cpp"
+    source.write_text(source.read_text().replace("    delete[] data[c];  // outgrown\n", ""))
+    main(["trace", script, "--with", str(folder), "-o", str(page)])
+    photograph(page, FOLDER / "leak.png", key="m")
 
 
 if __name__ == "__main__":
     for name, draw in DIAGRAMS.items():
         (FOLDER / name).write_text(draw(), "utf-8", newline="\n")
-    main(["costs", "--plot", str(FOLDER / "costs.png")])
-    photograph_a_leak(FOLDER / "leak.png")
+    main(["costs", "--grow", "+100", "--plot", str(FOLDER / "costs.png")])
+    with TemporaryDirectory() as scratch:
+        photograph_the_stepper(Path(scratch))

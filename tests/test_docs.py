@@ -11,10 +11,14 @@ from pathlib import Path
 import pytest
 
 from docs import figures
-from tests.cases import ROOT, slow
+from tests.cases import ROOT, play, slow
+from tetris import Tetris
 from tetris.homework.judge.findings import TITLES
 from tetris.homework.judge.occurrence import NOTES
+from tetris.memory import Trace
 from tetris.memory.model.mistake import Kind
+from tetris.memory.model.recording import TracedCall
+from tetris.memory.page.by_phase import slides_of
 
 pytestmark = pytest.mark.all_games
 
@@ -98,3 +102,12 @@ def test_links_lead_somewhere():
     ]
     assert links
     assert [link for link in links if not link.exists()] == []
+
+
+def test_the_lessons_cpp_is_what_its_page_shows():
+    trace = Trace(Tetris(6))
+    play(trace, "O,0,1 I,90,2 I,0,4 O,0,3")
+    [call] = slides_of([TracedCall(trace.steps[-1].change)])
+    shown = "".join(f"{each.cpp}\n" for slide in call.slides for each in slide.code.statements)
+    written = blocks(ROOT / "docs" / "lesson.md", "cpp")[1]
+    assert re.sub("//.*", "", written).split() == re.sub("//.*", "", shown).split()
