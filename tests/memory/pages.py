@@ -1,7 +1,5 @@
 """Lecture pages for the tests that run in a browser."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from tests.benchmarks.memory import write_random_script
@@ -29,22 +27,37 @@ t.add_left_column(); t.remove_right_column(); Tetris u(t); t.clear();
 """
 
 
+SCRIPTS = {
+    "lesson": SCRIPT,
+    "two": "Tetris a(3); Tetris c(6); c.add_piece('I', 90, 0); a = c; a.destroy();",
+    "widths": (EXAMPLES / "widths.tetris").read_text(),
+    "clearing": CLEARING,
+    "sixty": SIXTY,
+}
+
+
+class Pages:
+    """Each is written when a test first asks for it. `wide` is a long random game."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __getattr__(self, name):
+        if name not in (*SCRIPTS, "wide"):
+            raise AttributeError(name)
+        script, page = self.folder / name, self.folder / f"{name}.html"
+        if not page.exists():
+            if name == "wide":
+                write_random_script(script, 20, 150)
+            else:
+                script.write_text(SCRIPTS[name])
+            assert main(["trace", str(script), "-o", str(page)]) == 0
+        return page
+
+
 @pytest.fixture(scope="session")
 def pages(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pages")
-    scripts = {
-        "lesson": SCRIPT,
-        "two": "Tetris a(3); Tetris c(6); c.add_piece('I', 90, 0); a = c; a.destroy();",
-        "widths": (EXAMPLES / "widths.tetris").read_text(),
-        "clearing": CLEARING,
-        "sixty": SIXTY,
-    }
-    for name, text in scripts.items():
-        (folder / name).write_text(text)
-    write_random_script(folder / "wide", 20, 150)
-    for script in list(folder.iterdir()):
-        assert main(["trace", str(script), "-o", f"{script}.html"]) == 0
-    return SimpleNamespace(**{each.stem: each for each in folder.glob("*.html")})
+    return Pages(tmp_path_factory.mktemp("pages"))
 
 
 def fragment(page):

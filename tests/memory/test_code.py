@@ -1,5 +1,6 @@
 """The statements on the lecture page are run, as Python and as C++, and held to the model."""
 
+import copy
 import random
 import re
 import subprocess
@@ -236,6 +237,33 @@ def test_no_code_is_made_up_for_a_call_that_did_something_else():
     trace.add_piece("I", 0, 0)
     call = last_call(trace)
     assert undo and [slide.code for slide in call.slides] == [None] * 5 and not call.wrong_orders
+
+
+def test_a_class_that_does_anything_at_all_gets_true_code_or_none():
+    class Odd:
+        def __init__(self):
+            self.width, self.heights, self.data = 2, [0] * 2, [None] * 2
+
+        def meddle(self, rng):
+            columns = rng.sample(self.data, 2) if rng.random() < 0.2 else self.data[:]
+            for c, old in enumerate(columns):
+                cells = bytearray(
+                    (old or b"")[: rng.randint(0, 3)] + rng.choice([b"", b"O", b" T"])
+                )
+                self.data[c] = rng.choice([old, bytearray(cells.rstrip()) or None])
+                self.heights[c] = len(self.data[c] or "")
+
+    rng, trace, with_code = random.Random(1), Trace(Odd()), 0
+    for _ in range(300):
+        mine = copy.deepcopy(trace.board)
+        trace.meddle(rng)
+        slides = last_call(trace).slides
+        if slides[0].code and "more like" not in source(slides, "python"):
+            with_code += 1
+            exec(source(slides, "python"), {"self": mine})
+            wrong = [c for c in range(2) if mine.data[c] != trace.board.data[c]]
+            assert not wrong or any("likewise" in slide.code.note for slide in slides)
+    assert 50 < with_code < 280
 
 
 def test_many_runs_are_cut_short():

@@ -33,8 +33,11 @@ def is_by_the_book(change: Change) -> bool:
         if (DATA in arrays) != (HEIGHTS in arrays):
             return False
     columns = _columns(change.allocated)
-    if any(_copied(change, c) != len(change.copied_rows(c)) for c in columns):
+    if not all(_inherits(change, column) for column in columns):
         return False
+    for column in _columns(change.kept):
+        if change.before.columns.get(column - change.shift) != change.after.columns[column]:
+            return False
     if DATA not in change.allocated:
         return change.after.width in (0, change.before.width) and change.shift == 0
     if change.call.method in WIDTH_CHANGES:
@@ -50,6 +53,12 @@ def _columns(labels: Arrays) -> list[int]:
 
 def _copied(change: Change, column: int) -> int:
     return sum(len(rows) for rows, _ in change.copied_runs(column))
+
+
+def _inherits(change: Change, column: int) -> bool:
+    """Whether a new array takes over every old cell that it has room for."""
+    room = len(change.after.cells(column))
+    return _copied(change, column) == min(room, len(change.inherited(column)))
 
 
 def _entries_that_stay(change: Change) -> int:
