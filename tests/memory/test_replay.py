@@ -52,6 +52,59 @@ def test_a_class_may_name_its_parameters_as_it_likes():
     assert run(trace.to_script()) == printed(4, "T,0,1")
 
 
+def test_other_ways_to_declare_add_piece():
+    class Swapped(Tetris):
+        def add_piece(self, piece, column, rotation, verbose=False):
+            super().add_piece(piece, rotation, column)
+
+    class Passing(Tetris):
+        def add_piece(self, *args, **named):
+            super().add_piece(*args, **named)
+
+    for board_class in (Swapped, Passing):
+        trace = Trace(board_class(4))
+        trace.add_piece("T", column=1, rotation=90)
+        assert trace.to_script() == "t = Tetris(4)\nt.add_piece('T', 90, 1)\n"
+
+
+class Careless:
+    def __init__(self):
+        self.width, self.heights, self.data = 2, [0, 0], [None, None]
+
+    def add_piece(self, piece, rotation, column):
+        for c in (column, column + 1):
+            self.data[c], self.heights[c] = [piece] * 2, 2
+
+    def top(self):
+        return max(self.heights)
+
+
+def test_the_script_says_where_a_class_differs_and_what_is_left_out():
+    trace = Trace(Careless())
+    trace.top()
+    for _ in range(3):
+        trace.add_piece("O", 0, 0)
+    assert trace.to_script().splitlines()[1:] == [
+        "# 'top' changed nothing, and is left out.",
+        "t.add_piece('O', 0, 0)",
+        "t.add_piece('O', 0, 0)  # here the traced board first differs from the library's",
+        "t.add_piece('O', 0, 0)",
+    ]
+    assert run(trace.to_script()) == printed(2, "O,0,0 " * 3)
+
+
+def test_a_call_that_the_library_refuses_or_that_failed_halfway_is_not_hidden():
+    trace = Trace(Careless())
+    trace.add_piece("O", 0, -1)
+    with pytest.raises(FormatError, match=r"step 1: .* its column must be 0, not -1"):
+        trace.to_script()
+    trace = Trace(Careless())
+    with pytest.raises(IndexError):
+        trace.add_piece("O", 0, 1)
+    with pytest.raises(FormatError, match=r"after step 0 .* raised an error"):
+        trace.to_script()
+
+
 def test_pieces_of_ones_own_are_named():
     class Cups(Tetris):
         SHAPES = with_pieces(U="#.#\n###", O="#")
@@ -66,9 +119,12 @@ def test_pieces_of_ones_own_are_named():
     ("act", "cause"),
     [
         (lambda trace: trace.place([(0, 0)], "#"), "step 1: .* and not place"),
-        (lambda trace: trace.remove_row(0), "step 1: .* and not remove_row"),
-        (lambda trace: trace.board.add_piece("I", 0, 0), "outside the trace, before step 1"),
-        (lambda trace: trace.board.add_left_column(), "outside the trace, before step 1"),
+        (
+            lambda trace: (trace.add_piece("O", 0, 0), trace.remove_row(0)),
+            "step 2: .* and not remove_row",
+        ),
+        (lambda trace: trace.board.add_piece("I", 0, 0), "after step 0 .* not made through"),
+        (lambda trace: trace.board.add_left_column(), "after step 0 .* not made through"),
     ],
 )
 def test_what_no_script_can_replay_is_refused(act, cause):

@@ -6,13 +6,16 @@ from typing import Any
 
 from tetris import arguments
 from tetris.board import Tetris
-from tetris.errors import FormatError, TetrisError
+from tetris.errors import FormatError, TetrisError, quoted
 from tetris.files.styled import joined
 from tetris.memory.model.change import Change
-from tetris.pieces import SHAPES, Shapes
+from tetris.memory.observer import Observer
+from tetris.pieces import SHAPES
+from tetris.script.boards import Boards
 from tetris.script.calls import COURSE_METHODS, Call, Method
 
 _NAME = "t"
+_PARAMETERS = ("piece", "rotation", "column")
 
 
 class Keyword:
@@ -33,48 +36,79 @@ def script_of(changes: Sequence[Change], board: Any) -> str:
     start = changes[0].after
     if not start.width or any(start.contents()):
         raise _refusal("a script starts with an empty board, and this trace does not")
-    calls = [Call(Method.NEW, (start.width,), _NAME)]
-    for number in range(1, len(changes)):
-        change = changes[number]
-        if change.before.contents() != changes[number - 1].after.contents():
-            raise _refusal(f"the board was changed outside the trace, before step {number}")
+    starts = [*(change.before for change in changes[1:]), Observer().snapshot(board)]
+    for number, (change, following) in enumerate(zip(changes, starts, strict=True)):
+        if following.contents() != change.after.contents():
+            raise _refusal(
+                f"after step {number} the board was changed by a call that raised an error, "
+                "or that was not made through the trace"
+            )
+
+    writer = _Writer(start.width, board)
+    for number, change in enumerate(changes[1:], 1):
         try:
-            calls.append(_scripted(change.call, board))
+            writer.add(change)
         except TetrisError as error:
             raise _refusal(f"step {number}: {error}") from None
-
-    lines = [call.statement() for call in calls]
-    shapes = board.SHAPES if isinstance(board, Tetris) else SHAPES
-    pieces = {call.args[0] for call in calls if call.method == Method.ADD_PIECE}
-    if own := [piece for piece in sorted(pieces) if _is_own(piece, shapes)]:
-        lines.insert(0, f"# Run this with an --assignment that defines {joined(own)}.")
-    return "".join(f"{text}\n" for text in lines)
+    return writer.text()
 
 
 def _refusal(cause: str) -> FormatError:
     return FormatError(f"no script can replay this trace: {cause}")
 
 
-def _is_own(piece: str, shapes: Shapes) -> bool:
-    return piece not in SHAPES or shapes.get(piece) != SHAPES[piece]
+class _Writer:
+    """Plays each call on a board of ours too, so that the script is known to run."""
+
+    def __init__(self, width: int, traced_board: Any) -> None:
+        self._traced_board = traced_board
+        self._shapes = traced_board.SHAPES if isinstance(traced_board, Tetris) else SHAPES
+        self._ours = Boards(type("Replay", (Tetris,), {"SHAPES": self._shapes}))
+        self._lines: list[str] = []
+        self._own_pieces: set[str] = set()
+        self._is_alike = True
+        self._play(Call(Method.NEW, (width,), _NAME))
+
+    def add(self, change: Change) -> None:
+        method = change.call.method
+        if method not in COURSE_METHODS:
+            if change.allocated or change.before.contents() != change.after.contents():
+                raise FormatError(f"a script has only the course's methods, and not {method}")
+            self._lines.append(f"# {quoted(str(method))} changed nothing, and is left out.")
+            return
+        args: tuple[Any, ...] = ()
+        if method == Method.ADD_PIECE:
+            args = _drop_arguments(change.call, self._traced_board)
+            if self._shapes.get(args[0]) != SHAPES.get(args[0]):
+                self._own_pieces.add(args[0])
+        self._play(Call(method, args, _NAME))
+        if self._is_alike and self._ours.columns(_NAME) != change.after.contents():
+            self._is_alike = False
+            self._lines[-1] += "  # here the traced board first differs from the library's"
+
+    def _play(self, call: Call) -> None:
+        self._ours.perform(call)
+        self._lines.append(call.statement())
+
+    def text(self) -> str:
+        lines = self._lines
+        if pieces := joined(sorted(self._own_pieces)):
+            lines = [f"# Run this with an --assignment that defines {pieces}.", *lines]
+        return "".join(f"{text}\n" for text in lines)
 
 
-def _scripted(call: Call, board: Any) -> Call:
-    """With plain arguments in their order, whatever the class calls its parameters."""
-    if call.method not in COURSE_METHODS:
-        raise FormatError(f"a script has only the course's methods, and not {call.method}")
-    if call.method != Method.ADD_PIECE:
-        if call.args:
-            raise FormatError(f"in a script, {call.method} takes no arguments")
-        return Call(call.method, (), _NAME)
-
+def _drop_arguments(call: Call, board: Any) -> tuple[str, int, int]:
+    """By their names if the class uses ours, and otherwise by their order."""
     positional = [each for each in call.args if not isinstance(each, Keyword)]
     named = {each.name: each.value for each in call.args if isinstance(each, Keyword)}
     bound = signature(board.add_piece).bind(*positional, **named)
     bound.apply_defaults()
-    if len(bound.args) != 3 or len(positional) + len(named) > 3:
+    given = dict(zip(_PARAMETERS, bound.args, strict=False)) | bound.arguments | bound.kwargs
+    if len(call.args) > len(_PARAMETERS) or not all(name in given for name in _PARAMETERS):
         raise FormatError("in a script, add_piece takes a piece, a rotation and a column")
-    piece, rotation, column = bound.args
-    letter = chr(arguments.letter(piece)).upper()
-    numbers = arguments.integer(rotation, "rotation") % 360, arguments.integer(column, "column")
-    return Call(Method.ADD_PIECE, (letter, *numbers), _NAME)
+    rotation = arguments.integer(given["rotation"], "rotation")
+    return (
+        chr(arguments.letter(given["piece"])).upper(),
+        rotation if rotation % 90 else rotation % 360,
+        arguments.integer(given["column"], "column"),
+    )

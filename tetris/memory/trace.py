@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from tetris.arguments import integer
-from tetris.files.styled import plain
+from tetris.files.styled import counted, plain
 from tetris.memory.draw.characters import describe
 from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.formats import json_pieces
@@ -59,7 +59,7 @@ class Trace:
         return "\n\n".join(plain(describe(traced, n)) for n, traced in self._numbered())
 
     def __repr__(self) -> str:
-        return f"<Trace of {self.board!r}, {len(self.steps)} steps>"
+        return f"<Trace of {self.board!r}, {counted(len(self.steps), 'step')}>"
 
     def to_json(self) -> str:
         return "".join(json_pieces(self._numbered()))
