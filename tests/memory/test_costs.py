@@ -76,6 +76,22 @@ def test_each_rule_is_in_the_experiment_and_no_figure_is_cut(tetris, monkeypatch
     assert (last_rows[1][0], last_rows[1][-1]) == ("11,515,200", "0")
 
 
+@pytest.mark.parametrize("columns", [40, 60, 72])
+def test_a_narrow_terminal_splits_no_figure(tetris, monkeypatch, columns):
+    monkeypatch.setattr("tetris.cli.output.width", lambda: columns)
+    output = tetris("costs", "--grow", "+100").out
+    assert {"11,515,200", "456,000", "179,400", "allocations", "grid"} <= set(output.split())
+    assert max(len(line) for line in output.splitlines() if "─" in line) <= max(60, columns)
+
+
+@pytest.mark.parametrize("game", [{"script": "t = Tetris(3)"}, {"pieces": 1}, {"pieces": 3}])
+def test_a_tiny_game_has_whole_numbers_on_its_axes(game):
+    pytest.importorskip("matplotlib")
+    for axes in costs(**game).plot().axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            assert all(tick == int(tick) for tick in axis.get_ticklocs())
+
+
 def test_a_factor_is_rounded_up_and_applied_until_the_column_fits():
     # Heights 4, 8, 12, 16 and 20. The rule gives 4, 6, 9, 14 and 21; 6 is never allocated.
     assert costs(pieces=5, grow=["x1.5"]).table["x1.5"] == (4, 4 + 8 + 12, 21, 1)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tetris.cli import output
 from tetris.errors import FormatError
 from tetris.files.reader import opened
+from tetris.files.styled import counted
 from tetris.files.writer import replace_file
 from tetris.memory.cost_report import (
     USUAL_PIECES,
@@ -24,7 +25,7 @@ examples:
 
 _PLOT_FORMATS = (".png", ".svg", ".pdf")
 _EXPERIMENT_SIZES = (75, 150, 300, 600, 1200, 2400)
-_SIDE_BY_SIDE = 3  # strategies in one table, so that it fits in 80 columns
+_ROOM_FOR_THREE = 80  # a narrower terminal gets two strategies side by side
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -54,7 +55,7 @@ def main(flags: Namespace) -> int:
     else:
         with opened(flags.script) as script:
             costs = costs_of_script(script, rules)
-        _show(f"{script.name}: {costs.steps:,} steps", costs)
+        _show(f"{script.name}: {counted(costs.steps, 'step')}", costs)
     print("Exact fit is read from the real board; the others are computed from its heights.")
     if target:
         from tetris.memory.plot import picture
@@ -72,8 +73,9 @@ def _show(title: str, costs: Costs) -> None:
 def _experiment(rules: Sequence[Rule]) -> Costs:
     towers = {pieces: costs_of_tower(pieces, rules) for pieces in _EXPERIMENT_SIZES}
     strategies = [EXACT_FIT, *(rule.name for rule in rules)]
-    for first in range(0, len(strategies), _SIDE_BY_SIDE):
-        _show_growth(towers, strategies[first : first + _SIDE_BY_SIDE])
+    side_by_side = 3 if output.width() >= _ROOM_FOR_THREE else 2
+    for first in range(0, len(strategies), side_by_side):
+        _show_growth(towers, strategies[first : first + side_by_side])
     print("Twice the pieces: x4 is quadratic, x2 is linear.\n")
     _show(f"{USUAL_PIECES} pieces", towers[USUAL_PIECES])
     return towers[_EXPERIMENT_SIZES[-1]]

@@ -14,6 +14,9 @@ from tetris.errors import FormatError
 from tetris.files.styled import ASCII, Line, line, plain, visible
 from tetris.files.writer import replace_file, try_writing
 
+_GAP = 3  # between the columns of a table
+_NARROWEST_TABLE = 60  # in less room, whole columns would be lost
+
 
 def prepare() -> None:
     """Pipes get UTF-8 and LF on every system. A terminal keeps its own encoding."""
@@ -58,7 +61,7 @@ def width() -> int:
 
 
 def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Columns of figures are set flush right."""
+    """Columns of figures are set flush right. On a narrow screen words wrap, but no figure does."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -66,13 +69,19 @@ def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) ->
 
     rows = list(rows)
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, heading in enumerate(headings):
-        figures = all(re.fullmatch(r"x?[\d,./]*", row[index]) for row in rows)
-        grid.add_column(heading, justify="right" if figures else "left", overflow="fold")
+    columns = list(zip(headings, *rows, strict=True))
+    room = max(width(), _NARROWEST_TABLE)
+    is_cramped = sum(_GAP + max(map(len, column)) for column in columns) - _GAP > room
+    for heading, *cells in columns:
+        if all(re.fullmatch(r"x?[\d,./]*", cell) for cell in cells):
+            least = max(map(len, [*heading.split(), *cells]), default=0)
+            grid.add_column(heading, justify="right", width=least if is_cramped else None)
+        else:
+            grid.add_column(heading, overflow="fold")
     for row in rows:
         grid.add_row(*(Text(visible(cell)) for cell in row))
     show([line(title, "bold")])
-    console = Console(width=width(), color_system="auto" if wants_colour() else None)
+    console = Console(width=room, color_system="auto" if wants_colour() else None)
     if console.legacy_windows and wants_colour():  # it takes colours by calls, not by escapes
         console.print(grid, end="\n\n")
         return

@@ -35,7 +35,8 @@ class Costs:
         return plot(self.table, self._samples, is_tower=self._is_tower)
 
     def __repr__(self) -> str:
-        return f"<Costs of {self.steps:,} steps under {', '.join(self.table)}>"
+        rows = "".join(f"    {name!r}: {cost},\n" for name, cost in self.table.items())
+        return f"Costs(steps={self.steps}, table={{\n{rows}}})"
 
 
 def costs(

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from io import BytesIO
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
 from tetris.memory.counting import Sample
 from tetris.memory.strategies import DOUBLING, EXACT_FIT, FIXED_GRID, Cost, label
@@ -18,11 +18,12 @@ _USUAL_LOOKS = {
 _MORE_LOOKS = (
     ("#c2410c", (6, 1.5, 1, 1.5)),
     ("#a21caf", (2, 1)),
-    ("#0e7490", (9, 2)),
+    ("#0ea5e9", (5, 3)),
     ("#a16207", (4, 1.5, 1, 1.5, 1, 1.5)),
     ("#be123c", (2, 4)),
     ("#1c2024", (7, 1.5, 3, 1.5)),
 )
+_FEWEST_ON_LOG_SCALES = 20  # steps; with fewer, such a scale has hardly a number on it
 
 
 class _Plot(Figure):
@@ -54,13 +55,17 @@ def plot(table: Mapping[str, Cost], samples: Sequence[Sample], *, is_tower: bool
     for axes in (copying, holding):
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
-        if is_tower and axes is copying and table[EXACT_FIT].cells_copied:
+        if is_tower and axes is copying and len(steps) > _FEWEST_ON_LOG_SCALES:
             axes.set_xscale("log", nonpositive="mask")
             axes.set_yscale("log", nonpositive="mask")
             axes.set_title("Cells copied so far (log scales; the grid copies none)")
+        else:  # an axis that does not reach 1 would be marked in fractions, all shown as 0
+            axes.update_datalim([(1, 1)])
+            axes.autoscale_view()
         axes.set_xlabel("upright I pieces in one column" if is_tower else "step")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+            axis.set_minor_formatter(NullFormatter())
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
     columns = len(table) if len(table) <= 4 else 3
