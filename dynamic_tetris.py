@@ -42,7 +42,7 @@ def _library() -> ModuleType:
 
 
 _tetris = _library()
-Tetris = _tetris.Tetris
+Tetris, TetrisError, FormatError = _tetris.Tetris, _tetris.TetrisError, _tetris.FormatError
 Trace, audit, costs = _tetris.memory.Trace, _tetris.memory.audit, _tetris.memory.costs
 run, compare = _tetris.script.run, _tetris.compare.compare
 assert_exact_fit = _tetris.testing.assert_exact_fit
@@ -52,7 +52,9 @@ legal_games = _tetris.testing.legal_games
 check = _tetris.check.check
 
 __all__ = [
+    "FormatError",
     "Tetris",
+    "TetrisError",
     "Trace",
     "assert_exact_fit",
     "assert_nothing_retained",

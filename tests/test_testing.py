@@ -150,7 +150,7 @@ def test_the_helpers_beside_a_students_tetris_py(tmp_path, first):
         f"{first}\n"
         "from dynamic_tetris import Tetris as Reference, Trace, assert_exact_fit, assert_prints\n"
         "from dynamic_tetris import assert_nothing_retained, audit, check, legal_games\n"
-        "from dynamic_tetris import compare, costs, run\n"
+        "from dynamic_tetris import FormatError, TetrisError, compare, costs, run\n"
         "from tetris import Tetris\n"
         "trace, ours = Trace(Tetris(3)), Reference(3)\n"
         "for board in (trace, ours): board.add_piece('O', 0, 0)\n"

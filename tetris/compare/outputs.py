@@ -41,7 +41,8 @@ class Comparison:
         return plain(self.styled_lines)
 
     def __repr__(self) -> str:
-        return f"<Comparison same={self.same}; print it for the report>"
+        """A notebook and a failed assertion show this, and there the report is what is wanted."""
+        return f"<Comparison same={self.same}\n{self}>"
 
 
 def compare_sources(expected: Source, actual: Source, options: Options) -> Comparison:
