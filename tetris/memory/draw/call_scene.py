@@ -58,7 +58,7 @@ class CallScene(Scene):
                 state = self._states.get(label, State.KEPT)
                 yield Outer(field, f"new {field}" if fate else field, state)
             if fate:
-                yield Outer(field, f"old {field}" if is_live else field, fate)
+                yield Outer(field, f"old {field}", fate)
 
     def lane(self, position: int) -> Lane:
         change, old = self._change, position - self._change.shift

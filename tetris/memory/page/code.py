@@ -81,10 +81,11 @@ class CallCode:
         self._is_replaced = self._renewed in freed and not self._has_old_outers
         self._new, self._freed = new, freed
 
-    def _how_telling(self, column: int) -> tuple[int, bool]:
-        """The best example has enough cells to copy for a loop, and air to fill in."""
+    def _how_telling(self, column: int) -> tuple[bool, int, bool]:
+        """The best example has cells to copy, in loops, and air to fill in."""
         copied = _copied(self._change, column)
-        return min(copied, 2), AIR in self._change.after.cells(column)[copied:]
+        loops = sum(len(rows) > 1 for rows, _ in self._change.copied_runs(column))
+        return copied > 0, min(loops, 2), AIR in self._change.after.cells(column)[copied:]
 
     def _note(self, phase: Phase) -> str:
         """Which of the columns that have this phase the statements are for."""
