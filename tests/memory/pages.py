@@ -33,6 +33,9 @@ SCRIPTS = {
     "widths": (EXAMPLES / "widths.tetris").read_text(),
     "clearing": CLEARING,
     "sixty": SIXTY,
+    "full": "t = Tetris(60)\n"
+    + "".join(f"t.add_piece('I', 90, {c})\n" for c in range(0, 60, 4))
+    + "u = t.copy(); t.remove_full_rows()",
 }
 
 

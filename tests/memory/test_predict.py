@@ -56,14 +56,14 @@ def test_predicting_by_keyboard(visit, pages):
     for key in [*["Tab"] * 5, " ", "Tab", "9", "Tab", " ", "Tab", "8", "Enter"]:
         page.keyboard.press(key)
     assert page.locator("#marking li").all_text_contents() == [
-        "✗ Wrong. The new data[4] has size 9, not 8: 7 cells copied (2 of air), then 2 squares.",
-        "✓ Right. data[3] is freed: an array of 9 cells replaces it.",
-        "✓ Right. The new data[3] has size 9: "
+        "✗ Wrong. In fact, the new data[4] has size 9, not 8: 7 cells copied (2 of air), then 2 squares.",
+        "✓ Right: data[3] is freed: an array of 9 cells replaces it.",
+        "✓ Right: the new data[3] has size 9: "
         "3 cells copied (2 of air), then 4 cells of air under 2 squares.",
-        "✓ Right. data[4] is freed: an array of 9 cells replaces it.",
+        "✓ Right: data[4] is freed: an array of 9 cells replaces it.",
     ]
-    assert (fragment(page), page.inner_text("#play")) == ("#4-allocate&predict", "Pause")
-    assert page.inner_text("#tally") == "Score: 0 right, 1 wrong"
+    assert (fragment(page), page.inner_text("#play")) == ("#4-allocate&predict", "Play")
+    assert page.inner_text("#tally") == "Score: 0 calls right, 1 wrong"
 
 
 @slow
@@ -81,7 +81,7 @@ def test_predicting_by_touch(visit, pages, browser):
 def test_the_size_of_an_array_that_stays_is_right_unless_it_is_called_freed(visit, pages):
     page = visit(pages.lesson, "#4-guess&predict")
     answer(page, *STEP_4)
-    kept = {"data[0]": 0, "data[1]": 2, "data[2]": 3, "data[5]": 3, "heights": 6, "data": 6}
+    kept = {"data[0]": "none", "data[1]": 2, "data[2]": 3, "data[5]": 3, "heights": 6, "data": 6}
     answer(page, sizes=kept)
     page.click("#answer")
     assert page.inner_text("#verdict") == "All right."
@@ -89,7 +89,7 @@ def test_the_size_of_an_array_that_stays_is_right_unless_it_is_called_freed(visi
     answer(page, ["data[1]"], {"data[2]": 4})
     page.click("#answer")
     assert page.inner_text("#verdict").startswith("3 wrong")
-    assert page.inner_text("#tally") == "Score: 1 right, 0 wrong"
+    assert page.inner_text("#tally") == "Score: 1 call right, 0 wrong"
 
 
 @slow
@@ -102,7 +102,7 @@ def test_a_second_try_is_marked_but_not_scored(visit, pages):
     page.click("#answer")
     assert (page.inner_text("#verdict"), page.inner_text("#tally")) == (
         "All right.",
-        "Score: 0 right, 1 wrong",
+        "Score: 0 calls right, 1 wrong",
     )
 
 
@@ -118,16 +118,16 @@ def test_answers_outlast_a_reload_and_belong_to_one_page(visit, pages):
     assert page.input_value("[type=text][name='data[0]']") == "4"
     page.click("#back")
     assert page.inner_text("#verdict") == "All right."
-    assert page.inner_text("#tally") == "Score: 1 right, 0 wrong"
+    assert page.inner_text("#tally") == "Score: 1 call right, 0 wrong"
 
     page.goto(pages.widths.as_uri() + "#predict")
-    assert page.inner_text("#tally") == "Score: 0 right, 0 wrong"
+    assert page.inner_text("#tally") == "Score: 0 calls right, 0 wrong"
     page.goto(pages.lesson.as_uri() + "#5-guess&predict")
     page.click("#start-over")
     page.reload()
     assert (fragment(page), page.inner_text("#tally")) == (
         "#0-guess&predict",
-        "Score: 0 right, 0 wrong",
+        "Score: 0 calls right, 0 wrong",
     )
 
 
@@ -157,7 +157,8 @@ def test_on_a_phone_the_question_shows_the_board_and_the_score(visit, pages, nam
     squares = page.locator(".square:visible")
     top = min(range(squares.count()), key=lambda n: squares.nth(n).bounding_box()["y"])
     wanted = [squares.nth(top), page.locator(".height:visible").last, page.locator("#tally")]
-    assert list(map(is_on_screen, [*wanted, page.locator(".card").first])) == [True] * 4
+    assert list(map(is_on_screen, [*wanted, page.locator("#quiz > p")])) == [True] * 4
+    assert page.locator("figure:visible").count() == 2  # one board, and the memory
     assert page.evaluate("byId('scroller').scrollWidth") <= PHONE[0]
 
 
@@ -166,8 +167,12 @@ def test_on_a_phone_the_question_shows_the_board_and_the_score(visit, pages, nam
 def test_each_marking_starts_at_its_top_and_says_if_there_is_more(visit, pages, size):
     page = visit(pages.clearing, "#35-guess&predict", size=size)
     page.click("#answer")
-    box = page.locator("#scroller" if size == PHONE else "#marking")
-    assert box.evaluate("(e) => getComputedStyle(e, '::after').visibility") == "visible"
+    box, side = ("nav", "::before") if size == PHONE else ("#marking", "::after")
+    sign = page.locator(box).evaluate(
+        "(e, side) => ['content', 'visibility'].map((name) => getComputedStyle(e, side)[name])",
+        side,
+    )
+    assert sign == ['"more ↓"', "visible"]
     page.locator("#marking li").last.scroll_into_view_if_needed()
     assert is_on_screen(page.locator("#marking li").last)
     page.evaluate("go(startOf(34))")
@@ -190,3 +195,12 @@ def test_a_wide_boards_question_is_about_the_columns_that_it_shows(visit, pages,
         assert "unchanged" not in page.text_content("#memory")
     page.evaluate("go(startOf(6))")  # a copy, whose question shows its source
     assert page.locator("#second .height").count() == page.locator(".card").count() - 2 > 9
+
+
+@slow
+def test_a_question_ends_a_wrong_order(visit, pages):
+    page = visit(pages.lesson, "#4-copy&free-first")
+    page.keyboard.press("p")
+    page.click("#answer")
+    page.keyboard.press("ArrowRight")
+    assert fragment(page) == "#4-copy&predict"

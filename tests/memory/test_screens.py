@@ -13,7 +13,8 @@ IN_VIEW = """() => {
   const shown = (selector) => [...byId("memory-window").querySelectorAll(selector)]
     .map((each) => [each.textContent, each.getBoundingClientRect()]).filter(([, box]) => box.width);
   const labels = shown(".end"), edge = Math.max(...labels.map(([, box]) => box.right));
-  const half = (geometry.pitch / 2 - 5) * byId("memory").getScreenCTM().a;
+  const half = Math.max(...[...byId("memory").querySelectorAll(".box")].map((box) => box.getBBox().width)) / 2
+    * byId("memory").getScreenCTM().a;
   const columns = shown("#memory .label.faint:not(.end, .start)").filter(([, box]) =>
     box.x + box.width / 2 - half >= edge && box.x + box.width / 2 + half <= view.right);
   return [labels.map(([words, box]) => box.left >= view.left - 0.5 ? words : "cut"), columns.map(([n]) => Number(n))];
@@ -94,3 +95,35 @@ def test_no_sentence_or_statement_is_cut_off(visit, pages, name, size):
       }).map(({ name }) => `${step}-${name} ${order} ${chosen}`);
     })))"""
     assert page.evaluate(cut) == []
+
+
+@pytest.mark.parametrize("slide", ["16-copy", "16-repoint", "17-free"])
+def test_wide_boards_leave_room_for_the_diagram(visit, pages, slide):
+    page = visit(pages.full, f"#{slide}", size=(1024, 768))
+    assert len(page.evaluate(IN_VIEW)[1]) >= 7 and "changed →" in page.inner_text("#out-of-view")
+
+
+def test_every_box_of_a_long_form_can_be_reached(visit, pages):
+    page = visit(pages.full, "#17-guess&predict")
+    boxes = page.locator("#cards [type=text]").all()
+    assert len(boxes) > 44
+    for box in boxes[::8]:
+        box.scroll_into_view_if_needed()
+        assert is_on_screen(box)
+
+
+def test_code_stands_beside_the_marking_where_there_is_room(visit, pages):
+    page = visit(pages.lesson, "#4-guess&predict", size=(1024, 768))
+    page.click("#answer")
+    assert is_on_screen(page.locator("#statements")) and is_on_screen(page.locator("#verdict"))
+
+
+@pytest.mark.parametrize("size", [PHONE, (720, 390)], ids=["upright", "sideways"])
+def test_no_buttons_word_is_cut(visit, pages, size):
+    page = visit(pages.lesson, "#4-copy&no-code", size=size)
+    assert (
+        page.locator("nav button").evaluate_all(
+            "(all) => all.filter((e) => e.scrollWidth > e.clientWidth).length"
+        )
+        == 0
+    )

@@ -8,7 +8,7 @@ from tetris.files.styled import visible
 from tetris.memory.draw import board_view, diagram_svg
 from tetris.memory.draw.diagram import Diagram
 from tetris.memory.draw.story import title
-from tetris.memory.draw.svg import group
+from tetris.memory.draw.svg import element, group
 from tetris.memory.model.snapshot import Snapshot
 from tetris.memory.page.code import Code
 from tetris.memory.page.slides import BoardPicture, CallSlides, Question, Slide
@@ -36,6 +36,7 @@ class Pool:
     def add_question(self, question: Question) -> int:
         value = {
             "array": question.array,
+            "oldSize": question.old_size,
             "isFreed": question.is_freed,
             "whyFreed": self.add_text(question.why_freed),
             "size": question.size,
@@ -56,16 +57,16 @@ class Pool:
         count, busy = len(diagram.lanes), diagram.busy
         return self.add(("lanes", count, busy), {"count": count, "busy": busy})
 
-    def add_element(self, element: Element) -> int:
+    def add_element(self, shape: Element) -> int:
         """As its tag, its attributes, and its text or the numbers of its children."""
-        if (number := self._numbers.get(element)) is None:  # the very same one often recurs
-            children = tuple(map(self.add_element, element))
-            value = {"tag": element.tag, **element.attrib}
-            if element.text:
-                value["text"] = element.text
+        if (number := self._numbers.get(shape)) is None:  # the very same one often recurs
+            children = tuple(map(self.add_element, shape))
+            value = {"tag": shape.tag, **shape.attrib}
+            if shape.text:
+                value["text"] = shape.text
             key = tuple(value.items()), children
             number = self.add(key, {**value, "children": children} if children else value)
-            self._numbers[element] = number
+            self._numbers[shape] = number
         return number
 
 
@@ -146,7 +147,9 @@ class Painter:
             for each in pictures:
                 parts = board_view.draw_board(each.board, each.columns, self.scale, each.marked)
                 drawn.append(group(each.timing, group("", *parts)))
-            self._pictures[key] = self.pool.add_element(group("", *drawn))
+            used = self.scale._replace(columns=max(len(each.columns) for each in pictures))
+            whole = element("g", "", *drawn, **{"data-width": used.width})
+            self._pictures[key] = self.pool.add_element(whole)
         return self._pictures[key]
 
 

@@ -45,13 +45,17 @@ def _diagram_before(change: Change, during: Diagram) -> Diagram:
 
 
 def _question(change: Change, label: Label) -> Question:
-    is_freed, why_freed = None, ""
-    if label in change.earlier_arrays:
-        is_freed, why_freed = label in change.freed, _why_freed(change, label)
-    later = _after_the_call(change, label)
+    old, later = change.earlier_arrays.get(label), _after_the_call(change, label)
     new, kept = change.allocated.get(later), change.kept.get(later)
-    size, kept_size = new.size if new else 0, kept.size if kept else 0
-    return Question(str(label), is_freed, why_freed, size, _why_size(change, label), kept_size)
+    return Question(
+        array=str(label),
+        old_size=old.size if old else None,
+        is_freed=label in change.freed,
+        why_freed=_why_freed(change, label) if old else "",
+        size=new.size if new else 0,
+        why_size=_why_size(change, label),
+        kept_size=kept.size if kept else 0,
+    )
 
 
 def _after_the_call(change: Change, label: Label) -> Label:

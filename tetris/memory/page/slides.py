@@ -51,7 +51,8 @@ class Question(NamedTuple):
     """About one pointer: is its array freed, and how large is its new one?"""
 
     array: str
-    is_freed: bool | None  # None if it has no array before the call
+    old_size: int | None  # None if it has no array before the call
+    is_freed: bool
     why_freed: str
     size: int  # 0 if it gets no new array
     why_size: str

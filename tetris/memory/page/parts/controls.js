@@ -1,7 +1,7 @@
 // Buttons, keys and the clock.
 let timer = null;
 
-function setPlaying(playing, until = slides.length - 1) {
+function setPlaying(playing) {
   clearInterval(timer);
   timer = null;
   byId("play").textContent = playing ? "Pause" : "Play";
@@ -9,7 +9,7 @@ function setPlaying(playing, until = slides.length - 1) {
   if (position === slides.length - 1) show(0);
   timer = setInterval(() => {
     show(position + 1);
-    if (position >= until || isAsking()) setPlaying(false);
+    if (position === slides.length - 1 || isAsking()) setPlaying(false);
   }, document.body.matches(".by-line") ? 500 : 1600);
 }
 

@@ -1,5 +1,6 @@
 // Fits the page to its screen, at load and whenever that changes, as when a projector is plugged in.
 const SCROLLING = ["cards", "marking", "code", "scroller"];
+const ROOM_FOR_TWO_PANELS = 160; // pixels of height, for the marking and the code side by side
 let chosenFold; // until there is a choice, the script is folded if the diagram needs its room
 let fittedTo = {}, scriptView = null;
 
@@ -17,13 +18,16 @@ function rearrange() {
   const view = byId("memory-window"), figures = byId("figures");
   const canFold = byId("fold").clientWidth > 0; // a phone has no such button, and no need of it
   setFolded(false);
+  sizeBoards();
   const isCut = document.body.matches(".by-phase") && view.scrollWidth > view.clientWidth;
   const folded = canFold && (chosenFold ?? isCut);
   setFolded(folded);
+  sizeBoards();
   // Beneath the diagram, code gives way to the marking and to the diagram itself.
   hasRoomForCode = true;
   showCode(slides[position]);
-  hasRoomForCode = !folded || (!isPredicting() && figures.scrollHeight <= figures.clientHeight);
+  const isCrowded = isPredicting() && document.querySelector("aside").clientHeight < ROOM_FOR_TWO_PANELS;
+  hasRoomForCode = !folded || (!isCrowded && figures.scrollHeight <= figures.clientHeight);
   showCode(slides[position]);
   markIn(byId("script"), byId(steps[slides[position].step].place));
   aim(false);

@@ -11,10 +11,10 @@ function markFate({ array, isFreed, whyFreed }, answer) {
 }
 
 function markSize({ array, size, whySize, keptSize }, answer) {
-  const given = Number(answer.sizes[array] ?? 0), why = pool[whySize];
+  const given = Number(answer.sizes[array]) || 0, why = pool[whySize];
   if (size) {
     const instead = given && given !== size ? `, not ${given}` : "";
-    return { isRight: given === size, words: `The new ${array} has size ${size}${instead}: ${why}.` };
+    return { isRight: given === size, words: `the new ${array} has size ${size}${instead}: ${why}.` };
   }
   if (!given) return null;
   // Not freed, and as large as before: that says that the array stays, which is right.
@@ -32,15 +32,15 @@ function marksOf(step, answer) {
 function showMarks(marks) {
   const wrong = marks.filter((each) => !each.isRight), right = marks.filter((each) => each.isRight);
   const list = (some, className, sign) =>
-    element("ul", { className }, ...some.map(({ words }) => element("li", {}, `${sign}. ${words}`)));
+    element("ul", { className }, ...some.map(({ words }) => element("li", {}, `${sign} ${words}`)));
   let verdict = wrong.length ? `${wrong.length} wrong, ${right.length} right.` : "All right.";
   if (!marks.length) verdict = "Right: no array is freed, and none is new.";
   byId("verdict").textContent = verdict;
   byId("retry").hidden = !wrong.length;
-  byId("marks").replaceChildren(list(wrong, "wrong", "✗ Wrong"));
+  byId("marks").replaceChildren(list(wrong, "wrong", "✗ Wrong. In fact,"));
   if (right.length) {
     const summary = element("summary", {}, `${right.length} right, and why`);
-    byId("marks").append(element("details", {}, summary, list(right, "right", "✓ Right")));
+    byId("marks").append(element("details", {}, summary, list(right, "right", "✓ Right:")));
   }
   byId("marking").scrollTop = 0;
 }

@@ -28,16 +28,18 @@ function forgetAnswers() {
   go(0);
 }
 
-function card({ array, isFreed }, draft) {
+function card({ array, oldSize }, draft) {
   const box = element("input", { type: "checkbox", name: array, checked: Boolean(draft?.freed[array]) });
   const size = element("input", {
     type: "text", name: array, value: draft?.sizes[array] ?? "", placeholder: "none", inputMode: "numeric",
-    pattern: " *[0-9]* *", maxLength: 12, title: "A whole number, or blank for no new array", autocomplete: "off",
+    pattern: " *([0-9]*|[Nn]one|NONE|[Nn]ull|NULL|nullptr) *",
+    maxLength: 12, title: "A whole number, or blank for no new array", autocomplete: "off",
   });
   box.setAttribute("aria-label", `${array} is freed`);
   size.setAttribute("aria-label", `size of the new ${array}`);
-  const fate = isFreed === null ? element("span", { className: "fate" }) : element("label", { className: "fate" }, box, "freed");
-  return element("div", { className: "card" }, element("b", {}, array), fate, size);
+  const fate = oldSize === null ? element("span", { className: "fate" }) : element("label", { className: "fate" }, box, "freed");
+  const now = element("small", {}, oldSize === null ? "no array" : `size ${oldSize}`);
+  return element("div", { className: "card" }, element("p", {}, element("b", {}, array), now), fate, size);
 }
 
 function answerInForm() {
@@ -70,7 +72,7 @@ function ask(step) {
 function showScore() {
   const firsts = Object.values(tries).filter((each) => each.checked);
   const right = firsts.filter((each) => each.wasRightAtFirst).length;
-  byId("tally").textContent = `Score: ${right} right, ${firsts.length - right} wrong`;
+  byId("tally").textContent = `Score: ${right} ${right === 1 ? "call" : "calls"} right, ${firsts.length - right} wrong`;
 }
 
 byId("quiz").oninput = () => {
@@ -92,7 +94,6 @@ byId("quiz").onsubmit = (event) => {
   tries[asked] = { wasRightAtFirst: isRight, ...tries[asked], checked };
   saveTries();
   go(position + 1);
-  if (position < endOf(asked)) setPlaying(true, endOf(asked));
   byId("scroller").scrollTop = 0;
 };
 

@@ -8,7 +8,7 @@ function lanesInView() {
   return { pitch, first: view.scrollLeft / pitch, room: room / pitch };
 }
 
-const SLACK = 0.06; // of a lane: its own margin, which may be cut off
+const SLACK = 0.071; // of a lane: its own margin, which may be cut off
 const isLeftOf = (lane, { first }) => lane < first - SLACK;
 const isRightOf = (lane, { first, room }) => lane + 1 > first + room + SLACK;
 

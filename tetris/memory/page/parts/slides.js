@@ -30,7 +30,8 @@ const indexOf = (step, name) => slides.findIndex((slide) => slide.step === step 
 function show(index) {
   position = Math.max(0, Math.min(slides.length - 1, index));
   // The next call starts from a right board, so a wrong order ends with its own call.
-  if (detour && detour.step !== slides[position].step) setDetour(detour.step, null);
+  // A question is always about the right order.
+  if (detour && (detour.step !== slides[position].step || isAsking())) setDetour(detour.step, null);
   for (const listener of listeners) listener(slides[position]);
 }
 

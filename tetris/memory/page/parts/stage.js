@@ -16,6 +16,16 @@ function draw(id, picture) {
   else byId(id).replaceChildren(svgElement(picture));
 }
 
+// Beside a diagram that needs all the room, a board takes only as much as this call draws of it.
+function sizeBoards() {
+  const widest = document.body.style.getPropertyValue("--board"), isTight = document.body.matches(".by-phase.folded");
+  for (const picture of [byId("board"), byId("second")]) {
+    const used = Number((isTight && picture.firstElementChild?.dataset.width) || widest);
+    picture.viewBox.baseVal.width = used;
+    picture.parentElement.style.setProperty("--board", used);
+  }
+}
+
 // A list moves only when it must, or the second half of a double click would land elsewhere.
 function markIn(list, item) {
   list.querySelector(".now")?.classList.remove("now");
@@ -63,6 +73,7 @@ function writePhases(slide) {
 listeners.push((slide) => {
   const step = steps[slide.step];
   for (const id of ["memory", "board", "second"]) draw(id, slide[id]);
+  sizeBoards();
   byId("stage").className = slide.isQuestion ? "" : `p${slide.phase}`;
   document.body.classList.toggle("asking", isAsking());
   document.body.classList.toggle("gone-wrong", Boolean(slide.isAlarm));
