@@ -175,6 +175,8 @@ def test_each_marking_starts_at_its_top_and_says_if_there_is_more(visit, pages, 
     assert sign == ['"more ↓"', "visible"]
     page.locator("#marking li").last.scroll_into_view_if_needed()
     assert is_on_screen(page.locator("#marking li").last)
+    page.evaluate("byId('retry').click(); byId('answer').click()")
+    assert is_on_screen(page.locator("#marking li").first)
     page.evaluate("go(startOf(34))")
     page.click("#answer")
     lines = page.locator("#marking li").all()

@@ -168,6 +168,7 @@ def test_letters_work_whatever_their_case(visit, pages):
     assert (fragment(page), page.is_visible("#script")) == ("#4-guess&predict", False)
 
 
+@pytest.mark.slow
 def test_each_phase_shows_its_statement_in_either_language(visit, pages):
     page = visit(pages.lesson, "#4-allocate")
     assert page.inner_text("#statements") == "char* fresh = new char[9];"
