@@ -30,11 +30,12 @@ def group(classes: str, *children: Element) -> Element:
     return element("g", classes, *children)
 
 
+# A page has the same few thousand of these again and again.
+@lru_cache(maxsize=8192)
 def moved(x: float, y: float, *children: Element) -> Element:
     return element("g", "", *children, transform=f"translate({x:g} {y:g})")
 
 
-# A page has the same few thousand of these again and again.
 @lru_cache(maxsize=8192)
 def text(x: float, y: float, words: str | int, classes: str = "", **more: str | float) -> Element:
     return with_text("text", visible(str(words)), classes, x=x, y=y, **more)
