@@ -44,7 +44,7 @@ function showCode(slide) {
   const shown = detour ? "cpp" : language(); // Python frees by itself, so it cannot make these mistakes
   byId("language").textContent = LANGUAGE_NAMES[language()];
   byId("code").hidden = shown === "no-code" || isAsking() || !document.body.matches(".by-phase");
-  byId("code-note").textContent = `${detour ? "Wrong " : ""}${LANGUAGE_NAMES[shown]} ${code?.note ?? ""}`;
+  byId("code-note").textContent = `${detour ? "Wrong order: " : ""}${LANGUAGE_NAMES[shown]} ${code?.note ?? ""}`;
   const statements = code?.[shown]?.map((text) => element("pre", {}, text));
   byId("statements").replaceChildren(...(statements ?? ["No code is shown: this call is not just the five steps."]));
   showOrders(slide.step);
