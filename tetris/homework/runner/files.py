@@ -20,6 +20,7 @@ CPP_HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inl", ".tpp", ".inc")
 SOURCE_SUFFIXES = (*CPP_BODIES, *CPP_HEADERS, ".py")
 _DEPTH = 6
 _TOOL_FOLDERS = ("__MACOSX", "__pycache__", "venv", "node_modules", "CMakeFiles")
+_DOWNLOAD_NUMBER = re.compile(r" ?\(\d+\)(?=\.[^.]+$)")
 _SET_ASIDE = re.compile(
     r"(?<![a-z])(old|older|backups?|bak|copy|orig|original|starter|provided|draft|tests?)(?![a-z])"
 )
@@ -33,8 +34,13 @@ def language_of(name: str) -> Language:
     return Language.PYTHON if suffix(name) == ".py" else Language.CPP
 
 
+def original_name(name: str) -> str:
+    """Without folders or capitals. A browser saves a second `tetris.h` as `tetris (1).h`."""
+    return _DOWNLOAD_NUMBER.sub("", PurePosixPath(name).name.lower())
+
+
 def is_named_tetris(name: str) -> bool:
-    return PurePosixPath(name).stem.lower() == "tetris"
+    return PurePosixPath(original_name(name)).stem == "tetris"
 
 
 def is_set_aside(name: str) -> bool:

@@ -1,7 +1,7 @@
 """What can be asked about a student's source, in either language."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple, TypeAlias
 
 from tetris.memory.model.outcome import SourceLine
@@ -67,3 +67,12 @@ def source_line(sources: Sources, name: str, number: int) -> SourceLine | None:
     if not 1 <= number <= len(lines):
         return None
     return SourceLine(name, number, lines[number - 1].strip())
+
+
+def misspelling_of(wanted: str, names: Iterable[str]) -> str | None:
+    """The name that was probably meant to be `wanted`: `tetris`, or `_init_` for `__init__`."""
+    from difflib import get_close_matches  # late, as nearly no class needs it
+
+    bare = {name.strip("_").lower(): name for name in names if name != wanted}
+    close = get_close_matches(wanted.strip("_").lower(), bare, n=1, cutoff=0.8)
+    return bare[close[0]] if close else None

@@ -1,6 +1,6 @@
 """Build a student's C++ class with our driver."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tetris.homework.assignment import Language
@@ -13,11 +13,12 @@ from tetris.homework.runner.cpp.tokens import own_parts
 from tetris.homework.runner.cpp.toolchain import NATIVE, Dialect, Toolchain
 from tetris.homework.runner.errors import Unrunnable
 from tetris.homework.runner.files import CPP_BODIES, Files, is_set_aside, suffix
-from tetris.homework.runner.index import SourceIndex, Sources
+from tetris.homework.runner.index import SourceIndex, Sources, misspelling_of
 from tetris.homework.runner.pipe import Launch
 from tetris.homework.runner.player import Player
 from tetris.homework.runner.protocol import word_for
 from tetris.memory.model.mistake import Kind
+from tetris.memory.model.outcome import SourceLine
 
 _OVERLAP_OF_A_COPY = 3  # methods that a file shares with the main one
 
@@ -57,6 +58,7 @@ class _Builder:
         self._built: list[str] = []
         self._dialects: dict[str, Dialect] = {}  # in which each file compiled
         self._warnings = ""
+        self._class = "Tetris"  # with its namespace, if it has one
 
     def build(self, main: str) -> bool:
         """False if the code needs a hook that the driver lacks."""
@@ -97,20 +99,27 @@ class _Builder:
         # Without our adapter after it, an error can only be in the student's own lines.
         if complaint := self._compile(main, 0, [str(self._work / main)]):
             raise self._refusal(complaint)
-        raise Unrunnable(
-            Kind.MISSING_FIELD,
-            "It compiles, but the class must be Tetris, with the members int width, "
-            "int* heights and char** data.",
-        )
+        self._built = [main]
+        classes = self.index().classes()
+        self._class = next((name for name in classes if name.endswith("::Tetris")), self._class)
+        if self._compile(main, 0, self._with_adapter(main, [])) is not None:
+            raise _wrong_class(classes)
 
     def _with_adapter(self, main: str, missing: list[str]) -> list[str]:
         unwritten = " ".join(map(word_for, tool_output.undefined_methods(missing)))
-        adapter = NATIVE / "adapter.cpp"
-        return [f'-DUNDEFINED=" {unwritten} "', "-include", str(self._work / main), str(adapter)]
+        return [
+            f'-D__TETRIS_UNWRITTEN=" {unwritten} "',
+            f"-D__TETRIS_CLASS={self._class}",
+            *("-include", str(NATIVE / "adapter.h")),
+            *("-include", str(self._work / main)),
+            str(NATIVE / "adapter.cpp"),
+        ]
 
     def _link_with_helpers(self, main: str, said: str) -> tuple[bool, str]:
         """Another file is added only if it defines something that is still missing."""
-        for helper in self._helpers(main):
+        untried = self._helpers(main)
+        while helper := self._likeliest(untried, tool_output.undefined_symbols(said)):
+            untried.remove(helper)
             if not self._add(helper, tool_output.undefined_symbols(said)):
                 continue
             linked, again = self._link()
@@ -121,6 +130,11 @@ class _Builder:
             else:
                 said = again
         return False, said
+
+    def _likeliest(self, helpers: list[str], missing: list[str]) -> str | None:
+        names = list(map(tool_output.plain_name, missing))
+        mentioning = (h for h in helpers if any(glance.mentions(self._text(h), n) for n in names))
+        return next(mentioning, None)
 
     def _helpers(self, main: str) -> list[str]:
         own = glance.defined_methods(self._text(main))
@@ -134,8 +148,6 @@ class _Builder:
 
     def _add(self, helper: str, missing: list[str]) -> bool:
         text, names = self._text(helper), list(map(tool_output.plain_name, missing))
-        if not any(glance.mentions(text, name) for name in names):
-            return False
         if complaint := self._compile(helper, len(self._built), [str(self._work / helper)]):
             is_needed = any(glance.defines(text, name) for name in names)
             if is_needed and not self._has_main(helper) and not is_set_aside(helper):
@@ -174,4 +186,17 @@ class _Builder:
 
 
 def _before_their_code(number: int) -> list[str]:
-    return [f"-DTETRIS_THEIR_MAIN=their_main_{number}", "-include", str(NATIVE / "prelude.h")]
+    return [f"-D__TETRIS_THEIR_MAIN=__tetris_main_{number}", "-include", str(NATIVE / "prelude.h")]
+
+
+def _wrong_class(classes: Mapping[str, SourceLine | None]) -> Unrunnable:
+    """For code that compiles alone, and not with our adapter."""
+    names = {name.rpartition("::")[2]: source for name, source in classes.items()}
+    if "Tetris" not in names and (alike := misspelling_of("Tetris", names)):
+        detail = f"The class is named `{alike}`, and must be named `Tetris`."
+        return Unrunnable(Kind.MISSING_FIELD, detail, names[alike])
+    detail = (
+        "It compiles, but the class must be Tetris, with the members int width, "
+        "int* heights and char** data."
+    )
+    return Unrunnable(Kind.MISSING_FIELD, detail, names.get("Tetris"))

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from tetris.homework.runner.files import is_set_aside
+from tetris.homework.runner.files import is_set_aside, original_name
 from tetris.homework.runner.index import Sources
 
 _INCLUDE = re.compile(r'(\s*#\s*include\s*)(?:"([^"]+)"|<((?i:tetris)[^>]*)>)')
@@ -21,15 +21,16 @@ def _resolved(text: str, name: str, sources: Sources) -> str:
         return text
     here, wanted = posixpath.dirname(name), (found[2] or found[3]).replace("\\", "/")
     meant = posixpath.normpath(posixpath.join(here, wanted))
-    alike = [each for each in sources if _base(each) == _base(wanted) and each != name]
+    alike = [n for n in sources if original_name(n) == original_name(wanted) and n != name]
     if not alike:
         return text
-    best = min(alike, key=lambda n: (n != meant, n.lower() != meant.lower(), is_set_aside(n)))
+
+    def doubts(other: str) -> tuple[bool, ...]:
+        is_elsewhere = posixpath.dirname(other) != posixpath.dirname(meant)
+        return other != meant, other.lower() != meant.lower(), is_set_aside(other), is_elsewhere
+
+    best = min(alike, key=doubts)
     return f'{found[1]}"{posixpath.relpath(best, here or ".")}"{text[found.end() :]}'
-
-
-def _base(name: str) -> str:
-    return posixpath.basename(name).lower()
 
 
 def included(name: str, sources: Sources) -> set[str]:

@@ -79,6 +79,9 @@ class CppIndex(SourceIndex):
                 return source_line(self.sources, file, line)
         return None
 
+    def classes(self) -> dict[str, SourceLine | None]:
+        return {name: self._line_of(token) for name, token in self._outline.classes.items()}
+
     def extra_members(self) -> dict[str, SourceLine | None]:
         fields = self._outline.fields
         return {token.text: self._line_of(token) for token in fields if token.text not in FIELDS}

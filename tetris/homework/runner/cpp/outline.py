@@ -8,6 +8,7 @@ from tetris.homework.runner.cpp.tokens import Token
 _ACCESS = (["public"], ["private"], ["protected"])
 _CLASS_WORDS = ("class", "struct", "union")
 _NOT_A_FIELD = {"static", "typedef", "using", "friend", "enum", "template", "operator", "("}
+_NOT_A_NAMESPACE = ("namespace", "inline", "extern", "::")
 _NESTING = {"(": 1, "[": 1, "<": 1, ")": -1, "]": -1, ">": -1}
 _BRACES = "{}"  # stands for braces, and what they hold, within a declaration
 
@@ -31,6 +32,8 @@ class Outline:
     def __init__(self) -> None:
         self.functions: list[Function] = []
         self.fields: list[Token] = []  # of the class Tetris, without the static ones
+        self.classes: dict[str, Token] = {}  # by their full names, such as `game::Tetris`
+        self._namespaces: list[str] = []  # those that are open
 
     def read(self, tokens: list[Token], owner: str = "") -> None:
         """Add the declarations of a file, a namespace or the class `owner`."""
@@ -56,12 +59,16 @@ class Outline:
         """Returns what remains of the declaration, which some braces end."""
         words, stand_in = _words(head), braces[0]._replace(text=_BRACES)
         if "namespace" in words or words == ["extern"]:
+            around = self._namespaces
+            self._namespaces = around + [w for w in words if w not in _NOT_A_NAMESPACE]
             self.read(braces[1:-1], owner)
+            self._namespaces = around
             return []
         if _starts_a_body(words):
             self.functions.append(_function(head, braces, owner))
             return []
         if name := _class_name(words):
+            self.classes["::".join([*self._namespaces, name])] = head[words.index(name)]
             self.read(braces[1:-1], name)
         return [*head, stand_in]
 
@@ -114,6 +121,10 @@ def _class_name(words: list[str]) -> str:
 def _field_names(head: list[Token]) -> Iterator[Token]:
     """`int width, *heights = nullptr` declares two."""
     words = _words(head)
+    if "(" in words and words[words.index("(") + 1 :][:1] == ["*"]:  # a pointer to a function
+        opening = words.index("(")
+        head = head[:opening] + head[opening + 1 : words.index(")")]
+        words = _words(head)
     if not words or _NOT_A_FIELD.intersection(_before(words, "=")):
         return
     if words[0] in _CLASS_WORDS and (len(words) == 2 or words[-1] == _BRACES):

@@ -8,7 +8,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-_WORD_OR_SIGN = re.compile(r"\w+|::|->|[=!+\-*/]=|\S")
+_LEXEME = re.compile(
+    r"""
+    ^[ \t]*\#[ \t]*if[ \t]+0\b (?s:.*?) ^[ \t]*\#[ \t]*(?:else|elif|endif).*
+    | ^[ \t]*\# (?: \\\n | /\*(?s:.*?)\*/ | //.* | "(?:\\.|[^"\n])*" | . )*
+    | // (?: \\\n | . )* | /\* (?s:.*?) (?:\*/|\Z)
+    | (?:u8|[uUL])? R"(?P<fence>[^(\s]*)\( (?s:.*?) \)(?P=fence)"
+    | (?:u8|[uUL])? (?: "(?:\\(?s:.)|[^"\n])*" | '(?:\\.|[^'\n])*' )
+    | (?P<code> \d(?:'?\w)* | \w+ | :: | -> | [=!+\-*/]= | \S )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 # The preprocessor says where the lines after such a marker come from: # 12 "tetris.h" 1
 _LINE_MARKER = re.compile(rb'^# (\d+) "(.*)" ?(\d?).*\n', re.MULTILINE)
 _ENTERS_A_FILE, _LEAVES_A_FILE = b"1", b"2"
@@ -21,22 +31,21 @@ class Token(NamedTuple):
     text: str
     file: str
     line: int
+    offset: int = 0  # in the text that it was read from
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.text)
 
 
 def tokens_of(text: str, file: str = "", first_line: int = 1) -> list[Token]:
-    # Late, so that a class in Python does not pay for it.
-    from pygments.lexers.c_cpp import CppLexer
-    from pygments.token import Comment, String
-
-    kept = []
-    for _, kind, words in CppLexer().get_tokens_unprocessed(text + "\n"):
-        is_code = kind not in Comment and kind not in String
-        kept.append(words if is_code else " " + "\n" * words.count("\n"))
-    return [
-        Token(word, file, number)
-        for number, code in enumerate("".join(kept).split("\n"), first_line)
-        for word in _WORD_OR_SIGN.findall(code)
-    ]
+    tokens, line, counted = [], first_line, 0
+    for found in _LEXEME.finditer(text):
+        if found["code"]:
+            line += text.count("\n", counted, found.start())
+            counted = found.start()
+            tokens.append(Token(found["code"], file, line, counted))
+    return tokens
 
 
 def spaced(tokens: Iterable[Token]) -> str:

@@ -48,15 +48,15 @@ def plain_name(symbol: str) -> str:
 def undefined_methods(symbols: list[str]) -> list[str]:
     methods: list[str] = []
     for symbol in symbols:
-        if symbol.startswith("Tetris::"):
-            rest = symbol.removeprefix("Tetris::")
+        if found := re.match(r"(?:\w+::)*?Tetris::(.*)", symbol):
+            rest = re.sub(r"\w+::", "", found[1])
             special = [name for sign, name in _SPECIAL.items() if rest.startswith(sign)]
             methods += special or [plain_name(symbol)]
     return methods
 
 
 def lacks_a_hook(symbols: list[str]) -> bool:
-    return any(re.match(r"_+(tsan|ubsan)", symbol) for symbol in symbols)
+    return any(re.match(r"_+(tsan|ubsan|sanitizer)", symbol) for symbol in symbols)
 
 
 def has_duplicates(said: str) -> bool:

@@ -19,7 +19,7 @@ from tetris.memory.model import snapshot
 
 COMPILE_SECONDS = 60
 NATIVE = Path(__file__).with_name("native")
-_RUNTIME = ("heap.cpp", "hooks.cpp", "replies.cpp", "driver.cpp")
+_RUNTIME = ("heap.cpp", "allocators.cpp", "hooks.cpp", "strings.cpp", "replies.cpp", "driver.cpp")
 _LONGEST_OUTPUT = 2**22
 # The driver is compiled with these, so that it cannot disagree with us.
 _SHARED_NUMBERS = {
@@ -54,17 +54,18 @@ class Dialect(NamedTuple):
     remark: str
 
 
+_WITH_HEADERS = ("-include", str(NATIVE / "headers.h"))
 _DIALECTS = (
     Dialect(("-std=gnu++17",), ""),
     Dialect(
-        ("-std=gnu++17", "-DADD_HEADERS"),
+        ("-std=gnu++17", *_WITH_HEADERS),
         "It compiles only with standard headers that it does not include.",
     ),
     Dialect(
-        ("-std=gnu++11", "-DADD_HEADERS"),
+        ("-std=gnu++11", *_WITH_HEADERS),
         "It compiles only as C++11, with the standard headers added.",
     ),
-    Dialect(("-std=gnu++20", "-DADD_HEADERS"), "It compiles only as C++20."),
+    Dialect(("-std=gnu++20", *_WITH_HEADERS), "It compiles only as C++20."),
 )
 
 
@@ -202,6 +203,8 @@ def _find_compiler() -> list[str]:
 def _forgiving_flags(macros: str) -> list[str]:
     """Let untidy code run as it did for its author, and the same way every time."""
     flags = ["-O0", "-pipe", "-gdwarf-4", "-fno-access-control", "-Wreturn-type", "-Wno-narrowing"]
+    flags.append("-fsigned-char")  # as on most students' computers, though not on Linux for Arm
+    flags.append("-fno-builtin")  # so that each strcpy and memcpy is a call that we see
     unset_locals = "-ftrivial-auto-var-init=pattern"
     if "__clang__" in macros:
         lenient = ["-fno-strict-return", "-Wno-register", "-Wno-error=return-type"]

@@ -32,7 +32,7 @@ class WholeProgram:
         print_flag = f"-DTETRIS_PRINT_IS_CONST={const}"
         bridge = str(_THIN / "bridge.cpp")
         toolchain.must("compile our part", print_flag, "-std=gnu++11", "-c", bridge)
-        flags = [*toolchain.flags, *toolchain.link_flags, "-include", str(NATIVE / "headers.h")]
+        flags = [*toolchain.flags, *toolchain.link_flags]
         unit = ["-x", "c++", str(self._work / self._name), "-x", "none", "bridge.o"]
         dialect, said = toolchain.in_any_dialect([print_flag, *flags, *unit, "-o", "program"])
         if dialect is None:

@@ -3,6 +3,7 @@
 #include <execinfo.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,7 +39,8 @@ static struct Inbox {
 static bool read_line() {
   std::size_t length = 0;
   while (!length || inbox->line[length - 1] != '\n') {
-    long count = read(COMMANDS, inbox->line + length, sizeof inbox->line - 1 - length);
+    iovec room = {inbox->line + length, sizeof inbox->line - 1 - length};
+    long count = readv(COMMANDS, &room, 1);  // `read` may be a global of the student's
     if (count <= 0) return false;
     length += count;
   }
@@ -104,20 +106,19 @@ __attribute__((constructor(101))) static void start() {
   send();
 }
 
-static void* fresh_board() {
-  void* storage = std::malloc(board_size);
-  if (!storage) blame_machine("a limit on memory stops the driver");
-  return std::memset(storage, UNWRITTEN, board_size);
-}
+static void* fresh_board() { return std::memset(reserve(their_class.size), UNWRITTEN, their_class.size); }
 
-static Result watched(const char* method, void* board, void* other, char piece, int first, int second) {
+static Result watched(const char* name, void* board, void* other, char piece, int first, int second) {
+  const Method* method = their_class.methods();
+  while (std::strcmp(method->name, name)) ++method;
+  Arguments arguments = {board, other, piece, first, second, {false, 0}};
   pid_t player = getpid();
   watching = true;
-  Result result = perform(method, board, other, piece, first, second);
+  method->call(&arguments);
   watching = false;
   if (getpid() != player) _exit(0);  // the submission forked
   settle();
-  return result;
+  return arguments.result;
 }
 
 static void call(const char* method, char* rest) {
@@ -144,9 +145,10 @@ static void put(char* rest) {
   if (construct) watched("Tetris", board, nullptr, 0, width, 0);  // for any other members
   muted = false;
   char** data = static_cast<char**>(allocate(width * sizeof(char*), ANYHOW, nullptr));
-  set_fields(board, width, allocate(width * fields(board).height_size, ANYHOW, nullptr), data);
+  void* heights = allocate(width * their_class.fields(board).height_size, ANYHOW, nullptr);
+  their_class.set_fields(board, width, heights, data);
   for (int c = 0; c < width; ++c) {
-    set_height(board, c, std::strtol(rest, &rest, 10));
+    their_class.set_height(board, c, std::strtol(rest, &rest, 10));
     std::size_t size = std::strcspn(++rest, " ") / 2;
     data[c] = size ? static_cast<char*>(allocate(size, ANYHOW, nullptr)) : nullptr;
     for (std::size_t row = 0; row < size; ++row, rest += 2) {
@@ -198,8 +200,14 @@ int main() {
   void* shared = mmap(nullptr, sizeof(Inbox), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
   if (shared == MAP_FAILED) blame_machine("a limit on memory stops the driver");
   inbox = static_cast<Inbox*>(shared);
-  signal(SIGALRM, SIG_IGN);  // it is meant for the fork
-  say("{\"methods\":\"%s\"}", methods());
+  struct sigaction ignore = {};
+  ignore.sa_handler = SIG_IGN;
+  sigaction(SIGALRM, &ignore, nullptr);  // it is meant for the fork
+  say("{\"methods\":\"");
+  for (const Method* method = their_class.methods(); method->name; ++method) {
+    if (method->call(nullptr)) say("%s ", method->name);
+  }
+  say("\"}");
   send();
   while (inbox->waiting || read_line()) {
     inbox->waiting = false;

@@ -1,11 +1,11 @@
 // For code that leans on its author's compiler to include these.
-#ifdef ADD_HEADERS
 #include <algorithm>
 #include <cassert>
 #include <climits>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <iomanip>
@@ -13,9 +13,9 @@
 #include <limits>
 #include <list>
 #include <map>
+#include <new>
 #include <set>
 #include <sstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
-#endif

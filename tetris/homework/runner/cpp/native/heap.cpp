@@ -1,11 +1,10 @@
-// Replaces new and delete, to learn each array's true size and who never freed it.
+// Keeps every allocation, to learn each array's true size and who never freed it.
 //
 // Blocks come from one arena and are never reused, so an address names one block for good,
 // and the rubbish that a faulty program reads is the same on every run.
 #include <sys/mman.h>
 
 #include <cstring>
-#include <new>
 
 #include "runtime.h"
 
@@ -21,13 +20,13 @@ static std::size_t used;
 static void* const* roots[MOST_ROOTS];  // the global pointers that the student's code has set
 static int root_count;
 
-static void* reserve(std::size_t size) {
+void* reserve(std::size_t size) {
   void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-  if (start == MAP_FAILED) blame_machine("a limit on memory stops the driver from reserving 64 MiB");
+  if (start == MAP_FAILED) blame_machine("a limit on memory stops the driver");
   return start;
 }
 
-void* allocate(std::size_t size, How how, void* site) {
+void* allocate(std::size_t size, How how, void* site, std::size_t alignment) {
   bool theirs = watching;
   Unwatched unwatched;
   settle();
@@ -40,6 +39,7 @@ void* allocate(std::size_t size, How how, void* site) {
     mistake("crash", "size", "it asks for an array of %s size", size > SIZE_MAX / 2 ? "negative" : "huge");
     give_up();
   }
+  used += -reinterpret_cast<std::uintptr_t>(arena + used + GUARD_BYTES) % alignment;
   std::size_t whole = (size + 15) / 16 * 16 + 2 * GUARD_BYTES;
   if (used + whole > ARENA_BYTES) {
     mistake("memory-limit", "limit", "it keeps allocating, past the limit of 64 MiB for one game");
@@ -77,7 +77,7 @@ Block* block_at(const void* pointer) {
   return block && block->start == pointer ? block : nullptr;
 }
 
-static void release(void* pointer, How how) {
+void release(void* pointer, How how) {
   static const char* const MAKERS[] = {"new", "new[]", "malloc"};
   static const char* const FREERS[] = {"delete", "delete[]", "free"};
   if (!pointer) return;
@@ -141,7 +141,7 @@ static void mark(const void* start, std::size_t size) {
 void mark_reachable(bool from_globals_too) {
   for (int index = 0; index < block_count; ++index) blocks[index].reached = false;
   for (void* board : boards) {
-    if (board) mark(board, board_size);
+    if (board) mark(board, their_class.size);
   }
   if (!from_globals_too) return;
   for (int index = 0; index < root_count; ++index) mark(roots[index], sizeof(void*));
@@ -151,31 +151,3 @@ void mark_reachable(bool from_globals_too) {
 }
 
 }  // namespace tetris_check
-
-using namespace tetris_check;
-
-#define CALLER __builtin_return_address(0)
-void* operator new(std::size_t size) { return allocate(size, SINGLE, CALLER); }
-void* operator new[](std::size_t size) { return allocate(size, ARRAY, CALLER); }
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-  return allocate(size, SINGLE, CALLER);
-}
-void* operator new[](std::size_t size, const std::nothrow_t&) noexcept {
-  return allocate(size, ARRAY, CALLER);
-}
-void operator delete(void* pointer) noexcept { release(pointer, SINGLE); }
-void operator delete[](void* pointer) noexcept { release(pointer, ARRAY); }
-void operator delete(void* pointer, std::size_t) noexcept { release(pointer, SINGLE); }
-void operator delete[](void* pointer, std::size_t) noexcept { release(pointer, ARRAY); }
-
-void* tetris_check_malloc(std::size_t size) noexcept { return allocate(size, MALLOC, CALLER); }
-void* tetris_check_calloc(std::size_t count, std::size_t size) noexcept {
-  return std::memset(allocate(count * size, MALLOC, CALLER), 0, count * size);
-}
-void* tetris_check_realloc(void* pointer, std::size_t size) noexcept {
-  void* grown = allocate(size, MALLOC, CALLER);
-  if (Block* old = block_at(pointer)) std::memcpy(grown, pointer, old->size < size ? old->size : size);
-  release(pointer, MALLOC);
-  return grown;
-}
-void tetris_check_free(void* pointer) noexcept { release(pointer, MALLOC); }

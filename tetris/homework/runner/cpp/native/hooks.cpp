@@ -9,7 +9,7 @@ namespace tetris_check {
 static bool in_a_board(const char* address) {
   for (void* board : boards) {
     const char* start = static_cast<const char*>(board);
-    if (start && address >= start && address < start + board_size) return true;
+    if (start && address >= start && address < start + their_class.size) return true;
   }
   return false;
 }
@@ -27,7 +27,7 @@ static void check_pointer(std::uintptr_t address, const char* verb) {
   }
 }
 
-static void touch(const void* pointer, std::size_t size, std::size_t item, bool writes) {
+void touch(const void* pointer, std::size_t size, std::size_t item, bool writes) {
   if (!watching || !size) return;
   Unwatched unwatched;
   settle();
@@ -78,10 +78,6 @@ using tetris_check::touch;
   } \
   TETRIS_FETCH(bits, add) TETRIS_FETCH(bits, sub)
 
-// Defining the library's own symbol catches std::copy and std::fill as well.
-#define TETRIS_QUOTED(text) #text
-#define TETRIS_SYMBOL(prefix, name) __asm__(TETRIS_QUOTED(prefix) name)
-
 extern "C" {
 TETRIS_ACCESSES(1) TETRIS_ACCESSES(2) TETRIS_ACCESSES(4) TETRIS_ACCESSES(8) TETRIS_ACCESSES(16)
 TETRIS_ATOMICS(8) TETRIS_ATOMICS(16) TETRIS_ATOMICS(32) TETRIS_ATOMICS(64)
@@ -92,42 +88,6 @@ void __tsan_func_entry(void*) {}
 void __tsan_func_exit() {}
 void __tsan_vptr_read(void**) {}
 void __tsan_vptr_update(void**, void*) {}
-
-void* __tsan_memmove(void* target, const void* source, std::size_t size) {
-  touch(source, size, 1, false);
-  touch(target, size, 1, true);
-  volatile char* to = static_cast<char*>(target);  // or the compiler would call memmove here
-  const char* from = static_cast<const char*>(source);
-  if (to < from) {
-    for (std::size_t index = 0; index < size; ++index) to[index] = from[index];
-  } else {
-    while (size--) to[size] = from[size];
-  }
-  return target;
-}
-void* __tsan_memcpy(void* target, const void* source, std::size_t size) {
-  return __tsan_memmove(target, source, size);
-}
-void* __tsan_memset(void* target, int value, std::size_t size) {
-  touch(target, size, 1, true);
-  while (size--) static_cast<volatile char*>(target)[size] = value;
-  return target;
-}
-
-void* watched_memmove(void*, const void*, std::size_t) TETRIS_SYMBOL(__USER_LABEL_PREFIX__, "memmove");
-void* watched_memcpy(void*, const void*, std::size_t) TETRIS_SYMBOL(__USER_LABEL_PREFIX__, "memcpy");
-void* watched_memset(void*, int, std::size_t) TETRIS_SYMBOL(__USER_LABEL_PREFIX__, "memset");
-std::size_t watched_strlen(const char*) TETRIS_SYMBOL(__USER_LABEL_PREFIX__, "strlen");
-void* watched_memmove(void* to, const void* from, std::size_t size) { return __tsan_memmove(to, from, size); }
-void* watched_memcpy(void* to, const void* from, std::size_t size) { return __tsan_memmove(to, from, size); }
-void* watched_memset(void* to, int value, std::size_t size) { return __tsan_memset(to, value, size); }
-std::size_t watched_strlen(const char* text) {
-  touch(text, 1, 1, false);
-  std::size_t length = 0;
-  while (static_cast<const volatile char*>(text)[length]) ++length;
-  touch(text, length + 1, 1, false);
-  return length;
-}
 
 // -fsanitize=bounds calls this for a local or global array, which has no guards.
 void __ubsan_handle_out_of_bounds(void*, long index) {

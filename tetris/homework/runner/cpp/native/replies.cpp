@@ -1,6 +1,7 @@
 // Tells the player what memory holds, as lines of JSON. protocol.py describes them.
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <sys/uio.h>
 #include <unistd.h>
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -23,7 +24,8 @@ static std::size_t length;
 
 static void flush() {
   for (std::size_t done = 0; done < length;) {
-    long written = write(REPLIES, buffer + done, length - done);
+    iovec rest = {buffer + done, length - done};
+    long written = writev(REPLIES, &rest, 1);  // `write` may be a global of the student's
     if (written < 0) _exit(1);
     done += written;
   }
@@ -106,8 +108,8 @@ static std::size_t say_field(const void* pointer, std::size_t item_size, bool wi
 }
 
 static void say_board(void* board) {
-  Fields seen = fields(board);
-  std::size_t bytes = board_size;
+  Fields seen = their_class.fields(board);
+  std::size_t bytes = their_class.size;
   put('[');
   say_number(seen.width);
   put(',');
@@ -121,9 +123,9 @@ static void say_board(void* board) {
   }
   say(",{");
   for (std::size_t c = 0, listed = 0; c < heights; ++c) {
-    if (!height(board, c)) continue;
+    if (!their_class.height(board, c)) continue;
     say("%s\"%zu\":", listed++ ? "," : "", c);
-    say_number(height(board, c));
+    say_number(their_class.height(board, c));
   }
   say("},{");
   for (std::size_t c = 0, listed = 0; c < slots; ++c) {

@@ -6,7 +6,19 @@
 
 #include "driver.h"
 
+#define TETRIS_WEAK __attribute__((weak))
+#define TETRIS_CALLER __builtin_return_address(0)
+// Defines a function of the C library by its symbol, whatever the headers declare it to be.
+#define TETRIS_QUOTED(text) #text
+#define TETRIS_SYMBOL(prefix, name) __asm__(TETRIS_QUOTED(prefix) #name)
+#define TETRIS_REPLACE(result, name, ...) \
+  TETRIS_WEAK result our_##name(__VA_ARGS__) TETRIS_SYMBOL(__USER_LABEL_PREFIX__, name); \
+  result our_##name(__VA_ARGS__)
+
 namespace tetris_check {
+
+using namespace __tetris;
+static const Class& their_class = __tetris_class;
 
 // heap.cpp: every allocation.
 enum How { SINGLE, ARRAY, MALLOC, ANYHOW };  // what the checker put in may be freed in any way
@@ -21,7 +33,9 @@ struct Block {  // one allocation: an array, or a single object
 };
 extern Block* blocks;
 extern int block_count;
-void* allocate(std::size_t size, How how, void* site);
+void* reserve(std::size_t size);  // for the driver's own use
+void* allocate(std::size_t size, How how, void* site, std::size_t alignment = 1);
+void release(void* pointer, How how);
 bool in_arena(const void* pointer);
 Block* block_around(const void* pointer);
 Block* block_at(const void* pointer);
@@ -40,6 +54,9 @@ void stray(const char* kind, const char* access, const Block* block, long index,
 enum Tick { PASSING, ABOUT_TO_WRITE, CHANGED };
 void record(Tick tick);
 void settle();
+
+// hooks.cpp: each access. `item` is the size of the array's entries.
+void touch(const void* pointer, std::size_t size, std::size_t item, bool writes);
 
 // driver.cpp: the game.
 const int MOST_BOARDS = TETRIS_MOST_BOARDS;
