@@ -27,10 +27,13 @@ def spellings(board: object, name: str) -> tuple[str, ...]:
 
 def field(board: object, name: str) -> Any:
     """A field, with or without a leading underscore. None if the board has deleted it."""
+    computed = None  # a property may give only a copy, so what is stored comes first
     for attribute in spellings(board, name):
-        if hasattr(board, attribute):
+        if isinstance(getattr(type(board), attribute, None), property):
+            computed = computed or attribute
+        elif hasattr(board, attribute):
             return getattr(board, attribute)
-    return None
+    return getattr(board, computed, None) if computed else None
 
 
 def require_board(board: object) -> None:

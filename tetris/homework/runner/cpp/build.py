@@ -1,5 +1,6 @@
 """Build a student's C++ class with our driver."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -26,7 +27,7 @@ _OVERLAP_OF_A_COPY = 3  # methods that a file shares with the main one
 def build(files: Files, main: str, folder: Path, chatter: int) -> tuple[Player, SourceIndex]:
     toolchain, work = Toolchain(folder), folder / "work"
     sources = files.sources_in(Language.CPP)
-    resolved = with_includes_resolved(sources)
+    resolved = with_includes_resolved({k: _with_comments_ended(v) for k, v in sources.items()})
     files.copy_to(work, resolved)
     builder = _Builder(sources, work, toolchain, hooked=toolchain.can_hook())
     try:
@@ -44,6 +45,11 @@ def build(files: Files, main: str, folder: Path, chatter: int) -> tuple[Player, 
     player.remarks += builder.remarks()
     player.used_files |= index.used_sources().keys()
     return player, index
+
+
+def _with_comments_ended(lines: list[str]) -> list[str]:
+    """In Shift-JIS a letter can end in the byte of `\\`, which would join the next line to it."""
+    return [re.sub(r"(//.*[^\x00-\x7f])\\$", r"\1", text) for text in lines]
 
 
 class _Builder:

@@ -17,10 +17,15 @@ Node = TypeVar("Node", bound=ast.AST)
 
 def glance(text: str) -> Glance:
     """By the text, since a file with a syntax error has no tree and must still be found."""
-    if re.search(r"(?m)^\s*class\s+Tetris\b", text):
+    if re.search(r"(?m)^\s*class\s+(?i:Tetris)\b", text):
         return Glance(defines_class=True, methods=1 + len(re.findall(r"\bdef\b", text)))
     borrows = re.search(r"(?m)^(?:Tetris\s*=|from\s.*\simport\s.*\bTetris\b)", text)
     return Glance(borrows_class=bool(borrows))
+
+
+def calls_own_method(text: str, name: str) -> bool:
+    called = (node.func for node in _all_nodes(text) if isinstance(node, ast.Call))
+    return any(ast.unparse(each) in (f"self.{name}", f"Tetris.{name}") for each in called)
 
 
 class PythonIndex(SourceIndex):

@@ -9,12 +9,13 @@ from tetris.homework.runner.duties import ALWAYS_OWED, Duties
 from tetris.homework.runner.index import Sources, source_line
 from tetris.homework.runner.player import Connect, Player
 from tetris.homework.runner.protocol import frames_of
+from tetris.homework.runner.python.index import calls_own_method
 from tetris.memory.model.mistake import Mistake
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import Site
 from tetris.script.calls import Method, Spelling
 
-_CHECKED_IF_PRESENT = {Method.PRINT, Method.CLEAR, Method.DESTROY, Method.COPY}
+_WAYS_TO_END = {Method.CLEAR, Method.DESTROY}
 _MOST_SKIPS = 20
 _REASONS = {
     Silence.LATE: "does not finish",
@@ -46,12 +47,20 @@ class PythonPlayer(Player):
     def duties(self, edition: Edition | None) -> Duties:
         if edition is Edition.DESTRUCTOR:
             owed = {Method.CLEAR, Method.COPY}
-        elif edition is None and Method.CLEAR in self.methods:
+        elif edition is None and self.methods & _WAYS_TO_END == {Method.CLEAR}:
             owed = {Method.CLEAR}
         else:
             owed = {Method.DESTROY}
-        wanted = ALWAYS_OWED | owed | (self.methods & _CHECKED_IF_PRESENT)
+        unasked = {Method.PRINT, Method.DESTROY}  # checked if they are there
+        if edition is None:
+            unasked |= {each for each in (Method.CLEAR, Method.COPY) if not self._is_helper(each)}
+        wanted = ALWAYS_OWED | owed | (self.methods & unasked)
         return Duties(wanted, self.methods, Spelling.PYTHON, assigns_by_copy=True)
+
+    def _is_helper(self, method: Method) -> bool:
+        """One that the class calls itself may have a job of its own."""
+        used = (self._sources.get(name, []) for name in self.used_files)
+        return any(calls_own_method("\n".join(lines), method) for lines in used)
 
     def _greet(self) -> Reply | Mistake:
         """If a top-level statement stops the driver, it is started again without that one."""

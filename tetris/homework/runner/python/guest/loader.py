@@ -18,6 +18,7 @@ from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 from tetris.board import Tetris
+from tetris.homework.runner.index import misspelling_of
 from tetris.homework.runner.python.guest.wire import Wire, refusal
 from tetris.memory.model.mistake import Kind
 
@@ -49,10 +50,10 @@ class Loader:
         if isinstance(board_class, type) and Tetris in board_class.__mro__:
             self._refuse_borrowed()
         if not callable(board_class):
-            self._refuse_classless(main)
+            self._refuse_classless(main, module)
         return board_class
 
-    def _refuse_classless(self, main: str) -> NoReturn:
+    def _refuse_classless(self, main: str, module: ModuleType) -> NoReturn:
         wire = self._wire
         if any(isinstance(each, ImportError) and each.name == "tetris" for each in self._errors):
             self._refuse_borrowed()
@@ -61,7 +62,11 @@ class Loader:
             wire.leave(
                 **wire.mistake(self._errors[0], Kind.COMPILE_ERROR if syntax else Kind.CRASH)
             )
-        wire.leave(**refusal(Kind.NO_SUBMISSION, f"{main} defines no class named Tetris"))
+        detail = f"{main} defines no class named Tetris"
+        classes = [name for name, value in vars(module).items() if isinstance(value, type)]
+        if alike := misspelling_of("Tetris", classes):
+            detail += f"; rename its class `{alike}`"
+        wire.leave(**refusal(Kind.NO_SUBMISSION, detail))
 
     def failed_import(self) -> BaseException | None:
         """An import that failed, which may be why a name is not defined later."""

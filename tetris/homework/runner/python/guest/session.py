@@ -1,19 +1,19 @@
 """Obey the player's commands on a student's class. protocol.py describes them."""
 
 import gc
-import io
 import os
 import signal
 import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from pathlib import Path
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 from tetris.board import Tetris
 from tetris.homework.runner.python.guest.filler import Filler
 from tetris.homework.runner.python.guest.holders import attributes
 from tetris.homework.runner.python.guest.loader import Loader
+from tetris.homework.runner.python.guest.output import Output, captured
 from tetris.homework.runner.python.guest.watch import Watch
 from tetris.homework.runner.python.guest.wire import Wire, refusal
 from tetris.memory.model.mistake import Cause, Kind
@@ -23,6 +23,7 @@ from tetris.script.calls import COURSE_METHODS, GIVE_NUMBERS, Method
 
 _LONGEST_PRINT = 2**23
 _LARGEST_RESULT = 10**9
+_HELPERS_NAMES = (Method.COPY, Method.CLEAR, Method.PRINT)  # a helper may well be called so
 
 
 class _Refused(BaseException):
@@ -43,8 +44,18 @@ class Session:
         self._members: set[str] = set()
 
     def greet(self, remarks: list[str]) -> None:
-        offered = [each for each in (*COURSE_METHODS, Method.COPY) if hasattr(self._class, each)]
+        offered = filter(self._offers, (*COURSE_METHODS, Method.COPY))
         self._wire.send(methods=" ".join([Method.NEW, *offered]), remarks=remarks)
+
+    def _offers(self, method: str) -> bool:
+        function = getattr(self._class, method, None)
+        if method in _HELPERS_NAMES and isinstance(function, FunctionType):
+            is_static = any(
+                isinstance(vars(k).get(method), staticmethod) for k in self._class.__mro__
+            )
+            needed = function.__code__.co_argcount - len(function.__defaults__ or ())
+            return needed <= 1 and not is_static  # no more than `self`
+        return function is not None
 
     def obey(self, line: str) -> None:
         try:
@@ -85,7 +96,7 @@ class Session:
     def _call(self, method: str, slot: int, piece: str, first: str, second: str) -> Any:
         watch, boards, result = self._watch, self._watch.boards, None
         if method == Method.PRINT:
-            with redirect_stdout(io.StringIO()) as printed:
+            with captured() as printed:
                 boards[slot].print()
             return printed.getvalue()[:_LONGEST_PRINT]
         with watch.recording():
@@ -175,6 +186,7 @@ def main() -> None:
         signal.signal(signal.SIGALRM, say_where)
     wire.send(started=True)
     sys.dont_write_bytecode = True
+    sys.stdout = Output(os.fdopen(1, "wb", closefd=False), "utf-8", line_buffering=True)
     loader = Loader(wire, skipped)
     board_class = loader.load(name)
     _forbid_borrowing()

@@ -1,0 +1,93 @@
+"""Correct code gets full marks and no note, whatever its names, files and style."""
+
+import pytest
+
+from tests.cases import quick_sample
+from tests.check.planted import kinds, write_cpp, write_python
+
+TOP = "namespace {"
+START = "  int landing = 0;"
+ADD = "    def add_piece("
+
+CPP = {
+    "names that we or the C library use": [
+        (TOP, f"int read, write, signal, tetris_check; const int UNDEFINED = 0, ADD_HEADERS = 1;\n{TOP}"),
+        (START, f"  int free = UNDEFINED; read = write = signal = free;\n{START}"),
+        ("#ifdef SECOND", "#define a 1\n#define t 2\n#define board 3\n#define first 4\n#ifdef SECOND"),
+    ],
+    "memory from the C library": [
+        (START, f'  char* name = strdup("T"); name = (char*)realloc(name, 9); free(name);\n{START}'),
+        (START, f'  if (asprintf(&name, "%d", 1) > 0) free(name);\n{START}'),
+        (START, f"  free(aligned_alloc(64, 64));\n{START}"),
+        (TOP, f"#include <cstdio>\n#include <cstdlib>\n{TOP}"),
+    ],
+    "its own operator new": [
+        (TOP, "#include <cstdlib>\nvoid* operator new[](std::size_t n) { return malloc(n); }\n"
+              f"void operator delete[](void* p) noexcept {{ free(p); }}\n{TOP}"),
+    ],
+    "a comment that ends in a two-byte letter": [(START, f"  // \x95\\\n{START}")],
+}  # fmt: skip
+PYTHON = {
+    "a helper named copy": [(ADD, f"    def copy(self, old, n):\n        return old[:n]\n\n{ADD}")],
+    "a static helper named copy": [
+        (ADD, f"    @staticmethod\n    def copy(old):\n        return old[:]\n\n{ADD}")
+    ],
+    "a helper named clear": [
+        ("def clear(self):\n        for c in range(self._width):\n", "def clear(self):\n        for c in ():\n"),
+        ("        removed = 0\n", "        removed = 0\n        self.clear()\n"),
+    ],
+    "a saved stdout": [
+        ("CORNERS = {", "from sys import stdout\nCORNERS = {"),
+        ('print("-" * self._width)', 'stdout.write("-" * self._width + "\\n")'),
+    ],
+    "fields offered as copies": [
+        (ADD, "    heights = property(lambda self: [h for h in self._heights])\n"
+              f"    data = property(lambda self: tuple(self._data))\n\n{ADD}"),
+    ],
+}  # fmt: skip
+
+
+def assert_perfect(report):
+    assert (report["findings"], report["score"]) == ([], 100)
+
+
+@pytest.mark.parametrize("name", quick_sample(CPP))
+def test_cpp(check, tmp_path, monkeypatch, either_compiler, name):
+    monkeypatch.setenv("CXX", either_compiler)
+    assert_perfect(check(write_cpp(tmp_path / "a", *CPP[name]), "--pieces", "OT"))
+
+
+@pytest.mark.parametrize("name", PYTHON)
+def test_python(check, tmp_path, name):
+    assert_perfect(check(write_python(tmp_path / "a", *PYTHON[name]), "--pieces", "O"))
+
+
+@pytest.mark.slow
+def test_helper_files_need_each_other_and_a_browser_named_the_header(check, tmp_path, compiler):
+    needs = (TOP, f"int zero();\n{TOP}"), (START, "  int landing = zero();")
+    folder = write_cpp(tmp_path / "a", *needs)
+    (folder / "z.cpp").write_text("int one();\nint zero() { return one() - 1; }\n")
+    (folder / "a.cpp").write_text("int one() { return 1; }\n")
+    (folder / "tetris.h").rename(folder / "tetris (1).h")
+    report = check(folder, "--pieces", "O")
+    assert_perfect(report)
+    assert report["files"]["left_out"] == []
+
+
+@pytest.mark.slow
+def test_a_class_in_a_namespace(check, tmp_path, compiler):
+    header = [("class Tetris {", "namespace hw {\nclass Tetris {"), ("data;\n};", "data;\n};\n}")]
+    folder = write_cpp(tmp_path / "a", (TOP, f"using hw::Tetris;\n{TOP}"), header_edits=header)
+    assert_perfect(check(folder, "--pieces", "O"))
+
+
+@pytest.mark.slow
+def test_char_is_signed_on_any_machine(check, tmp_path, compiler, monkeypatch):
+    monkeypatch.setenv("CXX", f"{compiler} -funsigned-char")  # as on Linux for Arm
+    folder = write_cpp(tmp_path / "a", (START, "  char none = -1; int landing = none + 1;"))
+    assert_perfect(check(folder, "--pieces", "O"))
+
+
+def test_a_copy_that_is_the_method_is_still_checked(check, tmp_path):
+    shallow = f"    def copy(self):\n        return __import__('copy').copy(self)\n\n{ADD}"
+    assert "shared-array" in kinds(check(write_python(tmp_path / "a", (ADD, shallow))))

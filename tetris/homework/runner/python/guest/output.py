@@ -1,0 +1,23 @@
+"""Catch what a class's own `print` writes, even through a `stdout` that it saved earlier."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+
+
+class Output(io.TextIOWrapper):
+    """The driver's standard output, from before the student's code is loaded."""
+
+    capture: io.StringIO | None = None
+
+    def write(self, text: str) -> int:
+        return self.capture.write(text) if self.capture else super().write(text)
+
+
+@contextmanager
+def captured() -> Iterator[io.StringIO]:
+    with redirect_stdout(io.StringIO()) as Output.capture:
+        try:
+            yield Output.capture
+        finally:
+            Output.capture = None
