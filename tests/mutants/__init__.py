@@ -1,0 +1,1 @@
+"""One-line mutants of correct boards, and judges that share nothing with `tetris check`."""
