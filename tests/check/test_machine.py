@@ -10,7 +10,7 @@ import pytest
 
 from tests.cases import slow
 from tests.check.planted import kinds, write_cpp, write_python
-from tetris.homework.runner import pipe, player
+from tetris.homework.runner import patience, pipe
 from tetris.homework.runner.cpp import toolchain
 
 resource = pytest.importorskip("resource")
@@ -89,7 +89,7 @@ def test_a_paused_machine_is_no_hang(tmp_path):
     )
     path = write_python(tmp_path / "a", (ROWS, pause + ROWS))
     program = (
-        "import os, sys, tetris.cli, tetris.homework.runner.player as player; player.CALL_SECONDS = 1;"
+        "import os, sys, tetris.cli, tetris.homework.runner.patience as patience; patience.CALL_SECONDS = 1;"
         "print(os.getpid(), file=open(sys.argv[1] + '/checker', 'w'));"
         "sys.exit(tetris.cli.main(['check', sys.argv[1], '--pieces', 'O']))"
     )
@@ -100,7 +100,7 @@ def test_a_paused_machine_is_no_hang(tmp_path):
 
 
 def test_a_call_that_only_sleeps_is_a_hang(check, tmp_path, monkeypatch):
-    monkeypatch.setattr(player, "CALL_SECONDS", 0.4)
+    monkeypatch.setattr(patience, "CALL_SECONDS", 0.4)
     path = write_python(tmp_path / "a", ("return self._width\n", "__import__('time').sleep(99)\n"))
     report = check(path)
     assert (kinds(report), report["score"]) == (["hang"], 96)

@@ -8,7 +8,7 @@ from tests.cases import quick_sample, slow
 from tests.check import planted
 from tests.check.planted import report_on
 from tetris.files.reader import Source
-from tetris.homework.runner import player
+from tetris.homework.runner import patience
 from tetris.script.calls import Method
 from tetris.script.lines import parse
 
@@ -31,7 +31,7 @@ QUICK_IN_PYTHON = (
 
 @pytest.fixture(autouse=True)
 def short_patience(monkeypatch):
-    monkeypatch.setattr(player, "CALL_SECONDS", 0.5)
+    monkeypatch.setattr(patience, "CALL_SECONDS", 0.5)
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from tests.browsers import only_in_chromium
 from tests.cases import EXAMPLES, printed, quick_sample, slow
 from tests.check.planted import CPP, PYTHON, report_on, write_cpp, write_python
 from tetris.homework.debug import student_boards
-from tetris.homework.runner import player
+from tetris.homework.runner import patience
 
 WORKED = EXAMPLES / "worked.tetris"
 LEAK = ("delete[] data[c];  // outgrown", "")
@@ -103,7 +103,7 @@ def test_the_first_wrong_board_is_marked(tetris, write):
 
 @pytest.mark.parametrize(("mistake", "kind"), [("crash", "crash"), slow("hang", "hang")])
 def test_a_call_that_never_returns_is_the_last_step(tetris, write, monkeypatch, mistake, kind):
-    monkeypatch.setattr(player, "CALL_SECONDS", 0.5)
+    monkeypatch.setattr(patience, "CALL_SECONDS", 0.5)
     monkeypatch.setattr(student_boards, "MOST_MOMENTS", 600)
     folder = write([CPP[mistake][1:]], [PYTHON[mistake][1:]])
     Path("s").write_text(

@@ -14,6 +14,9 @@ from tetris.files.toml_file import Schema, Table
 from tetris.memory.model.mistake import Kind
 from tetris.pieces import SHAPES, read_picture, with_pieces
 
+# A warning alone costs no points.
+_PENALISABLE = [kind for kind in Kind if kind is not Kind.COMPILER_WARNING]
+
 
 class Language(StrEnum):
     """What a class is written in."""
@@ -132,7 +135,7 @@ def _assignment(text: str) -> Assignment:
     areas = {area: points.get(key, POINTS[area]) for key, area in POINT_KEYS.items()}
     if not any(areas.values()):
         raise FormatError("the points add up to 0")
-    penalties = _numbers(given, "penalties", list(Kind))
+    penalties = _numbers(given, "penalties", _PENALISABLE)
     return Assignment(
         title=given.text("title", Assignment.title),
         language=_choice(given, "language", Language),

@@ -11,6 +11,7 @@ from tetris.errors import FormatError, TetrisError
 from tetris.homework.assignment import Assignment
 from tetris.homework.intake.finder import files_of, only_submission
 from tetris.homework.judge.cases import Expected, Reference
+from tetris.homework.judge.doubts import Doubts
 from tetris.homework.judge.explainer import traced_call
 from tetris.homework.judge.findings import TITLES
 from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES
@@ -75,6 +76,7 @@ class StudentBoards(Tracing[StudentBoard]):
         self._warn, self._records = warn, records
         self._reference = Reference(assignment.board_class)
         self._recorder, self._repairer = Recorder(program), Repairer(program.player)
+        self._doubts = Doubts(program.player)
         self._moments_left, self._calls = MOST_MOMENTS, 0
         self._is_right = True  # so far, so that the judge can be believed
         self._warned: set[object] = set()
@@ -127,7 +129,7 @@ class StudentBoards(Tracing[StudentBoard]):
     def _play(self, expected: Expected) -> Any:
         method, outcome = expected.call.method, None
         if method in self._duties.offered:
-            outcome = self._call(expected.call)
+            outcome = self._doubts.settled(expected, self._call(expected.call))
             self._judge(expected, outcome)
         if self.assisted:
             self._put_right(expected, outcome)

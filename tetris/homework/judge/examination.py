@@ -1,12 +1,13 @@
 """Check a class that is running: play the games, score them and explain what went wrong."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 from tetris.board import Tetris
-from tetris.files.styled import joined
+from tetris.files.styled import counted, joined
 from tetris.homework.assignment import Area, Assignment, Pictures
 from tetris.homework.judge import games, triage
 from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Expected, expectations
@@ -24,6 +25,7 @@ from tetris.script.calls import Method
 from tetris.script.legal import Repertoire
 
 SUBMISSION_SECONDS = 600
+_MOST_WARNINGS = 8
 _SHRUNK = 12  # findings; any more are shown as they were found
 
 
@@ -92,6 +94,7 @@ class _Examination:
         if settings.extra_pieces:
             findings = self._findings(list(self._explore_extra()), report.pieces)
             report.findings += map(_as_extra_credit, findings)
+        report.findings += self._warnings()
         report.sources = self._program.index.used_sources()
         self._score()
 
@@ -176,6 +179,19 @@ class _Examination:
             names = joined([f"`{name}`" for name in members])
             detail = f"It also has {names}; the handout allows only width, heights and data."
             yield self._broken_rule(Kind.EXTRA_MEMBER, detail, members)
+
+    def _warnings(self) -> Iterator[Finding]:
+        """Notes even with --strict, since the code may be right. An error on its line says more."""
+        told = {finding.source for finding in self._report.errors}
+        by_words = defaultdict(list)
+        for words, source in self._program.index.warnings():
+            if source not in told:
+                by_words[words].append(source)
+        for words, (source, *others) in list(by_words.items())[:_MOST_WARNINGS]:
+            more = f" It says so of {counted(len(others), 'more line')}." if others else ""
+            detail = f"It says: {words.rstrip('.')}.{more} This costs no points."
+            kind, areas = Kind.COMPILER_WARNING, frozenset({Area.BASICS})
+            yield Finding(kind, detail, areas, Severity.NOTE, source=source)
 
     def _broken_rule(self, kind: Kind, detail: str, lines: dict[str, SourceLine | None]) -> Finding:
         self._card.record(Case(Method.NEW), [Mistake(kind, detail)])

@@ -60,11 +60,9 @@ class Explainer:
     def finding(self, group: list[Occurrence], *, shrinks: bool) -> Finding:
         occurrence, blamed, replay = self._example(group, shrinks)
         mistake, method = occurrence.mistake, occurrence.case.method
-        index, duties = self._program.index, self._program.duties
+        duties = self._program.duties
 
         opening = wording.opening(occurrence, duties)
-        if mistake.kind is Kind.WRONG_RESULT and (end := index.missing_return(method)):
-            opening, blamed = f"{method} can end without a return statement.", BlamedLine(end)
         if not blamed.source:
             written_as = Method(duties.as_sent(Call(method)).method)
             blamed = line_without_a_recording(mistake, written_as, self._program)

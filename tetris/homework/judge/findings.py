@@ -32,12 +32,13 @@ TITLES = {
     Kind.SHARED_ARRAY: "An array is shared, so a change to one place shows in another",
     Kind.OVERSIZED_ARRAY: "An array is larger than its height or width",
     Kind.UNDERSIZED_ARRAY: "An array is smaller than its height or width",
-    Kind.UNINITIALISED: "A cell, height or pointer is left uninitialised",
+    Kind.UNINITIALISED: "A value is left uninitialised",
     Kind.LEAK: "Memory leak: an array is never freed",
     Kind.DOUBLE_FREE: "Double free: an array is freed twice",
     Kind.OUT_OF_BOUNDS: "Out-of-bounds access",
     Kind.USE_AFTER_FREE: "An array is used after it is freed",
     Kind.BAD_FREE: "Memory is freed in the wrong way",
+    Kind.MISSING_RETURN: "A function ends without a return",
     Kind.CRASH: "Crash",
     Kind.HANG: "Hang: a call never returns",
     Kind.MEMORY_LIMIT: "It runs out of memory",
@@ -48,6 +49,7 @@ TITLES = {
     Kind.RESIZED_IN_PLACE: "An array is resized in place, not reallocated",
     Kind.FORBIDDEN_CONTAINER: "A standard container is used",
     Kind.EXTRA_MEMBER: "The class has more than its three fields",
+    Kind.COMPILER_WARNING: "The compiler warns of a likely mistake",
 }
 
 

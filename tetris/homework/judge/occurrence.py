@@ -28,6 +28,7 @@ ABOUT_SAFETY = frozenset(
         Kind.OUT_OF_BOUNDS,
         Kind.USE_AFTER_FREE,
         Kind.BAD_FREE,
+        Kind.MISSING_RETURN,
     }
 )
 ABOUT_RESULTS = frozenset({Kind.WRONG_RESULT, Kind.WRONG_PRINT})

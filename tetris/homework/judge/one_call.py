@@ -22,7 +22,7 @@ _NEEDLESS = {
 
 def judge(expected: Expected, outcome: Outcome) -> list[Mistake]:
     """Every mistake in one call. The boards before it are taken to hold the right squares."""
-    caught = _independent(outcome.mistakes)
+    caught = list(map(_with_its_risk, _independent(outcome.mistakes)))
     if outcome.after is None:  # it never returned, so there is no board to look at
         if caught:
             caught[-1] = _as_the_end(caught[-1])
@@ -33,9 +33,10 @@ def judge(expected: Expected, outcome: Outcome) -> list[Mistake]:
     layout = layout_mistakes(board) if board else []
     wrong = _wrong_boards(expected, outcome, changed, layout) if changed else None
 
-    found = _with_their_causes(wrong, caught) if wrong else caught
+    fault = wrong
     if not wrong and expected.result is not None and outcome.result != expected.result:
-        found.append(_wrong_result(expected.call, expected.result, outcome.result))
+        fault = _wrong_result(expected.call, expected.result, outcome.result)
+    found = _with_their_causes(fault, caught) if fault else caught
     if outcome.leaks:
         found.append(_leak(outcome))
     if board:
@@ -62,9 +63,19 @@ def _independent(caught: tuple[Mistake, ...]) -> list[Mistake]:
         writes = [(each.kind, each.array) for each in kept if each.cause is Cause.STRAY_WRITE]
         if (mistake.kind, mistake.array) not in writes:
             kept.append(mistake)
-        if kept[-1].cause is Cause.STRAY_READ:
+        if _has_misled(kept[-1]) and kept[-1].cause is not Cause.NO_RETURN:
             break  # the rubbish that it read can lead to anything
     return kept
+
+
+def _has_misled(mistake: Mistake) -> bool:
+    return mistake.gives_rubbish and mistake.misleads
+
+
+def _with_its_risk(mistake: Mistake) -> Mistake:
+    """A call that ends right only for some of the values that a variable may hold is wrong."""
+    is_luck = mistake.cause is Cause.UNSET_VALUE and mistake.misleads
+    return mistake._replace(spoils=True) if is_luck else mistake
 
 
 def _as_the_end(mistake: Mistake) -> Mistake:
@@ -82,7 +93,7 @@ def _with_their_causes(wrong: Mistake, caught: list[Mistake]) -> list[Mistake]:
         is_the_same = mistake.kind is wrong.kind or overran
         if not is_the_same and mistake.cause is not Cause.WRONG_FREE:
             mistake = mistake._replace(beside=wrong.kind)
-        if not is_explained and (is_the_same or mistake.cause is Cause.STRAY_READ):
+        if not is_explained and (is_the_same or _has_misled(mistake)):
             mistake = mistake._replace(spoils=True, prints=wrong.prints)
             is_explained = True
         found.append(mistake)

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tetris.homework.judge.cases import Case, Expected
+from tetris.homework.judge.doubts import Doubts
 from tetris.homework.judge.occurrence import ABOUT_RESULTS, SLOW, Occurrence
 from tetris.homework.judge.one_call import judge
 from tetris.homework.runner.program import Program
@@ -41,7 +42,7 @@ class Referee:
 
     def __init__(self, program: Program) -> None:
         self._player, self._duties = program.player, program.duties
-        self._repairer = Repairer(program.player)
+        self._repairer, self._doubts = Repairer(program.player), Doubts(program.player)
         self._abandoned: set[Case] = set()  # lost already, and too slow to go on with
         self._restarts = Counter[Case]()
         # Until something goes wrong, a whole game is sent at once.
@@ -69,6 +70,7 @@ class Referee:
                 outcome = _as_asked(
                     next(ahead or self._player.play([calls[number]])), expected.call
                 )
+                outcome = self._doubts.settled(expected, outcome, afresh=every)
             mistakes = judge(expected, outcome) if outcome else []
             yield JudgedCall(expected, outcome, mistakes, assisted)
             right = None

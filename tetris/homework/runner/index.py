@@ -37,9 +37,13 @@ class SourceIndex(ABC):
     def last_return(self, method: Method) -> SourceLine | None:
         """A method's last `return` of a value."""
 
-    def missing_return(self, method: Method) -> SourceLine | None:
-        """Where a compiler found that a method can end without a `return`."""
-        return None
+    def warnings(self) -> list[tuple[str, SourceLine]]:
+        """What a compiler found suspicious, in its own words."""
+        return []
+
+    def function_at(self, line: SourceLine) -> str:
+        """The name of the function that holds a line, if that is known."""
+        return ""
 
     @abstractmethod
     def extra_members(self) -> dict[str, SourceLine | None]:

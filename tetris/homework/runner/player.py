@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from tetris.homework.assignment import Edition
-from tetris.homework.runner import protocol
+from tetris.homework.runner import patience, protocol
 from tetris.homework.runner.channel import Channel, Reply, Silence
 from tetris.homework.runner.duties import Duties
 from tetris.homework.runner.errors import MachineError, Unrunnable
@@ -15,8 +15,6 @@ from tetris.memory.model.outcome import Leak, Moment, Outcome, SourceLine
 from tetris.memory.model.snapshot import Site, Snapshot, Snapshots
 from tetris.script.calls import Call, Method
 
-CALL_SECONDS = 4.0
-AGAIN_SECONDS = 0.3  # for a method that has hung before
 LOAD_SECONDS = 8.0  # for C++'s globals, or one statement at the top level of a Python file
 _START_SECONDS = 30.0
 _ANSWER_SECONDS = 0.3  # for a driver to say where it was interrupted
@@ -33,6 +31,7 @@ class Player(ABC):
     """Speaks protocol.py over any channel, and starts the driver again if the class ends it."""
 
     games_share_state = False  # what one game leaves in a global can reach the next
+    counts_steps = False  # it can do so without slowing down
 
     def __init__(self, connect: Connect) -> None:
         self.methods: frozenset[Method] = frozenset()  # those that the class has
@@ -48,8 +47,10 @@ class Player(ABC):
         self._slots: dict[str, int] = {}
         self._history: list[Call | None] = []
         self._raw_boards: dict[str, Any] = {}
-        self._hung: set[str] = set()
-        self._slowest = 0.0
+        self._patience = patience.Patience(counts_always=self.counts_steps)
+        self._commands: list[str] = []  # of this game, one for each entry of the history
+        self._most_steps = 0  # as the driver was last told
+        self._steps = 0  # of the latest call
 
     @abstractmethod
     def locate_all(self, sites: Iterable[Site]) -> Mapping[Site, SourceLine | None]:
@@ -85,6 +86,7 @@ class Player(ABC):
         self._games += 1
         self._opening = f"game {self._games * _IDENTITIES};"
         self.boards, self._slots, self._history, self._raw_boards = {}, {}, [], {}
+        self._commands, self._most_steps = [], 0
 
     def record(self, moments: int) -> None:
         """From the next call on, report up to so many moments."""
@@ -94,9 +96,12 @@ class Player(ABC):
         """Send the calls at once. A call that does not return ends the game."""
         for call in calls:
             self._slots.setdefault(call.board, len(self._slots))
-        self._send([protocol.call_command(call, self._slots) for call in calls])
-        for call in calls:
+        self._limit_steps(calls)
+        commands = [protocol.call_command(call, self._slots) for call in calls]
+        self._send(commands)
+        for call, command in zip(calls, commands, strict=True):
             self._history.append(call)
+            self._commands.append(command)
             outcome = self._outcome(call)
             yield outcome
             if outcome.after is None:
@@ -105,13 +110,26 @@ class Player(ABC):
     def put(self, name: str, heights: list[int], arrays: Sequence[str], construct: bool) -> bool:
         """Write a board into the class's fields. If that fails, the game has ended."""
         slot = self._slots.setdefault(name, len(self._slots))
-        self._send([protocol.put_command(slot, heights, arrays, construct)])
+        call = Call(Method.NEW, (len(heights),), name)
+        self._limit_steps([call])
+        self._commands.append(protocol.put_command(slot, heights, arrays, construct))
+        self._send(self._commands[-1:])
         self._history.append(None)
-        return self._outcome(Call(Method.NEW, (len(heights),), name)).returned
+        return self._outcome(call).returned
+
+    def again(self, origin: Site, byte: int) -> Outcome:
+        """The latest call once more, on the side, with `byte` in what `origin` leaves unset."""
+        raise NotImplementedError("only a driver that reports rubbish is asked about it")
 
     def close(self) -> int:
         channel, self._channel, self._owed = self._channel, None, 0
         return channel.close() if channel else 0
+
+    def _limit_steps(self, calls: Sequence[Call]) -> None:
+        most = self._patience.steps(calls, self.boards)
+        if most != self._most_steps:
+            self._opening += f"steps {most};"
+            self._most_steps = most
 
     def _left_out(self) -> list[str]:
         """A sentence for each part of the code that had to be left out for the class to load."""
@@ -158,9 +176,7 @@ class Player(ABC):
 
     def _outcome(self, call: Call) -> Outcome:
         assert self._channel
-        seconds = CALL_SECONDS
-        if call.method in self._hung:
-            seconds = min(CALL_SECONDS, AGAIN_SECONDS + 4 * self._slowest)
+        seconds = self._patience.seconds(call.method)
         self._channel.spent = 0
         before, truncated = self.boards, False
         mistakes: list[Mistake] = []
@@ -169,9 +185,10 @@ class Player(ABC):
             if "result" in reply:
                 leaks = self._take_result(reply)
                 seen = tuple(mistakes), leaks, tuple(moments)
-                return Outcome(call, before, self.boards, reply["result"], *seen, truncated)
+                path = reply.get("path", 0)
+                return Outcome(call, before, self.boards, reply["result"], *seen, truncated, path)
             if "mistake" in reply:
-                mistakes.append(protocol.mistake_from(reply))
+                mistakes.append(protocol.mistake_from(reply, self._most_steps))
                 if moments:
                     moments.append(self._moment(reply, moments, mistakes[-1]))
             elif "at" in reply:
@@ -179,23 +196,23 @@ class Player(ABC):
             elif "truncated" in reply:
                 truncated = True
 
-        self._owed = 0
-        if reply is Silence.LATE:
-            self._hung.add(call.method)
+        self._owed = self._steps = 0
         if isinstance(reply, Silence):
-            mistakes.append(self._silenced(reply, CALL_SECONDS))
+            mistakes.append(self._silenced(reply, patience.CALL_SECONDS))
         elif not mistakes or mistakes[-1].is_survivable:
             mistakes.append(sudden_end(reply["end"]))
+        if mistakes[-1].kind in (Kind.HANG, Kind.MEMORY_LIMIT):
+            self._patience.note_hang(call.method)
         return Outcome(call, before, None, None, tuple(mistakes), (), tuple(moments), truncated)
 
     def _take_result(self, reply: Reply) -> tuple[Leak, ...]:
         """Note what a call that has returned leaves behind."""
         assert self._channel
         self._owed -= 1
-        self._slowest = max(self._slowest, self._channel.spent)
         self.seen_members += [n for n in reply.get("extra", ()) if n not in self.seen_members]
         self.boards = self._snapshots(reply["boards"])
-        leaks = reply["leaks"]
+        self._steps, leaks = reply["steps"], reply["leaks"]
+        self._patience.note_return(self._steps, self._channel.spent, self.boards)
         return tuple([Leak(protocol.array_from(a), self._history[n], by) for a, n, by in leaks])
 
     def _moment(

@@ -4,6 +4,8 @@ A line holds commands, each ending in `;`. The next line is sent when all are an
 
     game N                        forget all boards, and number arrays from N
     record N                      report up to N moments, line by line
+    steps N                       stop each call at its Nth step; with 0, do not
+    guess ORIGIN BYTE             C++: put this byte in what that origin leaves unset
     METHOD BOARD PIECE A B        one call, on a board's number
     put BOARD C WIDTH H:HEX ...   set the fields, after the constructor if C is 1
 
@@ -15,7 +17,7 @@ The answers are lines of JSON:
     {"at": site, "boards", "unattached"}    a moment; without the last two if nothing changed
     {"truncated": true}                     no more moments follow
     {"mistake": kind, "cause", "at", ...}   the code is caught making a mistake
-    {"result", "boards", "leaks"}           a call or a `put` has returned
+    {"result", "boards", "leaks", "steps"}  a call or a `put` has returned
     {"end": status}                         it has not, and the rest of the line is dropped
     {"machine": text}                       a limit of the machine stops the driver
 
@@ -33,6 +35,8 @@ from tetris.script.calls import Call, Method
 # Both drivers take their limits from here. A wrong board can be of any size, and a reply cannot.
 MOST_BOARDS, MOST_COLUMNS, MOST_CELLS = 64, 1000, 4000
 MEMORY_BYTES = 512 * 2**20
+# An *origin* is the site that declared or allocated a value, or else one of these two.
+FIELDS, STRAYS = 1, 2  # the board's own fields; whatever lies outside the live arrays
 
 _STATUS = {status.value: status for status in Status}
 _ASSIGN = "assign"  # `=` would not do as a name in C++
@@ -111,13 +115,15 @@ def unattached_from(raw: list[Any]) -> Array:
     )
 
 
-def mistake_from(reply: Mapping[str, Any]) -> Mistake:
+def mistake_from(reply: Mapping[str, Any], most_steps: int = 0) -> Mistake:
+    is_stopped = reply["cause"] == Cause.STEPS
     return Mistake(
         Kind(reply["mistake"]),
-        reply["detail"],
+        f"it has not returned after {most_steps:,} steps" if is_stopped else reply["detail"],
         array=reply.get("array"),
         site=tuple(reply["at"]),
         cause=Cause(reply["cause"]),
         exception=reply.get("exception", ""),
         entry=reply.get("index"),
+        origin=reply.get("origin"),
     )

@@ -17,6 +17,8 @@ _HEADINGS = {
     Kind.USE_AFTER_FREE: "Use after free",
     Kind.DOUBLE_FREE: "Second free",
     Kind.BAD_FREE: "Wrong free",
+    Kind.UNINITIALISED: "Unset value",
+    Kind.MISSING_RETURN: "No return",
     Kind.HANG: "Hang",
     Kind.MEMORY_LIMIT: "Out of memory",
 }

@@ -35,6 +35,7 @@ class Kind(StrEnum):
     OUT_OF_BOUNDS = "out-of-bounds"
     USE_AFTER_FREE = "use-after-free"
     BAD_FREE = "bad-free"
+    MISSING_RETURN = "missing-return"
     CRASH = "crash"
     HANG = "hang"
     MEMORY_LIMIT = "memory-limit"
@@ -46,6 +47,7 @@ class Kind(StrEnum):
     RESIZED_IN_PLACE = "resized-in-place"
     FORBIDDEN_CONTAINER = "forbidden-container"
     EXTRA_MEMBER = "extra-member"
+    COMPILER_WARNING = "compiler-warning"
 
 
 class Cause(StrEnum):
@@ -55,6 +57,8 @@ class Cause(StrEnum):
     STRAY_READ = "read"
     STRAY_WRITE = "write"
     WRONG_FREE = "free"
+    UNSET_VALUE = "unset value"
+    NO_RETURN = "no return"
 
     NULL_POINTER = "null"
     UNSET_POINTER = "unset"
@@ -69,6 +73,7 @@ class Cause(StrEnum):
     NOT_IMPLEMENTED = "not implemented"
     LARGE_FILE = "file"
     LIMIT = "limit"  # on time or memory
+    STEPS = "steps"  # the limit on them
     REFUSAL = "refusal"  # the driver cannot work with the class
 
 
@@ -100,9 +105,11 @@ class Mistake(NamedTuple):
     cause: Cause | None = None
     exception: str = ""  # its type, in Python
     entry: int | None = None  # its index in the array, though it may lie outside it
+    origin: Site = None  # where that array was allocated, or the unset variable declared
 
     # What the judge adds, since it knows what the call should do:
     spoils: bool = False  # the call did not do its job
+    misleads: bool = True  # for a read of rubbish: with other rubbish, the call ends otherwise
     variety: Variety = Variety.PLAIN
     prints: tuple[str, str] | None = None  # expected and actual
     beside: Kind | None = None  # for a stray access, how the board was wrong after it
@@ -118,7 +125,12 @@ class Mistake(NamedTuple):
 
     @property
     def is_survivable(self) -> bool:
-        return self.cause in (Cause.STRAY_READ, Cause.STRAY_WRITE, Cause.WRONG_FREE)
+        return self.gives_rubbish or self.cause in (Cause.STRAY_WRITE, Cause.WRONG_FREE)
+
+    @property
+    def gives_rubbish(self) -> bool:
+        """Whether the code goes on with a value that nobody chose."""
+        return self.cause in (Cause.STRAY_READ, Cause.UNSET_VALUE, Cause.NO_RETURN)
 
 
 def mistake_at(kind: Kind, label: Label | None, detail: str, array: Array | None = None) -> Mistake:

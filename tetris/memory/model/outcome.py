@@ -47,6 +47,7 @@ class Outcome(NamedTuple):
     leaks: tuple[Leak, ...] = ()
     moments: tuple[Moment, ...] = ()  # only when it is recorded line by line
     truncated: bool = False  # the recording reached its limit
+    path: int = 0  # in C++, a hash of the branches that it took
 
     @property
     def returned(self) -> bool:

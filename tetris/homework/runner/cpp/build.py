@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tetris.homework.assignment import Language
-from tetris.homework.runner.cpp import glance, tool_output
+from tetris.homework.runner.cpp import compiler_warnings, glance, marks, tool_output
 from tetris.homework.runner.cpp.includes import included, with_includes_resolved
 from tetris.homework.runner.cpp.index import CppIndex
 from tetris.homework.runner.cpp.locator import Locator
 from tetris.homework.runner.cpp.player import CppPlayer
 from tetris.homework.runner.cpp.tokens import own_parts
-from tetris.homework.runner.cpp.toolchain import NATIVE, Dialect, Toolchain
+from tetris.homework.runner.cpp.toolchain import DIALECTS, NATIVE, Dialect, Toolchain
 from tetris.homework.runner.errors import Unrunnable
-from tetris.homework.runner.files import CPP_BODIES, Files, is_set_aside, suffix
+from tetris.homework.runner.files import CPP_BODIES, Files, is_set_aside, suffix, write_sources
 from tetris.homework.runner.index import SourceIndex, Sources, misspelling_of
 from tetris.homework.runner.pipe import Launch
 from tetris.homework.runner.player import Player
@@ -21,6 +21,7 @@ from tetris.homework.runner.protocol import word_for
 from tetris.memory.model.mistake import Kind
 from tetris.memory.model.outcome import SourceLine
 
+_UNMARKED = "-D__TETRIS_UNMARKED"
 _OVERLAP_OF_A_COPY = 3  # methods that a file shares with the main one
 
 
@@ -29,10 +30,10 @@ def build(files: Files, main: str, folder: Path, chatter: int) -> tuple[Player, 
     sources = files.sources_in(Language.CPP)
     resolved = with_includes_resolved({k: _with_comments_ended(v) for k, v in sources.items()})
     files.copy_to(work, resolved)
-    builder = _Builder(sources, work, toolchain, hooked=toolchain.can_hook())
+    builder = _Builder(sources, resolved, work, toolchain, hooked=toolchain.can_hook())
     try:
         if not builder.build(main):
-            builder = _Builder(sources, work, toolchain, hooked=False)
+            builder = _Builder(sources, resolved, work, toolchain, hooked=False)
             builder.build(main)
     except Unrunnable as error:
         error.used = included(main, resolved)
@@ -55,7 +56,11 @@ def _with_comments_ended(lines: list[str]) -> list[str]:
 class _Builder:
     """Compiles the main file with our adapter, adds the files that it needs, and links them."""
 
-    def __init__(self, sources: Sources, work: Path, toolchain: Toolchain, *, hooked: bool) -> None:
+    def __init__(
+        self, sources: Sources, resolved: Sources, work: Path, toolchain: Toolchain, *, hooked: bool
+    ) -> None:
+        """`sources` are as the student wrote them, and `resolved` as they are compiled."""
+        self._resolved = resolved
         self._sources, self._work, self._toolchain, self._hooked = sources, work, toolchain, hooked
         self._flags = list(toolchain.flags)
         if hooked:
@@ -63,7 +68,8 @@ class _Builder:
         self._runtime = toolchain.runtime(hooked=hooked)
         self._built: list[str] = []
         self._dialects: dict[str, Dialect] = {}  # in which each file compiled
-        self._warnings = ""
+        self._warnings: list[compiler_warnings.Said] = []
+        self._is_unmarked = False
         self._class = "Tetris"  # with its namespace, if it has one
 
     def build(self, main: str) -> bool:
@@ -73,12 +79,14 @@ class _Builder:
         linked, said = self._link()
         if not linked:
             linked, said = self._link_with_helpers(main, said)
-        missing = tool_output.undefined_symbols(said)
+        missing = [] if linked else tool_output.undefined_symbols(said)
         if tool_output.lacks_a_hook(missing):
             return False
         if not linked:  # perhaps only because a method is declared and never written
-            self._compile(main, 0, self._with_adapter(main, missing))
+            self._compile_marked(main, 0, self._with_adapter(main, missing))
             linked, said = self._link()
+        if linked and any(each.is_about_return for each in self._warnings):
+            linked = self._mark_missing_returns(main, missing)
         if not linked:
             self._toolchain.require_linker()
             raise self._refusal(said)
@@ -89,27 +97,54 @@ class _Builder:
         if not self._hooked:
             first += " It cannot watch each access here, so stray reads may be missed."
         remarks = [self._dialects[name].remark for name in self._built]
+        if self._is_unmarked:
+            remarks.append("Its locals cannot be watched, so an unset one may be missed.")
         return [first, *filter(None, dict.fromkeys(remarks))]
 
     def index(self) -> CppIndex:
         units = []
         for number, name in enumerate(self._built):
             flags = [*self._flags, *self._dialects[name].flags, *_before_their_code(number)]
+            flags.append(_UNMARKED)
             preprocessed = self._toolchain.preprocessed(self._work / name, flags)
             units.append(list(own_parts(preprocessed, self._work)))
-        return CppIndex(self._sources, units, tool_output.return_warnings(self._warnings))
+        return CppIndex(self._sources, units, self._warnings)
 
     def _compile_main(self, main: str) -> None:
-        if self._compile(main, 0, self._with_adapter(main, [])) is None:
+        self._mark()
+        if self._compile(main, 0, self._with_adapter(main, []), DIALECTS[:1]) is None:
             return
-        # Without our adapter after it, an error can only be in the student's own lines.
-        if complaint := self._compile(main, 0, [str(self._work / main)]):
+        # Without our marks and our adapter, an error can only be in the student's own lines.
+        if complaint := self._compile(main, 0, self._alone(main)):
             raise self._refusal(complaint)
         self._built = [main]
         classes = self.index().classes()
         self._class = next((name for name in classes if name.endswith("::Tetris")), self._class)
-        if self._compile(main, 0, self._with_adapter(main, [])) is not None:
+        if self._compile_marked(main, 0, self._with_adapter(main, [])) is not None:
             raise _wrong_class(classes)
+
+    def _mark(self) -> None:
+        returnless = {(each.file, each.line) for each in self._warnings if each.is_about_return}
+        write_sources(self._work, marks.marked(self._resolved, returnless))
+
+    def _mark_missing_returns(self, main: str, missing: list[str]) -> bool:
+        """Only the compiler knows where they are, so this takes a second round."""
+        self._mark()
+        self._compile_marked(main, 0, self._with_adapter(main, missing))
+        for number, helper in enumerate(self._built[1:], 1):
+            self._compile_marked(helper, number, [str(self._work / helper)])
+        return self._link()[0]
+
+    def _alone(self, name: str) -> list[str]:
+        return [_UNMARKED, str(self._work / name)]
+
+    def _compile_marked(self, name: str, number: int, unit: Sequence[str]) -> str | None:
+        """For a file whose dialect is known. Code that we misread still compiles without marks."""
+        dialects = [self._dialects[name]]
+        if self._compile(name, number, unit, dialects) is None:
+            return None
+        self._is_unmarked = True
+        return self._compile(name, number, [_UNMARKED, *unit], dialects)
 
     def _with_adapter(self, main: str, missing: list[str]) -> list[str]:
         unwritten = " ".join(map(word_for, tool_output.undefined_methods(missing)))
@@ -154,11 +189,13 @@ class _Builder:
 
     def _add(self, helper: str, missing: list[str]) -> bool:
         text, names = self._text(helper), list(map(tool_output.plain_name, missing))
-        if complaint := self._compile(helper, len(self._built), [str(self._work / helper)]):
+        number = len(self._built)
+        if complaint := self._compile(helper, number, self._alone(helper)):
             is_needed = any(glance.defines(text, name) for name in names)
             if is_needed and not self._has_main(helper) and not is_set_aside(helper):
                 raise self._refusal(complaint)
             return False
+        self._compile_marked(helper, number, [str(self._work / helper)])
         self._built.append(helper)
         return True
 
@@ -168,15 +205,19 @@ class _Builder:
     def _has_main(self, name: str) -> bool:
         return glance.defines(self._text(name), "main")
 
-    def _compile(self, name: str, number: int, unit: Sequence[str]) -> str | None:
+    def _compile(
+        self, name: str, number: int, unit: Sequence[str], dialects: Sequence[Dialect] = DIALECTS
+    ) -> str | None:
         """Returns the compiler's complaint, if it has one."""
         arguments = [*self._flags, *_before_their_code(number), "-x", "c++", *unit]
-        dialect, said = self._toolchain.in_any_dialect([*arguments, "-c", "-o", f"{number}.o"])
+        dialect, said = self._toolchain.in_any_dialect(
+            [*arguments, "-c", "-o", f"{number}.o"], dialects
+        )
         said = tool_output.in_their_terms(said, self._work)
         if dialect is None:
             return said
         self._dialects[name] = dialect
-        self._warnings += said
+        self._warnings += compiler_warnings.serious_warnings(said)
         return None
 
     def _link(self) -> tuple[bool, str]:

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from tetris.homework.runner.cpp.compiler_warnings import Said
 from tetris.homework.runner.cpp.outline import Function, Outline
 from tetris.homework.runner.cpp.tokens import Token, spaced, tokens_of
 from tetris.homework.runner.index import SourceIndex, Sources, source_line
@@ -46,11 +47,11 @@ class CppIndex(SourceIndex):
         self,
         sources: Sources,
         units: Sequence[Sequence[tuple[str, int, str]]],
-        return_warnings: Iterable[tuple[str, int]] = (),
+        warnings: Iterable[Said] = (),
     ) -> None:
         """Each unit is a compiled file as `tokens.own_parts` gives it."""
         super().__init__(sources, {file for unit in units for file, _, _ in unit})
-        self._return_warnings = list(return_warnings)
+        self._warnings = list(dict.fromkeys(warnings))
         self._outline = Outline()
         self._code: dict[tuple[str, int], str] = {}  # of each line
         for unit in units:
@@ -70,14 +71,18 @@ class CppIndex(SourceIndex):
                 return self._line_of(body[position])
         return None
 
-    def missing_return(self, method: Method) -> SourceLine | None:
-        function = self._function(method)
-        for file, line in self._return_warnings:
-            # If two functions share the line, the warning may be about either.
-            around = {each.start for each in self._outline.functions if each.spans(file, line)}
-            if function and around == {function.start}:
-                return source_line(self.sources, file, line)
-        return None
+    def warnings(self) -> list[tuple[str, SourceLine]]:
+        found = []
+        for said in self._warnings:
+            source = source_line(self.used_sources(), said.file, said.line)
+            # A test program is not graded.
+            if source and not self.function_at(source).startswith("__tetris_main"):
+                found.append((said.message, source))
+        return found
+
+    def function_at(self, line: SourceLine) -> str:
+        around = {f.name for f in self._outline.functions if f.spans(line.file, line.line)}
+        return around.pop() if len(around) == 1 else ""  # two may share a line
 
     def classes(self) -> dict[str, SourceLine | None]:
         return {name: self._line_of(token) for name, token in self._outline.classes.items()}

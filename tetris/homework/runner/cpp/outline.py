@@ -10,6 +10,7 @@ _CLASS_WORDS = ("class", "struct", "union")
 _NOT_A_FIELD = {"static", "typedef", "using", "friend", "enum", "template", "operator", "("}
 _NOT_A_NAMESPACE = ("namespace", "inline", "extern", "::")
 _NESTING = {"(": 1, "[": 1, "<": 1, ")": -1, "]": -1, ">": -1}
+_CLOSING = {"{": "}", "(": ")", "[": "]", "<": ">"}
 _BRACES = "{}"  # stands for braces, and what they hold, within a declaration
 
 
@@ -21,6 +22,7 @@ class Function(NamedTuple):
     parameters: list[str]  # their tokens
     start: Token  # the last token of its name
     body: list[Token]  # braces included
+    head: list[str]  # the tokens before its name
 
     def spans(self, file: str, line: int) -> bool:
         return file == self.start.file and self.start.line <= line <= self.body[-1].line
@@ -42,7 +44,7 @@ class Outline:
         while position < len(tokens):
             token = tokens[position]
             if token.text == "{":
-                end = _closing_brace(tokens, position)
+                end = closing_bracket(tokens, position)
                 head = self._read_braces(head, tokens[position : end + 1], owner)
                 position = end
             elif token.text == ";":
@@ -77,10 +79,12 @@ def _words(tokens: list[Token]) -> list[str]:
     return [token.text for token in tokens]
 
 
-def _closing_brace(tokens: list[Token], opening: int) -> int:
-    depth = 0
+def closing_bracket(tokens: list[Token], opening: int) -> int:
+    """Where the bracket at `opening` is closed, or else the last position."""
+    sign = tokens[opening].text
+    steps, depth = {sign: 1, _CLOSING[sign]: -1}, 0
     for position in range(opening, len(tokens)):
-        depth += {"{": 1, "}": -1}.get(tokens[position].text, 0)
+        depth += steps.get(tokens[position].text, 0)
         if depth == 0:
             return position
     return len(tokens) - 1
@@ -103,12 +107,13 @@ def _starts_a_body(words: list[str]) -> bool:
 def _function(head: list[Token], body: list[Token], owner: str) -> Function:
     words = _words(head)
     opening = words.index("(")
-    name_length = 2 if words[opening - 2] in ("~", "operator") else 1
+    name_length = 2 if opening > 1 and words[opening - 2] in ("~", "operator") else 1
     start = opening - name_length
     if start >= 2 and words[start - 1] == "::":
         owner = words[start - 2]
     parameters = _before(words[opening + 1 :], ")")
-    return Function(owner, "".join(words[start:opening]), parameters, head[opening - 1], body)
+    name = "".join(words[start:opening])
+    return Function(owner, name, parameters, head[opening - 1], body, words[:start])
 
 
 def _class_name(words: list[str]) -> str:

@@ -5,15 +5,18 @@ from collections.abc import Callable, Iterable, Mapping
 from tetris.homework.assignment import Edition
 from tetris.homework.runner.duties import ALWAYS_OWED, Duties
 from tetris.homework.runner.player import Connect, Player
-from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.outcome import Outcome, SourceLine
 from tetris.memory.model.snapshot import Site
 from tetris.script.calls import COPYING, Call, Method, Spelling
 
+_STEPS_WITH_A_GUESS = 200_000  # more than the call took; a guess can make a loop very long
 _NAMES: dict[str, str] = {Method.COPY: "the copy constructor", Method.ASSIGN: "operator="}
 
 
 class CppPlayer(Player):
     """Its driver is linked with the class, and plays each game on fresh memory."""
+
+    counts_steps = True
 
     def __init__(
         self,
@@ -22,9 +25,29 @@ class CppPlayer(Player):
     ) -> None:
         super().__init__(connect)
         self._locate = locate
+        self._twin: CppPlayer | None = None  # it repeats calls, while our own game goes on
 
     def locate_all(self, sites: Iterable[Site]) -> Mapping[Site, SourceLine | None]:
         return self._locate(sites)
+
+    def again(self, origin: Site, byte: int) -> Outcome:
+        twin = self._twin = self._twin or CppPlayer(self._connect, self._locate)
+        *earlier, last = self._commands
+        call = self._history[-1]
+        assert call
+        twin.begin()
+        twin._slots, twin._history = self._slots, self._history
+        most = _STEPS_WITH_A_GUESS + 4 * self._steps
+        twin._send([*earlier, f"guess {origin} {byte};steps {most};{last}"])
+        for _ in earlier:
+            if not (outcome := twin._outcome(call)).returned:
+                return outcome
+        return twin._outcome(call)
+
+    def close(self) -> int:
+        if self._twin:
+            self._twin.close()
+        return super().close()
 
     def duties(self, edition: Edition | None) -> Duties:
         wanted, offered = ALWAYS_OWED | {Method.DESTROY}, self.methods

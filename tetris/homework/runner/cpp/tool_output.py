@@ -79,12 +79,6 @@ def first_error(said: str, sources: Sources) -> tuple[str, SourceLine | None]:
     return shown, source_line(sources, place[1], int(place[2])) if place else None
 
 
-def return_warnings(said: str) -> list[tuple[str, int]]:
-    """The file and line of each warning that a function can end without a `return`."""
-    found = re.findall(r"^([^:\n]+):(\d+):\d+: warning: .*return-type", said, re.MULTILINE)
-    return [(file, int(line)) for file, line in found]
-
-
 def symbolized(text: str, sources: Sources) -> SourceLine | None:
     """One line from addr2line, `file:12 (discriminator 1)`, or from atos, `... (file:12)`."""
     found = re.search(r"\(in .*?\) \((.*):(\d+)\)$", text) or re.match(r"(.*):(\d+)", text)

@@ -14,18 +14,29 @@ from typing import NamedTuple
 
 from tetris.files.writer import replace_file
 from tetris.homework.runner import process, protocol
+from tetris.homework.runner.cpp import compiler_warnings
 from tetris.homework.runner.errors import MachineError
 from tetris.memory.model import snapshot
 
 COMPILE_SECONDS = 60
 NATIVE = Path(__file__).with_name("native")
-_RUNTIME = ("heap.cpp", "allocators.cpp", "hooks.cpp", "strings.cpp", "replies.cpp", "driver.cpp")
+_RUNTIME = (
+    "heap.cpp",
+    "allocators.cpp",
+    "hooks.cpp",
+    "strings.cpp",
+    "doubts.cpp",
+    "replies.cpp",
+    "driver.cpp",
+)
 _LONGEST_OUTPUT = 2**22
 # The driver is compiled with these, so that it cannot disagree with us.
 _SHARED_NUMBERS = {
     "TETRIS_MOST_BOARDS": protocol.MOST_BOARDS,
     "TETRIS_MOST_COLUMNS": protocol.MOST_COLUMNS,
     "TETRIS_MOST_CELLS": protocol.MOST_CELLS,
+    "TETRIS_FIELDS": protocol.FIELDS,
+    "TETRIS_STRAYS": protocol.STRAYS,
     "TETRIS_UNWRITTEN": ord(snapshot.UNWRITTEN),
     "TETRIS_GUARD": ord(snapshot.FROM_OUTSIDE),
     "TETRIS_FREED": ord(snapshot.FROM_FREED),
@@ -55,7 +66,7 @@ class Dialect(NamedTuple):
 
 
 _WITH_HEADERS = ("-include", str(NATIVE / "headers.h"))
-_DIALECTS = (
+DIALECTS = (
     Dialect(("-std=gnu++17",), ""),
     Dialect(
         ("-std=gnu++17", *_WITH_HEADERS),
@@ -119,8 +130,7 @@ class Toolchain:
         macros = self.must("compile C++", "-dM", "-E", "probe.cpp")
         self.flags = _forgiving_flags(macros)
         self.link_flags = [] if "__APPLE__" in macros else ["-no-pie"]
-        bounds = "array-bounds" if "__clang__" in macros else "bounds"
-        self.hook_flags = [f"-fsanitize=thread,{bounds}", "-U__SANITIZE_THREAD__"]
+        self.hook_flags = _hook_flags(macros)
         self._macros = macros
 
     def runtime(self, *, hooked: bool) -> Path:
@@ -151,17 +161,19 @@ class Toolchain:
     def can_hook(self) -> bool:
         return self.run(*self.hook_flags, "-c", "probe.cpp")[0]
 
-    def in_any_dialect(self, arguments: Sequence[str]) -> tuple[Dialect | None, str]:
+    def in_any_dialect(
+        self, arguments: Sequence[str], dialects: Sequence[Dialect] = DIALECTS
+    ) -> tuple[Dialect | None, str]:
         """The first dialect in which a command works, if any, and what the compiler says."""
         complaints = []
-        for dialect in _DIALECTS:
+        for dialect in dialects:
             works, said = self.run(*dialect.flags, *arguments)
             if works:
                 return dialect, said
             complaints.append(said)
             if len(complaints) > 1 and said.partition("error: ")[2].startswith("expected"):
                 break  # no other standard will mend a slip of syntax
-        return None, complaints[1]  # with the headers added, so that it is the real error
+        return None, complaints[:2][-1]  # with the headers added, so that it is the real error
 
     def preprocessed(self, file: Path, flags: Sequence[str]) -> bytes:
         self.must(
@@ -202,17 +214,22 @@ def _find_compiler() -> list[str]:
 
 def _forgiving_flags(macros: str) -> list[str]:
     """Let untidy code run as it did for its author, and the same way every time."""
-    flags = ["-O0", "-pipe", "-gdwarf-4", "-fno-access-control", "-Wreturn-type", "-Wno-narrowing"]
+    flags = ["-O0", "-pipe", "-gdwarf-4", "-fno-access-control", "-Wno-narrowing"]
     flags.append("-fsigned-char")  # as on most students' computers, though not on Linux for Arm
     flags.append("-fno-builtin")  # so that each strcpy and memcpy is a call that we see
-    unset_locals = "-ftrivial-auto-var-init=pattern"
+    flags += compiler_warnings.FLAGS
     if "__clang__" in macros:
-        lenient = ["-fno-strict-return", "-Wno-register", "-Wno-error=return-type"]
-        return [*flags, unset_locals, *lenient]
+        return [*flags, "-fno-strict-return", "-Wno-register", "-Wno-error=return-type"]
     found = re.search(r"__GNUC__ (\d+)", macros)
-    version = int(found[1]) if found else 0
-    if version >= 12:
-        flags.append(unset_locals)
-    if version >= 13:
+    if found and int(found[1]) >= 13:
         flags.append("-fno-unreachable-traps")
     return [*flags, "-fpermissive"]
+
+
+def _hook_flags(macros: str) -> list[str]:
+    """Make the compiler call native/hooks.cpp."""
+    flags = ["-fsanitize-coverage=trace-pc", "-U__SANITIZE_THREAD__"]
+    if "__clang__" in macros:
+        every_read = ["-mllvm", "-tsan-instrument-read-before-write"]  # as in `++count`
+        return [*flags, "-fsanitize=thread,array-bounds", *every_read]
+    return [*flags, "-fsanitize=thread,bounds"]

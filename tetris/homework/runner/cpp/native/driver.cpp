@@ -24,7 +24,7 @@ extern "C" __attribute__((weak)) void _ZN6Tetris5printEv(void*) {}
 namespace tetris_check {
 
 void* boards[MOST_BOARDS];
-int current_call = -1, mistake_count;
+int board_count, current_call = -1;
 bool watching, muted;
 long ticks_left, first_identity;
 char* stack_base;
@@ -106,13 +106,25 @@ __attribute__((constructor(101))) static void start() {
   send();
 }
 
-static void* fresh_board() { return std::memset(reserve(their_class.size), UNWRITTEN, their_class.size); }
+static void* fresh_board(int index) {
+  if (index >= board_count) board_count = index + 1;
+  return boards[index] = std::memset(reserve(their_class.size), UNWRITTEN, their_class.size);
+}
+
+// A local that marks.py could not mark then holds our filling too, and not what the machine left.
+__attribute__((noinline)) static void fill_stack() {
+  volatile std::uint64_t words[512];
+  for (auto& word : words) word = UNWRITTEN * 0x0101010101010101u;
+}
 
 static Result watched(const char* name, void* board, void* other, char piece, int first, int second) {
   const Method* method = their_class.methods();
   while (std::strcmp(method->name, name)) ++method;
   Arguments arguments = {board, other, piece, first, second, {false, 0}};
   pid_t player = getpid();
+  steps = path = 0;
+  forget_locals();
+  fill_stack();
   watching = true;
   method->call(&arguments);
   watching = false;
@@ -122,10 +134,10 @@ static Result watched(const char* name, void* board, void* other, char piece, in
 }
 
 static void call(const char* method, char* rest) {
-  char piece;
-  int index, first, second;
-  std::sscanf(rest, "%d %c %d %d", &index, &piece, &first, &second);
-  if (!boards[index]) boards[index] = fresh_board();
+  int index = std::strtol(rest, &rest, 10);
+  char piece = rest[1];
+  int first = std::strtol(rest + 2, &rest, 10), second = std::strtol(rest, &rest, 10);
+  if (!boards[index]) fresh_board(index);
   Result result = watched(method, boards[index], boards[first % MOST_BOARDS], piece, first, second);
   // As at the end of a scope, the destructor runs after destroy() too.
   if (!std::strcmp(method, "destroy")) watched("destructor", boards[index], nullptr, 0, 0, 0);
@@ -140,7 +152,7 @@ static void put(char* rest) {
   int index = std::strtol(rest, &rest, 10);
   bool construct = std::strtol(rest, &rest, 10);
   int width = std::strtol(rest, &rest, 10);
-  void* board = boards[index] = fresh_board();
+  void* board = fresh_board(index);
   muted = true;
   if (construct) watched("Tetris", board, nullptr, 0, width, 0);  // for any other members
   muted = false;
@@ -163,9 +175,14 @@ static void obey(const char* command, char* rest) {
     first_identity = std::atol(rest);
   } else if (!std::strcmp(command, "record")) {
     ticks_left = std::atol(rest);
+  } else if (!std::strcmp(command, "steps")) {
+    most_steps = std::atol(rest);
+  } else if (!std::strcmp(command, "guess")) {
+    guess.origin = as_loaded(std::strtoul(rest, &rest, 10));
+    guess.byte = std::atoi(rest);
   } else {
     ++current_call;
-    mistake_count = 0;
+    forget_mistakes();
     if (!std::strcmp(command, "put")) put(rest);
     else call(command, rest);
   }

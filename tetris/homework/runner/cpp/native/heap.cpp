@@ -47,7 +47,7 @@ void* allocate(std::size_t size, How how, void* site, std::size_t alignment) {
   }
   unsigned char* start = arena + used + GUARD_BYTES;
   std::memset(arena + used, GUARD, whole);
-  std::memset(start, UNWRITTEN, size);
+  std::memset(start, filling_for(site), size);
   used += whole;
   blocks[block_count++] = {start, size, how, muted ? -1 : current_call, site, true, false, false, false, false};
   if (theirs && how != SINGLE) record(CHANGED);
@@ -63,13 +63,15 @@ bool in_arena(const void* pointer) {
 Block* block_around(const void* pointer) {
   if (!in_arena(pointer)) return nullptr;
   const unsigned char* address = static_cast<const unsigned char*>(pointer);
+  static Block* last = blocks;  // a loop asks about one array again and again
+  if (address >= last->start && address < last->start + last->size) return last;
   int low = 0, high = block_count;
   while (high - low > 1) {
     int middle = (low + high) / 2;
     if (address < blocks[middle].start - GUARD_BYTES) high = middle;
     else low = middle;
   }
-  return &blocks[low];
+  return last = &blocks[low];
 }
 
 Block* block_at(const void* pointer) {

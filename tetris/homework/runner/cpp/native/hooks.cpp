@@ -6,57 +6,96 @@
 
 namespace tetris_check {
 
-static bool in_a_board(const char* address) {
-  for (void* board : boards) {
-    const char* start = static_cast<const char*>(board);
+const std::size_t STACK_BYTES = 8 << 20;
+long steps, most_steps;
+std::uint32_t path;
+
+// An index of a std::array is a mistake only once it is used: `&a[4]` may just mark the end.
+static struct {
+  const void* address;
+  long index, size;
+} past_the_end;
+
+static bool in_a_board(const unsigned char* address) {
+  for (int index = 0; index < board_count; ++index) {
+    const unsigned char* start = static_cast<const unsigned char*>(boards[index]);
     if (start && address >= start && address < start + their_class.size) return true;
   }
   return false;
 }
 
 static void check_pointer(std::uintptr_t address, const char* verb) {
-  const std::uintptr_t NEAR = 1 << 16, top = address >> 32;
+  const std::uintptr_t NEAR = 1 << 16;
   if (address + NEAR < 2 * NEAR) {
     mistake("crash", "null", "it %s through a null pointer", verb);
     give_up();
   }
-  // Our own filling, and the compilers' patterns for an unset local.
-  if (top == UNWRITTEN * 0x01010101u || top == 0xFEFEFEFE || top == 0xAAAAAAAA) {
+  if (std::uint64_t(address) >> 32 == UNWRITTEN * 0x01010101u) {
     mistake("crash", "unset", "it %s through a pointer that was never set", verb);
     give_up();
   }
 }
 
+static void touch_block(const Block& block, const unsigned char* address, long size, long item, bool writes) {
+  const char *verb = writes ? "writes" : "reads", *access = writes ? "write" : "read";
+  long offset = address - block.start, length = block.size;
+  if (block.live && offset >= 0 && size >= 0 && offset + size <= length) {
+    if (!writes && (size > item || *address == UNWRITTEN)) read_block(block, address, size, item);
+    return;
+  }
+  if (!block.live) {
+    stray("use-after-free", access, &block, offset / item, "it %s an array that was freed", verb);
+  } else {
+    long index = (offset < 0 || offset >= length ? offset : length) / item;
+    stray("out-of-bounds", access, &block, index, "it %s index %ld of an array of size %ld", verb, index,
+          length / item);
+  }
+  if (size < 0 || !in_arena(address + size)) give_up();  // how far it would get is up to the machine
+  if (!writes && guess.origin == STRAYS) read_stray(block, address, size);
+}
+
 void touch(const void* pointer, std::size_t size, std::size_t item, bool writes) {
   if (!watching || !size) return;
   Unwatched unwatched;
-  settle();
-  const char *address = static_cast<const char*>(pointer), *verb = writes ? "writes" : "reads";
-  const char* access = writes ? "write" : "read";
-  bool shows = false;  // in the picture
-  if (const Block* block = block_around(pointer)) {
-    long offset = address - reinterpret_cast<const char*>(block->start), length = block->size;
-    long step = item, end = offset + size;
-    if (!block->live) {
-      stray("use-after-free", access, block, offset / step, "it %s an array that was freed", verb);
-    } else if (offset < 0 || end > length) {
-      long index = (offset < 0 || offset >= length ? offset : length) / step;
-      stray("out-of-bounds", access, block, index, "it %s index %ld of an array of size %ld", verb,
-            index, length / step);
-    }
-    shows = block->how != SINGLE || block->was_field;
-  } else if (address < static_cast<char*>(__builtin_frame_address(0)) || address > stack_base) {
-    check_pointer(reinterpret_cast<std::uintptr_t>(pointer), verb);
-    if (writes && (ticks_left || size >= sizeof(void*)) && !(shows = in_a_board(address))) {
-      note_root(pointer, size);
-    }
+  if (ticks_left) settle();
+  const unsigned char* address = static_cast<const unsigned char*>(pointer);
+  const char* verb = writes ? "writes" : "reads";
+  if (pointer && pointer == past_the_end.address) {
+    mistake("out-of-bounds", "fixed", "it %s index %ld of a std::array of size %ld", verb, past_the_end.index,
+            past_the_end.size);
+    give_up();
   }
-  record(writes && shows ? ABOUT_TO_WRITE : PASSING);
+  past_the_end.address = nullptr;
+  bool shows = false;  // in the picture
+  if (pointer >= __builtin_frame_address(0) && pointer <= stack_base) {
+    if (!writes && size < STACK_BYTES) read_local(address, size, item);
+  } else if (const Block* block = block_around(pointer)) {
+    touch_block(*block, address, size, item, writes);
+    shows = block->how != SINGLE || block->was_field;
+  } else if (in_a_board(address)) {
+    if (!writes && *address == UNWRITTEN) read_field(address, size);
+    shows = true;
+  } else {
+    check_pointer(reinterpret_cast<std::uintptr_t>(pointer), verb);
+    if (writes) note_root(pointer, size);
+  }
+  if (ticks_left) record(writes && shows ? ABOUT_TO_WRITE : PASSING);
 }
 
 }  // namespace tetris_check
 
-using tetris_check::touch;
+using namespace tetris_check;
+
+// prelude.h calls these two.
+void __tetris_past_the_end(const void* address, long index, long size) { past_the_end = {address, index, size}; }
+
+long __tetris_no_return() {
+  if (watching) {
+    Unwatched unwatched;
+    stray("missing-return", "no return", nullptr, 0, "a function ends without returning its value");
+  }
+  return long(UNWRITTEN * 0x0101010101010101u);  // what its caller then finds, on any machine
+}
 
 #define TETRIS_ACCESSES(n) \
   void __tsan_read##n(void* p) { touch(p, n, n, false); } \
@@ -89,11 +128,20 @@ void __tsan_func_exit() {}
 void __tsan_vptr_read(void**) {}
 void __tsan_vptr_update(void**, void*) {}
 
+// -fsanitize-coverage calls this at each step. Counting them is the same on a slow machine.
+void __sanitizer_cov_trace_pc() {
+  if (!watching) return;
+  path = path * 31 + reinterpret_cast<std::uintptr_t>(TETRIS_CALLER);
+  if (++steps != most_steps) return;
+  mistake("hang", "steps", "");
+  give_up();
+}
+
 // -fsanitize=bounds calls this for a local or global array, which has no guards.
 void __ubsan_handle_out_of_bounds(void*, long index) {
-  if (!tetris_check::watching) return;
-  tetris_check::watching = false;
-  tetris_check::mistake("out-of-bounds", "fixed", "it uses index %d, outside a local or global array", int(index));
-  tetris_check::give_up();
+  if (!watching) return;
+  watching = false;
+  mistake("out-of-bounds", "fixed", "it uses index %d, outside a local or global array", int(index));
+  give_up();
 }
 }

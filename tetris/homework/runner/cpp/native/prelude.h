@@ -1,2 +1,37 @@
 // Comes before each of the student's files. Every name here is one that C++ reserves.
 #define main __TETRIS_THEIR_MAIN  // a name of its own for each file
+
+// marks.py writes these into our copy of the source.
+#ifdef __TETRIS_UNMARKED
+#define __TETRIS_UNSET(name)
+#define __TETRIS_UNSET_IF_PLAIN(name)
+#define __TETRIS_UNSET_IN_FOR(name)
+#define __TETRIS_NO_RETURN
+#else
+decltype(nullptr) __tetris_unset(const volatile void*, unsigned long, const char*);
+long __tetris_no_return();
+void __tetris_past_the_end(const void*, long, long);
+
+#define __TETRIS_UNSET(name) __tetris_unset(&name, sizeof name, #name);
+#define __TETRIS_UNSET_IF_PLAIN(name) \
+  if (__is_trivial(decltype(name))) __tetris_unset(__builtin_addressof(name), sizeof name, #name);
+#define __TETRIS_UNSET_IN_FOR(name) , *__tetris_##name = __tetris_unset(&name, sizeof name, #name)
+#define __TETRIS_NO_RETURN __tetris_no_return();
+
+// GNU's library has a place for a check of each index. We use it for std::array.
+#if __has_include(<debug/assertions.h>)
+#include <bits/c++config.h>
+#include <debug/assertions.h>
+namespace std {
+template <class, size_t>
+struct array;
+}
+template <class __Item, std::size_t __size>
+constexpr int __tetris_index(const std::array<__Item, __size>* __array, std::size_t __n) {
+  return __n < __size ? 0 : (__tetris_past_the_end((const __Item*)__array + __n, __n, __size), 0);
+}
+constexpr int __tetris_index(const void*, std::size_t) { return 0; }
+#undef __glibcxx_requires_subscript
+#define __glibcxx_requires_subscript(n) __tetris_index(this, n)
+#endif
+#endif

@@ -17,7 +17,7 @@
 
 namespace tetris_check {
 
-const int REPLIES = 4, MOST_FRAMES = 24, MOST_MISTAKES = 8;
+const int REPLIES = 4, MOST_FRAMES = 24, MOST_MISTAKES = 24;
 const std::size_t MOST_COLUMNS = TETRIS_MOST_COLUMNS, MOST_CELLS = TETRIS_MOST_CELLS;
 static char buffer[1 << 16];
 static std::size_t length;
@@ -68,9 +68,16 @@ static void say_number(long long number) {
 
 static unsigned long as_in_the_file(void* address) {
 #ifdef __APPLE__
-  if (address) return reinterpret_cast<unsigned long>(address) - _dyld_get_image_vmaddr_slide(0);
+  if (address > FIELDS && address > STRAYS) return reinterpret_cast<unsigned long>(address) - _dyld_get_image_vmaddr_slide(0);
 #endif
   return reinterpret_cast<unsigned long>(address);
+}
+
+void* as_loaded(unsigned long site) {
+#ifdef __APPLE__
+  if (site > TETRIS_FIELDS && site > TETRIS_STRAYS) site += _dyld_get_image_vmaddr_slide(0);
+#endif
+  return reinterpret_cast<void*>(site);
 }
 
 struct Stack {
@@ -139,7 +146,7 @@ static void say_board(void* board) {
 static void say_boards() {
   for (int index = 0; index < block_count; ++index) blocks[index].attached = false;
   say("\"boards\":{");
-  for (int index = 0, listed = 0; index < MOST_BOARDS; ++index) {
+  for (int index = 0, listed = 0; index < board_count; ++index) {
     if (!boards[index]) continue;
     say("%s\"%d\":", listed++ ? "," : "", index);
     say_board(boards[index]);
@@ -164,6 +171,7 @@ void say_outcome(Result result) {
   say("{\"result\":");
   if (result.present) say("%lld,", result.value);
   else say("null,");
+  say("\"steps\":%ld,\"path\":%u,", steps, path);
   say_boards();
   ticks_left = recording;
   say(",\"leaks\":[");
@@ -268,20 +276,45 @@ void mistake(const char* kind, const char* cause, const char* format, ...) {
   send();
 }
 
-// A mistake that the call survives. A loop makes the same one many times, and the first is told.
-void stray(const char* kind, const char* access, const Block* block, long index, const char* format, ...) {
-  static const char* told[MOST_MISTAKES][2];
-  if (muted || mistake_count == MOST_MISTAKES) return;
-  for (int earlier = 0; earlier < mistake_count; ++earlier) {
-    if (!std::strcmp(told[earlier][0], kind) && !std::strcmp(told[earlier][1], access)) return;
+// A loop makes the same mistake many times, and the first is told.
+static struct Told {
+  const char *kind, *access;
+  const void* origin;
+} told[MOST_MISTAKES];
+static int told_count;
+
+void forget_mistakes() { told_count = 0; }
+
+static bool is_news(const char* kind, const char* access, const void* origin) {
+  if (muted || told_count == MOST_MISTAKES) return false;
+  for (const Told* old = told; old < told + told_count; ++old) {
+    if (old->origin == origin && !std::strcmp(old->kind, kind) && !std::strcmp(old->access, access)) return false;
   }
-  told[mistake_count][0] = kind;
-  told[mistake_count++][1] = access;
+  told[told_count++] = {kind, access, origin};
+  return true;
+}
+
+void doubt(void* origin, const char* format, ...) {
+  if (!is_news("uninitialised", "unset value", origin)) return;
+  va_list arguments;
+  va_start(arguments, format);
+  report("uninitialised", "unset value", format, arguments);
+  va_end(arguments);
+  say(",\"origin\":%lu}", as_in_the_file(origin));
+  send();
+}
+
+// A mistake that the call survives.
+void stray(const char* kind, const char* access, const Block* block, long index, const char* format, ...) {
+  if (!is_news(kind, access, nullptr)) return;
   va_list arguments;
   va_start(arguments, format);
   report(kind, access, format, arguments);
   va_end(arguments);
-  if (block) say(",\"array\":%ld,\"index\":%ld", first_identity + (block - blocks), index);
+  if (block) {
+    say(",\"array\":%ld,\"index\":%ld", first_identity + (block - blocks), index);
+    say(",\"origin\":%lu", as_in_the_file(block->site));
+  }
   put('}');
   send();
 }

@@ -44,11 +44,14 @@ void note_root(const void* address, std::size_t size);
 void mark_reachable(bool from_globals_too);
 
 // replies.cpp: what the player is told.
+void* as_loaded(unsigned long site);
 void say(const char* format, ...);
 void send();
 void say_outcome(Result result);
 void mistake(const char* kind, const char* cause, const char* format, ...);
 void stray(const char* kind, const char* access, const Block* block, long index, const char* format, ...);
+void doubt(void* origin, const char* format, ...);
+void forget_mistakes();
 [[noreturn]] void blame_machine(const char* what);
 [[noreturn]] void give_up();
 enum Tick { PASSING, ABOUT_TO_WRITE, CHANGED };
@@ -57,11 +60,27 @@ void settle();
 
 // hooks.cpp: each access. `item` is the size of the array's entries.
 void touch(const void* pointer, std::size_t size, std::size_t item, bool writes);
+extern long steps, most_steps;  // a step is a run of code with no branch in it
+extern std::uint32_t path;      // a hash of the steps that this call has taken
+
+// doubts.cpp: values that were never set. An *origin* is the site that declared or allocated one.
+static void* const FIELDS = reinterpret_cast<void*>(TETRIS_FIELDS);
+static void* const STRAYS = reinterpret_cast<void*>(TETRIS_STRAYS);
+extern struct Guess {
+  void* origin;
+  unsigned char byte;
+} guess;
+unsigned char filling_for(void* origin);
+void forget_locals();
+void read_local(const unsigned char* address, std::size_t size, std::size_t item);
+void read_block(const Block& block, const unsigned char* address, std::size_t size, std::size_t item);
+void read_field(const unsigned char* address, std::size_t size);
+void read_stray(const Block& block, const unsigned char* address, std::size_t size);
 
 // driver.cpp: the game.
 const int MOST_BOARDS = TETRIS_MOST_BOARDS;
 extern void* boards[MOST_BOARDS];
-extern int current_call, mistake_count;
+extern int board_count, current_call;  // no slot from `board_count` on is in use
 extern bool watching;  // the student's code is running, and not ours
 extern bool muted;     // their constructor runs only to prepare a board that we fill
 extern long ticks_left, first_identity;

@@ -27,7 +27,12 @@ static void* move_bytes(void* target, const void* source, std::size_t size) {
 
 static void* set_bytes(void* target, int value, std::size_t size) {
   touch(target, size, 1, true);
-  while (size--) static_cast<volatile char*>(target)[size] = value;
+  typedef std::uint64_t __attribute__((aligned(1), may_alias)) Word;
+  volatile char* to = static_cast<char*>(target);  // or the compiler would call memset here
+  for (; size >= sizeof(Word); size -= sizeof(Word), to += sizeof(Word)) {
+    *reinterpret_cast<volatile Word*>(to) = static_cast<unsigned char>(value) * 0x0101010101010101u;
+  }
+  while (size--) to[size] = value;
   return target;
 }
 

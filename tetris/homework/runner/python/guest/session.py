@@ -77,6 +77,8 @@ class Session:
             gc.freeze()  # then a collection looks only at this game's objects
         elif command == "record":
             self._watch.record(int(first))
+        elif command == "steps":
+            self._watch.most_steps = int(first)
         else:
             self._watch.call += 1
             slot = int(first)
@@ -120,7 +122,9 @@ class Session:
         plain = type(self._class) is type and not any(
             "__new__" in vars(base) for base in self._class.__mro__[:-1]
         )
-        if plain:  # in two steps, so that the fields can be watched as they are set
+        if (
+            plain and self._class.__init__ is not object.__init__
+        ):  # in two steps, so that the fields can be watched as they are set
             board = self._watch.boards[slot] = object.__new__(self._class)
             board.__init__(width)
         else:
@@ -140,7 +144,9 @@ class Session:
         except (TypeError, ValueError) as error:
             detail = f"heights, data and its columns must be sequences: {error}"
             raise _Refused(Kind.MISSING_FIELD, detail) from None
-        self._wire.send(result=result, boards=boards, leaks=watch.leaks(), extra=extra)
+        self._wire.send(
+            result=result, boards=boards, leaks=watch.leaks(), extra=extra, steps=watch.steps
+        )
 
     def _new_members(self, board: object) -> list[str]:
         known = self._members

@@ -3,8 +3,8 @@
 import gc
 import sys
 from array import array
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from types import FrameType
 from typing import Any
 
@@ -15,7 +15,7 @@ from tetris.homework.runner.protocol import (
     snapshot_as_sent,
 )
 from tetris.homework.runner.python.guest.holders import holder_of
-from tetris.homework.runner.python.guest.wire import Wire
+from tetris.homework.runner.python.guest.wire import OutOfSteps, Wire
 from tetris.memory.model.snapshot import Array, Snapshot, Status
 from tetris.memory.observer import Observer, cells, let_go, number
 
@@ -30,6 +30,7 @@ class Watch:
         self.boards: dict[int, Any] = {}
         self.destroyed: list[Any] = []  # they stay alive, so that what they still hold shows
         self.call = -1
+        self.steps = self.most_steps = 0
         self._wire, self._moments_left, self._explains = wire, 0, False
         self._observer = Observer(first_identity)
         self._births: dict[int, int] = {}  # of each array that a board has had: the call
@@ -64,23 +65,30 @@ class Watch:
 
     @contextmanager
     def recording(self) -> Iterator[None]:
+        self.steps = 0
         if not self._moments_left:
-            yield
+            with _tracing(self._count) if self.most_steps else nullcontext():
+                yield
             return
         self._place, self._last = [], None
-        sys.settrace(self._on_line)
-        try:
+        with _tracing(self._on_line):
             yield
-        finally:
-            sys.settrace(None)
         self._moment(None)  # the locals have gone, and with them the arrays that only they held
         self._observer.seen.clear()
+
+    def _count(self, frame: FrameType, event: str, _: object) -> Any:
+        self.steps += 1
+        if self.steps >= self.most_steps and self._wire.name_of(frame.f_code.co_filename):
+            raise OutOfSteps
+        return self._count
 
     def _on_line(self, frame: FrameType, event: str, _: object) -> Any:
         """Python calls this before a line runs, so what is seen is the work of the last one."""
         place = self._wire.place(frame.f_code.co_filename, frame.f_lineno)
-        if not place or not self._moments_left:
+        if not place:
             return None
+        if not self._moments_left:
+            return self._count if self.most_steps else None
         if event in ("line", "return"):
             self._moment(frame)
             caller = self._wire.stack(frame.f_back)
@@ -140,6 +148,15 @@ class Watch:
             return array_as_sent(_WILD)
         identity, _ = self._observer.held[id(target)]
         return _bare(identity, target)
+
+
+@contextmanager
+def _tracing(function: Callable[[FrameType, str, object], Any]) -> Iterator[None]:
+    sys.settrace(function)
+    try:
+        yield
+    finally:
+        sys.settrace(None)
 
 
 def _bare(identity: int, sequence: Any) -> Sequence[Any] | None:

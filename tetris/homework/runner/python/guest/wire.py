@@ -13,7 +13,17 @@ from typing import Any, BinaryIO, NoReturn
 from tetris.homework.runner.protocol import MEMORY_BYTES
 from tetris.memory.model.mistake import Cause, Kind
 
-_KINDS: dict[type, Kind] = {IndexError: Kind.OUT_OF_BOUNDS, MemoryError: Kind.MEMORY_LIMIT}
+
+class OutOfSteps(BaseException):
+    """Stops a call that does not end. A student's `except Exception` cannot catch it."""
+
+
+_KINDS: dict[type, Kind] = {
+    IndexError: Kind.OUT_OF_BOUNDS,
+    MemoryError: Kind.MEMORY_LIMIT,
+    OutOfSteps: Kind.HANG,
+}
+_CAUSES: dict[type, Cause] = {NotImplementedError: Cause.NOT_IMPLEMENTED, OutOfSteps: Cause.STEPS}
 _LIMIT_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.ENOMEM)
 _COMMON_PACKAGES = ("numpy", "scipy", "pandas")
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -67,10 +77,9 @@ class Wire:
             frames.append((error.filename, error.lineno or 0))
         at = [each for frame in frames for each in self.place(*frame)][-1:]
         kind = kind or _KINDS.get(type(error), Kind.CRASH)
-        unwritten = type(error) is NotImplementedError
         return {
             "mistake": kind,
-            "cause": Cause.NOT_IMPLEMENTED if unwritten else Cause.EXCEPTION,
+            "cause": _CAUSES.get(type(error), Cause.EXCEPTION),
             "exception": type(error).__name__,
             "detail": self.words(error),
             "at": at,

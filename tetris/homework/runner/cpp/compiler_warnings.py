@@ -1,0 +1,56 @@
+"""The compiler's warnings that nearly always point at a mistake."""
+
+import re
+from typing import NamedTuple
+
+# What we ask for. g++ 11 and clang++ know them all.
+FLAGS = (
+    *("-Wreturn-type", "-Wparentheses", "-Wunused-value", "-Wempty-body", "-Wsequence-point"),
+    *("-Wmisleading-indentation", "-Wtautological-compare", "-Waddress"),
+)
+_NO_RETURN = "return-type"
+# By a warning's option, the words that make it serious. The rest of them are matters of style.
+_SERIOUS = {
+    _NO_RETURN: "",
+    "parentheses": "assignment|comparisons like",
+    "unused-value": "",
+    "unused-comparison": "",
+    "empty-body": "'if'|if statement|loop",
+    "sequence-point": "",
+    "unsequenced": "",
+    "misleading-indentation": "",
+    "tautological-compare": "",
+    "address": "string literal",
+    "string-compare": "",
+    "multichar": "",
+    "div-by-zero": "",
+    "division-by-zero": "",
+    "return-local-addr": "",
+    "return-stack-address": "",
+    "dangling-gsl": "",
+    "sizeof-array-argument": "",
+}
+_WARNING = re.compile(r"^([^:\n]+):(\d+):\d+: warning: (.*) \[-W([\w-]+)=?\]$", re.MULTILINE)
+
+
+class Said(NamedTuple):
+    """One warning."""
+
+    file: str
+    line: int
+    message: str
+    option: str
+
+    @property
+    def is_about_return(self) -> bool:
+        return self.option == _NO_RETURN
+
+
+def serious_warnings(said: str) -> list[Said]:
+    plain = said.replace("‘", "'").replace("’", "'")
+    found = [Said(file, int(line), *rest) for file, line, *rest in _WARNING.findall(plain)]
+    return [
+        each
+        for each in dict.fromkeys(found)
+        if each.option in _SERIOUS and re.search(_SERIOUS[each.option], each.message)
+    ]
