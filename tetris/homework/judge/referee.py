@@ -22,6 +22,7 @@ from tetris.script.calls import Call, Method
 _LEAVE_THE_BOARD_RIGHT = ABOUT_RESULTS | {Kind.LEAK}
 _MOMENTS = 3_000  # of one call
 _MOST_RESTARTS = 3  # by one case
+_MOST_SURPRISES = 3  # by one method
 
 
 class JudgedCall(NamedTuple):
@@ -45,39 +46,56 @@ class Referee:
         self._repairer, self._doubts = Repairer(program.player), Doubts(program.player)
         self._abandoned: set[Case] = set()  # lost already, and too slow to go on with
         self._restarts = Counter[Case]()
-        # Until something goes wrong, a whole game is sent at once.
-        self._is_hopeful = self._duties.wanted <= self._duties.offered
+        self._failures = Counter[Case | str]()  # by case, and surprising ones by method
 
     def play(
-        self, game: Sequence[Expected], *, every: bool = False, recorded: int = 0
+        self,
+        game: Sequence[Expected],
+        *,
+        every: bool = False,
+        recorded: int = 0,
+        start: Mapping[str, Columns] | None = None,
     ) -> Iterator[JudgedCall]:
         """Make each call of a game, and judge it.
 
         With `every`, abandoned cases are played too. `recorded` is how many of the last calls to
-        record line by line.
+        record line by line. `start` has boards to put in first.
         """
         self._player.begin()
-        self._repairer.forget()
+        if start is None:
+            self._repairer.forget()
         calls = [self._duties.as_sent(each.call) for each in game]
-        ahead = self._player.play(calls) if self._is_hopeful and not recorded else None
-        assisted = frozenset[int]()
-        right: Mapping[str, Columns] | None = None  # what must be put in before the next call
+        ahead: Iterator[Outcome] = iter(())  # of the calls before `sent`
+        sent, assisted = 0, frozenset[int]()
+        right = start  # what must be put in before the next call
         for number, expected in enumerate(game):
             outcome = None
             if self._is_playable(expected, every) and self._put_right(right):
                 if number >= len(game) - recorded:
                     self._player.record(_MOMENTS)
-                outcome = _as_asked(
-                    next(ahead or self._player.play([calls[number]])), expected.call
-                )
+                if number >= sent:
+                    sent = number + 1 if recorded else self._end_of_batch(game, number, every)
+                    ahead = self._player.play(calls[number:sent])
+                outcome = _as_asked(next(ahead), expected.call)
                 outcome = self._doubts.settled(expected, outcome, afresh=every)
             mistakes = judge(expected, outcome) if outcome else []
             yield JudgedCall(expected, outcome, mistakes, assisted)
             right = None
             if _needs_repair(outcome, mistakes):
-                right, assisted = expected.after, assisted | {number}
-                ahead, self._is_hopeful = None, False
-                self._learn_from(expected.case, outcome)
+                self._learn_from(expected.case, outcome, is_surprise=sent > number + 1)
+                right, assisted, sent = expected.after, assisted | {number}, 0
+
+    def _end_of_batch(self, game: Sequence[Expected], start: int, every: bool) -> int:
+        """Calls are sent together, up to one that may well go wrong. What follows it is wasted."""
+        for number in range(start, len(game)):
+            case = game[number].case
+            if not self._is_playable(game[number], every):
+                return number
+            if self._player.has_hung(self._duties.as_sent(game[number].call).method):
+                return max(number, start + 1)  # it goes alone, with a limit of its own
+            if self._failures[case] or self._failures[case.method] >= _MOST_SURPRISES:
+                return number + 1
+        return len(game)
 
     def _is_playable(self, expected: Expected, every: bool) -> bool:
         is_offered = expected.call.method in self._duties.offered
@@ -86,9 +104,11 @@ class Referee:
     def _put_right(self, boards: Mapping[str, Columns] | None) -> bool:
         return boards is None or self._repairer.put_right(boards)
 
-    def _learn_from(self, case: Case, outcome: Outcome | None) -> None:
+    def _learn_from(self, case: Case, outcome: Outcome | None, is_surprise: bool) -> None:
         if outcome is None:
             return
+        self._failures[case] += 1
+        self._failures[case.method] += is_surprise
         self._repairer.study(outcome)
         if not self._player.is_running:
             self._restarts[case] += 1

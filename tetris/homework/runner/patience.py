@@ -33,6 +33,9 @@ class Patience:
         if steps > self._most_steps and not _are_large(boards):
             self._most_steps = steps
 
+    def has_hung(self, method: str) -> bool:
+        return method in self._hung
+
     def seconds(self, method: str) -> float:
         if method in self._hung:
             return min(CALL_SECONDS, _AGAIN_SECONDS + 4 * self._most_seconds)

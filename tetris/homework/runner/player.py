@@ -79,6 +79,9 @@ class Player(ABC):
     def is_running(self) -> bool:
         return self._channel is not None
 
+    def has_hung(self, method: str) -> bool:
+        return self._patience.has_hung(method)
+
     def begin(self) -> None:
         """Start a game with no boards. Its arrays share no identity with an earlier game's."""
         if self._owed:

@@ -9,7 +9,7 @@ from tetris.memory.model.outcome import Outcome, SourceLine
 from tetris.memory.model.snapshot import Site
 from tetris.script.calls import COPYING, Call, Method, Spelling
 
-_STEPS_WITH_A_GUESS = 200_000  # more than the call took; a guess can make a loop very long
+_STEPS_WITH_A_GUESS = 20_000  # more than the call took; a guess can make a loop very long
 _NAMES: dict[str, str] = {Method.COPY: "the copy constructor", Method.ASSIGN: "operator="}
 
 

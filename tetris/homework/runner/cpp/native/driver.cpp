@@ -1,4 +1,5 @@
-// Plays each game in a fork of itself, so that a stray write spoils no other game.
+// Plays in a fork of itself. A game that changes a global, or that crashes, is the fork's last,
+// so that it spoils no other game.
 // protocol.py describes the commands.
 #include <execinfo.h>
 #include <signal.h>
@@ -108,7 +109,9 @@ __attribute__((constructor(101))) static void start() {
 
 static void* fresh_board(int index) {
   if (index >= board_count) board_count = index + 1;
-  return boards[index] = std::memset(reserve(their_class.size), UNWRITTEN, their_class.size);
+  static void* storage[MOST_BOARDS];
+  if (!storage[index]) storage[index] = reserve(their_class.size);
+  return boards[index] = std::memset(storage[index], UNWRITTEN, their_class.size);
 }
 
 // A local that marks.py could not mark then holds our filling too, and not what the machine left.
@@ -121,7 +124,7 @@ static Result watched(const char* name, void* board, void* other, char piece, in
   const Method* method = their_class.methods();
   while (std::strcmp(method->name, name)) ++method;
   Arguments arguments = {board, other, piece, first, second, {false, 0}};
-  pid_t player = getpid();
+  static pid_t player = getpid();
   steps = path = 0;
   forget_locals();
   fill_stack();
@@ -173,6 +176,10 @@ static void put(char* rest) {
 static void obey(const char* command, char* rest) {
   if (!std::strcmp(command, "game")) {
     first_identity = std::atol(rest);
+    std::memset(boards, 0, sizeof boards);
+    current_call = -1;
+    ticks_left = most_steps = 0;
+    guess = {};
   } else if (!std::strcmp(command, "record")) {
     ticks_left = std::atol(rest);
   } else if (!std::strcmp(command, "steps")) {
@@ -196,6 +203,7 @@ static void play() {
     mistake("crash", "exit", "it ends the program with exit()");
     give_up();
   });
+  note_start();
   do {
     for (char *command = inbox->line, *end; (end = std::strchr(command, ';')); command = end + 1) {
       *end = 0;
@@ -204,7 +212,8 @@ static void play() {
       obey(command, rest);
     }
     if (!read_line()) break;
-    inbox->waiting = !std::strncmp(inbox->line, "game ", 5);  // the next game gets a new fork
+    bool is_new_game = !std::strncmp(inbox->line, "game ", 5);
+    inbox->waiting = is_new_game && (is_spoilt || !rewind_heap());
   } while (!inbox->waiting);
   _exit(0);
 }

@@ -1,6 +1,6 @@
 // Keeps every allocation, to learn each array's true size and who never freed it.
 //
-// Blocks come from one arena and are never reused, so an address names one block for good,
+// Blocks come from one arena and are not reused in a game, so an address names one block,
 // and the rubbish that a faulty program reads is the same on every run.
 #include <sys/mman.h>
 
@@ -11,12 +11,14 @@
 namespace tetris_check {
 
 const std::size_t ARENA_BYTES = 64 << 20, GUARD_BYTES = 128, MARGIN_BYTES = 4096;
+const std::size_t GUESSED_BYTES = 4 << 20;  // a guess that asks for more has shown what it can
 const int MOST_BLOCKS = ARENA_BYTES / (2 * GUARD_BYTES), MOST_ROOTS = 4096;
 
 Block* blocks;
 int block_count;
 static unsigned char* arena;
-static std::size_t used;
+static std::size_t used, used_at_start;
+static int blocks_at_start;
 static void* const* roots[MOST_ROOTS];  // the global pointers that the student's code has set
 static int root_count;
 
@@ -35,7 +37,7 @@ void* allocate(std::size_t size, How how, void* site, std::size_t alignment) {
     arena = static_cast<unsigned char*>(reserve(ARENA_BYTES + 2 * MARGIN_BYTES)) + MARGIN_BYTES;
     blocks = static_cast<Block*>(reserve(MOST_BLOCKS * sizeof(Block)));
   }
-  if (size > ARENA_BYTES) {
+  if (size > (guess.origin ? GUESSED_BYTES : ARENA_BYTES)) {
     mistake("crash", "size", "it asks for an array of %s size", size > SIZE_MAX / 2 ? "negative" : "huge");
     give_up();
   }
@@ -64,7 +66,7 @@ Block* block_around(const void* pointer) {
   if (!in_arena(pointer)) return nullptr;
   const unsigned char* address = static_cast<const unsigned char*>(pointer);
   static Block* last = blocks;  // a loop asks about one array again and again
-  if (address >= last->start && address < last->start + last->size) return last;
+  if (last < blocks + block_count && address >= last->start && address < last->start + last->size) return last;
   int low = 0, high = block_count;
   while (high - low > 1) {
     int middle = (low + high) / 2;
@@ -98,9 +100,26 @@ void release(void* pointer, How how) {
             MAKERS[block->how], FREERS[how], FREERS[block->how]);
     }
     block->live = false;
+    is_spoilt |= block < blocks + blocks_at_start;
     std::memset(pointer, FREED, block->size);
     if (theirs && (block->how != SINGLE || block->was_field)) record(CHANGED);
   }
+}
+
+void note_start() {
+  used_at_start = used;
+  blocks_at_start = block_count;
+}
+
+// As it was before the game, unless a library or a global may still point into it.
+bool rewind_heap() {
+  for (Block* block = blocks + blocks_at_start; block < blocks + block_count; ++block) {
+    if (block->live && block->site && !is_in_this_program(block->site)) return false;
+  }
+  if (arena) std::memset(arena + used_at_start, 0, used - used_at_start);
+  used = used_at_start;
+  block_count = blocks_at_start;
+  return true;
 }
 
 // Where the compiler cannot watch each access, a stray write still leaves a mark.

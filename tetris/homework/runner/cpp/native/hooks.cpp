@@ -7,6 +7,7 @@
 namespace tetris_check {
 
 const std::size_t STACK_BYTES = 8 << 20;
+bool is_spoilt = !HOOKED;
 long steps, most_steps;
 std::uint32_t path;
 
@@ -51,6 +52,7 @@ static void touch_block(const Block& block, const unsigned char* address, long s
           length / item);
   }
   if (size < 0 || !in_arena(address + size)) give_up();  // how far it would get is up to the machine
+  is_spoilt |= writes && (offset < -64 || offset + size > length + 64);  // beyond the guards
   if (!writes && guess.origin == STRAYS) read_stray(block, address, size);
 }
 
@@ -71,6 +73,7 @@ void touch(const void* pointer, std::size_t size, std::size_t item, bool writes)
     if (!writes && size < STACK_BYTES) read_local(address, size, item);
   } else if (const Block* block = block_around(pointer)) {
     touch_block(*block, address, size, item, writes);
+    is_spoilt |= writes && block->call < 0;
     shows = block->how != SINGLE || block->was_field;
   } else if (in_a_board(address)) {
     if (!writes && *address == UNWRITTEN) read_field(address, size);
@@ -78,6 +81,7 @@ void touch(const void* pointer, std::size_t size, std::size_t item, bool writes)
   } else {
     check_pointer(reinterpret_cast<std::uintptr_t>(pointer), verb);
     if (writes) note_root(pointer, size);
+    is_spoilt |= writes;
   }
   if (ticks_left) record(writes && shows ? ABOUT_TO_WRITE : PASSING);
 }
@@ -113,6 +117,7 @@ long __tetris_no_return() {
     return __atomic_load_n(p, __ATOMIC_SEQ_CST); \
   } \
   void __tsan_atomic##bits##_store(std::uint##bits##_t* p, std::uint##bits##_t v, int) { \
+    is_spoilt = true; \
     __atomic_store_n(p, v, __ATOMIC_SEQ_CST); \
   } \
   TETRIS_FETCH(bits, add) TETRIS_FETCH(bits, sub)

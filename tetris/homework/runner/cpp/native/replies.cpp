@@ -15,6 +15,8 @@
 
 #include "runtime.h"
 
+extern "C" char __executable_start, __etext;  // the linker defines these
+
 namespace tetris_check {
 
 const int REPLIES = 4, MOST_FRAMES = 24, MOST_MISTAKES = 24;
@@ -154,9 +156,13 @@ static void say_boards() {
   put('}');
 }
 
-static bool is_in_this_program(void* address) {
+bool is_in_this_program(void* address) {
+#ifdef __linux__
+  return address >= &__executable_start && address < &__etext;  // asking dladdr is far slower
+#else
   Dl_info theirs, ours;
   return !dladdr(address, &theirs) || !dladdr(buffer, &ours) || theirs.dli_fbase == ours.dli_fbase;
+#endif
 }
 
 // Containers use plain `new`, and they and the library's streams look after their own memory.

@@ -40,10 +40,13 @@ bool in_arena(const void* pointer);
 Block* block_around(const void* pointer);
 Block* block_at(const void* pointer);
 void check_guards();
+void note_start();
+bool rewind_heap();
 void note_root(const void* address, std::size_t size);
 void mark_reachable(bool from_globals_too);
 
 // replies.cpp: what the player is told.
+bool is_in_this_program(void* address);
 void* as_loaded(unsigned long site);
 void say(const char* format, ...);
 void send();
@@ -60,6 +63,7 @@ void settle();
 
 // hooks.cpp: each access. `item` is the size of the array's entries.
 void touch(const void* pointer, std::size_t size, std::size_t item, bool writes);
+extern bool is_spoilt;          // the game has left something behind that cannot be undone
 extern long steps, most_steps;  // a step is a run of code with no branch in it
 extern std::uint32_t path;      // a hash of the steps that this call has taken
 
