@@ -131,8 +131,9 @@ class StudentBoards(Tracing[StudentBoard]):
         if method in self._duties.offered:
             outcome = self._doubts.settled(expected, self._call(expected.call))
             self._judge(expected, outcome)
+            self._repairer.study(outcome, is_right=not self.assisted)
         if self.assisted:
-            self._put_right(expected, outcome)
+            self._put_right(expected)
             return expected.result
         if outcome is None:
             raise Stopped(f"the class lacks {self._duties.spoken(method)}")
@@ -143,9 +144,7 @@ class StudentBoards(Tracing[StudentBoard]):
             self._is_right = False
         return outcome.result
 
-    def _put_right(self, expected: Expected, outcome: Outcome | None) -> None:
-        if outcome:
-            self._repairer.study(outcome)
+    def _put_right(self, expected: Expected) -> None:
         self._is_right = self._repairer.put_right(expected.after)
         if not self._is_right:
             raise Stopped("the right board cannot be put into the class's fields")

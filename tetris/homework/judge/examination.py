@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from tetris.board import Tetris
 from tetris.files.styled import counted, joined
 from tetris.homework.assignment import Area, Assignment, Pictures
-from tetris.homework.judge import games, triage
+from tetris.homework.judge import games, triage, wording
 from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Expected, expectations
 from tetris.homework.judge.explainer import Explainer
 from tetris.homework.judge.findings import Finding, Report, Severity
@@ -17,6 +18,7 @@ from tetris.homework.judge.occurrence import Occurrence
 from tetris.homework.judge.referee import JudgedCall, Referee
 from tetris.homework.judge.score import Scorecard
 from tetris.homework.judge.settings import Settings
+from tetris.homework.judge.trust import Trust
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind, Mistake
@@ -74,12 +76,22 @@ def _is_in_the_course(expected: Expected) -> bool:
     return expected.call.method != Method.PRINT or max(map(len, expected.before)) <= 99
 
 
+class _Failure(NamedTuple):
+    """A call that is not flawless."""
+
+    judged: JudgedCall
+    so_far: list[Expected]  # its game, up to it
+    card: Scorecard | None  # None if it is not graded
+
+
 class _Examination:
     """One check, with a scorecard for the required pieces and one for the extra credit."""
 
     def __init__(self, program: Program, settings: Settings, report: Report) -> None:
         self._program, self._settings, self._report = program, settings, report
         self._duties, self._referee = program.duties, Referee(program)
+        self._trust = Trust(program, self._referee)
+        self._doubt = ""  # why some mistakes on boards that were put right do not stand
         self._deadline = time.monotonic() + SUBMISSION_SECONDS
         self._card, self._extra_card = Scorecard(settings.strict), Scorecard(settings.strict)
 
@@ -89,10 +101,10 @@ class _Examination:
         if self._duties.remark:
             report.remarks.append(self._duties.remark)
         report.findings += self._missing_methods()
-        report.findings += self._findings(list(self._explore()), settings.pieces)
+        report.findings += self._findings(self._explore(), settings.pieces)
         report.findings += self._broken_rules()
         if settings.extra_pieces:
-            findings = self._findings(list(self._explore_extra()), report.pieces)
+            findings = self._findings(self._explore_extra(), report.pieces)
             report.findings += map(_as_extra_credit, findings)
         report.findings += self._warnings()
         report.sources = self._program.index.used_sources()
@@ -102,6 +114,8 @@ class _Examination:
         report, assignment = self._report, self._settings.assignment
         report.credits = self._card.credits(assignment.points)
         report.orientations = self._card.orientations() | self._extra_card.orientations()
+        if cases := self._card.left_out() + self._extra_card.left_out():
+            report.remarks.append(wording.left_out(cases, self._doubt, self._duties))
         if assignment.has_extra_credit:
             most = assignment.extra_credit
             report.extra_credit = self._extra_card.extra_credit(most, assignment.points)
@@ -116,27 +130,54 @@ class _Examination:
         for number, group in enumerate(triage.grouped(occurrences, lines.get)):
             yield explainer.finding(group, shrinks=number < _SHRUNK)
 
-    def _explore(self) -> Iterator[Occurrence]:
+    def _explore(self) -> list[Occurrence]:
         """The grade comes from the set games and those of seed 0. Another seed only adds games."""
-        settings = self._settings
+        settings, failures = self._settings, []
         for seed in dict.fromkeys([None, 0, settings.seed]):
-            graded = seed in (None, 0)
+            card = self._card if seed in (None, 0) else None
             for game, number, judged in self._play(settings.pieces, seed, settings.random_games):
-                if graded:
-                    _record(judged, self._card)
-                if judged.mistakes:
+                if judged.mistakes or judged.is_blocked:
                     self._refuse_if_hopeless(judged, game[:number])
-                    yield from judged.occurrences(game[:number], graded)
+                    failures.append(_Failure(judged, game[:number], card))
+                elif card:
+                    self._record(judged, card)
+        return self._standing(failures)
 
-    def _explore_extra(self) -> Iterator[Occurrence]:
+    def _explore_extra(self) -> list[Occurrence]:
         """In games of their own, where only the extra pieces' calls count."""
-        settings, count = self._settings, self._settings.random_games // 2
+        settings, count, failures = self._settings, self._settings.random_games // 2, []
         for seed in (None, 0):
             for game, number, judged in self._play(self._report.pieces, seed, count):
                 piece, _ = judged.expected.case.orientation or (None, None)
-                if piece and piece in settings.extra_pieces:
-                    _record(judged, self._extra_card)
-                    yield from judged.occurrences(game[:number])
+                if not piece or piece not in settings.extra_pieces:
+                    continue
+                if judged.mistakes or judged.is_blocked:
+                    failures.append(_Failure(judged, game[:number], self._extra_card))
+                else:
+                    self._record(judged, self._extra_card)
+        return self._standing(failures)
+
+    def _record(self, judged: JudgedCall, card: Scorecard) -> None:
+        """A call of a case that was given up is not made, and says nothing new."""
+        if judged.outcome:
+            card.record(judged.expected.case, judged.mistakes)
+        elif judged.expected.call.method not in self._duties.offered:
+            card.record(judged.expected.case, None)
+
+    def _standing(self, failures: list[_Failure]) -> list[Occurrence]:
+        """Put the failures on their cards. Gives those that cannot be the checker's doing."""
+        doubt = self._trust.doubt_about([each.judged for each in failures if each.judged.assisted])
+        occurrences = []
+        for judged, so_far, card in failures:
+            if judged.is_blocked or (doubt and judged.assisted):
+                self._doubt = doubt or "it cannot set this class's fields"
+                if card:
+                    card.record_doubt(judged.expected.case, judged.mistakes or None)
+                continue
+            if card:
+                self._record(judged, card)
+            occurrences += judged.occurrences(so_far, graded=card is not None)
+        return occurrences
 
     def _play(
         self, pieces: str, seed: int | None, count: int
@@ -150,6 +191,7 @@ class _Examination:
             if seed is not None:
                 self._report.random_games += 1
             for number, judged in enumerate(self._referee.play(game), 1):
+                self._trust.watch(judged, game[number - 2] if number > 1 else None)
                 yield game, number, judged
 
     def _refuse_if_hopeless(self, judged: JudgedCall, so_far: list[Expected]) -> None:
@@ -197,10 +239,6 @@ class _Examination:
         self._card.record(Case(Method.NEW), [Mistake(kind, detail)])
         areas, first = frozenset({Area.SIZES}), next(iter(lines.values()))
         return Finding(kind, detail, areas, self._settings.severity(kind), source=first)
-
-
-def _record(judged: JudgedCall, card: Scorecard) -> None:
-    card.record(judged.expected.case, judged.mistakes if judged.outcome else None)
 
 
 def _as_extra_credit(finding: Finding) -> Finding:

@@ -134,12 +134,7 @@ class Explainer:
     def _circumstances(self, example: Occurrence, group: list[Occurrence]) -> Iterator[str]:
         pieces = "".join(self._repertoire.shapes)
         yield from wording.extent(example, group, self._program.duties, pieces)
-        if example.assisted and self._program.index.extra_members():
-            yield (
-                "An earlier call goes wrong too, so the right board is put into the three fields "
-                "where the script says so; a fourth field would not be brought up to date."
-            )
-        elif example.assisted:
+        if example.assisted:
             yield "An earlier call goes wrong too, so it is put right where the script says so."
         if not any(occurrence.graded for occurrence in group):
             yield "Only the games of --seed show it, so it does not change the score."

@@ -32,6 +32,7 @@ class JudgedCall(NamedTuple):
     outcome: Outcome | None  # None if the call could not be made
     mistakes: list[Mistake]
     assisted: frozenset[int]  # the earlier calls that were put right
+    is_blocked: bool = False  # its board could not be put right
 
     def occurrences(self, so_far: Sequence[Expected], graded: bool = True) -> list[Occurrence]:
         calls, case = tuple([each.call for each in so_far]), self.expected.case
@@ -62,15 +63,13 @@ class Referee:
         record line by line. `start` has boards to put in first.
         """
         self._player.begin()
-        if start is None:
-            self._repairer.forget()
         calls = [self._duties.as_sent(each.call) for each in game]
         ahead: Iterator[Outcome] = iter(())  # of the calls before `sent`
         sent, assisted = 0, frozenset[int]()
         right = start  # what must be put in before the next call
         for number, expected in enumerate(game):
-            outcome = None
-            if self._is_playable(expected, every) and self._put_right(right):
+            outcome, is_playable = None, self._is_playable(expected, every)
+            if is_playable and self._put_right(right):
                 if number >= len(game) - recorded:
                     self._player.record(_MOMENTS)
                 if number >= sent:
@@ -79,9 +78,11 @@ class Referee:
                 outcome = _as_asked(next(ahead), expected.call)
                 outcome = self._doubts.settled(expected, outcome, afresh=every)
             mistakes = judge(expected, outcome) if outcome else []
-            yield JudgedCall(expected, outcome, mistakes, assisted)
-            right = None
-            if _needs_repair(outcome, mistakes):
+            yield JudgedCall(expected, outcome, mistakes, assisted, is_playable and not outcome)
+            right, needs_repair = None, _needs_repair(outcome, mistakes)
+            if outcome:
+                self._repairer.study(outcome, is_right=not needs_repair)
+            if needs_repair:
                 self._learn_from(expected.case, outcome, is_surprise=sent > number + 1)
                 right, assisted, sent = expected.after, assisted | {number}, 0
 
@@ -109,7 +110,6 @@ class Referee:
             return
         self._failures[case] += 1
         self._failures[case.method] += is_surprise
-        self._repairer.study(outcome)
         if not self._player.is_running:
             self._restarts[case] += 1
         was_slow = any(mistake.kind in SLOW for mistake in outcome.mistakes)
@@ -133,8 +133,9 @@ def _needs_repair(outcome: Outcome | None, mistakes: list[Mistake]) -> bool:
         return True
     # An array that failed to shrink holds stale cells, which would mislead later calls. But
     # code that always keeps spare cells may rely on them.
+    before = outcome.before.get(outcome.call.board, Snapshot())
     return (
         outcome.call.method == Method.REMOVE_FULL_ROWS
         and any(each.kind is Kind.OVERSIZED_ARRAY for each in mistakes)
-        and not spare_cells(outcome.before.get(outcome.call.board, Snapshot()))
+        and not spare_cells(before, before.columns)
     )

@@ -4,6 +4,8 @@ Every submission meets the same calls from the same right boards. A case earns i
 method's area if every call of it is right. It earns a share of the two memory areas if it is
 right *and* sound in that respect: otherwise a mistake that hid a leak would earn points. So one
 more mistake can only lose cases, and mending one never lowers the score.
+
+A case is left out of an area if all that it fails by there is in doubt; see `trust`.
 """
 
 from collections import defaultdict
@@ -28,6 +30,7 @@ class Standing(StrEnum):
     RIGHT = "right"
     WRONG = "wrong"
     NOT_WRITTEN = "not written"
+    NOT_KNOWN = "not known"
 
 
 class Credit(NamedTuple):
@@ -48,6 +51,10 @@ class Marks:
     safe: bool = True
     written: bool = False
 
+    @property
+    def is_flawless(self) -> bool:
+        return self.right and self.exact and self.safe
+
     def earns(self, area: Area) -> bool:
         if area is Area.SIZES:
             return self.right and self.exact
@@ -61,11 +68,28 @@ class Scorecard:
 
     def __init__(self, strict: bool = False) -> None:
         self.cases: dict[Case, Marks] = defaultdict(Marks)
+        self._doubts: dict[Case, Marks] = defaultdict(Marks)
         self._forgiven = frozenset() if strict else NOTES
 
     def record(self, case: Case, mistakes: Iterable[Mistake] | None) -> None:
         """None is for a call that could not be made."""
-        marks = self.cases[case]
+        self._mark(self.cases[case], mistakes)
+
+    def record_doubt(self, case: Case, mistakes: Iterable[Mistake] | None) -> None:
+        """For a call that may have gone wrong only because of the checker."""
+        self.cases.setdefault(case, Marks())
+        self._mark(self._doubts[case], mistakes)
+
+    def left_out(self) -> list[Case]:
+        """Those that some area does not count."""
+        areas = (Area.SIZES, Area.SAFETY)
+        return [c for c in self._doubts if any(self._is_left_out(c, a) for a in (c.area, *areas))]
+
+    def _is_left_out(self, case: Case, area: Area) -> bool:
+        doubts = self._doubts.get(case)
+        return doubts is not None and self.cases[case].earns(area) and not doubts.earns(area)
+
+    def _mark(self, marks: Marks, mistakes: Iterable[Mistake] | None) -> None:
         if mistakes is None:
             marks.right = False
             return
@@ -89,7 +113,12 @@ class Scorecard:
         for case, marks in self.cases.items():
             if case.orientation:
                 found[case.orientation].append(marks)
-        return {orientation: _standing(marks) for orientation, marks in found.items()}
+        standings = {orientation: _standing(marks) for orientation, marks in found.items()}
+        for case in self._doubts:
+            is_unknown = self._is_left_out(case, case.area)
+            if case.orientation and is_unknown and standings[case.orientation] is Standing.RIGHT:
+                standings[case.orientation] = Standing.NOT_KNOWN
+        return standings
 
     def credits(self, points: Mapping[Area, float] = POINTS) -> dict[Area, Credit]:
         credits = {}
@@ -104,9 +133,11 @@ class Scorecard:
 
     def extra_credit(self, most: float, points: Mapping[Area, float]) -> Credit:
         """For a card of the extra pieces alone. A case counts if nothing at all is wrong in it."""
-        passed = sum(marks.right and marks.exact and marks.safe for marks in self.cases.values())
-        share = Fraction(passed, len(self.cases) or 1)
-        return Credit(_rounded(most, share, points), most, passed, len(self.cases))
+        left_out = self.left_out()
+        cases = [m for case, m in self.cases.items() if not (m.is_flawless and case in left_out)]
+        passed = sum(marks.is_flawless for marks in cases)
+        share = Fraction(passed, len(cases) or 1)
+        return Credit(_rounded(most, share, points), most, passed, len(cases))
 
     def _passes(self, part: Area, area: Area) -> list[bool]:
         """Whether each case of the methods in `part` earns its share of `area`.
@@ -115,9 +146,10 @@ class Scorecard:
         until it also passes a case in which a row goes.
         """
         cases = {case: marks for case, marks in self.cases.items() if case.area is part}
-        busy = {case: marks for case, marks in cases.items() if not case.idle}
-        working = {case.method for case, marks in busy.items() if marks.earns(area)}
-        idling = {case.method for case in busy} - working
+        has_work = {case.method for case in cases if not case.idle}
+        cases = {case: marks for case, marks in cases.items() if not self._is_left_out(case, area)}
+        working = {c.method for c, marks in cases.items() if not c.idle and marks.earns(area)}
+        idling = has_work - working
         return [marks.earns(area) and case.method not in idling for case, marks in cases.items()]
 
 

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from tetris.files.styled import joined
+from tetris.files.styled import counted, joined
 from tetris.homework.assignment import Area
-from tetris.homework.judge.cases import AREA_OF_METHOD, Expected, Orientation
+from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Expected, Orientation
 from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, Occurrence
 from tetris.homework.runner.duties import Duties
 from tetris.memory.model.mistake import Kind
@@ -62,6 +62,16 @@ def _orientations(moves: set[Orientation], pieces: str) -> str:
 
 def _rotations(turns: tuple[int, ...]) -> str:
     return "every rotation" if turns == ROTATIONS else joined(list(map(str, turns)))
+
+
+def left_out(cases: list[Case], reason: str, duties: Duties) -> str:
+    methods = {case.method for case in cases}
+    names = joined([duties.spoken(method) for method in AREA_OF_METHOD if method in methods])
+    return (
+        f"Left out of the score: {counted(len(cases), 'case')} of {names}. They fail only after "
+        f"the checker has put a wrong board right, and {reason}, so the fault may be the "
+        "checker's. Mend the errors below, and check again."
+    )
 
 
 def script_of(example: Occurrence, last: Expected, duties: Duties) -> str:

@@ -10,7 +10,12 @@ from tetris.homework.judge.findings import TITLES, Finding, Report, Severity
 from tetris.homework.judge.score import Credit, Standing
 from tetris.pieces import ROTATIONS
 
-_STYLES = {Standing.RIGHT: "green", Standing.WRONG: "bold red", Standing.NOT_WRITTEN: "yellow"}
+_STYLES = {
+    Standing.RIGHT: "green",
+    Standing.WRONG: "bold red",
+    Standing.NOT_WRITTEN: "yellow",
+    Standing.NOT_KNOWN: "yellow",
+}
 _LISTED_FILES, _LISTED_CALLS = 12, 30
 SHARED_LOSS = "A case with a wrong board earns nothing for exact sizes or memory safety either."
 

@@ -1,28 +1,35 @@
 """Put a right board into a student's fields, so that their next call starts from one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from tetris.homework.runner.player import Player
 from tetris.memory.model.outcome import Outcome
-from tetris.memory.model.snapshot import Columns, Snapshot, Snapshots
+from tetris.memory.model.snapshot import Columns, Field, Snapshot
 from tetris.script.calls import Method
 
 
 class Repairer:
-    """Writes boards into a class's fields, in the shape that its own code leaves them in."""
+    """Writes boards into a class's fields, in the shape that its own code leaves them in.
+
+    Code that always keeps spare cells, such as a string's terminator, may rely on them.
+    """
 
     def __init__(self, player: Player) -> None:
         self._player = player
-        self._habits: Snapshots = {}
+        self._empty = ""  # the cells that the constructor gives a column
+        self._drop: Outcome | None = None  # it shows what add_piece keeps above the squares
+        self._has_seen_a_right_drop = False
         self._constructs = True  # the constructor can be trusted to return
 
-    def forget(self) -> None:
-        self._habits = {}
-
-    def study(self, outcome: Outcome) -> None:
-        """Code that always keeps spare cells, such as a string's terminator, may rely on them."""
-        grows = outcome.call.method in (Method.NEW, Method.ADD_PIECE)
-        self._habits = (outcome.after if grows else None) or outcome.before
+    def study(self, outcome: Outcome, *, is_right: bool) -> None:
+        if outcome.after is None:
+            return
+        if outcome.call.method == Method.NEW:
+            board = outcome.after.get(outcome.call.board, Snapshot())
+            self._empty = spare_cells(board, range(board.length(Field.DATA)))
+        elif outcome.call.method == Method.ADD_PIECE:
+            if is_right or not self._has_seen_a_right_drop:
+                self._drop, self._has_seen_a_right_drop = outcome, is_right
 
     def put_right(self, boards: Mapping[str, Columns]) -> bool:
         """In a new game, since a stray write may have spoilt the old one."""
@@ -35,18 +42,22 @@ class Repairer:
             self._constructs = False
 
     def _put(self, name: str, columns: Columns) -> bool:
-        arrays = _padded(columns, self._habits.get(name))
+        spare = self._above_the_squares()
+        arrays = [cells + spare if cells else self._empty for cells in columns]
         return self._player.put(name, list(map(len, columns)), arrays, self._constructs)
 
+    def _above_the_squares(self) -> str:
+        if self._drop is None or self._drop.after is None:
+            return self._empty
+        name = self._drop.call.board
+        before, after = self._drop.before.get(name, Snapshot()), self._drop.after[name]
+        grown = [c for c, array in after.columns.items() if array != before.columns.get(c)]
+        return spare_cells(after, grown) if grown else self._empty
 
-def spare_cells(board: Snapshot) -> str:
-    """The most cells that a column keeps above its height."""
-    heights = ((array, board.height(column)) for column, array in board.columns.items())
-    return max((a.cells[h:] for a, h in heights if h is not None), key=len, default="")
 
-
-def _padded(columns: Columns, like: Snapshot | None) -> Sequence[str]:
-    if not (like and (spare := spare_cells(like))):
-        return columns
-    pads_empty = len(like.columns) == like.width
-    return [cells + spare if cells or pads_empty else "" for cells in columns]
+def spare_cells(board: Snapshot, columns: Iterable[int]) -> str:
+    """The most cells that one of these columns keeps above its height, if all of them keep some."""
+    spares = [board.cells(column)[max(0, board.height(column) or 0) :] for column in columns]
+    # A square up there is no habit. The height is too low.
+    habits = [cells for cells in spares if not "A" <= cells[:1] <= "Z"]
+    return max(habits, key=len, default="") if all(spares) else ""

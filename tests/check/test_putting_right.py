@@ -1,0 +1,95 @@
+"""Nobody pays for what the checker did when it put a board right."""
+
+import re
+
+import pytest
+
+from tests.check.planted import areas, kinds, write_cpp, write_python
+
+pytestmark = pytest.mark.slow
+
+ONE_HEIGHT_WRONG = (
+    "    heights[c] = height;\n  }\n}",
+    "    heights[c] = height - (piece == 'J' && rotation == 180 && i == 1);\n  }\n}",
+)
+T_IS_NOT_WRITTEN = "  if (piece == 'T') return;\n  int landing = 0;"
+# A count that add_piece keeps, and that count_squares believes unless a row or a column has gone.
+COUNTING = [
+    ("  int landing = 0;", T_IS_NOT_WRITTEN + " if (count >= 0) count += 4;"),
+    ("  int squares = 0;", "  if (count >= 0) return count;\n  int squares = 0;"),
+    ("    ++removed;", "    ++removed; count = -1;"),
+    ("  width += growth;", "  width += growth; count = -1;"),
+]
+
+
+def test_unset_pointers_of_empty_columns_get_no_arrays(check, compiler, tmp_path):
+    unset = [
+        ("data(new char*[w]())", "data(new char*[w])"),
+        ("delete[] data[c];", "if (heights[c]) delete[] data[c];"),
+        ("delete[] data[0];", "if (heights[0]) delete[] data[0];"),
+        ("delete[] data[width - 1];", "if (heights[width - 1]) delete[] data[width - 1];"),
+    ]
+    with_null = write_cpp(tmp_path / "a", ONE_HEIGHT_WRONG, *unset[1:])
+    without = write_cpp(tmp_path / "b", ONE_HEIGHT_WRONG, *unset)
+    first, second = check(with_null, without)["submissions"]
+    assert (kinds(first), kinds(second)) == (["wrong-shape"], ["wrong-shape", "stale-pointer"])
+    assert first["score"] == second["score"]
+
+
+def test_a_fourth_field_causes_no_finding(check, compiler, tmp_path):
+    field = ("  int width;", "  int count = 0, width;")
+    report = check(write_cpp(tmp_path / "a", *COUNTING, header_edits=[field]))
+    assert kinds(report) == ["wrong-shape", "extra-member"]
+    assert areas(report)["constructor and queries"] == 10
+    assert re.match(r"Left out of the score: \d cases? of count_squares\.", report["remarks"][-1])
+    assert "cannot put `count` right" in report["remarks"][-1]
+
+
+def test_nor_does_a_count_that_is_kept_outside_the_class(check, compiler, tmp_path):
+    table = [
+        ("namespace {", "#define count counts[(size_t)this >> 12 & 63]\nint counts[64];\nnamespace {"),
+        ("data(new char*[w]()) {}", "data(new char*[w]()) { count = 0; }"),
+    ]  # fmt: skip
+    report = check(write_cpp(tmp_path / "a", *COUNTING, *table))
+    assert kinds(report) == ["wrong-shape"]
+    assert areas(report)["constructor and queries"] == 10
+    assert "count_squares works on the class's own board" in report["remarks"][-1]
+
+
+def test_a_fourth_field_excuses_no_mistake_that_the_class_makes_alone(check, compiler, tmp_path):
+    field = ("  int width;", "  int count = 0, width;")
+    wrong = ("count += 4", "count += 3")
+    report = check(write_cpp(tmp_path / "a", *COUNTING, wrong, header_edits=[field]))
+    assert kinds(report) == ["wrong-shape", "wrong-result", "extra-member"]
+    assert "put right" not in report["findings"][1]["script"]
+
+
+def test_a_terminator_is_kept_though_the_first_piece_crashes(check, compiler, tmp_path):
+    folder = write_cpp(
+        tmp_path / "a",
+        ("new char[height];", "new char[height + 1]();"),
+        ("new char[height] :", "new char[height + 1]() :"),
+        ("row < heights[c]; ++row) squares", "data[c] && data[c][row]; ++row) squares"),
+        ("  int landing = 0;", "  if (piece == 'Z') abort();\n  int landing = 0;"),
+    )
+    assert set(kinds(check(folder))) == {"crash", "oversized-array"}
+
+
+def test_fields_that_cannot_be_set_cost_no_other_method_its_points(check, tmp_path):
+    guard = (
+        "    def __setattr__(self, name, value):\n"
+        "        if sys._getframe(1).f_locals.get('self') is not self:\n"
+        "            raise AttributeError(name)\n"
+        "        object.__setattr__(self, name, value)\n\n"
+        "    def get_width(self):"
+    )
+    path = write_python(
+        tmp_path / "a",
+        ("CORNERS = {", "import sys\nCORNERS = {"),
+        ("    def get_width(self):", guard),
+        ("        shape = list(", "        if (piece, rotation) == ('J', 90): return\n        shape = list("),
+    )  # fmt: skip
+    report = check(path)
+    assert kinds(report) == ["wrong-shape"]
+    assert areas(report)["width changes"] == 15
+    assert "cannot set this class's fields" in report["remarks"][-1]
