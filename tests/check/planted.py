@@ -62,7 +62,7 @@ CPP = {
     "plain delete": ("bad-free", "delete[] data[c];  // outgrown", "delete data[c];"),
     "one shape": ("wrong-shape", '"02010010"', '"12111000"'),
     "air is counted": ("wrong-result", "squares += data[c][row] != ' ';", "++squares;"),
-    "no return": ("wrong-result", "  return removed;", "  removed = get_width() + 50;"),
+    "no return": ("missing-return", "  return removed;", "  removed = get_width() + 50;"),
     "never defined": (
         "missing-method",
         "void Tetris::remove_left_column() {",

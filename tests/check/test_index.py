@@ -61,10 +61,9 @@ def test_the_lines_of_cpp_methods():
     assert index.last_return(Method.DESTRUCTOR) is None
 
 
-@pytest.mark.parametrize(("warned", "blamed"), [(21, 21), (15, None), (22, None)])
-def test_a_warning_belongs_to_the_function_around_it(warned, blamed):
-    found = cpp_index(CLASS, [("a.h", warned)]).missing_return(Method.COUNT_SQUARES)
-    assert (found and found.line) == blamed
+@pytest.mark.parametrize(("line", "name"), [(21, "count_squares"), (14, ""), (22, "Tetris")])
+def test_the_function_around_a_line(line, name):
+    assert cpp_index(CLASS).function_at(SourceLine("a.h", line, "")) == name
 
 
 @pytest.mark.parametrize(
@@ -119,15 +118,16 @@ def test_only_compiled_code_is_blamed(tmp_path, either_compiler, monkeypatch):
             ("  int width;", "#ifdef DEBUG\n  std::vector<int> log;\n#endif\n  int width;")
         ],
     )
-    [finding] = check(folder).findings
-    assert finding.source.text == "return squares;"
-    assert "it returns" in finding.message
+    error, note = check(folder).findings
+    assert error.source.text == "return squares;"
+    assert "it returns" in error.message
+    assert (note.kind, note.severity) == ("compiler-warning", "note")
 
 
 def test_a_method_in_the_header_can_lack_its_return(tmp_path, compiler):
     lacking = ("const { return width; }", "const { width + 50; }")
     [finding] = check(write_cpp(tmp_path / "a", header_edits=[lacking])).findings
-    assert "get_width can end without a return" in finding.message
+    assert "`get_width` reaches its end" in finding.message
     assert (finding.source.file, finding.source.line) == ("tetris.h", 5)
 
 

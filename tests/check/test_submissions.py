@@ -48,6 +48,7 @@ def test_untidy_cpp_passes(check, either_compiler, tmp_path, monkeypatch):
         ('#include "tetris.h"', 'using namespace std;\n#include "Tetris.h"  // café'),
         ("#include <algorithm>\n#include <cstring>", "#define T 'T'\n" + MALLOC_HEADER),
         ("void Tetris::remove_left", "int Tetris::remove_left"),
+        ("reframe(-1, -1);", "reframe(-1, -1); return width;"),
         ("int landing = 0;", 'int landing = 0, unused; cout << "debug"; cin >> unused; print();'),
         (
             "int removed = 0;",

@@ -72,7 +72,7 @@ class StudentBoards(Tracing[StudentBoard]):
         super().__init__()
         self.sources = program.index.sources
         self.is_unsafe = False  # a leak, a stray access or the like has been seen
-        self._player, self._duties = program.player, program.duties
+        self._program, self._player, self._duties = program, program.player, program.duties
         self._warn, self._records = warn, records
         self._reference = Reference(assignment.board_class)
         self._recorder, self._repairer = Recorder(program), Repairer(program.player)
@@ -174,7 +174,8 @@ class StudentBoards(Tracing[StudentBoard]):
             mistakes = [each for each in mistakes if each.is_caught or each.kind is Kind.LEAK]
         if self._records:
             if mistakes or expected.call.method not in READ_ONLY:
-                traced = traced_call(expected, self._recorder.recording(outcome), mistakes)
+                recording = self._recorder.recording(outcome)
+                traced = traced_call(expected, recording, mistakes, self._program)
                 self.queue.append(traced if self._is_right else traced._replace(expected=None))
         elif not self.assisted:
             for mistake in mistakes:

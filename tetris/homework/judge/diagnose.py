@@ -22,8 +22,8 @@ Squares: TypeAlias = dict[tuple[int, int], str]  # by column and row
 _RUBBISH = {
     FROM_OUTSIDE: (Kind.OUT_OF_BOUNDS, "was read from outside an array"),
     FROM_FREED: (Kind.USE_AFTER_FREE, "was read from an array that had been freed"),
-    UNWRITTEN: (Kind.UNINITIALISED, "is never written; air must be set to a space"),
-    NOT_A_CELL: (Kind.UNINITIALISED, "holds a NUL or no character; air must be a space"),
+    UNWRITTEN: (Kind.UNINITIALISED, "is never written"),
+    NOT_A_CELL: (Kind.UNINITIALISED, "holds a NUL or no character"),
 }
 
 
@@ -36,6 +36,9 @@ def diagnose(call: Call, before: Columns, expected: Columns, actual: Columns) ->
     if rubbish and found.items() <= wanted.items() and misfit is None:
         (x, y), cell = min(rubbish.items())
         kind, what = _RUBBISH[cell]
+        if kind is Kind.UNINITIALISED:
+            letter = wanted.get((x, y))
+            what += f"; it should hold {letter!r}" if letter else "; air must be set to a space"
         return Mistake(kind, f"the cell in column {x}, row {y} {what}", _cell(x, y))
     if found == wanted and misfit is not None:
         height, top = len(actual[misfit]), len(expected[misfit])
@@ -98,10 +101,18 @@ def _misplaced_piece(old: Squares, wanted: Squares, found: Squares) -> Mistake:
     if rise == 0:
         detail = f"its squares are written as {written!r}, not {letter!r}"
         return Mistake(Kind.WRONG_SHAPE, detail, variety=Variety.WRONG_LETTER)
+    if rise is not None and rise < 0 and found.items() <= wanted.items():
+        # It may have landed on its own letter, or at the right height with its top cut off.
+        missing = counted(len(wanted) - len(found), "square")
+        return Mistake(Kind.WRONG_SQUARES, f"the board lacks {missing} of the piece")
     if rise is not None:
-        return _wrong_landing(piece, rise, old)
+        return _wrong_landing(piece, rise, old)._replace(variety=Variety.WRONG_ROW)
     if not old:
         return Mistake(Kind.WRONG_SHAPE, "the piece is wrong even on an empty board")
+    if piece.items() <= found.items():
+        x, y = min(place for place, _ in found.items() ^ wanted.items())
+        detail = f"the piece is in its place, but column {x}, row {y} changes too"
+        return Mistake(Kind.WRONG_SQUARES, detail)
     if hit := changed.keys() & old.keys():
         x, y = min(hit)
         return Mistake(Kind.OVERWRITES_SQUARE, f"it overwrites column {x}, row {y}")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tetris.board import Tetris
 from tetris.files.styled import counted, joined
 from tetris.homework.assignment import Area, Assignment, Pictures
-from tetris.homework.judge import games, triage, wording
+from tetris.homework.judge import classics, games, triage, wording
 from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Expected, expectations
 from tetris.homework.judge.explainer import Explainer
 from tetris.homework.judge.findings import Finding, Report, Severity
@@ -28,7 +28,6 @@ from tetris.script.legal import Repertoire
 
 SUBMISSION_SECONDS = 600
 _MOST_WARNINGS = 8
-_SHRUNK = 12  # findings; any more are shown as they were found
 
 
 def blank_report(title: str, settings: Settings) -> Report:
@@ -120,15 +119,17 @@ class _Examination:
             most = assignment.extra_credit
             report.extra_credit = self._extra_card.extra_credit(most, assignment.points)
         if assignment.penalties:
-            kinds = {finding.kind for finding in report.findings if finding.is_graded}
+            graded = [finding for finding in report.findings if finding.is_graded]
+            kinds = {finding.kind for finding in graded}
+            kinds |= {each.kind for f in graded for each in f.effects if each.is_graded}
             report.penalties = {k: each for k, each in assignment.penalties.items() if k in kinds}
 
-    def _findings(self, occurrences: list[Occurrence], pieces: str) -> Iterator[Finding]:
-        lines = self._program.player.locate_all(each.mistake.site for each in occurrences)
+    def _findings(self, occurrences: list[Occurrence], pieces: str) -> list[Finding]:
+        sites = {site for each in occurrences for site in (each.mistake.site, each.mistake.origin)}
+        lines = self._program.player.locate_all(sites)
         repertoire = _repertoire(self._settings.assignment.board_class, self._duties.wanted, pieces)
         explainer = Explainer(self._program, self._referee, repertoire, self._settings)
-        for number, group in enumerate(triage.grouped(occurrences, lines.get)):
-            yield explainer.finding(group, shrinks=number < _SHRUNK)
+        return explainer.findings(triage.grouped(occurrences, lines.get))
 
     def _explore(self) -> list[Occurrence]:
         """The grade comes from the set games and those of seed 0. Another seed only adds games."""
@@ -201,6 +202,9 @@ class _Examination:
             if has_no_fields or mistake.kind is Kind.BORROWED_BOARD:
                 where = self._duties.spoken(method)
                 refusal = Unrunnable(mistake.kind, f"In {where}, {mistake.detail}.")
+                if has_no_fields and (cause := classics.cause_of_missing_fields(self._program)):
+                    detail = f"{refusal.detail} {cause.sentence}"
+                    refusal = Unrunnable(mistake.kind, detail, cause.source)
                 refusal.script = "".join(f"{each.call.statement()}\n" for each in so_far)
                 raise refusal
 

@@ -20,7 +20,7 @@ TITLES = {
     Kind.MISSING_METHOD: "A method is missing",
     Kind.MISSING_FIELD: "A field is missing",
     Kind.WRONG_SHAPE: "A piece has the wrong shape, letter or column",
-    Kind.OVERWRITES_SQUARE: "A piece lands too low and overwrites a square",
+    Kind.OVERWRITES_SQUARE: "A piece overwrites a square",
     Kind.LANDS_TOO_LOW: "A piece lands too low",
     Kind.LANDS_TOO_HIGH: "A piece lands too high",
     Kind.WRONG_SQUARES: "Squares are lost or misplaced",
@@ -67,6 +67,19 @@ class Replay(NamedTuple):
     frame: int | None  # of the last call, where it goes wrong
 
 
+class Effect(NamedTuple):
+    """Another way in which a finding's cause seems to show."""
+
+    kind: Kind
+    detail: str
+    source: SourceLine | None
+    is_graded: bool
+
+    @property
+    def message(self) -> str:
+        return f"{TITLES[self.kind]}. {self.detail}"
+
+
 @dataclass(frozen=True)
 class Finding:
     """One cause of mistakes, as the report tells it."""
@@ -80,6 +93,7 @@ class Finding:
     prints: tuple[str, str] | None = None
     replay: Replay | None = field(default=None, repr=False, compare=False)
     is_graded: bool = field(default=True, repr=False)
+    effects: tuple[Effect, ...] = ()
 
     @property
     def message(self) -> str:

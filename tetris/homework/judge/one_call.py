@@ -8,7 +8,16 @@ from tetris.homework.judge.diagnose import diagnose
 from tetris.memory.model.layout import layout_mistakes, shared_arrays
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Spot, Variety, mistake_at
 from tetris.memory.model.outcome import Outcome
-from tetris.memory.model.snapshot import Array, Field, Label, Snapshot, Snapshots, printed
+from tetris.memory.model.snapshot import (
+    Array,
+    Columns,
+    Field,
+    Label,
+    Snapshot,
+    Snapshots,
+    Status,
+    printed,
+)
 from tetris.script.calls import DEFINITIONS, Call, Method
 
 _PLAUSIBLE = range(-99_999, 100_000)  # any other number is rubbish, and differs from run to run
@@ -22,7 +31,7 @@ _NEEDLESS = {
 
 def judge(expected: Expected, outcome: Outcome) -> list[Mistake]:
     """Every mistake in one call. The boards before it are taken to hold the right squares."""
-    caught = list(map(_with_its_risk, _independent(outcome.mistakes)))
+    caught = [_with_its_past(_with_its_risk(m), outcome) for m in _independent(outcome.mistakes)]
     if outcome.after is None:  # it never returned, so there is no board to look at
         if caught:
             caught[-1] = _as_the_end(caught[-1])
@@ -36,6 +45,9 @@ def judge(expected: Expected, outcome: Outcome) -> list[Mistake]:
     fault = wrong
     if not wrong and expected.result is not None and outcome.result != expected.result:
         fault = _wrong_result(expected.call, expected.result, outcome.result)
+    if wrong and wrong.kind is Kind.WRONG_ROWS and outcome.result != expected.result:
+        is_untouched = wrong.variety is Variety.NOTHING_DONE
+        fault = wrong if is_untouched else wrong._replace(variety=Variety.WRONG_COUNT)
     found = _with_their_causes(fault, caught) if fault else caught
     if outcome.leaks:
         found.append(_leak(outcome))
@@ -78,6 +90,18 @@ def _with_its_risk(mistake: Mistake) -> Mistake:
     return mistake._replace(spoils=True) if is_luck else mistake
 
 
+def _with_its_past(mistake: Mistake, outcome: Outcome) -> Mistake:
+    """Marks a mistake that an earlier call prepared, by leaving a pointer unset or dangling."""
+    columns = [array for board in outcome.before.values() for array in board.columns.values()]
+    if mistake.kind in (Kind.DOUBLE_FREE, Kind.USE_AFTER_FREE):
+        is_stale = any(not each.usable and each.identity == mistake.array for each in columns)
+    else:
+        frees_rubbish = mistake.kind is Kind.BAD_FREE and mistake.array is None
+        is_wild = frees_rubbish or mistake.cause is Cause.UNSET_POINTER
+        is_stale = is_wild and any(each.status is Status.WILD for each in columns)
+    return mistake._replace(variety=Variety.STALE) if is_stale else mistake
+
+
 def _as_the_end(mistake: Mistake) -> Mistake:
     """The mistake that kept a call from returning."""
     if mistake.cause is Cause.NOT_IMPLEMENTED:
@@ -91,6 +115,8 @@ def _with_their_causes(wrong: Mistake, caught: list[Mistake]) -> list[Mistake]:
     for mistake in caught:
         overran = mistake.kind is Kind.OUT_OF_BOUNDS and wrong.kind is Kind.UNDERSIZED_ARRAY
         is_the_same = mistake.kind is wrong.kind or overran
+        if overran and mistake.array == wrong.array and wrong.variety is Variety.TOO_SHORT:
+            mistake = mistake._replace(variety=Variety.TOO_SHORT)
         if not is_the_same and mistake.cause is not Cause.WRONG_FREE:
             mistake = mistake._replace(beside=wrong.kind)
         if not is_explained and (is_the_same or _has_misled(mistake)):
@@ -135,7 +161,7 @@ def _wrong_board(
         return Mistake(Kind.WRONG_WIDTH, detail, Spot(None), variety=variety)
     for mistake in layout:
         if mistake.kind in _UNREADABLE and _is_within(mistake, len(wanted)):
-            return mistake
+            return _array_or_height(mistake, board, wanted)
     if (actual := board.contents()) != wanted:
         mistake = diagnose(expected.call, expected.before, wanted, actual)
         return mistake._replace(prints=(printed(wanted), printed(actual)))
@@ -143,6 +169,18 @@ def _wrong_board(
         if column < len(wanted) and height is not None and height < 0:
             return Mistake(Kind.WRONG_SQUARES, f"heights[{column}] is {height}")
     return None
+
+
+def _array_or_height(mistake: Mistake, board: Snapshot, wanted: Columns) -> Mistake:
+    """An array that is shorter than its height may be right, and the height wrong."""
+    if mistake.kind is not Kind.UNDERSIZED_ARRAY or not mistake.label:
+        return mistake
+    column = mistake.label.column
+    if column is None or board.height(column) == len(wanted[column]):
+        return mistake._replace(variety=Variety.TOO_SHORT)
+    if len(board.cells(column)) == len(wanted[column]):
+        return mistake._replace(spot=Spot(Label(Field.HEIGHTS, column)))
+    return mistake
 
 
 def _is_within(mistake: Mistake, width: int) -> bool:

@@ -2,7 +2,7 @@
 
 First each occurrence gets a *signature*, and those with the same one belong together. Then some
 are recognised as *consequences*, and join the finding that explains them. Each step is a list
-of rules.
+of rules. Last, `companions` joins the findings that are only ever seen together.
 """
 
 from collections import Counter, defaultdict
@@ -10,10 +10,12 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple, TypeAlias
 
 from tetris.homework.judge.cases import Case
+from tetris.homework.judge.companions import with_companions
 from tetris.homework.judge.occurrence import ABOUT_RESULTS, NOTES, SLOW, Occurrence
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import Site
+from tetris.script.calls import Method
 
 LineOf: TypeAlias = Callable[[Site], SourceLine | None]
 Signature: TypeAlias = Hashable
@@ -28,10 +30,19 @@ _BAD_ADDRESS = (
 _TOO_LOW = (Kind.OVERWRITES_SQUARE, Kind.LANDS_TOO_LOW)
 _MISPLACED = (Kind.WRONG_SHAPE, *_TOO_LOW, Kind.LANDS_TOO_HIGH, Kind.WRONG_SQUARES)
 _MOST_TELLING_FIRST = (*_MISPLACED, Kind.WRONG_ROWS)
+_VARIETIES_OF_A_DROP = (Variety.NOTHING_DONE, Variety.WRONG_LETTER)
 _REPORT_ORDER = {kind: rank for rank, kind in enumerate(Kind)}
 
 
-# Signatures. The first rule that gives one counts. `line` is where the code was caught.
+# Signatures. The first rule that gives one counts. `line` is where the code was caught, or
+# for an unset value where that was declared.
+
+
+def _stale_pointers_go_together(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
+    """Example: the constructor leaves `data[c]` unset, and four methods then free it."""
+    if mistake.variety is not Variety.STALE:
+        return None
+    return Variety.STALE, "unset" if mistake.array is None else "dangling"
 
 
 def _hangs_go_by_method(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
@@ -65,7 +76,8 @@ def _results_go_by_method(mistake: Mistake, case: Case, line: SourceLine | None)
 
 def _drops_go_by_variety(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
     """Example: a T that is not written yet and an L of the wrong shape are two findings."""
-    return (mistake.kind, mistake.variety, case.area) if case.orientation else None
+    variety = mistake.variety if mistake.variety in _VARIETIES_OF_A_DROP else None
+    return (mistake.kind, variety, case.area) if case.orientation else None
 
 
 def _the_rest_goes_by_area(mistake: Mistake, case: Case, line: SourceLine | None) -> Signature:
@@ -74,6 +86,7 @@ def _the_rest_goes_by_area(mistake: Mistake, case: Case, line: SourceLine | None
 
 
 _SIGNATURE_RULES = (
+    _stale_pointers_go_together,
     _hangs_go_by_method,
     _bad_addresses_go_by_line,
     _caught_go_by_cause,
@@ -87,6 +100,8 @@ _SIGNATURE_RULES = (
 def signature(occurrence: Occurrence, line_of: LineOf) -> Signature:
     mistake, case = occurrence.mistake, occurrence.case
     line = line_of(mistake.site) if mistake.is_caught else None
+    if mistake.cause is Cause.UNSET_VALUE:
+        line = line_of(mistake.origin) or line
     return next(found for rule in _SIGNATURE_RULES if (found := rule(mistake, case, line)))
 
 
@@ -125,7 +140,7 @@ def _wrong_count_on_a_lucky_board(suspect: _Suspect) -> bool:
 
 def _one_orientation_goes_wrong_one_way(suspect: _Suspect) -> bool:
     """Example: a T at 90 has the wrong shape, so among other squares it lands too high as well."""
-    return suspect.case.orientation is not None and _is_misplacement(suspect.mistake)
+    return suspect.case.orientation is not None and is_misplacement(suspect.mistake)
 
 
 _CONSEQUENCE_RULES = (
@@ -158,7 +173,15 @@ def grouped(occurrences: list[Occurrence], line_of: LineOf) -> list[list[Occurre
         else:
             consequences[finding].append(occurrence)
     groups = [sorted(own[finding], key=_report_order) + consequences[finding] for finding in own]
-    return sorted(groups, key=lambda group: _report_order(group[0]))
+    return sorted(with_companions(groups), key=_order_of_findings)
+
+
+def _order_of_findings(group: list[Occurrence]) -> tuple[bool, bool, bool, int]:
+    """All else stands on the constructor. And the student's own run shows what needs no help."""
+    mistake = group[0].mistake
+    spoils_the_constructor = any(o.case.method is Method.NEW and o.mistake.spoils for o in group)
+    needs_help = all(each.assisted for each in group)
+    return mistake.kind in NOTES, not spoils_the_constructor, needs_help, _report_order(group[0])
 
 
 def _findings_of(occurrences: list[Occurrence], signatures: list[Signature]) -> list[Signature]:
@@ -187,7 +210,7 @@ def _leads(signed: list[tuple[Occurrence, Signature]]) -> dict[Hashable, tuple[K
     candidates = [
         (occurrence, key)
         for occurrence, key in signed
-        if occurrence.mistake.kind is Kind.WRONG_ROWS or _is_misplacement(occurrence.mistake)
+        if occurrence.mistake.kind is Kind.WRONG_ROWS or is_misplacement(occurrence.mistake)
     ]
     leads: dict[Hashable, tuple[Kind, Signature]] = {}
     for occurrence, key in sorted(candidates, key=lambda each: _vagueness(each[0].mistake)):
@@ -204,7 +227,7 @@ def _scope(case: Case) -> Hashable:
     return case.orientation or case.method
 
 
-def _is_misplacement(mistake: Mistake) -> bool:
+def is_misplacement(mistake: Mistake) -> bool:
     return mistake.kind in _MISPLACED and mistake.variety is not Variety.WRONG_LETTER
 
 

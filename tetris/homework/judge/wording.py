@@ -42,7 +42,8 @@ def extent(
     if others := [duties.spoken(method) for method in AREA_OF_METHOD if method in methods]:
         sentences.append(f"It also happens in {', '.join(others)}.")
     moves = {each.case.orientation for each in occurrences if each.case.orientation}
-    if len(moves) > 1 and (example.mistake.spoils or len(moves) < len(pieces) * len(ROTATIONS)):
+    spoils = any(each.mistake.spoils for each in occurrences)
+    if moves - {example.case.orientation} and (spoils or len(moves) < len(pieces) * len(ROTATIONS)):
         sentences.append(f"Seen with {_orientations(moves, pieces)}.")
     return sentences
 

@@ -5,12 +5,17 @@ from typing import Any
 
 from tetris.files.styled import plain
 from tetris.homework.assignment import Area
-from tetris.homework.judge.findings import TITLES, Finding, Report
+from tetris.homework.judge.findings import TITLES, Effect, Finding, Report
 from tetris.homework.judge.score import Credit
 from tetris.homework.report import text_report
 from tetris.pieces import ROTATIONS
 
 JSON_VERSION = 1
+
+
+def _effect_as_data(effect: Effect) -> dict[str, Any]:
+    source = effect.source and effect.source._asdict()
+    return {"kind": effect.kind, "message": effect.message, "source": source}
 
 
 def _as_data(report: Report) -> dict[str, Any]:
@@ -23,6 +28,7 @@ def _as_data(report: Report) -> dict[str, Any]:
             "source": finding.source and finding.source._asdict(),
             "expected": finding.prints and finding.prints[0],
             "actual": finding.prints and finding.prints[1],
+            "effects": list(map(_effect_as_data, finding.effects)),
         }
         for finding in report.findings
     ]
@@ -108,7 +114,11 @@ def as_submitty(report: Report) -> dict[str, Any]:
         if credit.points < credit.most:
             status = "failure"
         words = [f"{area}: {credit.points:g} of {credit.most:g}."]
-        words += [f"{TITLES[each.kind]}." if each in told else each.message for each in findings]
+        for each in findings:
+            if each in told:
+                words.append(f"{TITLES[each.kind]}.")
+            else:
+                words += [each.message, *text_report.effects(each)]
         told += findings
         messages.append({"message": " ".join(words), "status": status})
     for name, points, _, note in text_report.score_rows(report)[len(report.credits) :]:

@@ -22,6 +22,7 @@ class _Section(NamedTuple):
     title: str
     sentences: str
     blocks: list[list[str]]  # lines to set as they are: source, the script, the two prints
+    effects: list[str]  # a heading, and then each one
     replay: str  # a frame, as HTML
 
 
@@ -48,7 +49,9 @@ def _section(finding: Finding, report: Report) -> _Section:
     if finding.replay:
         replay = frame(_stepper(finding.replay, script, report), f"Replay: {title}", _REPLAY_HEIGHT)
     blocks = [block for block in (quoted, script, prints) if block]
-    return _Section(finding.severity, title, sentences, blocks, replay)
+    return _Section(
+        finding.severity, title, sentences, blocks, text_report.effects(finding), replay
+    )
 
 
 def _stepper(replay: Replay, script: list[str], report: Report) -> str:

@@ -78,8 +78,23 @@ def finding_lines(finding: Finding) -> list[Line]:
         body += [line(), *(line(f"  {text}", "cyan") for text in statements)]
     if finding.prints:
         body += [line(), *explain_print(*finding.prints)]
+    if finding.effects:
+        opening, *others = effects(finding)
+        listed = (
+            wrap(visible(text), 76, initial_indent="- ", subsequent_indent="  ") for text in others
+        )
+        body += [line(), line(opening), *(line(text) for lines in listed for text in lines)]
     heading = [(f"{finding.severity}: ", style), (TITLES[finding.kind], "bold")]
     return [heading, *([("  ", ""), *spans] for spans in body)]
+
+
+def effects(finding: Finding) -> list[str]:
+    """A heading and then each effect, or nothing."""
+    texts = [
+        f"{each.message} ({each.source.file}:{each.source.line})" if each.source else each.message
+        for each in finding.effects
+    ]
+    return ["Seen with it, and probably from the same cause:", *texts] if texts else []
 
 
 def _packed(statements: list[str]) -> list[str]:

@@ -22,6 +22,8 @@ class Glance(NamedTuple):
 class SourceIndex(ABC):
     """Answers come from the code that runs, never from a comment or an unused file."""
 
+    how_to_set_a_field: str  # advice, with {} for the field's name
+
     def __init__(self, sources: Sources, used: Collection[str]) -> None:
         self.sources = sources
         self._used = used
@@ -41,9 +43,33 @@ class SourceIndex(ABC):
         """What a compiler found suspicious, in its own words."""
         return []
 
+    def code_of(self, line: SourceLine) -> str:
+        """A line without its comment. In C++, its tokens with one space between each two."""
+        return line.text.partition("#")[0]
+
+    @abstractmethod
     def function_at(self, line: SourceLine) -> str:
         """The name of the function that holds a line, if that is known."""
-        return ""
+
+    @abstractmethod
+    def count_calls(self, function: str) -> int:
+        """In how many places a function is called."""
+
+    @abstractmethod
+    def hidden_fields(self, method: Method) -> dict[str, SourceLine | None]:
+        """The fields that a method never sets, since it sets a local of the same name."""
+
+    def methods(self) -> dict[str, SourceLine | None]:
+        """In Python, those that the class Tetris defines."""
+        return {}
+
+    def classes(self) -> dict[str, SourceLine | None]:
+        """In C++, those that are defined, by their full names."""
+        return {}
+
+    def leaving_scope(self, local: str, line: SourceLine) -> SourceLine | None:
+        """Where a local pointer that is in scope at `line` goes out of it, and is not freed."""
+        return None
 
     @abstractmethod
     def extra_members(self) -> dict[str, SourceLine | None]:

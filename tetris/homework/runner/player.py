@@ -63,6 +63,11 @@ class Player(ABC):
     def locate(self, site: Site) -> SourceLine | None:
         return self.locate_all([site])[site]
 
+    def stack(self, site: Site) -> list[SourceLine]:
+        """All of a site's frames that are in the student's own files, innermost first."""
+        frames = protocol.frames_of(site)
+        return list(filter(None, map(self.locate_all(frames).get, frames)))
+
     def load(self) -> None:
         """Start the driver and learn the class's methods, or raise why that cannot be done."""
         greeting = self._greet()

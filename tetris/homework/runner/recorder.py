@@ -29,7 +29,7 @@ class Recorder:
         frames, end = self._frames(outcome, start, lines, roles)
         for mistake in outcome.mistakes:
             if all(frame.mistake is not mistake for frame in frames):
-                _append(frames, Frame(lines[mistake.site], end, mistake=mistake))
+                _append(frames, Frame(lines[mistake.site], end, mistake=mistake, site=mistake.site))
         if outcome.leaks and not frames:
             frames.append(Frame(None, start))
         for leak in outcome.leaks:
@@ -53,7 +53,7 @@ class Recorder:
                 self._note_lines(events)
                 names |= self._new_names(earlier, memory, events, frames)
                 memory = _with_names(memory, names)
-            frame = Frame(source, memory, events, mistake=moment.mistake)
+            frame = Frame(source, memory, events, mistake=moment.mistake, site=moment.site)
             if moment.mistake:
                 frame = frame._replace(
                     allocated_at=self.allocated_at.get(moment.mistake.array),
@@ -116,6 +116,7 @@ class Recorder:
             array = memory.arrays.get(array.identity, array)
             if array.identity in _pointed_to(memory):
                 lost_in = min(number, last)  # the frame that follows this memory
+                leak = leak._replace(was_a_boards=True)
         frame = frames[lost_in]
         leak = leak._replace(array=array, allocated_at=self.allocated_at.get(array.identity))
         if not (truncated and lost_in == last):

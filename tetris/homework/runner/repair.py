@@ -27,9 +27,9 @@ class Repairer:
         if outcome.call.method == Method.NEW:
             board = outcome.after.get(outcome.call.board, Snapshot())
             self._empty = spare_cells(board, range(board.length(Field.DATA)))
-        elif outcome.call.method == Method.ADD_PIECE:
-            if is_right or not self._has_seen_a_right_drop:
-                self._drop, self._has_seen_a_right_drop = outcome, is_right
+        is_telling = is_right or not self._has_seen_a_right_drop
+        if outcome.call.method == Method.ADD_PIECE and is_telling:
+            self._drop, self._has_seen_a_right_drop = outcome, is_right
 
     def put_right(self, boards: Mapping[str, Columns]) -> bool:
         """In a new game, since a stray write may have spoilt the old one."""

@@ -83,6 +83,10 @@ class Variety(Enum):
     PLAIN = "plain"
     NOTHING_DONE = "nothing done"
     WRONG_LETTER = "wrong letter"
+    WRONG_ROW = "wrong row"  # the piece is whole, and too high or too low
+    WRONG_COUNT = "wrong count"  # remove_full_rows also returns the wrong number
+    TOO_SHORT = "too short"  # the array that is overrun is shorter than its column
+    STALE = "stale"  # it goes through a pointer that an earlier call left unset or dangling
 
 
 class Spot(NamedTuple):

@@ -25,6 +25,7 @@ class Leak(NamedTuple):
     # Known only from a recording:
     allocated_at: SourceLine | None = None
     lost_at: SourceLine | None = None
+    was_a_boards: bool = False  # if not, only locals pointed to it
 
 
 class Moment(NamedTuple):

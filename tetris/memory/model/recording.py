@@ -7,7 +7,7 @@ from tetris.memory.model.change import Change
 from tetris.memory.model.events import Event, Memory
 from tetris.memory.model.mistake import Mistake
 from tetris.memory.model.outcome import Leak, Outcome, SourceLine
-from tetris.memory.model.snapshot import Columns
+from tetris.memory.model.snapshot import Columns, Site
 from tetris.script.calls import DEFINITIONS, Place
 
 
@@ -22,6 +22,7 @@ class Frame(NamedTuple):
     # Of the array that the mistake concerns:
     allocated_at: SourceLine | None = None
     freed_at: SourceLine | None = None
+    site: Site = None
 
 
 class Recording(NamedTuple):

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from tetris.homework.runner.cpp import scopes
 from tetris.homework.runner.cpp.compiler_warnings import Said
 from tetris.homework.runner.cpp.outline import Function, Outline
 from tetris.homework.runner.cpp.tokens import Token, spaced, tokens_of
@@ -27,7 +28,7 @@ _CONTAINER = re.compile(  # std::vector, or vector<int> after `using namespace s
 )
 _NAMESAKE = re.compile(rf"\b(?:class|struct|using) ({_KINDS})\b")  # a `list` of their own
 _ALLOCATED = re.compile(  # char* grown = new char[height]
-    r"(?<!\. )(?<!-> )\b(\w+) = [^=;]*?\b(?:new|\w*[cm]alloc)\b"
+    r"(?<!\. )(?<!-> )\b(\w+) = [^=;]*?\b(?:new|\w*[cm]alloc|strn?dup)\b"
 )
 _SAVED = {  # char* old = data[c];
     Role.COLUMN: re.compile(r"\* (?:const )?(\w+) = (?:this -> )?data \[[^\[\]]*\] ;"),
@@ -42,6 +43,8 @@ _ITEM_TYPES = {  # new char*[width], or sizeof(int)
 
 class CppIndex(SourceIndex):
     """The functions, fields and lines of the files that were compiled."""
+
+    how_to_set_a_field = "Leave out the type: `{} = ...`."
 
     def __init__(
         self,
@@ -80,9 +83,26 @@ class CppIndex(SourceIndex):
                 found.append((said.message, source))
         return found
 
+    def code_of(self, line: SourceLine) -> str:
+        return self._code.get((line.file, line.line), "")
+
     def function_at(self, line: SourceLine) -> str:
-        around = {f.name for f in self._outline.functions if f.spans(line.file, line.line)}
-        return around.pop() if len(around) == 1 else ""  # two may share a line
+        function = self._function_around(line)
+        return function.name if function else ""
+
+    def count_calls(self, function: str) -> int:
+        bodies = {each.start[:3]: spaced(each.body) for each in self._outline.functions}
+        return sum(body.count(f" {function} (") for body in bodies.values())
+
+    def hidden_fields(self, method: Method) -> dict[str, SourceLine | None]:
+        function = self._function(method)
+        hiding = scopes.hiding_fields(function.body) if function else []
+        return {token.text: self._line_of(token) for token in hiding}
+
+    def leaving_scope(self, local: str, line: SourceLine) -> SourceLine | None:
+        function = self._function_around(line)
+        token = scopes.leaving(local, function.body, line.line) if function else None
+        return self._line_of(token) if token else None
 
     def classes(self) -> dict[str, SourceLine | None]:
         return {name: self._line_of(token) for name, token in self._outline.classes.items()}
@@ -103,16 +123,16 @@ class CppIndex(SourceIndex):
 
     def likely_role(self, array: Array, allocated_at: SourceLine | None) -> Role:
         for role, pattern in _ITEM_TYPES.items():
-            if allocated_at and pattern.search(self._code_of(allocated_at)):
+            if allocated_at and pattern.search(self.code_of(allocated_at)):
                 return role
         return Role.COLUMN
 
     def name_allocated(self, line: SourceLine) -> str:
-        names: list[str] = _ALLOCATED.findall(self._code_of(line))
+        names: list[str] = _ALLOCATED.findall(self.code_of(line))
         return names[0] if len(names) == 1 and names[0] not in FIELDS else ""
 
     def name_saved(self, line: SourceLine, role: Role) -> str:
-        found = _SAVED[role].search(self._code_of(line))
+        found = _SAVED[role].search(self.code_of(line))
         return found[1] if found else ""
 
     def _function(self, method: Method) -> Function | None:
@@ -125,11 +145,12 @@ class CppIndex(SourceIndex):
             named = [each for each in named if ("Tetris" in each.parameters) == copies]
         return min(named, key=lambda each: (each.owner != "Tetris", not each.owner), default=None)
 
+    def _function_around(self, line: SourceLine) -> Function | None:
+        around = {f.name: f for f in self._outline.functions if f.spans(line.file, line.line)}
+        return around.popitem()[1] if len(around) == 1 else None  # two may share a line
+
     def _line_of(self, token: Token) -> SourceLine | None:
         return source_line(self.sources, token.file, token.line)
-
-    def _code_of(self, line: SourceLine) -> str:
-        return self._code.get((line.file, line.line), "")
 
 
 def _by_line(tokens: list[Token]) -> dict[tuple[str, int], str]:

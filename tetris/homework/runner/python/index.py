@@ -5,11 +5,12 @@ import re
 import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import TypeVar
 
 from tetris.homework.runner.index import Glance, SourceIndex, Sources, source_line
 from tetris.memory.model.outcome import SourceLine
-from tetris.memory.model.snapshot import AIR, Array, Role
+from tetris.memory.model.snapshot import AIR, FIELDS, Array, Role
 from tetris.script.calls import Method
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -31,6 +32,8 @@ def calls_own_method(text: str, name: str) -> bool:
 class PythonIndex(SourceIndex):
     """Which files are used and which members exist shows only in play, so the player says."""
 
+    how_to_set_a_field = "Write `self.{}`."
+
     def __init__(self, sources: Sources, used: Collection[str], members: Collection[str]) -> None:
         super().__init__(sources, used)
         self._members = members
@@ -45,6 +48,43 @@ class PythonIndex(SourceIndex):
             last = max((each.lineno for each in _returns(function) if each.value), default=0)
             return source_line(self.sources, file, last)
         return None
+
+    def function_at(self, line: SourceLine) -> str:
+        around = [
+            (node.lineno, node.name)
+            for file, node in self._nodes(ast.FunctionDef)
+            if file == line.file and node.lineno <= line.line <= (node.end_lineno or 0)
+        ]
+        return max(around)[1] if around else ""
+
+    def count_calls(self, function: str) -> int:
+        called = (ast.unparse(node.func) for _, node in self._nodes(ast.Call))
+        return sum(name.rpartition(".")[2] == function for name in called)
+
+    def hidden_fields(self, method: Method) -> dict[str, SourceLine | None]:
+        for file, function in self._definitions(method):
+            nodes = list(ast.walk(function))
+            names = [node for node in nodes if isinstance(node, ast.Name)]
+            read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+            stored = [n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store)]
+            fields = {n.attr.strip("_") for n in stored if isinstance(n, ast.Attribute)}
+            parameters = {each.arg for each in function.args.args}
+            return {
+                name.id.strip("_"): source_line(self.sources, file, name.lineno)
+                for name in names
+                if name in stored
+                and name.id.strip("_") in set(FIELDS) - fields
+                and name.id not in read - parameters  # one that is used may be handed on
+            }
+        return {}
+
+    def methods(self) -> dict[str, SourceLine | None]:
+        return {
+            node.name: source_line(self.sources, file, node.lineno)
+            for file, definition in self._nodes(ast.ClassDef)
+            for node in definition.body
+            if definition.name == "Tetris" and isinstance(node, ast.FunctionDef)
+        }
 
     def extra_members(self) -> dict[str, SourceLine | None]:
         return {name: self._first_assignment(name) for name in self._members}
@@ -80,6 +120,7 @@ class PythonIndex(SourceIndex):
                     yield file, node
 
 
+@lru_cache(maxsize=8)
 def _all_nodes(text: str) -> list[ast.AST]:
     # A helper that does not parse may have been imported, and passed over.
     with (

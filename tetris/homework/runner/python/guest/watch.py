@@ -92,7 +92,7 @@ class Watch:
         if event in ("line", "return"):
             self._moment(frame)
             caller = self._wire.stack(frame.f_back)
-            self._place = caller if event == "return" and caller else place
+            self._place = caller if event == "return" and caller else place + caller
         return self._on_line
 
     def _moment(self, frame: FrameType | None) -> None:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+from itertools import islice
 from pathlib import Path
 from traceback import walk_stack, walk_tb
 from types import FrameType
@@ -25,6 +26,7 @@ _KINDS: dict[type, Kind] = {
 }
 _CAUSES: dict[type, Cause] = {NotImplementedError: Cause.NOT_IMPLEMENTED, OutOfSteps: Cause.STEPS}
 _LIMIT_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.ENOMEM)
+_MOST_FRAMES = 6
 _COMMON_PACKAGES = ("numpy", "scipy", "pandas")
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -68,14 +70,15 @@ class Wire:
 
     def stack(self, frame: FrameType | None) -> list[str]:
         frames = walk_stack(frame) if frame else ()
-        return [at for each, line in frames for at in self.place(each.f_code.co_filename, line)][:1]
+        places = (at for each, line in frames for at in self.place(each.f_code.co_filename, line))
+        return list(islice(places, _MOST_FRAMES))
 
     def mistake(self, error: BaseException, kind: Kind | None = None) -> dict[str, Any]:
         self.check_machine(error)
         frames = [(each.f_code.co_filename, line) for each, line in walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             frames.append((error.filename, error.lineno or 0))
-        at = [each for frame in frames for each in self.place(*frame)][-1:]
+        at = [each for frame in frames for each in self.place(*frame)][::-1][:_MOST_FRAMES]
         kind = kind or _KINDS.get(type(error), Kind.CRASH)
         return {
             "mistake": kind,

@@ -1,0 +1,91 @@
+"""A beginner's classic mistakes, each recognised by what went wrong *and* by the source."""
+
+import re
+
+from tetris.homework.judge.occurrence import Occurrence
+from tetris.homework.judge.suspects import BlamedLine
+from tetris.homework.runner.index import misspelling_of
+from tetris.homework.runner.program import Program
+from tetris.memory.model.mistake import Kind
+from tetris.script.calls import Call, Method
+
+_ROUND_BRACKETS = re.compile(r"\bnew ((?:unsigned )?(?:char|int)(?: \*)?) \( [^)]")
+_OF_A_SINGLE_VALUE = (Kind.OUT_OF_BOUNDS, Kind.BAD_FREE, Kind.UNDERSIZED_ARRAY)
+_LEAVE_A_FIELD_ALONE = (
+    *(Kind.UNINITIALISED, Kind.UNDERSIZED_ARRAY, Kind.OVERSIZED_ARRAY, Kind.USE_AFTER_FREE),
+    *(Kind.WRONG_WIDTH, Kind.WRONG_SQUARES, Kind.LEAK),
+)
+_SPECIAL_METHODS = {Method.COPY: "copy constructor", Method.ASSIGN: "operator="}
+
+
+def classic_cause(occurrence: Occurrence, program: Program) -> BlamedLine | None:
+    rules = (_round_brackets, _hidden_field, _misspelt_init, _compilers_own_copy)
+    return next(filter(None, (rule(occurrence, program) for rule in rules)), None)
+
+
+def cause_of_missing_fields(program: Program) -> BlamedLine | None:
+    for name, line in program.index.hidden_fields(Method.NEW).items():
+        return BlamedLine(line, _hiding_words(name, program))
+    return None
+
+
+def _round_brackets(occurrence: Occurrence, program: Program) -> BlamedLine | None:
+    mistake = occurrence.mistake
+    if mistake.kind not in _OF_A_SINGLE_VALUE:
+        return None
+    made = program.player.locate(mistake.origin if mistake.is_caught else mistake.site)
+    code = program.index.code_of(made) if made else ""
+    if len(re.findall(r"\bnew\b", code)) != 1 or not (found := _ROUND_BRACKETS.search(code)):
+        return None
+    item = found[1].replace(" *", "*")
+    return BlamedLine(
+        made,
+        f"The cause is the round brackets on the line shown: `new {item}(n)` makes one {item} "
+        f"with the value n. An array of n is `new {item}[n]`.",
+    )
+
+
+def _hidden_field(occurrence: Occurrence, program: Program) -> BlamedLine | None:
+    mistake, method = occurrence.mistake, occurrence.case.method
+    if mistake.is_caught or mistake.kind not in _LEAVE_A_FIELD_ALONE:
+        return None
+    written_as = Method(program.duties.as_sent(Call(method)).method)
+    hidden = program.index.hidden_fields(written_as)
+    if mistake.kind is Kind.LEAK:
+        made = program.player.locate(mistake.site)
+        hidden = {name: line for name, line in hidden.items() if line == made}
+    elif mistake.spot:
+        concerned = mistake.label.field if mistake.label else "width"
+        hidden = {name: line for name, line in hidden.items() if name == concerned}
+    for name, line in hidden.items():
+        return BlamedLine(line, _hiding_words(name, program))
+    return None
+
+
+def _hiding_words(name: str, program: Program) -> str:
+    cure = program.index.how_to_set_a_field.format(name)
+    return f"The line shown makes a local `{name}`, so the field of that name is not set. {cure}"
+
+
+def _misspelt_init(occurrence: Occurrence, program: Program) -> BlamedLine | None:
+    if occurrence.case.method is not Method.NEW or program.index.first_line(Method.NEW):
+        return None
+    methods = program.index.methods()
+    if not (name := misspelling_of("__init__", methods)):
+        return None
+    sentence = f"`{name}` is never called: the constructor must be spelt `__init__`, with two"
+    return BlamedLine(methods[name], f"{sentence} underscores on each side.")
+
+
+def _compilers_own_copy(occurrence: Occurrence, program: Program) -> BlamedLine | None:
+    method, index = occurrence.case.method, program.index
+    if occurrence.mistake.kind is not Kind.SHARED_ARRAY or method not in _SPECIAL_METHODS:
+        return None
+    if index.first_line(method) or program.duties.assigns_by_copy:
+        return None
+    missing = [name for each, name in _SPECIAL_METHODS.items() if not index.first_line(each)]
+    return BlamedLine(
+        next((line for name, line in index.classes().items() if name.endswith("Tetris")), None),
+        f"The class has no {' and no '.join(missing)} of its own. The one that C++ supplies "
+        "copies the pointers, and not the arrays.",
+    )

@@ -1,0 +1,56 @@
+"""Join the findings that one typo gives: those that are never seen without another one."""
+
+from collections.abc import Hashable
+
+from tetris.homework.judge.occurrence import Occurrence
+from tetris.memory.model.mistake import Cause, Kind
+
+
+class _Group:
+    """A finding's occurrences, and the calls in which they are seen."""
+
+    def __init__(self, occurrences: list[Occurrence]) -> None:
+        self.occurrences, self.mistake = list(occurrences), occurrences[0].mistake
+        # The occurrences of one call share the very tuple, which is slow to compare.
+        self.calls = {id(each.calls) for each in occurrences}
+        self.spoilt = {id(each.calls) for each in occurrences if each.mistake.spoils}
+        self.scopes: set[Hashable] = {e.case.orientation or e.case.method for e in occurrences}
+
+    def take(self, other: "_Group") -> None:
+        self.occurrences += other.occurrences
+        self.spoilt |= other.spoilt
+
+    @property
+    def does_damage(self) -> bool:
+        """It is caught at something that other mistakes are known to follow from."""
+        is_freed = self.mistake.kind in (Kind.USE_AFTER_FREE, Kind.DOUBLE_FREE)
+        return self.mistake.cause is Cause.STRAY_WRITE or (is_freed and self.mistake.is_caught)
+
+
+def with_companions(groups: list[list[Occurrence]]) -> list[list[Occurrence]]:
+    """The groups that remain, each with the occurrences of its companions after its own."""
+    # What is caught in the act comes first, since its line is known.
+    remaining = sorted(map(_Group, groups), key=lambda group: not group.does_damage)
+    for guest in remaining[::-1]:
+        others = [each for each in remaining if each is not guest]
+        if host := _caught_beside(guest, others) or _spoiling_beside(guest, others):
+            host.take(guest)
+            remaining.remove(guest)
+    return [group.occurrences for group in remaining]
+
+
+def _caught_beside(guest: _Group, others: list[_Group]) -> _Group | None:
+    """Example: `grown[c + 2] = ...` overruns in each such call, and leaves a height unset."""
+    for host in others:
+        if host.does_damage and guest.calls <= host.calls and guest.scopes == host.scopes:
+            return host
+    return None
+
+
+def _spoiling_beside(guest: _Group, others: list[_Group]) -> _Group | None:
+    """Example: a height is set too low, so the board is wrong and the array too large."""
+    is_a_habit = guest.mistake.kind is Kind.BAD_FREE and guest.mistake.array is not None
+    hosts = [each for each in others if each.spoilt & guest.calls]
+    if is_a_habit or guest.calls - set().union(*(each.spoilt for each in hosts)):
+        return None
+    return max(hosts, key=lambda host: len(host.spoilt & guest.calls))

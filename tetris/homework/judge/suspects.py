@@ -1,0 +1,98 @@
+"""Look through a recorded call for the lines that did something."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from tetris.homework.runner.program import Program
+from tetris.memory.model.events import Event, EventKind
+from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.recording import Frame, Recording
+from tetris.memory.model.snapshot import HEIGHTS, Label, Snapshot
+
+_BESIDE_THE_POINT = re.compile(r"\bfor \([^;]*;[^;]*;|this -> ")  # they look like comparisons
+
+
+class BlamedLine(NamedTuple):
+    """The line that a finding shows."""
+
+    source: SourceLine | None = None
+    sentence: str = ""  # what the line has to do with it
+    frame: int | None = None  # where in the recorded call it goes wrong
+    deed: str = ""  # what the line does, such as "sets the width", if the sentence says no more
+
+
+def doing(source: SourceLine | None, deed: str, frame: int | None = None) -> BlamedLine:
+    return BlamedLine(source, f"The line shown {deed}.", frame, deed)
+
+
+def named(line: SourceLine, beside: SourceLine | None) -> str:
+    """A second line, for a finding that shows `beside`."""
+    if beside and beside.file == line.file:
+        return f"line {line.line}"
+    return f"{line.file}:{line.line}"
+
+
+class Search:
+    """Finds lines of one recorded call by what they did to the board that it left."""
+
+    def __init__(self, recording: Recording, program: Program) -> None:
+        self.frames, self.index = recording.frames, program.index
+        self._player = program.player
+        outcome = recording.outcome
+        self.before = outcome.before.get(outcome.call.board, Snapshot())
+        self.board = (outcome.after or {}).get(outcome.call.board, Snapshot())
+        self._name = outcome.call.board
+        self._identities = {label: array.identity for label, array in self.board.pointers()}
+
+    def stack(self, frame: int) -> list[SourceLine]:
+        """A frame's line, and then the lines that called its function."""
+        return self._player.stack(self.frames[frame].site)
+
+    def last(self, deed: str, matches: Callable[[Event], bool]) -> BlamedLine | None:
+        for number, frame in reversed(list(enumerate(self.frames))):
+            if frame.source and any(map(matches, frame.events)):
+                return doing(frame.source, deed, number)
+        return None
+
+    def writing(self, deed: str, label: Label, index: int | None) -> BlamedLine | None:
+        array = self._identities.get(label)
+        return self.last(deed, lambda event: event.array == array and index in event.indexes)
+
+    def setting_height(self, column: int | None, deed: str = "") -> BlamedLine | None:
+        return self.writing(deed or f"sets heights[{column}]", HEIGHTS, column)
+
+    def setting_width(self, deed: str = "sets the width") -> BlamedLine | None:
+        return self.last(deed, lambda e: (e.kind, e.array) == (EventKind.WRITE, None))
+
+    def allocating(self, label: Label) -> BlamedLine | None:
+        wanted = EventKind.ALLOCATE, self._identities.get(label)
+        return self.last(f"allocates {label}", lambda event: (event.kind, event.array) == wanted)
+
+    def boards_set(self, matches: Callable[[Event], bool]) -> Iterator[Snapshot]:
+        """The call's board after each line that has such an event."""
+        for frame in self.frames:
+            if any(map(matches, frame.events)) and self._name in frame.memory.boards:
+                yield frame.memory.boards[self._name]
+
+    def deciding(self, patterns: Iterable[str]) -> tuple[SourceLine, int] | None:
+        """The last line to run before the board changes, of those that match the first pattern
+        that any line matches. For an accessor, it is the line that calls it.
+        """
+        lines = []
+        for number, frame in enumerate(self.frames):
+            if self._changes_the_board(frame):
+                break
+            if frame.source:
+                code = _BESIDE_THE_POINT.sub("", self.index.code_of(frame.source))
+                lines.append((frame.source, number, code))
+        for pattern in patterns:
+            for source, number, code in reversed(lines):
+                if re.search(pattern, code):
+                    callers = self.stack(number)[1:] if code.startswith("return") else []
+                    return (callers[0] if callers else source), number
+        return None
+
+    def _changes_the_board(self, frame: Frame) -> bool:
+        arrays = {*self._identities.values(), *(a.identity for _, a in self.before.pointers())}
+        return any(event.array in arrays for event in frame.events)
