@@ -14,7 +14,7 @@ from tetris.homework.judge.occurrence import ABOUT_RESULTS, SLOW, Occurrence
 from tetris.homework.judge.one_call import judge
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.repair import Repairer, spare_cells
-from tetris.memory.model.mistake import Cause, Kind, Mistake
+from tetris.memory.model.mistake import Kind, Mistake
 from tetris.memory.model.outcome import Outcome
 from tetris.memory.model.snapshot import Columns, Snapshot
 from tetris.script.calls import Call, Method
@@ -23,6 +23,7 @@ _LEAVE_THE_BOARD_RIGHT = ABOUT_RESULTS | {Kind.LEAK}
 _MOMENTS = 3_000  # of one call
 _MOST_RESTARTS = 3  # by one case
 _MOST_SURPRISES = 3  # by one method
+_MOST_FAILURES = 6  # by a case that fails more often than not
 
 
 class JudgedCall(NamedTuple):
@@ -48,6 +49,7 @@ class Referee:
         self._abandoned: set[Case] = set()  # lost already, and too slow to go on with
         self._restarts = Counter[Case]()
         self._failures = Counter[Case | str]()  # by case, and surprising ones by method
+        self._calls = Counter[Case]()
 
     def play(
         self,
@@ -82,8 +84,9 @@ class Referee:
             right, needs_repair = None, _needs_repair(outcome, mistakes)
             if outcome:
                 self._repairer.study(outcome, is_right=not needs_repair)
+                self._calls[expected.case] += 1
             if needs_repair:
-                self._learn_from(expected.case, outcome, is_surprise=sent > number + 1)
+                self._learn_from(expected.case, outcome, mistakes, is_surprise=sent > number + 1)
                 right, assisted, sent = expected.after, assisted | {number}, 0
 
     def _end_of_batch(self, game: Sequence[Expected], start: int, every: bool) -> int:
@@ -105,7 +108,9 @@ class Referee:
     def _put_right(self, boards: Mapping[str, Columns] | None) -> bool:
         return boards is None or self._repairer.put_right(boards)
 
-    def _learn_from(self, case: Case, outcome: Outcome | None, is_surprise: bool) -> None:
+    def _learn_from(
+        self, case: Case, outcome: Outcome | None, mistakes: list[Mistake], is_surprise: bool
+    ) -> None:
         if outcome is None:
             return
         self._failures[case] += 1
@@ -113,7 +118,10 @@ class Referee:
         if not self._player.is_running:
             self._restarts[case] += 1
         was_slow = any(mistake.kind in SLOW for mistake in outcome.mistakes)
-        if was_slow or self._restarts[case] >= _MOST_RESTARTS:
+        failures = self._failures[case]
+        is_lost = any(mistake.spoils for mistake in mistakes)
+        is_hopeless = is_lost and failures >= max(_MOST_FAILURES, self._calls[case] / 2)
+        if was_slow or is_hopeless or self._restarts[case] >= _MOST_RESTARTS:
             self._abandoned.add(case)
 
 
@@ -127,7 +135,7 @@ def _needs_repair(outcome: Outcome | None, mistakes: list[Mistake]) -> bool:
         return True
     if not mistakes:
         return False
-    if not outcome.returned or any(each.cause is Cause.STRAY_WRITE for each in outcome.mistakes):
+    if not outcome.returned:
         return True
     if any(each.spoils and each.kind not in _LEAVE_THE_BOARD_RIGHT for each in mistakes):
         return True

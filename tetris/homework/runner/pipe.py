@@ -82,7 +82,10 @@ class Pipe:
             if not chunk or len(self._partial) > _LONGEST_LINE:
                 self._has_ended = not chunk
                 return Silence.ENDED
-            *lines, self._partial = (self._partial + chunk).split(b"\n")
+            *lines, rest = chunk.split(b"\n")
+            if lines:
+                lines[0], self._partial = self._partial + lines[0], b""
+            self._partial += rest
             self._lines += lines
 
     def _wait(self, seconds: float) -> Silence | None:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from tetris.homework.runner.player import Player
+from tetris.homework.runner.protocol import MOST_COLUMNS
 from tetris.memory.model.outcome import Outcome
-from tetris.memory.model.snapshot import Columns, Field, Snapshot
+from tetris.memory.model.snapshot import Columns, Snapshot
 from tetris.script.calls import Method
 
 
@@ -16,7 +17,7 @@ class Repairer:
 
     def __init__(self, player: Player) -> None:
         self._player = player
-        self._empty = ""  # the cells that the constructor gives a column
+        self._new = Snapshot()  # as the constructor leaves a board
         self._drop: Outcome | None = None  # it shows what add_piece keeps above the squares
         self._has_seen_a_right_drop = False
         self._constructs = True  # the constructor can be trusted to return
@@ -25,8 +26,7 @@ class Repairer:
         if outcome.after is None:
             return
         if outcome.call.method == Method.NEW:
-            board = outcome.after.get(outcome.call.board, Snapshot())
-            self._empty = spare_cells(board, range(board.length(Field.DATA)))
+            self._new = outcome.after.get(outcome.call.board, Snapshot())
         is_telling = is_right or not self._has_seen_a_right_drop
         if outcome.call.method == Method.ADD_PIECE and is_telling:
             self._drop, self._has_seen_a_right_drop = outcome, is_right
@@ -42,17 +42,18 @@ class Repairer:
             self._constructs = False
 
     def _put(self, name: str, columns: Columns) -> bool:
-        spare = self._above_the_squares()
-        arrays = [cells + spare if cells else self._empty for cells in columns]
+        empty = spare_cells(self._new, range(min(self._new.width or 0, MOST_COLUMNS)))
+        spare = self._above_the_squares(empty)
+        arrays = [cells + spare if cells else empty for cells in columns]
         return self._player.put(name, list(map(len, columns)), arrays, self._constructs)
 
-    def _above_the_squares(self) -> str:
+    def _above_the_squares(self, if_unknown: str) -> str:
         if self._drop is None or self._drop.after is None:
-            return self._empty
+            return if_unknown
         name = self._drop.call.board
         before, after = self._drop.before.get(name, Snapshot()), self._drop.after[name]
         grown = [c for c, array in after.columns.items() if array != before.columns.get(c)]
-        return spare_cells(after, grown) if grown else self._empty
+        return spare_cells(after, grown) if grown else if_unknown
 
 
 def spare_cells(board: Snapshot, columns: Iterable[int]) -> str:

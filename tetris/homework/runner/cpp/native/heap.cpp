@@ -15,10 +15,9 @@ const std::size_t GUESSED_BYTES = 4 << 20;  // a guess that asks for more has sh
 const int MOST_BLOCKS = ARENA_BYTES / (2 * GUARD_BYTES), MOST_ROOTS = 4096;
 
 Block* blocks;
-int block_count;
+int block_count, blocks_at_start;
 static unsigned char* arena;
 static std::size_t used, used_at_start;
-static int blocks_at_start;
 static void* const* roots[MOST_ROOTS];  // the global pointers that the student's code has set
 static int root_count;
 

@@ -73,7 +73,7 @@ void touch(const void* pointer, std::size_t size, std::size_t item, bool writes)
     if (!writes && size < STACK_BYTES) read_local(address, size, item);
   } else if (const Block* block = block_around(pointer)) {
     touch_block(*block, address, size, item, writes);
-    is_spoilt |= writes && block->call < 0;
+    is_spoilt |= writes && block < blocks + blocks_at_start;
     shows = block->how != SINGLE || block->was_field;
   } else if (in_a_board(address)) {
     if (!writes && *address == UNWRITTEN) read_field(address, size);

@@ -56,8 +56,14 @@ static void say_text(const void* text, std::size_t size) {
   put('"');
   for (std::size_t index = 0; index < size; ++index) {
     unsigned char c = static_cast<const unsigned char*>(text)[index];
-    if (c < ' ' || c > '~' || c == '"' || c == '\\') say("\\u%04x", c);
-    else put(c);
+    if (c >= 0x80) {  // in UTF-8, since a large array is mostly our filling
+      put(0xc0 | c >> 6);
+      put(0x80 | (c & 0x3f));
+    } else if (c < ' ' || c == '"' || c == '\\') {
+      for (char sign : {'\\', 'u', '0', '0', char('0' + c / 16), "0123456789abcdef"[c % 16]}) put(sign);
+    } else {
+      put(c);
+    }
   }
   put('"');
 }

@@ -32,7 +32,7 @@ struct Block {  // one allocation: an array, or a single object
   bool live, was_field, reached, reported, attached;
 };
 extern Block* blocks;
-extern int block_count;
+extern int block_count, blocks_at_start;  // the globals made those, before any game
 void* reserve(std::size_t size);  // for the driver's own use
 void* allocate(std::size_t size, How how, void* site, std::size_t alignment = 1);
 void release(void* pointer, How how);
