@@ -11,6 +11,7 @@ MEMORY_KINDS = {
     "double-free",
     "bad-free",
     "uninitialised",
+    "missing-return",
 }
 
 # Both spellings. A pattern that names no method finds it in the line.

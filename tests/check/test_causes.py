@@ -1,0 +1,199 @@
+"""One typo gives one finding, at the line to fix, in words that are true."""
+
+from typing import NamedTuple
+
+import pytest
+
+from tests.cases import quick_sample
+from tests.check.planted import FIXTURES, kinds, write_cpp, write_python
+
+TOP = "namespace {"
+START = "  int landing = 0;"
+CONSTRUCTOR = ": width(w), heights(new int[w]()), data(new char*[w]()) {}"
+COLUMN = "char* grown = new char[height];"
+
+
+class Typo(NamedTuple):
+    edits: list
+    kind: str
+    line: str  # part of the line that must be shown
+    words: str = ""  # part of the message
+    effects: tuple = ()
+
+
+# What goes unseen when the course's program happens to print the right boards.
+UNSEEN_BY_EYE = {
+    "an unset local": Typo(
+        [(START, "  int landing;")], "uninitialised", "int landing;", "`landing` before it has a value"
+    ),
+    "an unset array on the heap": Typo(
+        [(START, "  int* need = new int[2];\n  int landing = need[1] > 0;\n  delete[] need;")],
+        "uninitialised", "new int[2]", "index 1 of an array before it has a value",
+    ),
+    "strncpy reads past a column": Typo(
+        [("    delete[] data[c];  // outgrown", "    char copy[400];\n    if (data[c]) strncpy(copy, data[c], 399);\n    delete[] data[c];")],
+        "out-of-bounds", "strncpy(copy",
+    ),
+    "strchr reads past a column": Typo(
+        [("    data[c] = grown;", "    if (strchr(grown, '#')) return;\n    data[c] = grown;")],
+        "out-of-bounds", "strchr(grown",
+    ),
+    "an index of a std::array": Typo(
+        [(TOP, f"#include <array>\n{TOP}"), (START, f"  std::array<int, 4> marks = {{}};\n  marks[4] = 1;\n{START}")],
+        "out-of-bounds", "marks[4]", "index 4 of a std::array of size 4",
+    ),
+    "strdup leaks": Typo(
+        [(START, f'  {{\n    char* name = strdup("T");\n    name[0] = piece;\n  }}  // here\n{START}')],
+        "leak", "}  // here", "`name` points to it",
+    ),
+    "a helper has no return": Typo(
+        [(TOP, f"bool check() {{\n}}  // here\n{TOP}"), (START, f"  check();\n{START}")],
+        "missing-return", "}  // here", "`check` reaches its end",
+    ),
+    "a dangling string": Typo(
+        [(TOP, f"#include <string>\n{TOP}"), (START, f"  const char* text = std::string(40, 'a').c_str();\n  if (text[0] == 7) return;\n{START}")],
+        "use-after-free", "text[0] == 7",
+    ),
+}  # fmt: skip
+CLASSICS = {
+    "round brackets": Typo(
+        [(COLUMN, "char* grown = new char(height);")],
+        "out-of-bounds", "new char(height)", "An array of n is `new char[n]`", ("bad-free",),
+    ),
+    "a local hides a field": Typo(
+        [(CONSTRUCTOR, "{\n  width = w;\n  int* heights = new int[w]();\n  data = new char*[w]();\n}")],
+        "uninitialised", "int* heights =", "makes a local `heights`", ("leak",),
+    ),
+}  # fmt: skip
+LINES = {
+    "a wrong landing": Typo(
+        [(" - shape.gap[i]);", ");")], "lands-too-high", "landing = std::max", "The row is worked out"
+    ),
+    "a leak": Typo(
+        [("delete[] data[c];  // outgrown", "")], "leak", "data[c] = grown;", "It is allocated at line"
+    ),
+    "a leak by an early return": Typo(
+        [("  int removed = 0;", "  int* rows = new int[1];\n  if (!get_max_height()) return 0;\n  delete[] rows;\n  int removed = 0;")],
+        "leak", "return 0;",
+    ),
+    "an array that is too large at once": Typo(
+        [(COLUMN, "char* grown = new char[height + 1];")], "oversized-array", "new char[height + 1]"
+    ),
+    "an array that does not shrink": Typo(
+        [("height ? new char[height] : nullptr;", "height ? data[c] : nullptr;"),
+         ("      delete[] data[c];  // too tall\n      data[c] = shrunk;\n      heights[c] = height;",
+          "      if (!height) delete[] data[c];\n      data[c] = shrunk;\n      heights[c] = height;  // here")],
+        "oversized-array", "// here", "lowers heights[",
+    ),
+    "an array that is too short": Typo(
+        [(COLUMN, "char* grown = new char[height - 1];")], "out-of-bounds", "new char[height - 1]", "too short"
+    ),
+    "a height that is too low": Typo(
+        [("    heights[c] = height;\n  }\n}", "    heights[c] = height - (piece == 'O');\n  }\n}")],
+        "wrong-shape", "heights[c] = height - ", "The mistake may come earlier", ("oversized-array",),
+    ),
+    "pointers left unset": Typo(
+        [("data(new char*[w]())", "data(new char*[w])")],
+        "bad-free", "data(new char*[w])", "the cause comes earlier", ("stale-pointer",),
+    ),
+    "a square that is never written": Typo(
+        [("row < height; ++row) grown[row] = ' ';", "row < start; ++row) grown[row] = ' ';"),
+         ("row = start; row < height", "row = start + (piece == 'S'); row < height")],
+        "uninitialised", "new char[height]", "it should hold 'S'",
+    ),
+}  # fmt: skip
+CPP = UNSEEN_BY_EYE | CLASSICS | LINES
+PYTHON = {
+    "a misspelt __init__": Typo(
+        [("def __init__", "def _init_")], "crash", "def _init_", "must be spelt `__init__`"
+    ),
+    "a field without self": Typo(
+        [("self._heights = [0] * width", "_heights = [0] * width")],
+        "missing-field", "_heights = [0]", "Write `self.heights`",
+    ),
+    "a wrong landing": Typo([("- gap for", "for")], "lands-too-high", "landing = max("),
+    "a wrong argument for a shared helper": Typo(
+        [("self._heights[1:], self._data[1:]", "self._heights[2:], self._data[2:]")],
+        "wrong-width", "self._heights[2:]", "calls `_reframe`",
+    ),
+}  # fmt: skip
+
+
+def assert_named(report, typo):
+    [error] = [each for each in report["findings"] if each["severity"] == "error"]
+    assert error["kind"] == typo.kind
+    assert typo.line in error["source"]["text"]
+    assert typo.words in error["message"]
+    assert set(typo.effects) <= {effect["kind"] for effect in error["effects"]}
+
+
+@pytest.mark.parametrize("name", quick_sample(CPP, "an unset local", "round brackets"))
+def test_cpp(check, tmp_path, either_compiler, monkeypatch, name):
+    monkeypatch.setenv("CXX", either_compiler)
+    assert_named(check(write_cpp(tmp_path / "a", *CPP[name].edits)), CPP[name])
+
+
+@pytest.mark.parametrize("name", quick_sample(PYTHON))
+def test_python(check, tmp_path, name):
+    assert_named(check(write_python(tmp_path / "a", *PYTHON[name].edits)), PYTHON[name])
+
+
+def test_effects_are_listed_in_each_kind_of_report(tetris, tmp_path, compiler):
+    folder = write_cpp(tmp_path / "a", *CPP["a height that is too low"].edits)
+    for name in ("text", "html", "gradescope", "submitty"):
+        said = tetris("check", folder, "--pieces", "O", "--format", name).out
+        assert "probably from the same cause" in said
+        assert "An array is larger than its height" in said
+
+
+@pytest.mark.slow
+def test_a_class_with_no_copy_constructor(check, tmp_path, compiler):
+    declared = "  Tetris(const Tetris& other);\n  Tetris& operator=(const Tetris& other);\n"
+    source = (FIXTURES / "cpp/tetris.cpp").read_text()
+    written = source[source.index("Tetris::Tetris(const") : source.index("void Tetris::clear")]
+    folder = write_cpp(
+        tmp_path / "a", (written, ""), second_edition=True, header_edits=[(declared, "")]
+    )
+    words = "no copy constructor and no operator="
+    assert_named(check(folder), Typo([], "shared-array", "class Tetris", words))
+
+
+@pytest.mark.slow
+def test_a_class_named_in_lower_case(check, tmp_path, compiler):
+    folder = write_cpp(tmp_path / "a", ("Tetris", "tetris"), header_edits=[("Tetris", "tetris")])
+    assert_named(check(folder), Typo([], "missing-field", "class tetris", "named `tetris`"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        "int copy[4], other[4]; copy[0] = 1; memcpy(other, copy, sizeof copy);",
+        "int* spare = new int[2]; int kept = spare[0]; kept = 1; delete[] spare;",
+        "int later; if (piece) later = 1; else later = 2; if (later > 5) return;",
+    ],
+)
+def test_an_unset_value_that_changes_nothing_is_no_mistake(check, tmp_path, compiler, harmless):
+    report = check(write_cpp(tmp_path / "a", (START, f"  {harmless}\n{START}")), "--pieces", "OT")
+    assert (report["findings"], report["score"]) == ([], 100)
+
+
+@pytest.mark.slow
+def test_a_warning_is_a_note_even_when_strict(check, tmp_path, either_compiler, monkeypatch):
+    monkeypatch.setenv("CXX", either_compiler)
+    folder = write_cpp(tmp_path / "a", (START, f"  char p;\n  if (p = 'J') p = 0;\n{START}"))
+    report = check(folder, "--strict", "--pieces", "O")
+    assert (kinds(report), report["score"], report["passed"]) == (["compiler-warning"], 100, True)
+    assert report["findings"][0]["source"]["text"] == "if (p = 'J') p = 0;"
+
+
+@pytest.mark.slow
+def test_a_harmless_read_hides_no_wrong_landing(check, tmp_path, compiler):
+    read = "  int* spare = new int[4]();\n  int unused = spare[4];\n  delete[] spare;\n"
+    report = check(write_cpp(tmp_path / "a", (START, read + START), (" - shape.gap[i]);", ");")))
+    assert kinds(report) == ["lands-too-high", "out-of-bounds"]
+    # By the model, these are the orientations with a gap under one of their columns.
+    seen = "T at 0, 90 and 270; Z and S at every rotation; L at 90 and 180; J at 180 and 270."
+    assert report["findings"][0]["message"].endswith(seen)
+    standings = [each for row in report["orientations"].values() for each in row.values()]
+    assert standings.count("wrong") == 15
