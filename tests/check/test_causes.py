@@ -94,7 +94,7 @@ LINES = {
     ),
     "pointers left unset": Typo(
         [("data(new char*[w]())", "data(new char*[w])")],
-        "bad-free", "data(new char*[w])", "the cause comes earlier", ("stale-pointer",),
+        "uninitialised", "data(new char*[w])", "the cause comes earlier", ("bad-free", "stale-pointer"),
     ),
     "a square that is never written": Typo(
         [("row < height; ++row) grown[row] = ' ';", "row < start; ++row) grown[row] = ' ';"),

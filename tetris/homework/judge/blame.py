@@ -1,9 +1,10 @@
 """Find the line to fix. The first rule that names one counts."""
 
+import re
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from tetris.homework.judge.suspects import BlamedLine, Search, doing, named
+from tetris.homework.judge.suspects import BlamedLine, Search, doing, last_to_change, named
 from tetris.homework.runner.program import Program
 from tetris.memory.model.events import Event, EventKind
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Spot, Variety
@@ -20,7 +21,9 @@ _WORKS_OUT_A_ROW = (
     r"(?=.*heights\b).*[<>(-]",  # if (heights[c] > row)
     _READS_HEIGHTS,
 )
-_LOOKS_FOR_FULL_ROWS = (r"data\b.*[=!]=", r"data\b", _READS_HEIGHTS)
+_LOOKS_FOR_FULL_ROWS = r"data\b.*[=!]=|heights\b.*[<>] ?=|[<>] ?=.*heights\b"
+_SETS_A_HEIGHT = r"heights ?\[[^]]*\] ?= ?([A-Za-z_]\w*) ?;?\s*$"  # to a plain variable
+_RETURNS = r"^return ([A-Za-z_]\w*) ?;?\s*$"
 
 
 def blamed_line(mistake: Mistake, search: Search, allocated_at: Allocations) -> BlamedLine:
@@ -28,6 +31,8 @@ def blamed_line(mistake: Mistake, search: Search, allocated_at: Allocations) -> 
         return _where_it_was_caught(mistake, search)
     if mistake.kind is Kind.LEAK:
         return _where_it_is_lost(mistake, search)
+    if found := _wrong_choice_of_rows(mistake, search):
+        return found
     if mistake.spot is None or mistake.variety is Variety.NOTHING_DONE:
         return BlamedLine()
     for rule in _RULES_FOR_A_SPOT:
@@ -91,6 +96,14 @@ def _loss(leak: Leak, frame: int, search: Search) -> BlamedLine:
     return doing(leak.lost_at, "loses it", frame)
 
 
+def _wrong_choice_of_rows(mistake: Mistake, search: Search) -> BlamedLine | None:
+    """Example: `data[c][row] != 0` takes air for a square, so too many rows go."""
+    if not mistake.miscounts or not (lines := search.deciding(_LOOKS_FOR_FULL_ROWS)):
+        return None
+    sentence = "It also returns the wrong count, so look at how full rows are found."
+    return lines[0]._replace(sentence=f"{sentence} The line shown is part of that search.")
+
+
 # Rules for a wrong part of the board. Each gives None for a part that is not its own, and an
 # empty `BlamedLine` for its own part if no line touched it.
 
@@ -99,20 +112,11 @@ def _wrong_landing(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine |
     """Example: `landing = max(landing, heights[c])` forgets the gap under the piece."""
     if mistake.variety is not Variety.WRONG_ROW:
         return None
-    if not (found := search.deciding(_WORKS_OUT_A_ROW)):
-        return None
     sentence = "The row is worked out from the heights at the line shown, or just after it."
-    return BlamedLine(found[0], sentence, found[1])
-
-
-def _wrong_choice_of_rows(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
-    """Example: `data[c][row] != 0` takes air for a square."""
-    if mistake.variety is not Variety.WRONG_COUNT:
-        return None
-    if not (found := search.deciding(_LOOKS_FOR_FULL_ROWS)):
-        return None
-    sentence = "It also returns the wrong count, so look at how full rows are found."
-    return BlamedLine(found[0], f"{sentence} The line shown is part of that search.", found[1])
+    for pattern in _WORKS_OUT_A_ROW:
+        if lines := search.deciding(pattern):
+            return lines[-1]._replace(sentence=sentence)
+    return None
 
 
 def _wrong_width(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
@@ -128,7 +132,30 @@ def _wrong_height(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | 
         return None
     column = spot.label.column
     written = search.setting_height(column, f"is the last to set heights[{column}]")
-    return _only_a_writer(written) or search.allocating(HEIGHTS) or BlamedLine()
+    if written and written.source and (earlier := _height_worked_out(written, column, search)):
+        return earlier
+    return _only_a_writer(written) or search.allocating(HEIGHTS) or _no_writer(mistake, search)
+
+
+def _height_worked_out(
+    written: BlamedLine, column: int | None, search: Search
+) -> BlamedLine | None:
+    """If the column's array has the same wrong size, the number was wrong before it was stored."""
+    assert written.source and column is not None
+    stored = re.search(_SETS_A_HEIGHT, search.index.code_of(written.source))
+    if not stored or len(search.board.cells(column)) != search.board.height(column):
+        return None
+    if not (source := last_to_change(stored[1], written.source, search.index)):
+        return None
+    where = named(written.source, source)
+    deed = f"works out the `{stored[1]}` that {where} stores in heights[{column}]"
+    return _only_a_writer(doing(source, deed, written.frame))
+
+
+def _no_writer(mistake: Mistake, search: Search) -> BlamedLine:
+    """Example: one column of a piece is forgotten."""
+    found = search.last_change() if mistake.kind is Kind.WRONG_SHAPE else None
+    return _only_a_writer(found) or BlamedLine()
 
 
 def _wrong_cell(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
@@ -138,7 +165,7 @@ def _wrong_cell(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | No
         return None
     written = search.writing(f"is the last to write column {label.column}, row {row}", label, row)
     found = _only_a_writer(written) or search.allocating(label)
-    return found or search.setting_height(label.column) or BlamedLine()
+    return found or search.setting_height(label.column) or _no_writer(mistake, search)
 
 
 def _only_a_writer(found: BlamedLine | None) -> BlamedLine | None:
@@ -190,7 +217,9 @@ def _height_raised_alone(mistake: Mistake, spot: Spot, search: Search) -> Blamed
     assert spot.label
     if mistake.kind is not Kind.UNDERSIZED_ARRAY:
         return None
-    return search.setting_height(spot.label.column) if spot.label.is_column else None
+    if spot.label.is_column:
+        return search.setting_height(spot.label.column)
+    return search.setting_width(f"raises the width, and keeps {spot.label}")
 
 
 def _slot_set_wrongly(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
@@ -203,7 +232,6 @@ def _slot_set_wrongly(mistake: Mistake, spot: Spot, search: Search) -> BlamedLin
 
 _RULES_FOR_A_SPOT = (
     _wrong_landing,
-    _wrong_choice_of_rows,
     _wrong_width,
     _wrong_height,
     _wrong_cell,
@@ -222,6 +250,10 @@ def line_without_a_recording(mistake: Mistake, method: Method, program: Program)
     if source := program.player.locate(mistake.site):
         return BlamedLine(source) if mistake.is_caught else doing(source, "allocates it")
     if mistake.kind is Kind.WRONG_RESULT and (source := program.index.last_return(method)):
+        returned = re.search(_RETURNS, program.index.code_of(source))
+        if returned and (changed := last_to_change(returned[1], source, program.index)):
+            deed = f"changes the `{returned[1]}` that {named(source, changed)} returns"
+            return BlamedLine(changed, f"The line shown {deed}. The mistake may come earlier.")
         return BlamedLine(source, "The line shown is its last return.")
     if source := program.index.first_line(method):
         return BlamedLine(source, "The line shown begins the method.")

@@ -2,8 +2,13 @@
 
 from collections.abc import Hashable
 
-from tetris.homework.judge.occurrence import Occurrence
+from tetris.homework.judge.occurrence import NOTES, Occurrence
 from tetris.memory.model.mistake import Cause, Kind
+from tetris.script.calls import Method
+from tetris.script.legal import Game
+
+_LASTING = (Kind.OVERSIZED_ARRAY, Kind.STALE_POINTER)  # they are not put right
+_IN_EVERY_GAME = (Method.NEW, Method.ADD_PIECE)
 
 
 class _Group:
@@ -33,7 +38,8 @@ def with_companions(groups: list[list[Occurrence]]) -> list[list[Occurrence]]:
     remaining = sorted(map(_Group, groups), key=lambda group: not group.does_damage)
     for guest in remaining[::-1]:
         others = [each for each in remaining if each is not guest]
-        if host := _caught_beside(guest, others) or _spoiling_beside(guest, others):
+        rules = (_caught_beside, _spoiling_beside, _unsound_before)
+        if host := next(filter(None, (rule(guest, others) for rule in rules)), None):
             host.take(guest)
             remaining.remove(guest)
     return [group.occurrences for group in remaining]
@@ -54,3 +60,21 @@ def _spoiling_beside(guest: _Group, others: list[_Group]) -> _Group | None:
     if is_a_habit or guest.calls - set().union(*(each.spoilt for each in hosts)):
         return None
     return max(hosts, key=lambda host: len(host.spoilt & guest.calls))
+
+
+def _unsound_before(guest: _Group, others: list[_Group]) -> _Group | None:
+    """Example: a width change leaves `data` too long, and only then do later calls go wrong."""
+    for host in others:
+        lasting = [each for each in host.occurrences if each.mistake.kind in _LASTING]
+        if host.mistake.kind in NOTES or any(e.case.method in _IN_EVERY_GAME for e in lasting):
+            continue
+        games = {each.calls for each in lasting}
+        if games and all(_comes_after(each, games) for each in guest.occurrences):
+            return host
+    return None
+
+
+def _comes_after(occurrence: Occurrence, games: set[Game]) -> bool:
+    """Whether one of these games leads to the occurrence, with nothing put right in between."""
+    first = max(occurrence.assisted, default=-1) + 2
+    return any(occurrence.calls[:end] in games for end in range(first, len(occurrence.calls)))

@@ -46,7 +46,7 @@ def diagnose(call: Call, before: Columns, expected: Columns, actual: Columns) ->
         return Mistake(Kind.AIR_ON_TOP, detail, Spot(Label(Field.HEIGHTS, misfit)))
 
     if call.method == Method.ADD_PIECE:
-        mistake = _misplaced_piece(_squares(before), wanted, found)
+        mistake = _misplaced_piece(call.args[1], _squares(before), wanted, found)
     elif call.method == Method.REMOVE_FULL_ROWS:
         mistake = Mistake(Kind.WRONG_ROWS, _rows_to_go(before))
     else:
@@ -90,7 +90,7 @@ def _rows_to_go(before: Columns) -> str:
     return f"exactly {'rows' if len(full) > 1 else 'row'} {rows} should go, and the rest move down"
 
 
-def _misplaced_piece(old: Squares, wanted: Squares, found: Squares) -> Mistake:
+def _misplaced_piece(rotation: int, old: Squares, wanted: Squares, found: Squares) -> Mistake:
     if found == old:
         return Mistake(Kind.WRONG_SHAPE, "no square is added")
     piece = {place: cell for place, cell in wanted.items() if place not in old}
@@ -106,7 +106,10 @@ def _misplaced_piece(old: Squares, wanted: Squares, found: Squares) -> Mistake:
         missing = counted(len(wanted) - len(found), "square")
         return Mistake(Kind.WRONG_SQUARES, f"the board lacks {missing} of the piece")
     if rise is not None:
-        return _wrong_landing(piece, rise, old)._replace(variety=Variety.WRONG_ROW)
+        return _wrong_landing(piece, rise, old)
+    if not old and (turn := _turn(piece, found)):
+        detail = f"the piece has the shape that it should have at {(rotation + turn) % 360}"
+        return Mistake(Kind.WRONG_SHAPE, detail, variety=Variety.TURNED)
     if not old:
         return Mistake(Kind.WRONG_SHAPE, "the piece is wrong even on an empty board")
     if piece.items() <= found.items():
@@ -114,17 +117,34 @@ def _misplaced_piece(old: Squares, wanted: Squares, found: Squares) -> Mistake:
         detail = f"the piece is in its place, but column {x}, row {y} changes too"
         return Mistake(Kind.WRONG_SQUARES, detail)
     if hit := changed.keys() & old.keys():
+        # An array that is made for so low a piece also cuts off the squares above it.
+        if (rise := _rise(piece, old, found, loses_squares=True)) and rise < 0:
+            return _wrong_landing(piece, rise, old)
         x, y = min(hit)
         return Mistake(Kind.OVERWRITES_SQUARE, f"it overwrites column {x}, row {y}")
     return Mistake(Kind.WRONG_SQUARES, "the piece breaks apart, or older squares are lost")
 
 
-def _rise(piece: Squares, old: Squares, found: Squares) -> int | None:
+def _turn(piece: Squares, found: Squares) -> int:
+    """By how many degrees, clockwise, the piece is turned. 0 if it is no turn of it."""
+    squares, left = list(piece), min(x for x, _ in piece)
+    for degrees in (90, 180, 270):
+        squares = [(y, -x) for x, y in squares]
+        least_x, least_y = map(min, zip(*squares, strict=True))
+        if {(x - least_x + left, y - least_y) for x, y in squares} == found.keys():
+            return degrees if found.keys() != piece.keys() else 0
+    return 0
+
+
+def _rise(piece: Squares, old: Squares, found: Squares, loses_squares: bool = False) -> int | None:
     """How many rows above its right place the piece lies, if nothing else is wrong."""
     lowest, highest = min(y for _, y in piece), max(y for _, y in (*piece, *old, *found))
     for rise in sorted(range(-lowest, highest + 1), key=abs):
         moved = {(x, y + rise): cell for (x, y), cell in piece.items()}
-        if moved.items() <= found.items() and found == old | moved:
+        rest_fits = (
+            found.items() <= (old | moved).items() if loses_squares else found == old | moved
+        )
+        if moved.items() <= found.items() and rest_fits:
             return rise
     return None
 
@@ -134,5 +154,5 @@ def _wrong_landing(piece: Squares, rise: int, old: Squares) -> Mistake:
     distance = f"it stops {counted(abs(rise), 'row')} too {way}"
     if hit := {(x, y + rise) for x, y in piece} & old.keys():
         x, y = min(hit)
-        return Mistake(Kind.OVERWRITES_SQUARE, f"{distance}, on column {x}, row {y}")
-    return Mistake(kind, distance)
+        kind, distance = Kind.OVERWRITES_SQUARE, f"{distance}, on column {x}, row {y}"
+    return Mistake(kind, distance, variety=Variety.WRONG_ROW)

@@ -86,7 +86,8 @@ class Explainer:
         if not blamed.source:
             written_as = Method(program.duties.as_sent(Call(occurrence.case.method)).method)
             blamed = line_without_a_recording(occurrence.mistake, written_as, program)
-        blamed = by_its_spread(blamed, example.stack, occurrence.mistake, group, program)
+        if occurrence.mistake.variety is not Variety.STALE:
+            blamed = by_its_spread(blamed, example.stack, occurrence.mistake, group, program)
         return example._replace(blamed=blamed)
 
     def _finding(self, example: _Example, group: list[Occurrence]) -> Finding:

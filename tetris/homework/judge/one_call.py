@@ -46,8 +46,7 @@ def judge(expected: Expected, outcome: Outcome) -> list[Mistake]:
     if not wrong and expected.result is not None and outcome.result != expected.result:
         fault = _wrong_result(expected.call, expected.result, outcome.result)
     if wrong and wrong.kind is Kind.WRONG_ROWS and outcome.result != expected.result:
-        is_untouched = wrong.variety is Variety.NOTHING_DONE
-        fault = wrong if is_untouched else wrong._replace(variety=Variety.WRONG_COUNT)
+        fault = wrong._replace(miscounts=True)
     found = _with_their_causes(fault, caught) if fault else caught
     if outcome.leaks:
         found.append(_leak(outcome))
@@ -97,7 +96,9 @@ def _with_its_past(mistake: Mistake, outcome: Outcome) -> Mistake:
         is_stale = any(not each.usable and each.identity == mistake.array for each in columns)
     else:
         frees_rubbish = mistake.kind is Kind.BAD_FREE and mistake.array is None
-        is_wild = frees_rubbish or mistake.cause is Cause.UNSET_POINTER
+        outer = {board.data_array.site for board in outcome.before.values() if board.data_array}
+        reads_a_slot = mistake.cause is Cause.UNSET_VALUE and mistake.origin in outer
+        is_wild = frees_rubbish or reads_a_slot or mistake.cause is Cause.UNSET_POINTER
         is_stale = is_wild and any(each.status is Status.WILD for each in columns)
     return mistake._replace(variety=Variety.STALE) if is_stale else mistake
 

@@ -4,14 +4,16 @@ A mistake in a shared helper shows for most of its callers. One that shows for a
 a single change of width, more likely lies in what that caller asks for.
 """
 
+import re
 from collections.abc import Sequence
 
 from tetris.homework.judge.occurrence import Occurrence
 from tetris.homework.judge.suspects import BlamedLine, named
+from tetris.homework.runner.index import SourceIndex
 from tetris.homework.runner.program import Program
-from tetris.memory.model.mistake import Cause, Mistake
+from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
 from tetris.memory.model.outcome import SourceLine
-from tetris.script.calls import WIDTH_CHANGES
+from tetris.script.calls import WIDTH_CHANGES, Method
 
 
 def by_its_spread(
@@ -31,13 +33,37 @@ def by_its_spread(
             return blamed._replace(sentence=f"It is made at {named(declared, blamed.source)}.")
         use = named(blamed.source, declared)
         return BlamedLine(declared, f"The line shown gives it no value, and {use} uses it.")
-    if is_narrow and len(stack) > 1 and stack[0] == blamed.source:
+    if stack and (found := _choice_of_shape(stack[-1], mistake, group, program.index)):
+        return found
+    if is_narrow and len(stack) > 1 and (blamed.deed or stack[0] == blamed.source):
         helper, call = program.index.function_at(stack[-2]), stack[-1]
         if helper and program.index.count_calls(helper) > 1:
             inner = f"{named(blamed.source, call)} {blamed.deed or 'goes wrong'}"
             sentence = f"The line shown calls `{helper}`, where {inner}. Other calls of it do not"
             return BlamedLine(call, f"{sentence} show this mistake.")
     return blamed
+
+
+def _choice_of_shape(
+    line: SourceLine, mistake: Mistake, group: list[Occurrence], index: SourceIndex
+) -> BlamedLine | None:
+    """For a piece that is turned, or that is wrong in a table: where its rotation is looked at."""
+    names = index.parameters(Method.ADD_PIECE)
+    if mistake.kind is not Kind.WRONG_SHAPE or len(names) < 2:
+        return None
+    uses = index.lines_above(line, rf"\b{re.escape(names[1])}\b")
+    uses = [each for each in uses if "add_piece" not in index.code_of(each)]
+    if not uses:
+        return None
+    has_branches = any(re.search(r"\b(?:if|elif|switch)\b", index.code_of(each)) for each in uses)
+    if mistake.variety is Variety.TURNED:
+        return BlamedLine(
+            uses[0], f"The line shown looks at `{names[1]}` before the piece is written."
+        )
+    if not has_branches and _is_narrow(group):
+        sentence = "The other pieces do not show this, so look at the shape that the line shown"
+        return BlamedLine(uses[0], f"{sentence} picks.")
+    return None
 
 
 def _is_narrow(group: list[Occurrence]) -> bool:

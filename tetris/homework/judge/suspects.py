@@ -1,9 +1,10 @@
 """Look through a recorded call for the lines that did something."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from tetris.homework.runner.index import SourceIndex
 from tetris.homework.runner.program import Program
 from tetris.memory.model.events import Event, EventKind
 from tetris.memory.model.outcome import SourceLine
@@ -11,6 +12,7 @@ from tetris.memory.model.recording import Frame, Recording
 from tetris.memory.model.snapshot import HEIGHTS, Label, Snapshot
 
 _BESIDE_THE_POINT = re.compile(r"\bfor \([^;]*;[^;]*;|this -> ")  # they look like comparisons
+_ACCESSOR = r".*\breturn [\w .>-]*heights ?\[ ?\w+ ?\][ ;}]*"
 
 
 class BlamedLine(NamedTuple):
@@ -31,6 +33,12 @@ def named(line: SourceLine, beside: SourceLine | None) -> str:
     if beside and beside.file == line.file:
         return f"line {line.line}"
     return f"{line.file}:{line.line}"
+
+
+def last_to_change(variable: str, line: SourceLine, index: SourceIndex) -> SourceLine | None:
+    """The nearest line above that gives a local a value."""
+    changes = rf"(?<![.\w]){variable} ?(?:[-+*]?=(?!=)|\+ ?\+|- ?-)|(?:\+ \+|- -) {variable}\b"
+    return next(iter(index.lines_above(line, changes)), None)
 
 
 class Search:
@@ -75,22 +83,22 @@ class Search:
             if any(map(matches, frame.events)) and self._name in frame.memory.boards:
                 yield frame.memory.boards[self._name]
 
-    def deciding(self, patterns: Iterable[str]) -> tuple[SourceLine, int] | None:
-        """The last line to run before the board changes, of those that match the first pattern
-        that any line matches. For an accessor, it is the line that calls it.
-        """
-        lines = []
+    def deciding(self, pattern: str) -> list[BlamedLine]:
+        """The lines that match, and run before the board changes. For an accessor, its caller."""
+        found = []
         for number, frame in enumerate(self.frames):
             if self._changes_the_board(frame):
                 break
-            if frame.source:
-                code = _BESIDE_THE_POINT.sub("", self.index.code_of(frame.source))
-                lines.append((frame.source, number, code))
-        for pattern in patterns:
-            for source, number, code in reversed(lines):
-                if re.search(pattern, code):
-                    callers = self.stack(number)[1:] if code.startswith("return") else []
-                    return (callers[0] if callers else source), number
+            code = self.index.code_of(frame.source) if frame.source else ""
+            if re.search(pattern, _BESIDE_THE_POINT.sub("", code)):
+                callers = self.stack(number)[1:] if re.fullmatch(_ACCESSOR, code) else []
+                found.append(BlamedLine(callers[0] if callers else frame.source, frame=number))
+        return found
+
+    def last_change(self) -> BlamedLine | None:
+        for number, frame in reversed(list(enumerate(self.frames))):
+            if frame.source and self._changes_the_board(frame):
+                return doing(frame.source, "is the last to change the board", number)
         return None
 
     def _changes_the_board(self, frame: Frame) -> bool:

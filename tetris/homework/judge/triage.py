@@ -30,7 +30,8 @@ _BAD_ADDRESS = (
 _TOO_LOW = (Kind.OVERWRITES_SQUARE, Kind.LANDS_TOO_LOW)
 _MISPLACED = (Kind.WRONG_SHAPE, *_TOO_LOW, Kind.LANDS_TOO_HIGH, Kind.WRONG_SQUARES)
 _MOST_TELLING_FIRST = (*_MISPLACED, Kind.WRONG_ROWS)
-_VARIETIES_OF_A_DROP = (Variety.NOTHING_DONE, Variety.WRONG_LETTER)
+_QUERIES = (Method.GET_WIDTH, Method.GET_MAX_HEIGHT)  # those that other methods call
+_VARIETIES_OF_A_DROP = (Variety.NOTHING_DONE, Variety.WRONG_LETTER, Variety.TURNED)
 _REPORT_ORDER = {kind: rank for rank, kind in enumerate(Kind)}
 
 
@@ -176,12 +177,17 @@ def grouped(occurrences: list[Occurrence], line_of: LineOf) -> list[list[Occurre
     return sorted(with_companions(groups), key=_order_of_findings)
 
 
-def _order_of_findings(group: list[Occurrence]) -> tuple[bool, bool, bool, int]:
-    """All else stands on the constructor. And the student's own run shows what needs no help."""
+def _order_of_findings(group: list[Occurrence]) -> tuple[int, ...]:
+    """First what other methods stand on, then what the student's own run shows, and among the
+    rest what is caught in the act, since its line is certain.
+    """
     mistake = group[0].mistake
-    spoils_the_constructor = any(o.case.method is Method.NEW and o.mistake.spoils for o in group)
-    needs_help = all(each.assisted for each in group)
-    return mistake.kind in NOTES, not spoils_the_constructor, needs_help, _report_order(group[0])
+    spoilt = {each.case.method for each in group if each.mistake.spoils}
+    is_unaided = any(not each.assisted for each in group)
+    is_a_foundation = Method.NEW in spoilt or (is_unaided and not spoilt.isdisjoint(_QUERIES))
+    is_certain = mistake.is_caught and bool(spoilt or mistake.cause is Cause.STRAY_WRITE)
+    firsts = mistake.kind not in NOTES, is_a_foundation, is_unaided, is_certain
+    return *(not each for each in firsts), _report_order(group[0])
 
 
 def _findings_of(occurrences: list[Occurrence], signatures: list[Signature]) -> list[Signature]:
@@ -218,9 +224,14 @@ def _leads(signed: list[tuple[Occurrence, Signature]]) -> dict[Hashable, tuple[K
     return leads
 
 
-def _vagueness(mistake: Mistake) -> tuple[bool, int]:
+def _vagueness(mistake: Mistake) -> tuple[bool, bool, int]:
     # A piece that lands wholly on squares like its own seems to add nothing.
-    return mistake.variety is Variety.NOTHING_DONE, _MOST_TELLING_FIRST.index(mistake.kind)
+    adds_nothing = mistake.variety is Variety.NOTHING_DONE
+    return (
+        adds_nothing,
+        mistake.variety is not Variety.TURNED,
+        _MOST_TELLING_FIRST.index(mistake.kind),
+    )
 
 
 def _scope(case: Case) -> Hashable:

@@ -1,5 +1,6 @@
 """What can be asked about a student's source, in either language."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
 from typing import NamedTuple, TypeAlias
@@ -50,6 +51,21 @@ class SourceIndex(ABC):
     @abstractmethod
     def function_at(self, line: SourceLine) -> str:
         """The name of the function that holds a line, if that is known."""
+
+    def lines_above(self, line: SourceLine, pattern: str) -> list[SourceLine]:
+        """The earlier lines of the same function whose code matches, the nearest first."""
+        function, found = self.function_at(line), []
+        for number in reversed(range(1, line.line) if function else ()):
+            earlier = source_line(self.sources, line.file, number)
+            if not earlier or self.function_at(earlier) != function:
+                break
+            if re.search(pattern, self.code_of(earlier)):
+                found.append(earlier)
+        return found
+
+    @abstractmethod
+    def parameters(self, method: Method) -> list[str]:
+        """Their names, without `self`."""
 
     @abstractmethod
     def count_calls(self, function: str) -> int:

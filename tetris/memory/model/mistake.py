@@ -7,7 +7,7 @@ from tetris.memory.model.snapshot import Array, Label, Site
 
 
 class Kind(StrEnum):
-    """The values are what reports and JSON call them, and reports list them in this order."""
+    """The values are what reports and JSON call them, and their order breaks ties in a report."""
 
     NO_SUBMISSION = "no-submission"
     COMPILE_ERROR = "compile-error"
@@ -83,8 +83,8 @@ class Variety(Enum):
     PLAIN = "plain"
     NOTHING_DONE = "nothing done"
     WRONG_LETTER = "wrong letter"
+    TURNED = "turned"  # the piece has the shape of another of its rotations
     WRONG_ROW = "wrong row"  # the piece is whole, and too high or too low
-    WRONG_COUNT = "wrong count"  # remove_full_rows also returns the wrong number
     TOO_SHORT = "too short"  # the array that is overrun is shorter than its column
     STALE = "stale"  # it goes through a pointer that an earlier call left unset or dangling
 
@@ -114,6 +114,7 @@ class Mistake(NamedTuple):
     # What the judge adds, since it knows what the call should do:
     spoils: bool = False  # the call did not do its job
     misleads: bool = True  # for a read of rubbish: with other rubbish, the call ends otherwise
+    miscounts: bool = False  # with the wrong rows gone, it also returns the wrong number
     variety: Variety = Variety.PLAIN
     prints: tuple[str, str] | None = None  # expected and actual
     beside: Kind | None = None  # for a stray access, how the board was wrong after it

@@ -90,6 +90,11 @@ class CppIndex(SourceIndex):
         function = self._function_around(line)
         return function.name if function else ""
 
+    def parameters(self, method: Method) -> list[str]:
+        function = self._function(method)
+        declarations = " ".join(function.parameters if function else ()).split(",")
+        return [words[-1] for each in declarations if (words := each.partition("=")[0].split())]
+
     def count_calls(self, function: str) -> int:
         bodies = {each.start[:3]: spaced(each.body) for each in self._outline.functions}
         return sum(body.count(f" {function} (") for body in bodies.values())

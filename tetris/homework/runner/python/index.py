@@ -57,6 +57,11 @@ class PythonIndex(SourceIndex):
         ]
         return max(around)[1] if around else ""
 
+    def parameters(self, method: Method) -> list[str]:
+        for _, function in self._definitions(method):
+            return [each.arg for each in function.args.args[1:]]
+        return []
+
     def count_calls(self, function: str) -> int:
         called = (ast.unparse(node.func) for _, node in self._nodes(ast.Call))
         return sum(name.rpartition(".")[2] == function for name in called)
