@@ -5,11 +5,13 @@ import sys
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.timing import best_seconds, run_command, verdict
 from tests.cases import EXAMPLES
-from tests.check.planted import CPP, PYTHON, SECOND_EDITION, report_on, write_cpp, write_python
+from tests.check.planted import CPP, PYTHON, write_cpp, write_python
+from tetris.homework.judge.occurrence import NOTES
 
 SEVERAL = ["lands too high", "air left on top", "removed column never freed"]
 CASES = {"three mistakes": SEVERAL, "a crash": ["crash"], "a hang": ["hang"]}
@@ -49,6 +51,22 @@ def correct_boards(folder):
     yield f"trace --with: {traced:.2f} s, {megabytes:.2f} MB", traced <= in_cpp and megabytes < 1
 
 
+def one_mistake(folder):
+    """Each planted mistake that compiles and does not hang, in turn with the course's way."""
+    course = partial(the_courses_way, folder / "cpp", folder / "main.cpp")
+    ratios = {}
+    for name, (kind, *edit) in CPP.items():
+        if kind not in ("compile-error", "hang"):
+            path = write_cpp(folder / "one" / name, edit)
+            status = int(kind not in NOTES)
+            theirs, ours = best_seconds(course, partial(run_command, "check", path, status=status))
+            ratios[name] = ours / theirs
+    worst = max(ratios, key=ratios.get)
+    middle = median(ratios.values())
+    yield f"one mistake, median of {len(ratios)}: {middle:.2f} times the course's", middle <= 1.5
+    yield f"the slowest, {worst}: {ratios[worst]:.2f} times", ratios[worst] <= 1.5
+
+
 def wrong_boards(folder):
     for language, (write, edits) in LANGUAGES.items():
         for name, mistakes in CASES.items():
@@ -68,24 +86,10 @@ def a_class(folder):
         yield f"a class of 100 in {language}: {seconds:.0f} s", seconds <= 300
 
 
-def lines_named(folder):
-    paths = [
-        write_cpp(folder / "c" / name, edit, second_edition=name in SECOND_EDITION)
-        for name, (_, *edit) in (CPP | SECOND_EDITION).items()
-    ]
-    paths += [write_python(folder / "p" / name, edit) for name, (_, *edit) in PYTHON.items()]
-    errors = [error for path in paths for error in report_on(path).errors]
-    named = [error for error in errors if error.source and "begins the method" not in error.detail]
-    yield (
-        f"errors with a line of their own: {len(named)} of {len(errors)}",
-        len(named) >= 0.8 * len(errors),
-    )
-
-
 if __name__ == "__main__":
     results = []
     with TemporaryDirectory() as scratch:
-        for part in (correct_boards, wrong_boards, lines_named, a_class):
+        for part in (correct_boards, one_mistake, wrong_boards, a_class):
             for figures, met in part(Path(scratch)):
                 print(f"{figures:60}{verdict(met)}", flush=True)
                 results.append(met)

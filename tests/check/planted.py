@@ -45,7 +45,7 @@ CPP = {
     "width change copies": (
         "recopied",
         "new_data[c + shift] = data[c];",
-        "if (!data[c]) continue; new_data[c + shift] = new char[heights[c]];"
+        "if (!data[c]) continue;\n    new_data[c + shift] = new char[heights[c]];"
         "std::copy(data[c], data[c] + heights[c], new_data[c + shift]); delete[] data[c];",
     ),
     "hang": ("hang", "if (!is_full(row)) continue;", "if (!is_full(row)) { ++row; continue; }"),
@@ -77,7 +77,7 @@ SECOND_EDITION = {
         "other) { copy_from(other); }",
         "o) : width(o.width), heights(o.heights), data(o.data) {}",
     ),
-    "self-assignment": ("crash", "if (this == &other) return *this;", ""),
+    "self-assignment": ("uninitialised", "if (this == &other) return *this;", ""),
     "assignment leaks": ("leak", "  release();\n  copy_from", "  copy_from"),
     "assignment keeps its width": (
         "wrong-width",

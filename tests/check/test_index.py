@@ -119,7 +119,7 @@ def test_only_compiled_code_is_blamed(tmp_path, either_compiler, monkeypatch):
         ],
     )
     error, note = check(folder).findings
-    assert error.source.text == "return squares;"
+    assert error.source.text.endswith("++squares;")
     assert "it returns" in error.message
     assert (note.kind, note.severity) == ("compiler-warning", "note")
 

@@ -82,7 +82,8 @@ def test_a_leak_names_both_calls_and_the_line(cpp):
     [leak] = cpp("removed column never freed").findings
     assert "In remove_right_column()" in leak.message
     assert "which add_piece(" in leak.message
-    assert leak.source.text == "char* grown = new char[height];"
+    assert leak.source.text == "reframe(-1, 0);"
+    assert "It is allocated at line 59." in leak.message
 
 
 @pytest.mark.parametrize(
@@ -100,10 +101,10 @@ def test_a_fault_names_its_line(cpp, name, text):
 @pytest.mark.parametrize(
     ("name", "in_cpp", "in_python"),
     [
-        ("air left on top", "heights[c] = height;", "self._heights[c] = cells[:height]"),
-        slow("lands too high", "grown[row] = piece", "[piece] * length"),
+        ("air left on top", "while (false &&", "self._heights[c] = cells[:height]"),
+        slow("lands too high", "landing = std::max", "landing = max("),
         slow("air never initialised", "new char[height]", "grown = [None] *"),
-        ("removed column never freed", "new char[height]", 'grown = [" "] *'),
+        ("removed column never freed", "reframe(-1, 0);", "self._reframe(self._heights[:-1]"),
     ],
 )
 def test_a_wrong_board_names_the_line_that_made_it(cpp, python, name, in_cpp, in_python):

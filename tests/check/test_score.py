@@ -106,7 +106,7 @@ def test_each_method_is_judged_on_its_own(check, compiler, tmp_path):
     only_high = write_python(tmp_path / "c", ROW_TOO_HIGH)
     *both, third = check(python, cpp, only_high)["submissions"]
     for report in both:
-        assert kinds(report)[:3] == ["lands-too-high", "air-on-top", "oversized-array"]
+        assert kinds(report)[:3] == ["lands-too-high", "oversized-array", "air-on-top"]
     assert list(areas(third).values())[:5] == [10, 0, 20, 15, 10]
 
 

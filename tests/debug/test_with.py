@@ -238,7 +238,7 @@ def test_the_report_replays_each_finding_at_its_line(tetris, visit, tmp_path):
     page = visit(Path("report.html"))
     assert page.inner_text("h1").endswith("<b>hw")
     assert "16 of 20" in page.inner_text("table") and page.locator("td.wrong").count() > 8
-    for number, line in enumerate(["[piece] * length", "cells[:height] or None"]):
+    for number, line in enumerate(["landing = max(", "cells[:height] or None"]):
         replay = page.frame_locator("iframe").nth(number)
         page.locator("iframe").nth(number).scroll_into_view_if_needed()
         assert line in replay.locator("#sources .now.alarm").inner_text()

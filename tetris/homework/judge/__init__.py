@@ -5,6 +5,7 @@ case         a method in one kind of situation, such as a T dropped among other 
 mistake      one thing that is wrong in one call
 occurrence   a mistake, with the game that led to it
 finding      all the occurrences that have one cause, as the report tells them
+effect       occurrences of another kind that a finding lists, since they seem to share its cause
 note         a finding that costs no points; any other is an *error*
 to spoil     a mistake spoils a call that does not do its job; a leak in `add_piece` does not
 put right    after a spoilt call, the right board is written into the student's fields
@@ -13,10 +14,12 @@ assisted     an occurrence whose game needed that
 `examination` runs the whole check:
 
 1. `games` deals the games, and `cases` says what each call should do.
-2. `referee` plays them, and `one_call` finds the mistakes in each call.
+2. `referee` plays them, and `one_call` finds the mistakes in each call. `doubts` settles what
+   a read of rubbish does, and `trust` whether the assisted mistakes stand.
 3. `score` turns the cases that pass into points.
-4. `triage` sorts the occurrences into findings.
-5. `explainer` has each one's game cut down by `shrink`, and its line found by `blame`.
+4. `triage` and `companions` sort the occurrences into findings.
+5. `explainer` has each one's game cut down by `shrink`, and its line found by `classics`,
+   or else by `blame` and `spread`.
 
 To add a kind of finding, give it a member of `Kind` (in memory/model/mistake.py), a title in
 `findings`, a place in the sets of `occurrence`, and a line in docs/checker.md.

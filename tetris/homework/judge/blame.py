@@ -53,11 +53,14 @@ def _where_it_was_caught(mistake: Mistake, search: Search) -> BlamedLine:
             access = named(frame.source, made)
             sentence = f"The line shown makes that array too short, and {access} overruns it."
             return BlamedLine(made, sentence, number)
+        if freed and mistake.kind is Kind.USE_AFTER_FREE and freed != frame.source:
+            use = named(frame.source, freed)
+            return BlamedLine(freed, f"The line shown frees it, and then {use} uses it.", number)
         sentence = ""
         if mistake.cause is Cause.NO_RETURN:
             name = search.index.function_at(frame.source)
             sentence = f"`{name}` reaches its end at the line shown." if name else ""
-        elif freed and mistake.kind in (Kind.USE_AFTER_FREE, Kind.DOUBLE_FREE):
+        elif freed and mistake.kind is Kind.DOUBLE_FREE:
             sentence = f"It was freed at {named(freed, frame.source)}."
         elif made and made != frame.source:
             sentence = f"The array is allocated at {named(made, frame.source)}."
@@ -134,6 +137,9 @@ def _wrong_height(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | 
     written = search.setting_height(column, f"is the last to set heights[{column}]")
     if written and written.source and (earlier := _height_worked_out(written, column, search)):
         return earlier
+    others = search.writing("sets other heights, and no line sets this one", HEIGHTS, None)
+    if others and not written and mistake.kind is Kind.UNINITIALISED:
+        return others
     return _only_a_writer(written) or search.allocating(HEIGHTS) or _no_writer(mistake, search)
 
 
@@ -217,14 +223,19 @@ def _height_raised_alone(mistake: Mistake, spot: Spot, search: Search) -> Blamed
     assert spot.label
     if mistake.kind is not Kind.UNDERSIZED_ARRAY:
         return None
-    if spot.label.is_column:
-        return search.setting_height(spot.label.column)
-    return search.setting_width(f"raises the width, and keeps {spot.label}")
+    if not spot.label.is_column:
+        return search.setting_width(f"raises the width, and keeps {spot.label}")
+    is_null = spot.label.column not in search.board.columns
+    is_height_right = mistake.variety is Variety.TOO_SHORT
+    emptied = _slot_set_wrongly(mistake, spot, search) if is_null and is_height_right else None
+    return emptied or search.setting_height(spot.label.column)
 
 
 def _slot_set_wrongly(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
     """Example: `data[c] = nullptr` for a column with squares, or `new char*[w]` left unset."""
     assert spot.label
+    if not spot.label.is_column:
+        return None
     outer = Label(spot.label.field)
     setting = search.writing(f"sets {spot.label}", outer, spot.label.column)
     return setting or search.allocating(outer)

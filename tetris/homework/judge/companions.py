@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable
 
-from tetris.homework.judge.occurrence import NOTES, Occurrence
-from tetris.memory.model.mistake import Cause, Kind
+from tetris.homework.judge.occurrence import ABOUT_RESULTS, NOTES, Occurrence
+from tetris.memory.model.mistake import Cause, Kind, Variety
 from tetris.script.calls import Method
 from tetris.script.legal import Game
 
@@ -24,6 +24,12 @@ class _Group:
     def take(self, other: "_Group") -> None:
         self.occurrences += other.occurrences
         self.spoilt |= other.spoilt
+
+    @property
+    def is_tidy(self) -> bool:
+        """It is wrong in a way that leaves memory alone, such as a whole piece a row too high."""
+        kind, variety = self.mistake.kind, self.mistake.variety
+        return kind in (Kind.LANDS_TOO_HIGH, *ABOUT_RESULTS) or variety is Variety.WRONG_LETTER
 
     @property
     def does_damage(self) -> bool:
@@ -56,7 +62,7 @@ def _caught_beside(guest: _Group, others: list[_Group]) -> _Group | None:
 def _spoiling_beside(guest: _Group, others: list[_Group]) -> _Group | None:
     """Example: a height is set too low, so the board is wrong and the array too large."""
     is_a_habit = guest.mistake.kind is Kind.BAD_FREE and guest.mistake.array is not None
-    hosts = [each for each in others if each.spoilt & guest.calls]
+    hosts = [each for each in others if each.spoilt & guest.calls and not each.is_tidy]
     if is_a_habit or guest.calls - set().union(*(each.spoilt for each in hosts)):
         return None
     return max(hosts, key=lambda host: len(host.spoilt & guest.calls))

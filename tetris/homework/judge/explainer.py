@@ -117,8 +117,8 @@ class Explainer:
         """The occurrences that are like the example, and the others by their kinds."""
         by_kind = defaultdict(list)
         for each in group:
-            by_kind[each.mistake.kind].append(each)
-        own = by_kind.pop(example.mistake.kind)
+            by_kind[each.mistake.kind, each.mistake.exception].append(each)
+        own = by_kind.pop((example.mistake.kind, example.mistake.exception), [example])
         misplaced = {each.case.orientation for each in own if is_misplacement(each.mistake)}
         # A piece of the wrong shape also lands wrongly, in more ways than are worth telling.
         others = [
@@ -139,7 +139,7 @@ class Explainer:
         )
 
     def _example(self, group: list[Occurrence], shrinks: bool) -> _Example:
-        key = self._signature(group[0])
+        key = self._signature(_most_telling(group))
         simplest = min((each for each in group if self._signature(each) == key), key=complexity)
         if shrinks:
             method = simplest.case.method
@@ -158,7 +158,8 @@ class Explainer:
 
     def _signature(self, occurrence: Occurrence) -> Signature:
         kind = Kind.HANG if occurrence.mistake.kind in SLOW else occurrence.mistake.kind
-        return kind, signature(occurrence, self._program.player.locate)
+        is_turned = occurrence.mistake.variety is Variety.TURNED
+        return kind, is_turned, signature(occurrence, self._program.player.locate)
 
     def _play(
         self, calls: Game, recorded: int = 0
@@ -205,6 +206,16 @@ class Explainer:
             yield "An earlier call goes wrong too, so it is put right where the script says so."
         if not any(occurrence.graded for occurrence in group):
             yield "Only the games of --seed show it, so it does not change the score."
+
+
+def _most_telling(group: list[Occurrence]) -> Occurrence:
+    """A turned piece, unless that is chance: some other piece is wrong, and not turned."""
+    if group[0].mistake.kind is not Kind.WRONG_SHAPE:
+        return group[0]
+    shapes = [each for each in group if each.mistake.kind is Kind.WRONG_SHAPE]
+    turned = [each for each in shapes if each.mistake.variety is Variety.TURNED]
+    orientations = {each.case.orientation for each in turned}
+    return ([each for each in shapes if each.case.orientation not in orientations] or turned)[0]
 
 
 def _with_its_use(left_stale: BlamedLine, use: BlamedLine) -> BlamedLine:

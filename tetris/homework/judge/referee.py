@@ -20,7 +20,7 @@ from tetris.memory.model.snapshot import Columns, Snapshot
 from tetris.script.calls import Call, Method
 
 _LEAVE_THE_BOARD_RIGHT = ABOUT_RESULTS | {Kind.LEAK}
-_MOMENTS = 3_000  # of one call
+_MOMENTS = 3_000  # of one call; fewer on a wide board, since each holds all of it
 _MOST_RESTARTS = 3  # by one case
 _MOST_SURPRISES = 3  # by one method
 _MOST_FAILURES = 6  # by a case that fails more often than not
@@ -73,7 +73,7 @@ class Referee:
             outcome, is_playable = None, self._is_playable(expected, every)
             if is_playable and self._put_right(right):
                 if number >= len(game) - recorded:
-                    self._player.record(_MOMENTS)
+                    self._player.record(_MOMENTS // (1 + len(expected.before) // 20))
                 if number >= sent:
                     sent = number + 1 if recorded else self._end_of_batch(game, number, every)
                     ahead = self._player.play(calls[number:sent])

@@ -7,6 +7,7 @@ from tetris.script.calls import WIDTH_CHANGES, Call, Method
 from tetris.script.legal import Game, Repertoire
 
 _ATTEMPTS = 250  # a count and not a time, so that the same seed gives the same report
+_WORK = 100_000  # calls times columns, for all the attempts; a wide board is slow to play
 _SLOW_ATTEMPTS = 5  # one that still hangs takes the whole time limit
 _SHORT_GAME = 30  # calls; a longer one has too many pairs to try
 
@@ -15,13 +16,15 @@ def shrink(
     occurrence: Occurrence, repertoire: Repertoire, find_again: Callable[[Game], Occurrence | None]
 ) -> Occurrence:
     """The same mistake in the simplest game found."""
-    tried, slow = {occurrence.calls}, 0
+    tried, slow, work = {occurrence.calls}, 0, 0
     candidates = _simpler(occurrence.calls)
     while len(tried) < _ATTEMPTS and slow < _SLOW_ATTEMPTS and (calls := next(candidates, None)):
         game = repertoire.legal(calls)
         if game in tried or not game or _size(game) >= _size(occurrence.calls):
             continue
         tried.add(game)
+        if (work := work + len(game) * game[0].args[0]) > _WORK:
+            break
         if (found := find_again(game)) and (occurrence.assisted or not found.assisted):
             if found.mistake.kind in SLOW:
                 slow += 1

@@ -7,7 +7,7 @@ a single change of width, more likely lies in what that caller asks for.
 import re
 from collections.abc import Sequence
 
-from tetris.homework.judge.occurrence import Occurrence
+from tetris.homework.judge.occurrence import ABOUT_SIZES, Occurrence
 from tetris.homework.judge.suspects import BlamedLine, named
 from tetris.homework.runner.index import SourceIndex
 from tetris.homework.runner.program import Program
@@ -40,7 +40,8 @@ def by_its_spread(
         if helper and program.index.count_calls(helper) > 1:
             inner = f"{named(blamed.source, call)} {blamed.deed or 'goes wrong'}"
             sentence = f"The line shown calls `{helper}`, where {inner}. Other calls of it do not"
-            return BlamedLine(call, f"{sentence} show this mistake.")
+            rest = blamed.sentence.removeprefix(f"The line shown {blamed.deed}.")
+            return BlamedLine(call, f"{sentence} show this mistake.{rest if blamed.deed else ''}")
     return blamed
 
 
@@ -60,7 +61,8 @@ def _choice_of_shape(
         return BlamedLine(
             uses[0], f"The line shown looks at `{names[1]}` before the piece is written."
         )
-    if not has_branches and _is_narrow(group):
+    sizes_agree = not any(each.mistake.kind in ABOUT_SIZES for each in group)
+    if not has_branches and sizes_agree and _is_narrow(group):
         sentence = "The other pieces do not show this, so look at the shape that the line shown"
         return BlamedLine(uses[0], f"{sentence} picks.")
     return None

@@ -64,8 +64,13 @@ class Search:
         return None
 
     def writing(self, deed: str, label: Label, index: int | None) -> BlamedLine | None:
+        """With no index, any entry counts."""
         array = self._identities.get(label)
-        return self.last(deed, lambda event: event.array == array and index in event.indexes)
+
+        def writes(event: Event) -> bool:
+            return bool(event.indexes) if index is None else index in event.indexes
+
+        return self.last(deed, lambda event: event.array == array and writes(event))
 
     def setting_height(self, column: int | None, deed: str = "") -> BlamedLine | None:
         return self.writing(deed or f"sets heights[{column}]", HEIGHTS, column)

@@ -31,7 +31,7 @@ _TOO_LOW = (Kind.OVERWRITES_SQUARE, Kind.LANDS_TOO_LOW)
 _MISPLACED = (Kind.WRONG_SHAPE, *_TOO_LOW, Kind.LANDS_TOO_HIGH, Kind.WRONG_SQUARES)
 _MOST_TELLING_FIRST = (*_MISPLACED, Kind.WRONG_ROWS)
 _QUERIES = (Method.GET_WIDTH, Method.GET_MAX_HEIGHT)  # those that other methods call
-_VARIETIES_OF_A_DROP = (Variety.NOTHING_DONE, Variety.WRONG_LETTER, Variety.TURNED)
+_VARIETIES_OF_A_DROP = (Variety.NOTHING_DONE, Variety.WRONG_LETTER)
 _REPORT_ORDER = {kind: rank for rank, kind in enumerate(Kind)}
 
 
@@ -185,7 +185,8 @@ def _order_of_findings(group: list[Occurrence]) -> tuple[int, ...]:
     spoilt = {each.case.method for each in group if each.mistake.spoils}
     is_unaided = any(not each.assisted for each in group)
     is_a_foundation = Method.NEW in spoilt or (is_unaided and not spoilt.isdisjoint(_QUERIES))
-    is_certain = mistake.is_caught and bool(spoilt or mistake.cause is Cause.STRAY_WRITE)
+    does_harm = bool(spoilt) or mistake.cause is Cause.STRAY_WRITE
+    is_certain = mistake.is_caught and does_harm and mistake.cause is not Cause.ARRAY_SIZE
     firsts = mistake.kind not in NOTES, is_a_foundation, is_unaided, is_certain
     return *(not each for each in firsts), _report_order(group[0])
 
@@ -224,14 +225,9 @@ def _leads(signed: list[tuple[Occurrence, Signature]]) -> dict[Hashable, tuple[K
     return leads
 
 
-def _vagueness(mistake: Mistake) -> tuple[bool, bool, int]:
+def _vagueness(mistake: Mistake) -> tuple[bool, int]:
     # A piece that lands wholly on squares like its own seems to add nothing.
-    adds_nothing = mistake.variety is Variety.NOTHING_DONE
-    return (
-        adds_nothing,
-        mistake.variety is not Variety.TURNED,
-        _MOST_TELLING_FIRST.index(mistake.kind),
-    )
+    return mistake.variety is Variety.NOTHING_DONE, _MOST_TELLING_FIRST.index(mistake.kind)
 
 
 def _scope(case: Case) -> Hashable:

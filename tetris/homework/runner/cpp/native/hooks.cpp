@@ -51,7 +51,10 @@ static void touch_block(const Block& block, const unsigned char* address, long s
     stray("out-of-bounds", access, &block, index, "it %s index %ld of an array of size %ld", verb, index,
           length / item);
   }
-  if (size < 0 || !in_arena(address + size)) give_up();  // how far it would get is up to the machine
+  if (size < 0 || !in_arena(address + size)) {  // how far it would get is up to the machine
+    mistake("crash", "size", "it %s a negative or huge number of bytes", verb);
+    give_up();
+  }
   is_spoilt |= writes && (offset < -64 || offset + size > length + 64);  // beyond the guards
   if (!writes && guess.origin == STRAYS) read_stray(block, address, size);
 }
