@@ -12,7 +12,7 @@ from tetris.homework.assignment import Assignment
 from tetris.homework.intake.finder import files_of, only_submission
 from tetris.homework.judge.cases import Expected, Reference
 from tetris.homework.judge.doubts import Doubts
-from tetris.homework.judge.explainer import traced_call
+from tetris.homework.judge.examples import traced_call
 from tetris.homework.judge.findings import TITLES
 from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES
 from tetris.homework.judge.one_call import judge

@@ -18,8 +18,8 @@ assisted     an occurrence whose game needed that
    a read of rubbish does, and `trust` whether the assisted mistakes stand.
 3. `score` turns the cases that pass into points.
 4. `triage` and `companions` sort the occurrences into findings.
-5. `explainer` has each one's game cut down by `shrink`, and its line found by `classics`,
-   or else by `blame` and `spread`.
+5. `explainer` tells of each. `examples` cuts its game down with `shrink`. Its line is found by
+   `classics`, or else by `blame` and `spread`.
 
 To add a kind of finding, give it a member of `Kind` (in memory/model/mistake.py), a title in
 `findings`, a place in the sets of `occurrence`, and a line in docs/checker.md.

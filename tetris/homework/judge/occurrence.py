@@ -16,6 +16,7 @@ NOTES = frozenset(
         Kind.RESIZED_IN_PLACE,
         Kind.FORBIDDEN_CONTAINER,
         Kind.EXTRA_MEMBER,
+        Kind.COMPILER_WARNING,  # nothing makes this one an error
     }
 )
 # A note that counts as an error is charged to the exact sizes.

@@ -1,77 +1,92 @@
 """Choose between two lines by how widely a mistake is seen.
 
-A mistake in a shared helper shows for most of its callers. One that shows for a single piece, or
+A mistake in a shared helper shows for most of its callers. One that shows for a few pieces, or
 a single change of width, more likely lies in what that caller asks for.
 """
 
 import re
 from collections.abc import Sequence
 
+from tetris.homework.judge.cases import Case
 from tetris.homework.judge.occurrence import ABOUT_SIZES, Occurrence
 from tetris.homework.judge.suspects import BlamedLine, named
-from tetris.homework.runner.index import SourceIndex
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
 from tetris.memory.model.outcome import SourceLine
+from tetris.pieces import ROTATIONS
 from tetris.script.calls import WIDTH_CHANGES, Method
 
 
-def by_its_spread(
-    blamed: BlamedLine,
-    stack: Sequence[SourceLine],
-    mistake: Mistake,
-    group: list[Occurrence],
-    program: Program,
-) -> BlamedLine:
-    """`stack` has the line of the blamed frame, and then the lines that called its function."""
-    if not blamed.source:
-        return blamed
-    is_narrow = _is_narrow(group)
-    declared = program.player.locate(mistake.origin) if mistake.cause is Cause.UNSET_VALUE else None
-    if declared and declared != blamed.source:
-        if is_narrow:
-            return blamed._replace(sentence=f"It is made at {named(declared, blamed.source)}.")
-        use = named(blamed.source, declared)
-        return BlamedLine(declared, f"The line shown gives it no value, and {use} uses it.")
-    if stack and (found := _choice_of_shape(stack[-1], mistake, group, program.index)):
-        return found
-    if is_narrow and len(stack) > 1 and (blamed.deed or stack[0] == blamed.source):
-        helper, call = program.index.function_at(stack[-2]), stack[-1]
-        if helper and program.index.count_calls(helper) > 1:
-            inner = f"{named(blamed.source, call)} {blamed.deed or 'goes wrong'}"
-            sentence = f"The line shown calls `{helper}`, where {inner}. Other calls of it do not"
-            rest = blamed.sentence.removeprefix(f"The line shown {blamed.deed}.")
-            return BlamedLine(call, f"{sentence} show this mistake.{rest if blamed.deed else ''}")
-    return blamed
+class Spread:
+    """How widely the occurrences of one finding are seen."""
 
+    def __init__(self, group: list[Occurrence], pieces: str, program: Program) -> None:
+        self._player, self._index = program.player, program.index
+        self._sizes_agree = not any(each.mistake.kind in ABOUT_SIZES for each in group)
+        self._is_narrow = _is_narrow({each.case for each in group}, pieces)
 
-def _choice_of_shape(
-    line: SourceLine, mistake: Mistake, group: list[Occurrence], index: SourceIndex
-) -> BlamedLine | None:
-    """For a piece that is turned, or that is wrong in a table: where its rotation is looked at."""
-    names = index.parameters(Method.ADD_PIECE)
-    if mistake.kind is not Kind.WRONG_SHAPE or len(names) < 2:
-        return None
-    uses = index.lines_above(line, rf"\b{re.escape(names[1])}\b")
-    uses = [each for each in uses if "add_piece" not in index.code_of(each)]
-    if not uses:
-        return None
-    has_branches = any(re.search(r"\b(?:if|elif|switch)\b", index.code_of(each)) for each in uses)
-    if mistake.variety is Variety.TURNED:
-        return BlamedLine(
-            uses[0], f"The line shown looks at `{names[1]}` before the piece is written."
+    def likelier_line(
+        self, blamed: BlamedLine, stack: Sequence[SourceLine], mistake: Mistake
+    ) -> BlamedLine:
+        """`stack` has the blamed frame's line, and then the lines that called its function."""
+        if not blamed.source or not stack:
+            return blamed
+        return (
+            self._declaration(blamed.source, mistake)
+            or self._choice_of_shape(stack[-1], mistake)
+            or self._call_of_a_helper(blamed, stack)
+            or blamed
         )
-    sizes_agree = not any(each.mistake.kind in ABOUT_SIZES for each in group)
-    if not has_branches and sizes_agree and _is_narrow(group):
-        sentence = "The other pieces do not show this, so look at the shape that the line shown"
-        return BlamedLine(uses[0], f"{sentence} picks.")
-    return None
+
+    def _declaration(self, use: SourceLine, mistake: Mistake) -> BlamedLine | None:
+        """A value that is unset for only one piece was forgotten in that piece's branch."""
+        made = self._player.locate(mistake.origin) if mistake.cause is Cause.UNSET_VALUE else None
+        if not made or made == use:
+            return None
+        if self._is_narrow:
+            return BlamedLine(use, f"It is made at {named(made, use)}.")
+        return BlamedLine(
+            made, f"The line shown gives it no value, and {named(use, made)} uses it."
+        )
+
+    def _choice_of_shape(self, line: SourceLine, mistake: Mistake) -> BlamedLine | None:
+        """For a piece that is turned, or wrong in a table: where its rotation is looked at."""
+        index, names = self._index, self._index.parameters(Method.ADD_PIECE)
+        if mistake.kind is not Kind.WRONG_SHAPE or len(names) < 2:
+            return None
+        uses = index.lines_above(line, rf"^(?!.*add_piece).*\b{re.escape(names[1])}\b")
+        if uses and mistake.variety is Variety.TURNED:
+            sentence = f"The line shown looks at `{names[1]}` before the piece is written."
+            return BlamedLine(uses[0], sentence)
+        has_branches = any(
+            re.search(r"\b(?:if|elif|switch)\b", index.code_of(each)) for each in uses
+        )
+        if uses and not has_branches and self._sizes_agree and self._is_narrow:
+            sentence = (
+                "Most pieces do not show this, so look at the shape that the line shown picks."
+            )
+            return BlamedLine(uses[0], sentence)
+        return None
+
+    def _call_of_a_helper(
+        self, blamed: BlamedLine, stack: Sequence[SourceLine]
+    ) -> BlamedLine | None:
+        """Example: `stack(p + 1, base, 3, piece)` asks a sound helper for a square too many."""
+        is_inside = len(stack) > 1 and (blamed.deed or stack[0] == blamed.source)
+        if not self._is_narrow or not is_inside or not blamed.source:
+            return None
+        helper, call = self._index.function_at(stack[-2]), stack[-1]
+        if not helper or self._index.count_calls(helper) < 2:
+            return None
+        inside = f"{named(blamed.source, call)} {blamed.deed or 'goes wrong'}"
+        rest = blamed.sentence.removeprefix(f"The line shown {blamed.deed}.") if blamed.deed else ""
+        opening = f"The line shown calls `{helper}`, where {inside}."
+        return BlamedLine(call, f"{opening} Not every call of it shows this mistake.{rest}")
 
 
-def _is_narrow(group: list[Occurrence]) -> bool:
-    cases = {each.case for each in group}
-    pieces = {case.orientation and case.orientation[0] for case in cases}
+def _is_narrow(cases: set[Case], pieces: str) -> bool:
+    """One change of width, or a third of the orientations at most."""
     methods = {case.method for case in cases}
-    if len(methods) == 1 and methods <= set(WIDTH_CHANGES):
-        return True
-    return len(pieces) == 1 and None not in pieces
+    if methods == {Method.ADD_PIECE}:
+        return 3 * len({case.orientation for case in cases}) <= len(pieces) * len(ROTATIONS)
+    return len(methods) == 1 and methods <= set(WIDTH_CHANGES)
