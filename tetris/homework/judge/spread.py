@@ -62,9 +62,7 @@ class Spread:
             re.search(r"\b(?:if|elif|switch)\b", index.code_of(each)) for each in uses
         )
         if uses and not has_branches and self._sizes_agree and self._is_narrow:
-            sentence = (
-                "Most pieces do not show this, so look at the shape that the line shown picks."
-            )
+            sentence = "Most pieces do not show this, so look at the shape that this line picks."
             return BlamedLine(uses[0], sentence)
         return None
 
