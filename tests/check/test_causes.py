@@ -50,6 +50,15 @@ UNSEEN_BY_EYE = {
         [(TOP, f"bool check() {{\n}}  // here\n{TOP}"), (START, f"  check();\n{START}")],
         "missing-return", "}  // here", "`check` reaches its end",
     ),
+    "no return of a string": Typo(
+        [(TOP, f"#include <string>\nstd::string name() {{\n}}  // here\n{TOP}"), (START, f"  name();\n{START}")],
+        "missing-return", "}  // here",
+    ),
+    "no return of a pointer": Typo(
+        [(TOP, f"char* make(int) {{\n}}  // here\n{TOP}"), (COLUMN, "char* grown = make(height);")],
+        "missing-return", "}  // here",
+    ),
+    "no return of a struct": Typo([("  return shape;\n}", "}  // here")], "missing-return", "}  // here"),
     "a dangling string": Typo(
         [(TOP, f"#include <string>\n{TOP}"), (START, f"  const char* text = std::string(40, 'a').c_str();\n  if (text[0] == 7) return;\n{START}")],
         "use-after-free", "text[0] == 7",

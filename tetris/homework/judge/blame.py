@@ -115,7 +115,7 @@ def _wrong_landing(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine |
     """Example: `landing = max(landing, heights[c])` forgets the gap under the piece."""
     if mistake.variety is not Variety.WRONG_ROW:
         return None
-    sentence = "The row is worked out from the heights at the line shown, or just after it."
+    sentence = "The row is worked out from the heights at the line shown, or near it."
     for pattern in _WORKS_OUT_A_ROW:
         if lines := search.deciding(pattern):
             return lines[-1]._replace(sentence=sentence)

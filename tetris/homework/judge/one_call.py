@@ -71,6 +71,8 @@ def _independent(caught: tuple[Mistake, ...]) -> list[Mistake]:
     """The mistakes that were caught, without those that follow from an earlier one."""
     kept: list[Mistake] = []
     for mistake in caught:
+        if mistake.cause is Cause.UNSET_POINTER and kept and kept[-1].cause is Cause.NO_RETURN:
+            break  # it is the pointer that was not returned
         writes = [(each.kind, each.array) for each in kept if each.cause is Cause.STRAY_WRITE]
         if (mistake.kind, mistake.array) not in writes:
             kept.append(mistake)

@@ -43,7 +43,7 @@ def marked(sources: Sources, returnless: Collection[tuple[str, int]] = ()) -> So
             marks += _unset_locals(function.body, not_types)
             end = function.body[-1]
             if (name, end.line) in returnless and _gives_a_value(function):
-                marks.append(_Mark(end.offset, " __TETRIS_NO_RETURN "))
+                marks.append(_Mark(end.offset, f" __TETRIS_NO_RETURN({_stand_in(function)}) "))
         for mark in sorted(marks, key=lambda mark: mark.offset)[::-1]:
             text = text[: mark.offset] + mark.text + text[mark.offset :]
         result[name] = text.split("\n")
@@ -54,6 +54,20 @@ def _gives_a_value(function: Function) -> bool:
     """A `main` needs no return. The compiler thinks it does, because we rename it."""
     is_void = "void" in function.head and "*" not in function.head
     return not is_void and function.name not in ("main", function.owner, f"~{function.owner}")
+
+
+def _stand_in(function: Function) -> str:
+    """A `return` for the missing one, as each compiler would do something else without it."""
+    head = set(function.head)
+    if "auto" in head:
+        return ""  # its type depends on what it returns
+    if function.name == "operator=":
+        return "return *this;"
+    if head & {"&", "*"}:
+        return "return __tetris_Rubbish();"
+    if head & _NUMBER_WORDS and "<" not in head:
+        return "return *static_cast<long*>(__tetris_rubbish());"
+    return "return {};"
 
 
 def _unset_locals(body: list[Token], not_types: Collection[str]) -> Iterator[_Mark]:

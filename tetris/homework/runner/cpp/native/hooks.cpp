@@ -93,15 +93,20 @@ void touch(const void* pointer, std::size_t size, std::size_t item, bool writes)
 
 using namespace tetris_check;
 
-// prelude.h calls these two.
+// prelude.h calls these three.
 void __tetris_past_the_end(const void* address, long index, long size) { past_the_end = {address, index, size}; }
 
-long __tetris_no_return() {
+void __tetris_no_return() {
   if (watching) {
     Unwatched unwatched;
-    stray("missing-return", "no return", nullptr, 0, "a function ends without returning its value");
+    stray("missing-return", "no return", nullptr, 0, "a `return` is missing");
   }
-  return long(UNWRITTEN * 0x0101010101010101u);  // what its caller then finds, on any machine
+}
+
+void* __tetris_rubbish() {
+  alignas(64) static unsigned char bytes[1024];
+  Unwatched unwatched;
+  return std::memset(bytes, UNWRITTEN, sizeof bytes);
 }
 
 #define TETRIS_ACCESSES(n) \

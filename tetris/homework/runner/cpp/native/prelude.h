@@ -6,17 +6,24 @@
 #define __TETRIS_UNSET(name)
 #define __TETRIS_UNSET_IF_PLAIN(name)
 #define __TETRIS_UNSET_IN_FOR(name)
-#define __TETRIS_NO_RETURN
+#define __TETRIS_NO_RETURN(...)
 #else
 decltype(nullptr) __tetris_unset(const volatile void*, unsigned long, const char*);
-long __tetris_no_return();
+void __tetris_no_return();
+void* __tetris_rubbish();
 void __tetris_past_the_end(const void*, long, long);
 
 #define __TETRIS_UNSET(name) __tetris_unset(&name, sizeof name, #name);
 #define __TETRIS_UNSET_IF_PLAIN(name) \
   if (__is_trivial(decltype(name))) __tetris_unset(__builtin_addressof(name), sizeof name, #name);
 #define __TETRIS_UNSET_IN_FOR(name) , *__tetris_##name = __tetris_unset(&name, sizeof name, #name)
-#define __TETRIS_NO_RETURN __tetris_no_return();
+#define __TETRIS_NO_RETURN(...) __tetris_no_return(); __VA_ARGS__
+
+// Stands in for the reference or pointer that a function did not return.
+struct __tetris_Rubbish {
+  template <class __Any>
+  operator __Any&() const { return *static_cast<__Any*>(__tetris_rubbish()); }
+};
 
 // GNU's library has a place for a check of each index. We use it for std::array.
 #if __has_include(<debug/assertions.h>)
