@@ -48,6 +48,8 @@ class Said(NamedTuple):
 
 def serious_warnings(said: str) -> list[Said]:
     plain = said.replace("‘", "'").replace("’", "'")
+    # g++ ends this sentence in a second message.
+    plain = plain.replace("does not guard...", "does not guard all that is indented under it")
     found = [Said(file, int(line), *rest) for file, line, *rest in _WARNING.findall(plain)]
     return [
         each

@@ -7,7 +7,6 @@ from tetris.homework.runner.cpp.tokens import Token, spaced
 from tetris.memory.model.snapshot import FIELDS
 
 _DECLARES = re.compile(r"\b(?:int|unsigned|long|size_t|char|auto)(?: \*| const)*$")
-_WAYS_OUT = ("return", "continue", "break")
 
 
 def hiding_fields(body: list[Token]) -> list[Token]:
@@ -35,8 +34,22 @@ def leaving(local: str, body: list[Token], line: int) -> Token | None:
     frees = [n for n in range(start, end) if _is_freed(local, body, n)]
     if not frees:
         return body[end]
-    jumps = [token for token in body[start : frees[-1]] if token.text in _WAYS_OUT]
+    jumps = _jumps_out(body, start, frees[-1])
     return jumps[0] if len(jumps) == 1 else None
+
+
+def _jumps_out(body: list[Token], start: int, end: int) -> list[Token]:
+    """A `break` or `continue` of a loop that begins after `start` stays inside."""
+    jumps, loop_end = [], start
+    for position in range(start, end):
+        word = body[position].text
+        if word in ("for", "while"):
+            after = closing_bracket(body, position + 1) + 1
+            if body[after].text == "{":
+                loop_end = max(loop_end, closing_bracket(body, after))
+        elif word == "return" or (word in ("break", "continue") and position > loop_end):
+            jumps.append(body[position])
+    return jumps
 
 
 def _declarations(name: str, body: list[Token]) -> list[int]:

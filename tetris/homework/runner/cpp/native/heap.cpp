@@ -95,7 +95,7 @@ void release(void* pointer, How how) {
     stray("double-free", "free", block, 0, "it frees an array that was freed before");
   } else {
     if (block->how != how && block->how != ANYHOW) {
-      stray("bad-free", "free", block, 0, "memory from %s is freed with %s; use %s",
+      stray("bad-free", "free", block, 0, "memory from %s is freed with %s, and not with %s",
             MAKERS[block->how], FREERS[how], FREERS[block->how]);
     }
     block->live = false;
