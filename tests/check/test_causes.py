@@ -69,6 +69,12 @@ CLASSICS = {
         [(COLUMN, "char* grown = new char(height);")],
         "out-of-bounds", "new char(height)", "An array of n is `new char[n]`", ("bad-free",),
     ),
+    "round brackets beside another new": Typo(
+        [("new int[w]()", "new int(w)")], "undersized-array", "new int(w)", "is `new int[n]`"
+    ),
+    "malloc for new": Typo(
+        [(COLUMN, "char* grown = (char*)malloc(height);")], "bad-free", "malloc(height)", "Use `new[]`"
+    ),
     "a local hides a field": Typo(
         [(CONSTRUCTOR, "{\n  width = w;\n  int* heights = new int[w]();\n  data = new char*[w]();\n}")],
         "uninitialised", "int* heights =", "makes a local `heights`", ("leak",),
@@ -83,6 +89,11 @@ LINES = {
     ),
     "a leak by an early return": Typo(
         [("  int removed = 0;", "  int* rows = new int[1];\n  if (!get_max_height()) return 0;\n  delete[] rows;\n  int removed = 0;")],
+        "leak", "return 0;",
+    ),
+    "a leak by an early return, before a loop with its own jumps": Typo(
+        [("  int removed = 0;", "  int* rows = new int[1];\n  if (!get_max_height()) return 0;\n  int removed = 0;"),
+         ("  return removed;", "  delete[] rows;\n  return removed;")],
         "leak", "return 0;",
     ),
     "an array that is too large at once": Typo(
@@ -165,6 +176,36 @@ def test_a_class_with_no_copy_constructor(check, tmp_path, compiler):
     )
     words = "no copy constructor and no operator="
     assert_named(check(folder), Typo([], "shared-array", "class Tetris", words))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "typo",
+    [
+        Typo([("if (this == &other) return *this;", "")], "uninitialised", "operator=", "`a = a`"),
+        Typo([("delete[] heights;  // last", "")], "leak", "delete[] data;", "In the destructor"),
+    ],
+)
+def test_the_second_edition(check, tmp_path, compiler, typo):
+    assert_named(check(write_cpp(tmp_path / "a", *typo.edits, second_edition=True)), typo)
+
+
+@pytest.mark.slow
+def test_an_unset_local_hides_no_second_one(check, tmp_path, compiler):
+    edit = "  int removed = 0;", "  int first, removed;\n  if (first) removed += 1;"
+    second = "int first, removed;", "int first;\n  int removed;"
+    [error] = check(write_cpp(tmp_path / "a", edit, second))["findings"]
+    said = " ".join(each["message"] for each in [error, *error["effects"]])
+    assert "`first`" in said
+    assert "`removed`" in said
+
+
+@pytest.mark.slow
+def test_a_method_that_calls_a_wrong_query_says_so(check, tmp_path, compiler):
+    report = check(write_cpp(tmp_path / "a", ("heights + width); }", "heights + width) - 1; }")))
+    query, rows = report["findings"]
+    assert "In get_max_height()" in query["message"]
+    assert "It calls get_max_height, which is wrong too" in rows["message"]
 
 
 @pytest.mark.slow

@@ -7,9 +7,11 @@ from tetris.homework.judge.suspects import BlamedLine
 from tetris.homework.runner.index import misspelling_of
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind
+from tetris.memory.model.outcome import SourceLine
 from tetris.script.calls import Call, Method
 
 _ROUND_BRACKETS = re.compile(r"\bnew ((?:unsigned )?(?:char|int)(?: \*)?) \( [^)]")
+_FROM_MALLOC = re.compile(r"\b([cm]alloc|realloc|strn?dup) \(")
 _OF_A_SINGLE_VALUE = (Kind.OUT_OF_BOUNDS, Kind.BAD_FREE, Kind.UNDERSIZED_ARRAY)
 _LEAVE_A_FIELD_ALONE = (
     *(Kind.UNINITIALISED, Kind.UNDERSIZED_ARRAY, Kind.OVERSIZED_ARRAY, Kind.USE_AFTER_FREE),
@@ -18,8 +20,13 @@ _LEAVE_A_FIELD_ALONE = (
 _SPECIAL_METHODS = {Method.COPY: "copy constructor", Method.ASSIGN: "operator="}
 
 
-def classic_cause(occurrence: Occurrence, program: Program) -> BlamedLine | None:
-    rules = (_round_brackets, _hidden_field, _misspelt_init, _compilers_own_copy)
+def classic_cause(
+    occurrence: Occurrence, program: Program, suspect: SourceLine | None = None
+) -> BlamedLine | None:
+    """`suspect` is the line that a recording of the call points to, once there is one."""
+    if found := _round_brackets(occurrence, program, suspect):
+        return found
+    rules = (_malloc_for_new, _hidden_field, _misspelt_init, _compilers_own_copy)
     return next(filter(None, (rule(occurrence, program) for rule in rules)), None)
 
 
@@ -29,13 +36,15 @@ def cause_of_missing_fields(program: Program) -> BlamedLine | None:
     return None
 
 
-def _round_brackets(occurrence: Occurrence, program: Program) -> BlamedLine | None:
+def _round_brackets(
+    occurrence: Occurrence, program: Program, suspect: SourceLine | None
+) -> BlamedLine | None:
     mistake = occurrence.mistake
     if mistake.kind not in _OF_A_SINGLE_VALUE:
         return None
-    made = program.player.locate(mistake.origin if mistake.is_caught else mistake.site)
+    made = program.player.locate(mistake.origin if mistake.is_caught else mistake.site) or suspect
     code = program.index.code_of(made) if made else ""
-    if len(re.findall(r"\bnew\b", code)) != 1 or not (found := _ROUND_BRACKETS.search(code)):
+    if not (found := _ROUND_BRACKETS.search(code)):
         return None
     item = found[1].replace(" *", "*")
     return BlamedLine(
@@ -43,6 +52,16 @@ def _round_brackets(occurrence: Occurrence, program: Program) -> BlamedLine | No
         f"The cause is the round brackets on the line shown: `new {item}(n)` makes one {item} "
         f"with the value n. An array of n is `new {item}[n]`.",
     )
+
+
+def _malloc_for_new(occurrence: Occurrence, program: Program) -> BlamedLine | None:
+    """In a class that never calls `free`, the odd one out is the allocation."""
+    mistake = occurrence.mistake
+    made = program.player.locate(mistake.origin) if mistake.kind is Kind.BAD_FREE else None
+    found = _FROM_MALLOC.search(program.index.code_of(made)) if made else None
+    if not found or program.index.count_calls("free"):
+        return None
+    return BlamedLine(made, f"The line shown takes it from `{found[1]}`. Use `new[]` there.")
 
 
 def _hidden_field(occurrence: Occurrence, program: Program) -> BlamedLine | None:

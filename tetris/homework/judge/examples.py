@@ -64,7 +64,10 @@ class Examples:
 
     def plainest(self, group: list[Occurrence], *, shrinks: bool) -> Example:
         key = self._signature(_most_telling(group))
-        simplest = min((each for each in group if self._signature(each) == key), key=complexity)
+        alike = [each for each in group if self._signature(each) == key]
+        # What the destructor forgets, assignment loses too, but at a line that is not to blame.
+        ends = [e for e in alike if (e.mistake.kind, e.case.method) == (Kind.LEAK, Method.DESTROY)]
+        simplest = min(ends or alike, key=complexity)
         if shrinks:
             method = simplest.case.method
             simplest = shrink(

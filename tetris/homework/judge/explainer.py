@@ -1,7 +1,7 @@
 """Make the findings: give each its example and its line, and say what happened."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from tetris.homework.judge import wording
 from tetris.homework.judge.blame import line_without_a_recording
@@ -14,9 +14,9 @@ from tetris.homework.judge.referee import Referee
 from tetris.homework.judge.settings import Settings
 from tetris.homework.judge.shrink import complexity
 from tetris.homework.judge.spread import Spread
-from tetris.homework.judge.triage import is_misplacement
+from tetris.homework.judge.triage import QUERIES, is_misplacement
 from tetris.homework.runner.program import Program
-from tetris.memory.model.mistake import Kind, Variety
+from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
 from tetris.memory.model.outcome import SourceLine
 from tetris.script.calls import Call, Method
 from tetris.script.legal import Repertoire
@@ -45,11 +45,16 @@ class Explainer:
                 continue
             example = self._blamed(self._examples.plainest(group, shrinks=number < _SHRUNK), group)
             by_line.setdefault(example.blamed.source or number, (example, []))[1].extend(group)
-        return [self._finding(example, group) for example, group in by_line.values()]
+        wrong_queries = {
+            example.occurrence.case.method
+            for example, _ in by_line.values()
+            if example.occurrence.mistake.spoils and example.occurrence.case.method in QUERIES
+        }
+        return [self._finding(*each, wrong_queries) for each in by_line.values()]
 
     def _blamed(self, example: Example, group: list[Occurrence]) -> Example:
         occurrence, blamed, program = example.occurrence, example.blamed, self._program
-        if classic := classic_cause(occurrence, program):
+        if classic := classic_cause(occurrence, program, blamed.source):
             return example._replace(blamed=classic)
         if not blamed.source:
             written_as = Method(program.duties.as_sent(Call(occurrence.case.method)).method)
@@ -59,12 +64,17 @@ class Explainer:
             blamed = spread.likelier_line(blamed, example.stack, occurrence.mistake)
         return example._replace(blamed=blamed)
 
-    def _finding(self, example: Example, group: list[Occurrence]) -> Finding:
+    def _finding(
+        self, example: Example, group: list[Occurrence], wrong_queries: set[Method]
+    ) -> Finding:
         occurrence, blamed, replay, _ = example
         mistake, duties = occurrence.mistake, self._program.duties
         own, others = self._own_and_others(occurrence, group)
         sentences = [wording.opening(occurrence, duties), blamed.sentence]
         sentences += self._circumstances(occurrence, own)
+        for query in sorted(wrong_queries - {occurrence.case.method}):
+            if query in self._functions_run(example):
+                sentences.append(f"It calls {query}, which is wrong too, so mend that first.")
         if not replay and self._program.player.games_share_state and mistake.kind is not Kind.HANG:
             sentences.append("It shows only after other boards: is some state shared by them all?")
         *_, last = expectations(occurrence.calls, self._settings.assignment.board_class)
@@ -82,14 +92,21 @@ class Explainer:
             effects=tuple(map(self._effect, others)),
         )
 
+    def _functions_run(self, example: Example) -> set[str]:
+        """In the call that goes wrong."""
+        calls = example.replay.calls if example.replay else {}
+        recording = calls[max(calls)].recording if calls else None
+        lines = {frame.source for frame in recording.frames} if recording else set()
+        return {self._program.index.function_at(line) for line in lines if line}
+
     def _own_and_others(
         self, example: Occurrence, group: list[Occurrence]
     ) -> tuple[list[Occurrence], list[list[Occurrence]]]:
         """The occurrences that are like the example, and the others by their kinds."""
         by_kind = defaultdict(list)
         for each in group:
-            by_kind[each.mistake.kind, each.mistake.exception].append(each)
-        own = by_kind.pop((example.mistake.kind, example.mistake.exception), [example])
+            by_kind[_likeness(each.mistake)].append(each)
+        own = by_kind.pop(_likeness(example.mistake), [example])
         misplaced = {each.case.orientation for each in own if is_misplacement(each.mistake)}
         # A piece of the wrong shape also lands wrongly, in more ways than are worth telling.
         others = [
@@ -115,3 +132,9 @@ class Explainer:
             yield "An earlier call goes wrong too, so it is put right where the script says so."
         if not any(occurrence.graded for occurrence in group):
             yield "Only the games of --seed show it, so it does not change the score."
+
+
+def _likeness(mistake: Mistake) -> Hashable:
+    """Two exceptions, or two unset variables, are each worth a mention."""
+    is_a_variable = mistake.cause is Cause.UNSET_VALUE and mistake.variety is not Variety.STALE
+    return mistake.kind, mistake.exception, mistake.origin if is_a_variable else None

@@ -73,11 +73,12 @@ def _independent(caught: tuple[Mistake, ...]) -> list[Mistake]:
     for mistake in caught:
         if mistake.cause is Cause.UNSET_POINTER and kept and kept[-1].cause is Cause.NO_RETURN:
             break  # it is the pointer that was not returned
+        is_misled = any(_has_misled(each) and each.cause is not Cause.NO_RETURN for each in kept)
+        if is_misled and {mistake.cause, kept[-1].cause} != {Cause.UNSET_VALUE}:
+            break  # rubbish can lead to anything, but a second unset value is worth knowing of
         writes = [(each.kind, each.array) for each in kept if each.cause is Cause.STRAY_WRITE]
         if (mistake.kind, mistake.array) not in writes:
             kept.append(mistake)
-        if _has_misled(kept[-1]) and kept[-1].cause is not Cause.NO_RETURN:
-            break  # the rubbish that it read can lead to anything
     return kept
 
 

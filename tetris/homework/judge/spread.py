@@ -24,11 +24,15 @@ class Spread:
         self._player, self._index = program.player, program.index
         self._sizes_agree = not any(each.mistake.kind in ABOUT_SIZES for each in group)
         self._is_narrow = _is_narrow({each.case for each in group}, pieces)
+        self._is_only_self_assignment = all(each.calls[-1].is_self_assignment for each in group)
 
     def likelier_line(
         self, blamed: BlamedLine, stack: Sequence[SourceLine], mistake: Mistake
     ) -> BlamedLine:
         """`stack` has the blamed frame's line, and then the lines that called its function."""
+        if self._is_only_self_assignment and (start := self._index.first_line(Method.ASSIGN)):
+            sentence = "Only `a = a` shows this. operator= must do nothing if `this == &other`."
+            return BlamedLine(start, sentence)
         if not blamed.source or not stack:
             return blamed
         return (
@@ -62,8 +66,8 @@ class Spread:
             re.search(r"\b(?:if|elif|switch)\b", index.code_of(each)) for each in uses
         )
         if uses and not has_branches and self._sizes_agree and self._is_narrow:
-            sentence = "Most pieces do not show this, so look at the shape that this line picks."
-            return BlamedLine(uses[0], sentence)
+            advice = "Most pieces do not show this, so look at where this one's shape comes from."
+            return BlamedLine(uses[0], f"{advice} The line shown is the last to use `{names[1]}`.")
         return None
 
     def _call_of_a_helper(

@@ -30,7 +30,7 @@ _BAD_ADDRESS = (
 _TOO_LOW = (Kind.OVERWRITES_SQUARE, Kind.LANDS_TOO_LOW)
 _MISPLACED = (Kind.WRONG_SHAPE, *_TOO_LOW, Kind.LANDS_TOO_HIGH, Kind.WRONG_SQUARES)
 _MOST_TELLING_FIRST = (*_MISPLACED, Kind.WRONG_ROWS)
-_QUERIES = (Method.GET_WIDTH, Method.GET_MAX_HEIGHT)  # those that other methods call
+QUERIES = (Method.GET_WIDTH, Method.GET_MAX_HEIGHT)  # those that other methods call
 _VARIETIES_OF_A_DROP = (Variety.NOTHING_DONE, Variety.WRONG_LETTER)
 _REPORT_ORDER = {kind: rank for rank, kind in enumerate(Kind)}
 
@@ -184,7 +184,7 @@ def _order_of_findings(group: list[Occurrence]) -> tuple[int, ...]:
     mistake = group[0].mistake
     spoilt = {each.case.method for each in group if each.mistake.spoils}
     is_unaided = any(not each.assisted for each in group)
-    is_a_foundation = Method.NEW in spoilt or (is_unaided and not spoilt.isdisjoint(_QUERIES))
+    is_a_foundation = Method.NEW in spoilt or (is_unaided and not spoilt.isdisjoint(QUERIES))
     does_harm = bool(spoilt) or mistake.cause is Cause.STRAY_WRITE
     is_certain = mistake.is_caught and does_harm and mistake.cause is not Cause.ARRAY_SIZE
     firsts = mistake.kind not in NOTES, is_a_foundation, is_unaided, is_certain

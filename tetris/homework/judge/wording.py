@@ -8,7 +8,7 @@ from tetris.homework.assignment import Area
 from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Expected, Orientation
 from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, Occurrence
 from tetris.homework.runner.duties import Duties
-from tetris.memory.model.mistake import Kind
+from tetris.memory.model.mistake import Kind, Variety
 from tetris.pieces import ROTATIONS
 from tetris.script.calls import PUT_RIGHT, Method
 
@@ -41,6 +41,8 @@ def extent(
     methods = {occurrence.case.method for occurrence in occurrences} - {example.case.method}
     if others := [duties.spoken(method) for method in AREA_OF_METHOD if method in methods]:
         sentences.append(f"It also happens in {', '.join(others)}.")
+    if example.mistake.variety is Variety.STALE:
+        return sentences  # the piece that meets such a pointer is beside the point
     moves = {each.case.orientation for each in occurrences if each.case.orientation}
     spoils = any(each.mistake.spoils for each in occurrences)
     if moves - {example.case.orientation} and (spoils or len(moves) < len(pieces) * len(ROTATIONS)):
@@ -69,9 +71,9 @@ def left_out(cases: list[Case], reason: str, duties: Duties) -> str:
     methods = {case.method for case in cases}
     names = joined([duties.spoken(method) for method in AREA_OF_METHOD if method in methods])
     return (
-        f"Left out of the score: {counted(len(cases), 'case')} of {names}. They fail only after "
-        f"the checker has put a wrong board right, and {reason}, so the fault may be the "
-        "checker's. Mend the errors below, and check again."
+        f"Left out of the score: {counted(len(cases), 'case')} of {names}. What fails there does "
+        f"so only after the checker has put a wrong board right, and {reason}, so the fault may be "
+        "the checker's. Mend the errors below, and check again."
     )
 
 
