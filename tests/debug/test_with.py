@@ -203,6 +203,21 @@ def test_the_page_opens_where_and_says_why(tetris, write, visit, browser, name):
     assert ("leaked: allocated at" in page.inner_text("body")) == (name == "leak")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("copy", "words"),
+    [
+        ("new_heights[-1] = 0;", "it writes index -1 of an array of size 3"),
+        ("memset(new_heights - 1, 0, sizeof(int));", "it writes byte -4 of an array of 12 bytes"),
+        ("memcpy(new_heights - 1, heights, 2 * sizeof(int));", "byte -4 of an array of 12 bytes"),
+    ],
+)
+def test_an_overrun_is_told_in_the_unit_that_is_known(tetris, tmp_path, compiler, copy, words):
+    folder = write_cpp(tmp_path / "hw", ("  char** new_data =", f"  {copy}\n  char** new_data ="))
+    Path("a.tetris").write_text("Tetris t(2); t.add_right_column();")
+    assert words in tetris("run", "a.tetris", "--with", folder).err
+
+
 def test_stepping_by_line(tetris, visit, tmp_path, compiler):
     remark = ("int landing = 0;", "int landing = 0;  // </script><img src=x>")
     tetris(

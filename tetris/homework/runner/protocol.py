@@ -124,6 +124,6 @@ def mistake_from(reply: Mapping[str, Any], most_steps: int = 0) -> Mistake:
         site=tuple(reply["at"]),
         cause=Cause(reply["cause"]),
         exception=reply.get("exception", ""),
-        entry=reply.get("index"),
+        offset=reply.get("offset", 0),
         origin=reply.get("origin"),
     )

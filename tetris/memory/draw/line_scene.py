@@ -4,6 +4,7 @@ Each array keeps one lane through a call: the slot that points to it in the end,
 last that did. One that no slot ever points to, or that is lost, goes on the *shelf*.
 """
 
+import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from tetris.memory.model.events import EventKind
 from tetris.memory.model.outcome import Leak
 from tetris.memory.model.recording import Frame, Recording
 from tetris.memory.model.snapshot import Array, Field, Role, Snapshot, Status
+
+_ENTRY_BYTES = {Role.COLUMN: 1, Role.HEIGHTS: struct.calcsize("i"), Role.DATA: struct.calcsize("P")}
 
 
 class OnTheShelf(NamedTuple):
@@ -218,7 +221,7 @@ class LineScene(Scene):
         mistake = self._frame.mistake
         if mistake is None or mistake.array != identity:
             return None
-        return mistake.entry or 0
+        return mistake.offset // _ENTRY_BYTES[self._arrays[identity].role]
 
     def _stack(self, identity: int) -> Stack:
         array, state = self._arrays[identity], self._state(identity)

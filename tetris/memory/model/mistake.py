@@ -108,7 +108,7 @@ class Mistake(NamedTuple):
     # Where the code was caught in the act:
     cause: Cause | None = None
     exception: str = ""  # its type, in Python
-    entry: int | None = None  # its index in the array, though it may lie outside it
+    offset: int = 0  # in bytes from the start of that array, though it may lie outside it
     origin: Site = None  # where that array was allocated, or the unset variable declared
 
     # What the judge adds, since it knows what the call should do:

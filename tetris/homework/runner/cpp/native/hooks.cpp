@@ -45,11 +45,13 @@ static void touch_block(const Block& block, const unsigned char* address, long s
     return;
   }
   if (!block.live) {
-    stray("use-after-free", access, &block, offset / item, "it %s an array that was freed", verb);
+    stray("use-after-free", access, &block, offset, "it %s an array that was freed", verb);
   } else {
-    long index = (offset < 0 || offset >= length ? offset : length) / item;
-    stray("out-of-bounds", access, &block, index, "it %s index %ld of an array of size %ld", verb, index,
-          length / item);
+    long first = offset < 0 || offset >= length ? offset : length;
+    // memcpy and its kin do not say how large an entry is.
+    const char* words = size == item ? "it %s index %ld of an array of size %ld"
+                                     : "it %s byte %ld of an array of %ld bytes";
+    stray("out-of-bounds", access, &block, first, words, verb, first / item, length / item);
   }
   if (size < 0 || !in_arena(address + size)) {  // how far it would get is up to the machine
     mistake("crash", "size", "it %s a negative or huge number of bytes", verb);

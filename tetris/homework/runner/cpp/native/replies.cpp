@@ -317,14 +317,14 @@ void doubt(void* origin, const char* format, ...) {
 }
 
 // A mistake that the call survives.
-void stray(const char* kind, const char* access, const Block* block, long index, const char* format, ...) {
+void stray(const char* kind, const char* access, const Block* block, long offset, const char* format, ...) {
   if (!is_news(kind, access, nullptr)) return;
   va_list arguments;
   va_start(arguments, format);
   report(kind, access, format, arguments);
   va_end(arguments);
   if (block) {
-    say(",\"array\":%ld,\"index\":%ld", first_identity + (block - blocks), index);
+    say(",\"array\":%ld,\"offset\":%ld", first_identity + (block - blocks), offset);
     say(",\"origin\":%lu", as_in_the_file(block->site));
   }
   put('}');

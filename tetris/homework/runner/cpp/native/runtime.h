@@ -52,7 +52,7 @@ void say(const char* format, ...);
 void send();
 void say_outcome(Result result);
 void mistake(const char* kind, const char* cause, const char* format, ...);
-void stray(const char* kind, const char* access, const Block* block, long index, const char* format, ...);
+void stray(const char* kind, const char* access, const Block* block, long offset, const char* format, ...);
 void doubt(void* origin, const char* format, ...);
 void forget_mistakes();
 [[noreturn]] void blame_machine(const char* what);
