@@ -54,6 +54,7 @@ def lifecycles(methods):
         yield [new(1), Step("u", "copy", ("t",))]
         yield [*start, Step("u", "copy", ("t",)), *changes]
         yield [*start, drop("O", 0, 2), Step("u", "copy", ("t",)), *changes]
+        yield [new(4), drop("O", 0, 1), Step("u", "copy", ("t",)), *changes]
     if "assign" in methods:
         yield [*start, Step("t", "assign", ("t",))]
         for width in (2, 4, 7):
