@@ -112,6 +112,13 @@ LINES = {
         [("    heights[c] = height;\n  }\n}", "    heights[c] = height - (piece == 'O');\n  }\n}")],
         "wrong-shape", "heights[c] = height - ", "The mistake may come earlier", ("oversized-array",),
     ),
+    "a height that is forgotten": Typo(
+        [("      data[c] = shrunk;\n      heights[c] = height;", "      data[c] = shrunk;")],
+        "undersized-array", "data[c] = shrunk;", "no line changes heights[", ("out-of-bounds", "crash"),
+    ),
+    "a hang in a shared helper": Typo(
+        [("    if (c + shift < 0 ||", "    while (growth < 0) {}\n    if (c + shift < 0 ||")], "hang", "while (growth < 0)"
+    ),
     "pointers left unset": Typo(
         [("data(new char*[w]())", "data(new char*[w])")],
         "uninitialised", "data(new char*[w])", "the cause comes earlier", ("bad-free", "stale-pointer"),

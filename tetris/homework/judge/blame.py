@@ -140,7 +140,9 @@ def _wrong_height(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | 
     others = search.writing("sets other heights, and no line sets this one", HEIGHTS, None)
     if others and not written and mistake.kind is Kind.UNINITIALISED:
         return others
-    return _only_a_writer(written) or search.allocating(HEIGHTS) or _no_writer(mistake, search)
+    found = _only_a_writer(written) or search.allocating(HEIGHTS)
+    deed = f"changes data[{column}], and no line changes heights[{column}]"
+    return found or search.writing(deed, Label(Field.DATA), column) or _no_writer(mistake, search)
 
 
 def _height_worked_out(

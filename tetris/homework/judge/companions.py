@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from tetris.homework.judge.occurrence import ABOUT_RESULTS, NOTES, Occurrence
 from tetris.memory.model.mistake import Cause, Kind, Variety
+from tetris.memory.model.snapshot import Field
 from tetris.script.calls import Method
 from tetris.script.legal import Game
 
@@ -32,6 +33,13 @@ class _Group:
         return kind in (Kind.LANDS_TOO_HIGH, *ABOUT_RESULTS) or variety is Variety.WRONG_LETTER
 
     @property
+    def leaves_a_height_too_large(self) -> bool:
+        """The column's array is right, and its height is not."""
+        label = self.mistake.label
+        is_a_height = label is not None and label.field is Field.HEIGHTS and label.is_column
+        return is_a_height and self.mistake.kind is Kind.UNDERSIZED_ARRAY
+
+    @property
     def does_damage(self) -> bool:
         """It is caught at something that other mistakes are known to follow from."""
         is_freed = self.mistake.kind in (Kind.USE_AFTER_FREE, Kind.DOUBLE_FREE)
@@ -44,7 +52,7 @@ def with_companions(groups: list[list[Occurrence]]) -> list[list[Occurrence]]:
     remaining = sorted(map(_Group, groups), key=lambda group: not group.does_damage)
     for guest in remaining[::-1]:
         others = [each for each in remaining if each is not guest]
-        rules = (_caught_beside, _spoiling_beside, _unsound_before)
+        rules = (_caught_beside, _spoiling_beside, _unsound_before, _trusting_a_wrong_height)
         if host := next(filter(None, (rule(guest, others) for rule in rules)), None):
             host.take(guest)
             remaining.remove(guest)
@@ -78,6 +86,16 @@ def _unsound_before(guest: _Group, others: list[_Group]) -> _Group | None:
         if games and all(_comes_after(each, games) for each in guest.occurrences):
             return host
     return None
+
+
+def _trusting_a_wrong_height(guest: _Group, others: list[_Group]) -> _Group | None:
+    """Example: a column shrinks and its height stays, so the next row is read past its end."""
+    is_a_bad_read = guest.mistake.cause in (Cause.STRAY_READ, Cause.NULL_POINTER)
+    mistakes = [each.mistake for each in guest.occurrences]
+    if not is_a_bad_read or not all(each.spoils or each.beside for each in mistakes):
+        return None
+    hosts = [each for each in others if each.leaves_a_height_too_large]
+    return next((host for host in hosts if guest.scopes <= host.scopes), None)
 
 
 def _comes_after(occurrence: Occurrence, games: set[Game]) -> bool:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from tetris.homework.judge.cases import Case
-from tetris.homework.judge.occurrence import ABOUT_SIZES, Occurrence
+from tetris.homework.judge.occurrence import ABOUT_SIZES, SLOW, Occurrence
 from tetris.homework.judge.suspects import BlamedLine, named
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
@@ -23,7 +23,9 @@ class Spread:
     def __init__(self, group: list[Occurrence], pieces: str, program: Program) -> None:
         self._player, self._index = program.player, program.index
         self._sizes_agree = not any(each.mistake.kind in ABOUT_SIZES for each in group)
-        self._is_narrow = _is_narrow({each.case for each in group}, pieces)
+        # Hangs are grouped by method, so their group says nothing of the other callers.
+        is_slow = group[0].mistake.kind in SLOW
+        self._is_narrow = not is_slow and _is_narrow({each.case for each in group}, pieces)
         self._is_only_self_assignment = all(each.calls[-1].is_self_assignment for each in group)
 
     def likelier_line(
