@@ -28,7 +28,7 @@ CPP = {
             ("delete[] data[c];  // outgrown", "delete data[c];"),
             ("data[c] = grown;", "data[c] = grown; delete[] grown;"),
         ],
-        [("use-after-free", "points to freed memory"), ("bad-free", "use delete[]")],
+        [("use-after-free", "points to freed memory"), ("bad-free", "not with delete[]")],
     ),
     "five pieces not written": (
         [(START, "  if (piece != 'I' && piece != 'O') return;\n" + START)],
