@@ -122,9 +122,8 @@ class Session:
         plain = type(self._class) is type and not any(
             "__new__" in vars(base) for base in self._class.__mro__[:-1]
         )
-        if (
-            plain and self._class.__init__ is not object.__init__
-        ):  # in two steps, so that the fields can be watched as they are set
+        if plain and self._class.__init__ is not object.__init__:
+            # In two steps, so that the fields can be watched as they are set.
             board = self._watch.boards[slot] = object.__new__(self._class)
             board.__init__(width)
         else:
