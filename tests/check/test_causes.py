@@ -116,6 +116,9 @@ LINES = {
         [("      data[c] = shrunk;\n      heights[c] = height;", "      data[c] = shrunk;")],
         "undersized-array", "data[c] = shrunk;", "no line changes heights[", ("out-of-bounds", "crash"),
     ),
+    "a width that is forgotten": Typo(
+        [("  width += growth;", "")], "wrong-width", "data = new_data;", "no line changes the width"
+    ),
     "a hang in a shared helper": Typo(
         [("    if (c + shift < 0 ||", "    while (growth < 0) {}\n    if (c + shift < 0 ||")], "hang", "while (growth < 0)"
     ),
@@ -191,6 +194,15 @@ def test_a_class_with_no_copy_constructor(check, tmp_path, compiler):
     [
         Typo([("if (this == &other) return *this;", "")], "uninitialised", "operator=", "`a = a`"),
         Typo([("delete[] heights;  // last", "")], "leak", "delete[] data;", "In the destructor"),
+        Typo(
+            [
+                ("data = new char*[width];", "data = new char*[width]();"),
+                ("other.heights[c];\n", "other.heights[c];\n    if (heights[c]) continue;\n"),
+            ],
+            "undersized-array",
+            "heights[c] = other.heights[c];",
+            "is null",
+        ),
     ],
 )
 def test_the_second_edition(check, tmp_path, compiler, typo):

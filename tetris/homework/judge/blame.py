@@ -123,8 +123,15 @@ def _wrong_landing(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine |
 
 
 def _wrong_width(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
-    """Example: `width += 2`."""
-    return search.setting_width() or BlamedLine() if spot.label is None else None
+    """Example: `width += 2`, or `width++` is forgotten after the arrays are replaced."""
+    if spot.label is not None:
+        return None
+
+    def replaces_an_array(event: Event) -> bool:
+        return event.kind is EventKind.REPOINT and event.array is None
+
+    deed = "replaces one of the board's arrays, and no line changes the width"
+    return search.setting_width() or search.last(deed, replaces_an_array) or BlamedLine()
 
 
 def _wrong_height(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
@@ -193,7 +200,7 @@ def _outgrown_by_its_array(mistake: Mistake, spot: Spot, search: Search) -> Blam
     array, column = dict(search.board.pointers()).get(spot.label), spot.label.column
     if mistake.kind is not Kind.OVERSIZED_ARRAY or array is None:
         return None
-    is_old = any(each.identity == array.identity for _, each in search.before.pointers())
+    is_old = not search.is_new(spot.label)
     if column is None:
         return search.setting_width("lowers the width, and keeps the array") if is_old else None
 
@@ -230,7 +237,11 @@ def _height_raised_alone(mistake: Mistake, spot: Spot, search: Search) -> Blamed
     is_null = spot.label.column not in search.board.columns
     is_height_right = mistake.variety is Variety.TOO_SHORT
     emptied = _slot_set_wrongly(mistake, spot, search) if is_null and is_height_right else None
-    return emptied or search.setting_height(spot.label.column)
+    raised = search.setting_height(spot.label.column)
+    # A new `data` rightly starts as nulls. It is wrong only once a height says otherwise.
+    if emptied and raised and search.is_new(Label(Field.DATA)):
+        return max(emptied, raised, key=lambda line: line.frame or 0)
+    return emptied or raised
 
 
 def _slot_set_wrongly(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:

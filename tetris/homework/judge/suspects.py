@@ -57,6 +57,11 @@ class Search:
         """A frame's line, and then the lines that called its function."""
         return self._player.stack(self.frames[frame].site)
 
+    def is_new(self, label: Label) -> bool:
+        """Whether the array there was not the board's before the call."""
+        identity = self._identities.get(label)
+        return all(array.identity != identity for _, array in self.before.pointers())
+
     def last(self, deed: str, matches: Callable[[Event], bool]) -> BlamedLine | None:
         for number, frame in reversed(list(enumerate(self.frames))):
             if frame.source and any(map(matches, frame.events)):
