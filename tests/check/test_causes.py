@@ -119,6 +119,18 @@ LINES = {
     "a width that is forgotten": Typo(
         [("  width += growth;", "")], "wrong-width", "data = new_data;", "no line changes the width"
     ),
+    "a landing that skips a column": Typo(
+        [(f"{START}\n  for (int i = 0;", f"{START}\n  for (int i = 1;")],
+        "overwrites-square", "landing = std::max(", "does not run",
+    ),
+    "a branch that works out no landing": Typo(
+        [(f"{START}\n  for (int i = 0;", f"{START}\n  if (piece == '?') {{\n  for (int i = 0;"),
+         ("shape.gap[i]);\n  }\n", "shape.gap[i]);\n  }\n  } else {\n  landing = 0;\n  }\n")],
+        "overwrites-square", "grown[row] = piece", "The mistake may come earlier",
+    ),
+    "an overrun in a shared helper": Typo(
+        [("c + shift < 0 || ", "")], "out-of-bounds", "new_heights[c + shift] = heights[c];", "index -1"
+    ),
     "a hang in a shared helper": Typo(
         [("    if (c + shift < 0 ||", "    while (growth < 0) {}\n    if (c + shift < 0 ||")], "hang", "while (growth < 0)"
     ),

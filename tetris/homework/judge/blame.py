@@ -119,6 +119,11 @@ def _wrong_landing(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine |
     for pattern in _WORKS_OUT_A_ROW:
         if lines := search.deciding(pattern):
             return lines[-1]._replace(sentence=sentence)
+    # Example: the loop over the piece's columns starts at 1.
+    for pattern in _WORKS_OUT_A_ROW:
+        if skipped := search.skipped(pattern):
+            sentence = "The line shown looks at the heights, but does not run in this call."
+            return BlamedLine(skipped[0], sentence)
     return None
 
 

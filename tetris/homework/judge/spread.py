@@ -26,6 +26,7 @@ class Spread:
         # Hangs are grouped by method, so their group says nothing of the other callers.
         is_slow = group[0].mistake.kind in SLOW
         self._is_narrow = not is_slow and _is_narrow({each.case for each in group}, pieces)
+        self._changes_the_width = group[0].case.method in WIDTH_CHANGES
         self._is_only_self_assignment = all(each.calls[-1].is_self_assignment for each in group)
 
     def likelier_line(
@@ -40,7 +41,7 @@ class Spread:
         return (
             self._declaration(blamed.source, mistake)
             or self._choice_of_shape(stack[-1], mistake)
-            or self._call_of_a_helper(blamed, stack)
+            or self._call_of_a_helper(blamed, stack, mistake)
             or blamed
         )
 
@@ -73,9 +74,11 @@ class Spread:
         return None
 
     def _call_of_a_helper(
-        self, blamed: BlamedLine, stack: Sequence[SourceLine]
+        self, blamed: BlamedLine, stack: Sequence[SourceLine], mistake: Mistake
     ) -> BlamedLine | None:
         """Example: `stack(p + 1, base, 3, piece)` asks a sound helper for a square too many."""
+        if mistake.is_caught and self._changes_the_width:
+            return None  # a helper's wrong bound overruns at one end only, so for one caller
         is_inside = len(stack) > 1 and (blamed.deed or stack[0] == blamed.source)
         if not self._is_narrow or not is_inside or not blamed.source:
             return None

@@ -12,6 +12,7 @@ from tetris.memory.model.recording import Frame, Recording
 from tetris.memory.model.snapshot import HEIGHTS, Label, Snapshot
 
 _BESIDE_THE_POINT = re.compile(r"\bfor \([^;]*;[^;]*;|this -> ")  # they look like comparisons
+_STARTS_A_BRANCH = r"\b(?:else|elif|case)\b|\bif\b.*(?:piece|rotation)"
 _ACCESSOR = r".*\breturn [\w .>-]*heights ?\[ ?\w+ ?\][ ;}]*"
 
 
@@ -104,6 +105,18 @@ class Search:
                 callers = self.stack(number)[1:] if re.fullmatch(_ACCESSOR, code) else []
                 found.append(BlamedLine(callers[0] if callers else frame.source, frame=number))
         return found
+
+    def skipped(self, pattern: str) -> list[SourceLine]:
+        """The lines that match and never run, above the method's last change. Nearest first."""
+        change = self.last_change()
+        if not change or change.frame is None or not (stack := self.stack(change.frame)):
+            return []
+        # What lies above the start of this piece's branch is another piece's.
+        branches = self.index.lines_above(stack[-1], _STARTS_A_BRANCH)
+        start = branches[0].line if branches else 0
+        ran = {frame.source for frame in self.frames}
+        matches = self.index.lines_above(stack[-1], pattern)
+        return [line for line in matches if line.line > start and line not in ran]
 
     def last_change(self) -> BlamedLine | None:
         for number, frame in reversed(list(enumerate(self.frames))):
