@@ -111,10 +111,19 @@ def test_memory_is_weighed_where_ulimit_does_nothing(check, tmp_path, monkeypatc
     monkeypatch.setattr(pipe, "ULIMIT_WORKS", False)
     monkeypatch.setattr(pipe.process, "start", without_prologue(pipe.process.start))
     monkeypatch.setattr(pipe, "MEMORY_BYTES", 100 * 2**20)
-    hog = "kept = b'x' * 2**27; __import__('time').sleep(99)\n"
+    # It is slower to allocate than a second try is allowed to be, as on a slow machine.
+    hog = "from time import sleep; sleep(0.7); kept = b'x' * 2**27; sleep(99)\n"
     assert kinds(check(write_python(tmp_path / "a", ("return self._width\n", hog)))) == [
         "memory-limit"
     ]
+
+
+@pytest.mark.slow
+def test_memory_that_runs_out_bit_by_bit_is_no_crash(check, tmp_path):
+    hog = "kept = []\n        while True: kept.append([0] * 1000)\n"
+    report = check(write_python(tmp_path / "a", ("return self._width\n", hog)))
+    assert kinds(report) == ["memory-limit"]
+    assert "kept.append" in report["findings"][0]["source"]["text"]
 
 
 def without_prologue(start):

@@ -6,6 +6,7 @@ not count, such as sleep. Counting slows Python down, so there it starts with th
 
 from collections.abc import Sequence
 
+from tetris.memory.model.mistake import Kind, Mistake
 from tetris.memory.model.snapshot import Snapshots
 from tetris.script.calls import Call, Method
 
@@ -22,11 +23,13 @@ class Patience:
 
     def __init__(self, *, counts_always: bool) -> None:
         self._counts_always = counts_always
-        self._hung: set[str] = set()
+        self._hung: dict[str, Mistake] = {}  # how each method was first stopped
         self._most_steps, self._most_seconds = 0, 0.0  # of the calls that returned
 
-    def note_hang(self, method: str) -> None:
-        self._hung.add(method)
+    def note_stop(self, method: str, mistake: Mistake) -> Mistake:
+        """What to report. A second try is cut short, perhaps before it can run out of memory."""
+        first = self._hung.setdefault(method, mistake)
+        return first if first.kind is Kind.MEMORY_LIMIT and mistake.kind is Kind.HANG else mistake
 
     def note_return(self, steps: int, seconds: float, boards: Snapshots) -> None:
         self._most_seconds = max(self._most_seconds, seconds)

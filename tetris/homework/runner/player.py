@@ -210,7 +210,7 @@ class Player(ABC):
         elif not mistakes or mistakes[-1].is_survivable:
             mistakes.append(sudden_end(reply["end"]))
         if mistakes[-1].kind in (Kind.HANG, Kind.MEMORY_LIMIT):
-            self._patience.note_hang(call.method)
+            mistakes[-1] = self._patience.note_stop(call.method, mistakes[-1])
         return Outcome(call, before, None, None, tuple(mistakes), (), tuple(moments), truncated)
 
     def _take_result(self, reply: Reply) -> tuple[Leak, ...]:

@@ -23,6 +23,7 @@ from tetris.script.calls import COURSE_METHODS, GIVE_NUMBERS, Method
 
 _LONGEST_PRINT = 2**23
 _LARGEST_RESULT = 10**9
+_SPARE_BYTES = 2**22
 _HELPERS_NAMES = (Method.COPY, Method.CLEAR, Method.PRINT)  # a helper may well be called so
 
 
@@ -42,6 +43,7 @@ class Session:
         self._filler = Filler(board_class, wire.root.parent / "forms.json")
         self._watch = Watch(wire)
         self._members: set[str] = set()
+        self._spare = bytes(_SPARE_BYTES)  # room to report in, if the class takes all the rest
 
     def greet(self, remarks: list[str]) -> None:
         offered = filter(self._offers, (*COURSE_METHODS, Method.COPY))
@@ -65,6 +67,7 @@ class Session:
         except _Refused as refused:
             self._wire.send(**refused.reply)
         except BaseException as error:
+            self._spare = b""
             self._watch = Watch(self._wire)  # lets go of the boards, if memory has run out
             if isinstance(error, NameError) and self._failed_import:
                 self._wire.check_machine(self._failed_import)
