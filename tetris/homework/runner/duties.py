@@ -26,6 +26,10 @@ class Duties(NamedTuple):
             return call._replace(method=Method.DESTRUCTOR)
         return call
 
+    def as_written(self, method: Method) -> Method:
+        """The one that runs where a game names `method`."""
+        return Method(self.as_sent(Call(method)).method)
+
     def spoken(self, method: str) -> str:
         if method == Method.NEW:
             return "the constructor"

@@ -40,6 +40,10 @@ class SourceIndex(ABC):
     def last_return(self, method: Method) -> SourceLine | None:
         """A method's last `return` of a value."""
 
+    @abstractmethod
+    def is_stub(self, method: Method) -> bool:
+        """Whether a method is there with no work in it, as in the starter code."""
+
     def warnings(self) -> list[tuple[str, SourceLine]]:
         """What a compiler found suspicious, in its own words."""
         return []

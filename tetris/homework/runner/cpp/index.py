@@ -27,6 +27,10 @@ _CONTAINER = re.compile(  # std::vector, or vector<int> after `using namespace s
     rf"\bstd :: ({_KINDS})\b|(?<!\. )(?<!-> )(?<!:: )\b({_KINDS}) <[\w :,*<>]+>(?: [\w&*({{>:]|$)"
 )
 _NAMESAKE = re.compile(rf"\b(?:class|struct|using) ({_KINDS})\b")  # a `list` of their own
+_STUB = re.compile(  # : width(0), data(nullptr) { }   or   const { return -1; }
+    r"(?:const |noexcept |[:,] \w+ \( (?:0|nullptr) \) )*"
+    r"\{ (?:return (?:(?:- )?\d+ |\* this )?; )?\}"
+)
 _ALLOCATED = re.compile(  # char* grown = new char[height]
     r"(?<!\. )(?<!-> )\b(\w+) = [^=;]*?\b(?:new|\w*[cm]alloc|strn?dup)\b"
 )
@@ -74,6 +78,12 @@ class CppIndex(SourceIndex):
                 return self._line_of(body[position])
         return None
 
+    def is_stub(self, method: Method) -> bool:
+        function = self._function(method)
+        if function is None:
+            return False
+        return bool(_STUB.fullmatch(" ".join([*function.tail, spaced(function.body)])))
+
     def warnings(self) -> list[tuple[str, SourceLine]]:
         found = []
         for said in self._warnings:
@@ -119,9 +129,10 @@ class CppIndex(SourceIndex):
     def containers(self) -> dict[str, SourceLine | None]:
         found: dict[str, SourceLine | None] = {}
         their_own = {name for code in self._code.values() for name in _NAMESAKE.findall(code)}
+        tests = self._outline.unused_by_the_board()
         for (file, line), code in sorted(self._code.items()):
             for qualified, plain in _CONTAINER.findall(code):
-                if plain not in their_own:
+                if plain not in their_own and not _is_about(tests, file, line, code):
                     source = source_line(self.sources, file, line)
                     found.setdefault(f"std::{qualified or plain}", source)
         return found
@@ -156,6 +167,11 @@ class CppIndex(SourceIndex):
 
     def _line_of(self, token: Token) -> SourceLine | None:
         return source_line(self.sources, token.file, token.line)
+
+
+def _is_about(functions: list[Function], file: str, line: int, code: str) -> bool:
+    """Whether a line belongs to one of these functions, or declares it."""
+    return any(each.spans(file, line) or f" {each.name} (" in code for each in functions)
 
 
 def _by_line(tokens: list[Token]) -> dict[tuple[str, int], str]:

@@ -23,6 +23,7 @@ class Function(NamedTuple):
     start: Token  # the last token of its name
     body: list[Token]  # braces included
     head: list[str]  # the tokens before its name
+    tail: list[str]  # those after its parameters, such as a constructor's initialisers
 
     def spans(self, file: str, line: int) -> bool:
         return file == self.start.file and self.start.line <= line <= self.body[-1].line
@@ -56,6 +57,16 @@ class Outline:
             else:
                 head.append(token)
             position += 1
+
+    def unused_by_the_board(self) -> list[Function]:
+        """The functions outside any class that no method leads to, such as a student's tests."""
+        unused = [each for each in self.functions if not each.owner]
+        reached = [each for each in self.functions if each.owner]
+        for function in reached:  # it grows as we go
+            named = {*_words(function.body), *function.tail}
+            reached += [each for each in unused if each.name in named]
+            unused = [each for each in unused if each.name not in named]
+        return unused
 
     def _read_braces(self, head: list[Token], braces: list[Token], owner: str) -> list[Token]:
         """Returns what remains of the declaration, which some braces end."""
@@ -113,7 +124,8 @@ def _function(head: list[Token], body: list[Token], owner: str) -> Function:
         owner = words[start - 2]
     parameters = _before(words[opening + 1 :], ")")
     name = "".join(words[start:opening])
-    return Function(owner, name, parameters, head[opening - 1], body, words[:start])
+    tail = words[opening + len(parameters) + 2 :]
+    return Function(owner, name, parameters, head[opening - 1], body, words[:start], tail)
 
 
 def _class_name(words: list[str]) -> str:

@@ -49,6 +49,11 @@ class PythonIndex(SourceIndex):
             return source_line(self.sources, file, last)
         return None
 
+    def is_stub(self, method: Method) -> bool:
+        for _, function in self._definitions(method):
+            return all(_is_a_placeholder(statement, method) for statement in function.body)
+        return False
+
     def function_at(self, line: SourceLine) -> str:
         around = [
             (node.lineno, node.name)
@@ -134,6 +139,20 @@ def _all_nodes(text: str) -> list[ast.AST]:
     ):
         return list(ast.walk(ast.parse(text)))
     return []
+
+
+def _is_a_placeholder(statement: ast.stmt, method: Method) -> bool:
+    """Such as `pass`, a docstring or `return -1`. The starter's constructor also sets blanks."""
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None):
+            return True
+        case ast.Return(ast.Constant() | ast.UnaryOp(operand=ast.Constant())):
+            return True
+        case ast.Raise():
+            return "NotImplemented" in ast.unparse(statement)
+        case ast.Assign([ast.Attribute()], value):
+            return method is Method.NEW and ast.unparse(value) in ("0", "[]", "None")
+    return False
 
 
 def _returns(node: ast.AST) -> Iterator[ast.Return]:
