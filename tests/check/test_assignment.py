@@ -45,21 +45,50 @@ def test_a_format_1_file_opens_and_is_written_back(assignment):
         92.5,
         4,
     )
-    assert (found.language, found.edition, found.penalties) == (
+    assert (found.language, found.edition, found.penalties_in_points) == (
         "python",
         "destructor",
         {"extra-member": 5},
     )
     assert load_assignment(assignment(as_toml(found))) == found
-    assert (
-        load_assignment(assignment(""))
-        == load_assignment(assignment(as_toml(Assignment())))
-        == Assignment()
-    )
+    assert load_assignment(assignment("")) == Assignment(version=1, caps={}, penalties={})
     typed = (
         FULL.replace("\n", "\r\n").replace('"IOC"', '"i, o, c"').replace("pieces =", "Pieces\xa0=")
     )
     assert load_assignment(assignment(typed.encode("utf-16"))) == found
+
+
+def test_version_2_has_defaults_that_follow_the_total(assignment):
+    found = load_assignment(assignment("version = 2\n[points]\nadd_piece = 125"))
+    assert found.caps_in_points == {"no-board": 100, "no-reallocation": 100, "no-free": 120}
+    assert found.penalties_in_points == {
+        "least-per-method": 10,
+        "forbidden-container": 40,
+        "extra-member": 10,
+    }
+    assert load_assignment(assignment("version = 2")) == Assignment()
+    assert load_assignment(assignment(as_toml(Assignment()))) == Assignment()
+
+
+def test_each_cap_and_penalty_can_be_changed_or_turned_off(assignment):
+    text = (
+        'version = 2\n[caps]\nno-board = "100%"\nno-free = 70\n'
+        '[penalties]\nextra-member = 0\nleak = " 2.5 %"\n'
+    )
+    found = load_assignment(assignment(text))
+    assert found.caps_in_points == {"no-reallocation": 50, "no-free": 70}
+    assert found.penalties_in_points == {
+        "least-per-method": 5,
+        "forbidden-container": 20,
+        "leak": 2.5,
+    }
+    assert load_assignment(assignment(as_toml(found))) == found
+
+
+@pytest.mark.parametrize("text", ['# Due\n\n`a\\b` "é"\n', "it'''s\n", "ends in '", "\ta\x7f\n"])
+def test_the_handouts_text_is_written_back_as_it_was(assignment, text):
+    written = as_toml(Assignment(handout_text=text))
+    assert load_assignment(assignment(written)).handout_text == text
 
 
 @pytest.mark.parametrize(
@@ -73,7 +102,13 @@ def test_a_format_1_file_opens_and_is_written_back(assignment):
         ("[points]\nwidth = true", "must be a number"),
         ("[points]\nwidth = '15'", "`points.width` must be a number without quotes"),
         ("version = '1'", "`version` must be a number without quotes"),
-        ("version = 2\nnew = 1", "version 2"),
+        ("version = 3\nnew = 1", "it has version 3, and this release reads version 1 or 2"),
+        ("due = 'Friday'", "no key 'due'; its keys are version, title, handout_text, language"),
+        ("handout = 'Due on Friday'", "did you mean handout_text?"),
+        ("[caps]\nno_free = 1", "did you mean no-free?"),
+        ("[caps]\nno-free = '60'", "must be a number without quotes"),
+        ("[caps]\nno-free = '160%'", 'must be from "0%" to "100%", or points'),
+        ("[penalties]\nleak = '-5%'", 'must be from "0%" to "100%", or points'),
         ("language = 'java'", "must be cpp or python"),
         ("pieces = 'IX'", "lists 'X', which no [[piece]] draws"),
         ("pieces = ''", "at least one piece"),

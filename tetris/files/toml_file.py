@@ -1,5 +1,6 @@
 """Read and check a TOML file that someone typed: an assignment, or a game's shapes."""
 
+import re
 import tomllib
 from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from tetris.errors import FormatError, TetrisError, quoted
 from tetris.files.reader import as_typed, name_of, read_text
+from tetris.files.styled import joined
 
 MAX_BYTES = 2**20
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
@@ -17,7 +19,7 @@ Result = TypeVar("Result")
 class Schema(NamedTuple):
     """What one kind of file may hold at its top."""
 
-    version: int
+    version: int  # the latest; every earlier one is read too
     keys: Collection[str]
     first_table: str = "table"  # what a message calls the table above which those keys go
     synonyms: Mapping[str, str] = {}  # other spellings of keys, in any table
@@ -42,8 +44,10 @@ class Table:
     def _hint(self, key: str, keys: Collection[str]) -> str:
         if key in self._schema.keys:
             return f"it belongs above the first {self._schema.first_table}"
-        [nearest] = get_close_matches(key[:60], list(map(str, keys)), n=1, cutoff=0)
-        return f"did you mean {nearest}?"
+        names = list(map(str, keys))
+        near = get_close_matches(key[:60], names, n=1, cutoff=0.7)
+        near += [name for name in names if key in re.split("[-_]", name)]  # one word of a key
+        return f"did you mean {near[0]}?" if near else f"its keys are {joined(names)}"
 
     def text(self, key: str, default: str = "") -> str:
         value = self.values.get(key, default)
@@ -75,10 +79,12 @@ def load(path: str, parse: Callable[[str], Result]) -> Result:
 def top_table(text: str, schema: Schema) -> Table:
     given = _parsed(text)
     # The version comes first, since a later one may have keys that we do not know.
+    versions = range(1, schema.version + 1)
     for key, value in given.items():
-        if key.lower() == "version" and unquoted("version", value) != schema.version:
+        if key.lower() == "version" and unquoted("version", value) not in versions:
+            known = " or ".join(map(str, versions))
             raise FormatError(
-                f"it has version {quoted(value)}, and this release reads version {schema.version}"
+                f"it has version {quoted(value)}, and this release reads version {known}"
             )
     return Table(given, "the file", schema.keys, schema)
 

@@ -11,11 +11,16 @@ from tetris.board import Tetris
 from tetris.errors import FormatError, quoted
 from tetris.files import toml_file
 from tetris.files.toml_file import Schema, Table
+from tetris.homework.deductions import CAPS, PENALTIES, Amount, Cap, Minimum
 from tetris.memory.model.mistake import Kind
 from tetris.pieces import SHAPES, read_picture, with_pieces
 
+FILE_NAME, VERSION = "assignment.toml", 2
 # A warning alone costs no points.
-_PENALISABLE = [kind for kind in Kind if kind is not Kind.COMPILER_WARNING]
+_PENALISABLE: list[Kind | Minimum] = [
+    *Minimum,
+    *(kind for kind in Kind if kind is not Kind.COMPILER_WARNING),
+]
 
 
 class Language(StrEnum):
@@ -66,8 +71,8 @@ POINT_KEYS = {
     "exact_sizes": Area.SIZES,
     "memory_safety": Area.SAFETY,
 }
-_SETTINGS = ("version", "title", "language", "edition", "pieces", "extra_credit_pieces")
-_SCHEMA = Schema(version=1, keys=(*_SETTINGS, "points", "penalties", "piece"))
+_SETTINGS = ("title", "handout_text", "language", "edition", "pieces", "extra_credit_pieces")
+_SCHEMA = Schema(VERSION, keys=("version", *_SETTINGS, "points", "caps", "penalties", "piece"))
 _MAX_POINTS = 10_000
 
 Pictures: TypeAlias = tuple[tuple[str, str], ...]  # each new piece's letter, and its picture
@@ -76,16 +81,19 @@ Choice = TypeVar("Choice", bound=StrEnum)
 
 @dataclass(frozen=True)
 class Assignment:
-    """The homework's pieces, points and penalties. The defaults are the course's own."""
+    """The homework's pieces and its score. The defaults are those of a check with no file."""
 
+    version: int = VERSION
     title: str = "Dynamic Tetris Arrays"
+    handout_text: str = ""  # in Markdown
     language: Language | None = None  # None takes either
     edition: Edition | None = None
     pieces: str = "".join(SHAPES)
     extra_credit_pieces: str = ""
     points: Mapping[Area, float] = field(default_factory=POINTS.copy)
     extra_credit: float = 0
-    penalties: Mapping[Kind, float] = field(default_factory=dict)
+    caps: Mapping[Cap, Amount] = field(default_factory=lambda: CAPS)
+    penalties: Mapping[Kind | Minimum, Amount] = field(default_factory=lambda: PENALTIES)
     pictures: Pictures = ()
 
     @property
@@ -99,6 +107,21 @@ class Assignment:
     @property
     def has_extra_credit(self) -> bool:
         return bool(self.extra_credit and self.extra_credit_pieces)
+
+    @property
+    def caps_in_points(self) -> dict[Cap, float]:
+        """One that is as high as the total is off, and is left out."""
+        caps = {cap: amount.points(self.total) for cap, amount in self.caps.items()}
+        return {cap: most for cap, most in caps.items() if most < self.total}
+
+    @property
+    def penalties_in_points(self) -> dict[Kind | Minimum, float]:
+        """One of 0 is off, and is left out. In version 1 it still makes a note an error."""
+        return {
+            key: amount.points(self.total)
+            for key, amount in self.penalties.items()
+            if amount.number or self.version == 1
+        }
 
     def warnings(self) -> list[str]:
         found = []
@@ -131,20 +154,27 @@ def _assignment(text: str) -> Assignment:
         raise FormatError("`pieces` must list at least one piece")
     if both := [letter for letter in pieces if letter in extra]:
         raise FormatError(f"{both[0]} is in both `pieces` and `extra_credit_pieces`")
-    points = _numbers(given, "points", [*POINT_KEYS, "extra_credit"])
+    points = given.table("points", [*POINT_KEYS, "extra_credit"]).values
+    points = {key: _points(f"points.{key}", value) for key, value in points.items()}
     areas = {area: points.get(key, POINTS[area]) for key, area in POINT_KEYS.items()}
     if not any(areas.values()):
         raise FormatError("the points add up to 0")
-    penalties = _numbers(given, "penalties", _PENALISABLE)
+    version = int(given.values.get("version", 1))
+    caps, penalties = _amounts(given, "caps", list(Cap)), _amounts(given, "penalties", _PENALISABLE)
+    if version > 1:
+        caps, penalties = {**CAPS, **caps}, {**PENALTIES, **penalties}
     return Assignment(
+        version=version,
         title=given.text("title", Assignment.title),
+        handout_text=given.text("handout_text"),
         language=_choice(given, "language", Language),
         edition=_choice(given, "edition", Edition),
         pieces=pieces,
         extra_credit_pieces=extra,
         points=areas,
         extra_credit=points.get("extra_credit", 0),
-        penalties={Kind(key): each for key, each in penalties.items()},
+        caps=caps,
+        penalties=penalties,
         pictures=tuple(pictures.items()),
     )
 
@@ -166,15 +196,28 @@ def _letters(table: Table, key: str, default: str, known: Collection[str]) -> st
     return "".join(letters)
 
 
-def _numbers(table: Table, name: str, keys: Collection[str]) -> dict[str, float]:
-    numbers = table.table(name, keys).values
-    for key, value in numbers.items():
-        toml_file.unquoted(f"{name}.{key}", value)
-        if type(value) not in (int, float) or not 0 <= value <= _MAX_POINTS:
-            raise FormatError(
-                f"`{name}.{key}` must be a number from 0 to {_MAX_POINTS:,}, not {quoted(value)}"
-            )
-    return numbers
+def _points(key: str, value: object) -> float:
+    number: float = toml_file.unquoted(key, value)
+    if type(number) not in (int, float) or not 0 <= number <= _MAX_POINTS:
+        raise FormatError(
+            f"`{key}` must be a number from 0 to {_MAX_POINTS:,}, not {quoted(value)}"
+        )
+    return number
+
+
+def _amounts(table: Table, name: str, keys: Collection[Choice]) -> dict[Choice, Amount]:
+    named = {str(key): key for key in keys}
+    given = table.table(name, keys).values
+    return {named[key]: _amount(f"{name}.{key}", value) for key, value in given.items()}
+
+
+def _amount(key: str, value: object) -> Amount:
+    if not isinstance(value, str) or "%" not in value:
+        return Amount(_points(key, value))
+    found = re.fullmatch(r"\s*([0-9]+(?:\.[0-9]+)?)\s*%\s*", value)
+    if not found or float(found[1]) > 100:
+        raise FormatError(f'`{key}` must be from "0%" to "100%", or points, not {quoted(value)}')
+    return Amount(float(found[1]), is_percent=True)
 
 
 def _pictures(table: Table) -> dict[str, str]:
