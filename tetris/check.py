@@ -22,6 +22,7 @@ def check(
     pieces: str | None = None,
     strict: bool = False,
     assignment: str | os.PathLike[str] | None = None,
+    stage: int | None = None,
 ) -> Report:
     """Check one submission. This runs its code, and is no sandbox.
 
@@ -30,7 +31,9 @@ def check(
     if not isinstance(path, str | os.PathLike):
         raise wrong_type("path", "a path", path)
     rules = Assignment() if assignment is None else load_assignment(os.fspath(assignment))
-    settings = settings_from(arguments.integer(seed, "seed"), pieces, strict, rules)
+    if stage is not None:
+        stage = arguments.integer(stage, "stage")
+    settings = settings_from(arguments.integer(seed, "seed"), pieces, strict, rules, stage)
     with process.scratch() as scratch:
         report = check_submission(only_submission(os.fspath(path), scratch), settings, scratch)
     if report.problem:

@@ -255,8 +255,8 @@ def test_the_handouts_rules(check, compiler, tmp_path):
     assert (kinds(clean), kinds(cpp)) == ([], ["forbidden-container", "extra-member"])
     assert "std::vector" in cpp["findings"][0]["source"]["text"]
     assert "has `score`;" in messages(cpp)[1] and "has `first`;" in messages(python)[0]
-    assert [each["score"] for each in (cpp, python)] == [100, 100]
-    assert check(paths[2], "--strict")["score"] < 100
+    assert [each["score"] for each in (cpp, python)] == [100 - 20 - 5, 100 - 5]
+    assert check(paths[2], "--strict")["score"] < 95
 
 
 def test_the_submission_is_left_as_it_was(check, tmp_path):

@@ -175,7 +175,7 @@ def test_leaks():
     )
     temporary = (Leak(Array(9, 1, 1), call("destroy")),)
     assert brief(verdict(2, "destroy", {}, leaks=temporary)) == [
-        ("leak", "it does not free an array, which that same call allocated", True)
+        ("leak", "it does not free an array, which that same call allocated", False)
     ]
     outer = (Leak(Array(90, 2, 2), Call("Tetris", (2,), "t")),)
     assert verdict(2, "destroy", {}, leaks=outer)[0].detail.endswith(

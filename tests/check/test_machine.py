@@ -103,7 +103,7 @@ def test_a_call_that_only_sleeps_is_a_hang(check, tmp_path, monkeypatch):
     monkeypatch.setattr(patience, "CALL_SECONDS", 0.4)
     path = write_python(tmp_path / "a", ("return self._width\n", "__import__('time').sleep(99)\n"))
     report = check(path)
-    assert (kinds(report), report["score"]) == (["hang"], 96)
+    assert (kinds(report), report["score"]) == (["hang"], 95)
     assert "sleep(99)" in report["findings"][0]["source"]["text"]
 
 

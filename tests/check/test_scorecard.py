@@ -2,14 +2,14 @@
 
 import pytest
 
-from tetris.homework.assignment import Area
+from tetris.homework.assignment import POINTS, Area
 from tetris.homework.judge.cases import Case
 from tetris.homework.judge.score import Scorecard
 from tetris.memory.model.mistake import Kind, Mistake, Variety
 
 
-def points(*records, strict=False):
-    card = Scorecard(strict)
+def points(*records, **options):
+    card = Scorecard(**options)
     for record in records:
         card.record(*record)
     return {area: credit.points for area, credit in card.credits().items()}
@@ -27,7 +27,12 @@ WRONG, LEAK = Mistake(Kind.WRONG_ROWS, "", spoils=True), Mistake(Kind.LEAK, "")
         ([(ONE, []), (TWO, [WRONG]), (TWO, [])], 10, 1, 1),
         ([(ONE, []), (TWO, None)], 10, 1, 1),
         ([(ONE, [LEAK]), (ONE, [])], 20, 2, 0),
-        ([(ONE, [Mistake(Kind.OVERSIZED_ARRAY, "")]), (ONE, [])], 20, 0, 2),
+        (
+            [(ONE, [Mistake(Kind.OVERSIZED_ARRAY, "")]), (ONE, [])],
+            20,
+            0,
+            0,
+        ),  # it may hide an overrun
         ([(ONE, [Mistake(Kind.RECOPIED, "")])], 20, 2, 2),
         ([(ONE, [WRONG]), (IDLE, [])], 0, 0, 0),
         ([(ONE, [WRONG]), (TWO, []), (IDLE, [])], 13, 1, 1),
@@ -39,7 +44,7 @@ def test_the_arithmetic(records, rows, sizes, safety):
 
 
 def test_strict_counts_notes():
-    assert points((ONE, [Mistake(Kind.RECOPIED, "")]), strict=True)[Area.SIZES] == 0
+    assert points((ONE, [Mistake(Kind.RECOPIED, "")]), forgiven=())[Area.SIZES] == 0
 
 
 def test_credits_count_their_cases():
@@ -87,6 +92,17 @@ def test_a_small_total_is_rounded_finely(most, earned):
         card.record(*record)
     assert card.credits({Area.ROWS: most})[Area.ROWS].points == earned
     assert card.extra_credit(most, {Area.ROWS: most}) == (earned, most, 2, 3)
+
+
+def test_a_method_with_an_error_loses_the_least_or_else_its_own_points():
+    left, right = Case("add_left_column"), Case("add_right_column")
+    card = Scorecard()
+    for record in [(left, [LEAK]), (right, [LEAK]), (ONE, [WRONG]), (TWO, [])]:
+        card.record(*record)
+    # Each leak is half of 15/80 of 10 points. The wrong case is half of 20 + 2 * 20/80 * 10.
+    assert card.ceiling(POINTS, 5, []) == 100 - 5 - 5 - 12
+    assert card.ceiling(POINTS, 5, [{left.method, right.method}]) == 100 - 5 - 12
+    assert card.ceiling(POINTS | {Area.WIDTHS: 0, Area.BASICS: 25}, 5, []) == 100 - 12
 
 
 def test_doing_nothing_counts_where_there_is_nothing_else_to_do():

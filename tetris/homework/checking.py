@@ -1,5 +1,6 @@
 """Check one submission from end to end: find its files, build them, and examine the class."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from tetris.homework.intake.finder import files_of
@@ -34,7 +35,7 @@ def check_submission(submission: Submission, settings: Settings, scratch: Path) 
                 examine(program, settings, report)
     except Unrunnable as error:
         finding = Finding(error.kind, error.detail, source=error.source, script=error.script)
-        report.findings = [finding]
+        report.findings = [replace(finding, cost=report.max_score)]
         used |= error.used
     except MachineError as error:
         return unchecked(submission, settings, str(error))

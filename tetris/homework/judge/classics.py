@@ -8,7 +8,7 @@ from tetris.homework.runner.index import misspelling_of
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind
 from tetris.memory.model.outcome import SourceLine
-from tetris.script.calls import Call, Method
+from tetris.script.calls import Method
 
 _ROUND_BRACKETS = re.compile(r"\bnew ((?:unsigned )?(?:char|int)(?: \*)?) \( [^)]")
 _FROM_MALLOC = re.compile(r"\b([cm]alloc|realloc|strn?dup) \(")
@@ -68,8 +68,7 @@ def _hidden_field(occurrence: Occurrence, program: Program) -> BlamedLine | None
     mistake, method = occurrence.mistake, occurrence.case.method
     if mistake.is_caught or mistake.kind not in _LEAVE_A_FIELD_ALONE:
         return None
-    written_as = Method(program.duties.as_sent(Call(method)).method)
-    hidden = program.index.hidden_fields(written_as)
+    hidden = program.index.hidden_fields(program.duties.as_written(method))
     if mistake.kind is Kind.LEAK:
         made = program.player.locate(mistake.site)
         hidden = {name: line for name, line in hidden.items() if line == made}

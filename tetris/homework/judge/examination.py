@@ -1,54 +1,65 @@
 """Check a class that is running: play the games, score them and explain what went wrong."""
 
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from tetris.board import Tetris
-from tetris.files.styled import counted, joined
-from tetris.homework.assignment import Area, Assignment, Pictures
-from tetris.homework.judge import classics, games, triage, wording
-from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Expected, expectations
+from tetris.homework.assignment import Assignment, Edition, Pictures
+from tetris.homework.deductions import Cap, Minimum, tidy
+from tetris.homework.judge import classics, games, reading, triage, wording
+from tetris.homework.judge.cases import Expected, area_names, expectations
 from tetris.homework.judge.explainer import Explainer
 from tetris.homework.judge.findings import Finding, Report, Severity
+from tetris.homework.judge.grade import Charge, Grader, in_order_to_mend, with_caps
+from tetris.homework.judge.lessons import Lessons
 from tetris.homework.judge.occurrence import Occurrence
 from tetris.homework.judge.referee import JudgedCall, Referee
-from tetris.homework.judge.score import Scorecard
+from tetris.homework.judge.score import Credit, Scorecard
 from tetris.homework.judge.settings import Settings
+from tetris.homework.judge.slips import Slips
+from tetris.homework.judge.spare_cells import hidden_overruns, with_hidden_overruns
+from tetris.homework.judge.stage import Stage
 from tetris.homework.judge.trust import Trust
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.program import Program
-from tetris.memory.model.mistake import Kind, Mistake
-from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.mistake import Kind
 from tetris.script.calls import Method
-from tetris.script.legal import Repertoire
+from tetris.script.legal import Game, Repertoire
 
 SUBMISSION_SECONDS = 600
-_MOST_WARNINGS = 8
 
 
 def blank_report(title: str, settings: Settings) -> Report:
     """With every area that the assignment has, and no points in any."""
     assignment, card = settings.assignment, Scorecard()
+    copies = assignment.edition is Edition.DESTRUCTOR
     report = Report(
         title,
         card.credits(assignment.points),
         pieces=settings.pieces + settings.extra_pieces,
         is_partial=settings.pieces != assignment.pieces,
+        stage=settings.stage,
+        area_names=area_names(settings.methods if copies else ()),
+        least_per_method=assignment.penalties_in_points.get(Minimum.PER_METHOD, 0),
+        remarks=[wording.VERSION_1_MEANS] if assignment.version == 1 else [],
     )
     if assignment.has_extra_credit:
         report.extra_credit = card.extra_credit(assignment.extra_credit, assignment.points)
-    if assignment.penalties:
+    if assignment.penalties_in_points or assignment.caps_in_points:
         report.penalties = {}
     return report
 
 
 def examine(program: Program, settings: Settings, report: Report) -> None:
     """Fill in a blank report. Raises `Unrunnable` if the class turns out not to be a board."""
-    _Examination(program, settings, report).run()
+    duties = program.duties._replace(wanted=program.duties.wanted & settings.methods)
+    try:
+        _Examination(replace(program, duties=duties), settings, report).run()
+    finally:
+        report.sources = program.index.used_sources()
 
 
 def _repertoire(board_class: type[Tetris], methods: frozenset[Method], pieces: str) -> Repertoire:
@@ -57,7 +68,12 @@ def _repertoire(board_class: type[Tetris], methods: frozenset[Method], pieces: s
 
 @lru_cache(maxsize=12)
 def _games(
-    pictures: Pictures, methods: frozenset[Method], pieces: str, seed: int | None, count: int
+    pictures: Pictures,
+    methods: frozenset[Method],
+    pieces: str,
+    seed: int | None,
+    count: int,
+    stacks: bool,
 ) -> list[list[Expected]]:
     """The set games, or the random ones of a seed. A whole class shares them."""
     board_class = Assignment(pictures=pictures).board_class
@@ -66,8 +82,15 @@ def _games(
         drafts = games.set_games(repertoire.shapes)
     else:
         drafts = games.random_games(seed, pieces, count)
-    played = (expectations(game, board_class) for game in map(repertoire.legal, drafts) if game)
+    legal = (game for game in map(repertoire.legal, drafts) if game)
+    played = (expectations(game if stacks else _one_drop(game), board_class) for game in legal)
     return [list(filter(_is_in_the_course, game)) for game in played]
+
+
+def _one_drop(game: Game) -> Game:
+    """Without any piece but the first, which lands on the floor."""
+    drops = [number for number, call in enumerate(game) if call.method == Method.ADD_PIECE]
+    return tuple(call for number, call in enumerate(game) if number not in drops[1:])
 
 
 def _is_in_the_course(expected: Expected) -> bool:
@@ -92,44 +115,83 @@ class _Examination:
         self._trust = Trust(program, self._referee)
         self._doubt = ""  # why some mistakes on boards that were put right do not stand
         self._deadline = time.monotonic() + SUBMISSION_SECONDS
-        self._card, self._extra_card = Scorecard(settings.strict), Scorecard(settings.strict)
+        self._card, self._extra_card = Scorecard(settings.forgiven), Scorecard(settings.forgiven)
+        self._lessons, self._stacks = Lessons(), Stage.STACKING in settings.stages
 
     def run(self) -> None:
-        report, settings = self._report, self._settings
-        report.remarks = list(self._program.player.remarks)
-        if self._duties.remark:
-            report.remarks.append(self._duties.remark)
-        report.findings += self._missing_methods()
-        report.findings += self._findings(self._explore(), settings.pieces)
-        report.findings += self._broken_rules()
-        if settings.extra_pieces:
-            findings = self._findings(self._explore_extra(), report.pieces)
-            report.findings += map(_as_extra_credit, findings)
-        report.findings += self._warnings()
-        report.sources = self._program.index.used_sources()
-        self._score()
+        report, settings, program = self._report, self._settings, self._program
+        report.remarks += filter(None, [*program.player.remarks, self._duties.remark])
+        report.area_names = area_names(self._duties.wanted)
+        occurrences = self._explore()
+        stubs = reading.stubs(program, occurrences)
+        begun = [each for each in occurrences if each.case.method not in stubs]
+        charges = self._charges(begun, settings.pieces, stubs)
+        charges = with_hidden_overruns(charges, self._hidden_overruns(begun), program)
+        charges += reading.unwritten(program, stubs, occurrences, self._card.cases)
+        charges += reading.broken_rules(program, settings)
+        for charge in charges:  # some of their occurrences come from no game
+            for each in charge.graded:
+                self._card.record(each.case, [each.mistake])
+        extra = self._extra_credit_findings(stubs) if settings.extra_pieces else []
+        report.findings = self._score(charges) + extra
+        report.findings += reading.warnings(program, report.errors)
+        if any(finding.is_assisted for finding in report.findings):
+            report.remarks.append(wording.PUT_RIGHT_MEANS)
 
-    def _score(self) -> None:
+    def _score(self, charges: list[Charge]) -> list[Finding]:
+        """Fill in the points. Gives the findings, each with its cost."""
         report, assignment = self._report, self._settings.assignment
         report.credits = self._card.credits(assignment.points)
         report.orientations = self._card.orientations() | self._extra_card.orientations()
         if cases := self._card.left_out() + self._extra_card.left_out():
             report.remarks.append(wording.left_out(cases, self._doubt, self._duties))
         if assignment.has_extra_credit:
-            most = assignment.extra_credit
-            report.extra_credit = self._extra_card.extra_credit(most, assignment.points)
-        if assignment.penalties:
-            graded = [finding for finding in report.findings if finding.is_graded]
-            kinds = {finding.kind for finding in graded}
-            kinds |= {each.kind for f in graded for each in f.effects if each.is_graded}
-            report.penalties = {k: each for k, each in assignment.penalties.items() if k in kinds}
+            report.extra_credit = self._extra_credit(self._extra_card)
+        caps = list(Cap) if self._stacks else [Cap.NO_BOARD]  # the others need a column to grow
+        charges = with_caps(charges, [cap for cap in caps if not self._lessons.lifts(cap)])
+        slips = Slips(self._program, self._referee, assignment.board_class)
+        grader = Grader(self._card, self._settings, slips.shared)
+        if report.penalties is not None:
+            extra_credit = report.extra_credit.points if report.extra_credit else 0
+            report.penalties = grader.deductions(charges, extra_credit)
+        return in_order_to_mend(map(grader.priced, charges))
 
-    def _findings(self, occurrences: list[Occurrence], pieces: str) -> list[Finding]:
+    def _charges(
+        self, occurrences: list[Occurrence], pieces: str, stubs: set[Method]
+    ) -> list[Charge]:
         sites = {site for each in occurrences for site in (each.mistake.site, each.mistake.origin)}
         lines = self._program.player.locate_all(sites)
         repertoire = _repertoire(self._settings.assignment.board_class, self._duties.wanted, pieces)
         explainer = Explainer(self._program, self._referee, repertoire, self._settings)
-        return explainer.findings(triage.grouped(occurrences, lines.get))
+        return explainer.charges(triage.grouped(occurrences, lines.get), stubs)
+
+    def _hidden_overruns(self, occurrences: list[Occurrence]) -> list[Occurrence]:
+        is_padded = any(o.mistake.kind is Kind.OVERSIZED_ARRAY and o.graded for o in occurrences)
+        # A class that grows into its spare cells has the one mistake, and needs no second.
+        if not is_padded or not self._lessons.lifts(Cap.NO_REALLOCATION):
+            return []
+        cases = {case for case, marks in self._card.cases.items() if marks.right}
+        cases -= {each.case for each in occurrences if each.mistake.kind is Kind.OUT_OF_BOUNDS}
+        pieces, count = self._settings.pieces, self._settings.random_games
+        played = [game for seed in (None, 0) for game in self._games(pieces, seed, count)]
+        return list(hidden_overruns(played, cases, self._program, self._referee))
+
+    def _extra_credit(self, card: Scorecard) -> Credit:
+        assignment = self._settings.assignment
+        return card.extra_credit(assignment.extra_credit, assignment.points)
+
+    def _extra_credit_findings(self, stubs: set[Method]) -> list[Finding]:
+        """They are notes, and their costs are of the extra credit."""
+        occurrences = [each for each in self._explore_extra() if each.case.method not in stubs]
+        findings = []
+        for finding, group, _ in self._charges(occurrences, self._report.pieces, stubs):
+            credit = self._extra_credit(self._extra_card.with_only(group))
+            detail = f"{finding.detail} It concerns only the extra credit."
+            cost = tidy(credit.most - credit.points)
+            findings.append(
+                replace(finding, detail=detail, severity=Severity.NOTE, is_graded=False, cost=cost)
+            )
+        return findings
 
     def _explore(self) -> list[Occurrence]:
         """The grade comes from the set games and those of seed 0. Another seed only adds games."""
@@ -137,6 +199,8 @@ class _Examination:
         for seed in dict.fromkeys([None, 0, settings.seed]):
             card = self._card if seed in (None, 0) else None
             for game, number, judged in self._play(settings.pieces, seed, settings.random_games):
+                if card:
+                    self._lessons.watch(judged)
                 if judged.mistakes or judged.is_blocked:
                     self._refuse_if_hopeless(judged, game[:number])
                     failures.append(_Failure(judged, game[:number], card))
@@ -180,12 +244,15 @@ class _Examination:
             occurrences += judged.occurrences(so_far, graded=card is not None)
         return occurrences
 
+    def _games(self, pieces: str, seed: int | None, count: int) -> list[list[Expected]]:
+        pictures, stacks = self._settings.assignment.pictures, self._stacks
+        return _games(pictures, self._duties.wanted, pieces, seed, count, stacks)
+
     def _play(
         self, pieces: str, seed: int | None, count: int
     ) -> Iterator[tuple[list[Expected], int, JudgedCall]]:
         """Each call, with its game and its number there, from 1."""
-        pictures = self._settings.assignment.pictures
-        for game in _games(pictures, self._duties.wanted, pieces, seed, count):
+        for game in self._games(pieces, seed, count):
             if time.monotonic() > self._deadline:
                 raise MachineError(f"the check runs past its limit of {SUBMISSION_SECONDS} seconds")
             self._report.games += 1
@@ -207,44 +274,3 @@ class _Examination:
                     refusal = Unrunnable(mistake.kind, detail, cause.source)
                 refusal.script = "".join(f"{each.call.statement()}\n" for each in so_far)
                 raise refusal
-
-    def _missing_methods(self) -> Iterator[Finding]:
-        lacking = self._duties.wanted - self._duties.offered
-        if missing := [method for method in AREA_OF_METHOD if method in lacking]:
-            names = ", ".join(map(self._duties.spoken, missing))
-            areas = frozenset(AREA_OF_METHOD[method] for method in missing)
-            detail = f"Not there, or with other parameters: {names}."
-            yield Finding(Kind.MISSING_METHOD, detail, areas)
-
-    def _broken_rules(self) -> Iterator[Finding]:
-        """The handout allows no containers, and only three fields."""
-        if containers := self._program.index.containers():
-            detail = f"It uses {joined(list(containers))}; the handout asks for plain arrays."
-            yield self._broken_rule(Kind.FORBIDDEN_CONTAINER, detail, containers)
-        if members := self._program.index.extra_members():
-            names = joined([f"`{name}`" for name in members])
-            detail = f"It also has {names}; the handout allows only width, heights and data."
-            yield self._broken_rule(Kind.EXTRA_MEMBER, detail, members)
-
-    def _warnings(self) -> Iterator[Finding]:
-        """Notes even with --strict, since the code may be right. An error on its line says more."""
-        told = {finding.source for finding in self._report.errors}
-        by_words = defaultdict(list)
-        for words, source in self._program.index.warnings():
-            if source not in told:
-                by_words[words].append(source)
-        for words, (source, *others) in list(by_words.items())[:_MOST_WARNINGS]:
-            more = f" It says so of {counted(len(others), 'more line')}." if others else ""
-            detail = f"It says: {words.rstrip('.')}.{more} This costs no points."
-            kind, areas = Kind.COMPILER_WARNING, frozenset({Area.BASICS})
-            yield Finding(kind, detail, areas, Severity.NOTE, source=source)
-
-    def _broken_rule(self, kind: Kind, detail: str, lines: dict[str, SourceLine | None]) -> Finding:
-        self._card.record(Case(Method.NEW), [Mistake(kind, detail)])
-        areas, first = frozenset({Area.SIZES}), next(iter(lines.values()))
-        return Finding(kind, detail, areas, self._settings.severity(kind), source=first)
-
-
-def _as_extra_credit(finding: Finding) -> Finding:
-    detail = f"{finding.detail} It concerns only the extra credit."
-    return replace(finding, detail=detail, severity=Severity.NOTE, is_graded=False)

@@ -1,7 +1,7 @@
 """Make the findings: give each its example and its line, and say what happened."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 
 from tetris.homework.judge import wording
 from tetris.homework.judge.blame import line_without_a_recording
@@ -9,16 +9,17 @@ from tetris.homework.judge.cases import expectations
 from tetris.homework.judge.classics import classic_cause
 from tetris.homework.judge.examples import Example, Examples
 from tetris.homework.judge.findings import Effect, Finding, Severity
+from tetris.homework.judge.grade import Charge
 from tetris.homework.judge.occurrence import Occurrence
 from tetris.homework.judge.referee import Referee
 from tetris.homework.judge.settings import Settings
 from tetris.homework.judge.shrink import complexity
 from tetris.homework.judge.spread import Spread
-from tetris.homework.judge.triage import QUERIES, is_misplacement
+from tetris.homework.judge.triage import QUERIES, is_misplacement, urgency
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
 from tetris.memory.model.outcome import SourceLine
-from tetris.script.calls import Call, Method
+from tetris.script.calls import Method
 from tetris.script.legal import Repertoire
 
 _SHRUNK = 12  # findings; any more are shown as they were found
@@ -34,7 +35,7 @@ class Explainer:
         self._pieces = "".join(repertoire.shapes)
         self._examples = Examples(program, referee, repertoire, settings.assignment.board_class)
 
-    def findings(self, groups: list[list[Occurrence]]) -> list[Finding]:
+    def charges(self, groups: list[list[Occurrence]], stubs: Collection[Method]) -> list[Charge]:
         """One for each group, except that groups with the same line to fix make one."""
         by_line: dict[SourceLine | int, tuple[Example, list[Occurrence]]] = {}
         for number, group in enumerate(groups):
@@ -50,14 +51,18 @@ class Explainer:
             for example, _ in by_line.values()
             if example.occurrence.mistake.spoils and example.occurrence.case.method in QUERIES
         }
-        return [self._finding(*each, wrong_queries) for each in by_line.values()]
+        wrong_queries |= set(stubs) & set(QUERIES)
+        return [
+            Charge(self._finding(example, group, wrong_queries), group)
+            for example, group in by_line.values()
+        ]
 
     def _blamed(self, example: Example, group: list[Occurrence]) -> Example:
         occurrence, blamed, program = example.occurrence, example.blamed, self._program
         if classic := classic_cause(occurrence, program, blamed.source):
             return example._replace(blamed=classic)
         if not blamed.source:
-            written_as = Method(program.duties.as_sent(Call(occurrence.case.method)).method)
+            written_as = program.duties.as_written(occurrence.case.method)
             blamed = line_without_a_recording(occurrence.mistake, written_as, program)
         if occurrence.mistake.variety is not Variety.STALE:
             spread = Spread(group, self._pieces, program)
@@ -78,6 +83,7 @@ class Explainer:
         if not replay and self._program.player.games_share_state and mistake.kind is not Kind.HANG:
             sentences.append("It shows only after other boards: is some state shared by them all?")
         *_, last = expectations(occurrence.calls, self._settings.assignment.board_class)
+        elsewhere = {each.case.method for each in own} - {occurrence.case.method}
         severities = {self._settings.severity(each.mistake.kind) for each in group}
         return Finding(
             mistake.kind,
@@ -90,6 +96,9 @@ class Explainer:
             replay,
             is_graded=any(each.graded for each in group),
             effects=tuple(map(self._effect, others)),
+            methods=(duties.spoken(occurrence.case.method), *wording.names_of(elsewhere, duties)),
+            urgency=urgency(group),
+            is_assisted=bool(occurrence.assisted),
         )
 
     def _functions_run(self, example: Example) -> set[str]:
@@ -128,8 +137,6 @@ class Explainer:
 
     def _circumstances(self, example: Occurrence, group: list[Occurrence]) -> Iterator[str]:
         yield from wording.extent(example, group, self._program.duties, self._pieces)
-        if example.assisted:
-            yield "An earlier call goes wrong too, so it is put right where the script says so."
         if not any(occurrence.graded for occurrence in group):
             yield "Only the games of --seed show it, so it does not change the score."
 

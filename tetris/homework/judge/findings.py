@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from tetris.homework.assignment import Area
+from tetris.homework.deductions import Deduction, tidy
 from tetris.homework.intake.submission import Student
 from tetris.homework.judge.cases import Orientation
 from tetris.homework.judge.score import Credit, Standing
@@ -17,7 +18,7 @@ TITLES = {
     Kind.NO_SUBMISSION: "Nothing to check",
     Kind.COMPILE_ERROR: "The code does not compile",
     Kind.BORROWED_BOARD: "The class is the library's own",
-    Kind.MISSING_METHOD: "A method is missing",
+    Kind.MISSING_METHOD: "Methods are not written yet",
     Kind.MISSING_FIELD: "A field is missing",
     Kind.WRONG_SHAPE: "A piece has the wrong shape, letter or column",
     Kind.OVERWRITES_SQUARE: "A piece overwrites a square",
@@ -60,6 +61,17 @@ class Severity(StrEnum):
     NOTE = "note"
 
 
+class Urgency(IntEnum):
+    """Why a finding should be mended before another. The lowest comes first."""
+
+    OTHERS_STAND_ON_IT = 1  # the constructor, or a query that other methods call
+    CAPS_THE_SCORE = 2
+    STOPS_THE_PROGRAM = 3  # or damages memory, so that anything may follow
+    ORDINARY = 4
+    SHOWS_ONLY_WITH_HELP = 5  # the student's own run cannot get that far yet
+    NOT_BEGUN = 6
+
+
 class Replay(NamedTuple):
     """The end of a finding's script, line by line."""
 
@@ -94,6 +106,15 @@ class Finding:
     replay: Replay | None = field(default=None, repr=False, compare=False)
     is_graded: bool = field(default=True, repr=False)
     effects: tuple[Effect, ...] = ()
+    methods: tuple[str, ...] = ()  # in which it shows, as a report names them; its example's first
+    cost: float = 0  # the points that it would lose alone; for a note, of the extra credit
+    urgency: Urgency = field(default=Urgency.ORDINARY, repr=False)
+    is_assisted: bool = field(default=False, repr=False)  # its script has a call that is put right
+
+    @property
+    def shows_source(self) -> bool:
+        """An empty method has nothing to show."""
+        return self.kind is not Kind.MISSING_METHOD
 
     @property
     def message(self) -> str:
@@ -108,6 +129,11 @@ class Result(StrEnum):
     NOTHING_TO_CHECK = "nothing to check"
     NO_GRADE = "no grade"
 
+    @property
+    def spoken(self) -> str:
+        """For a person. A class with 99 points has not failed."""
+        return "with errors" if self is Result.FAILED else self
+
 
 @dataclass
 class Report:
@@ -117,8 +143,11 @@ class Report:
     credits: Mapping[Area, Credit]
     pieces: str  # all that were played
     is_partial: bool = False  # --pieces leaves out some that are required
+    stage: int | None = None  # the last that was checked, if not all were
+    area_names: Mapping[Area, str] = field(default_factory=dict)  # in this edition
     extra_credit: Credit | None = None
-    penalties: Mapping[Kind, float] | None = None  # None if the assignment has none
+    penalties: Mapping[Deduction, float] | None = None  # None if the assignment has none, nor caps
+    least_per_method: float = 0  # that the assignment takes for any error
     students: tuple[Student, ...] = ()
     late: bool = False
     findings: list[Finding] = field(default_factory=list)
@@ -134,6 +163,10 @@ class Report:
     @property
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity is Severity.ERROR]
+
+    @property
+    def was_played(self) -> bool:
+        return any(credit.cases for credit in self.credits.values())
 
     @property
     def passed(self) -> bool:
@@ -155,7 +188,7 @@ class Report:
     def score(self) -> float | None:
         earned = sum(each.points for each in (*self.credits.values(), self.extra_credit) if each)
         lost = sum((self.penalties or {}).values())
-        return None if self.problem else max(0, round(earned - lost, 6))
+        return None if self.problem else max(0, tidy(earned - lost))
 
     @property
     def max_score(self) -> float:

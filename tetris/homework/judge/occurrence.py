@@ -6,7 +6,7 @@ from tetris.homework.judge.cases import Case
 from tetris.memory.model.mistake import Kind, Mistake
 from tetris.script.legal import Game
 
-# A note costs nothing, unless --strict or a penalty makes it an error. Any other kind is an error.
+# A note costs nothing, unless `Settings` makes it an error. Any other kind is an error.
 NOTES = frozenset(
     {
         Kind.EMPTY_ARRAY,

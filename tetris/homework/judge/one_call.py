@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from tetris.files.styled import counted
 from tetris.homework.judge.cases import Expected
 from tetris.homework.judge.diagnose import diagnose
+from tetris.memory.model.change import Change
 from tetris.memory.model.layout import layout_mistakes, shared_arrays
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Spot, Variety, mistake_at
 from tetris.memory.model.outcome import Outcome
 from tetris.memory.model.snapshot import (
+    FROM_OUTSIDE,
     Array,
     Columns,
     Field,
@@ -21,6 +23,7 @@ from tetris.memory.model.snapshot import (
 from tetris.script.calls import DEFINITIONS, Call, Method
 
 _PLAUSIBLE = range(-99_999, 100_000)  # any other number is rubbish, and differs from run to run
+_MOST_EXTRA = 20  # columns or rows; a board that claims more is not drawn
 _UNREADABLE = (Kind.UNDERSIZED_ARRAY, Kind.USE_AFTER_FREE, Kind.UNINITIALISED)
 _CONSTRUCTORS: dict[str, str] = {Method.NEW: "the constructor", Method.COPY: "the copy"}
 _NEEDLESS = {
@@ -122,7 +125,7 @@ def _with_their_causes(wrong: Mistake, caught: list[Mistake]) -> list[Mistake]:
         if overran and mistake.array == wrong.array and wrong.variety is Variety.TOO_SHORT:
             mistake = mistake._replace(variety=Variety.TOO_SHORT)
         if not is_the_same and mistake.cause is not Cause.WRONG_FREE:
-            mistake = mistake._replace(beside=wrong.kind)
+            mistake = mistake._replace(beside=wrong.kind, prints=wrong.prints)
         if not is_explained and (is_the_same or _has_misled(mistake)):
             mistake = mistake._replace(spoils=True, prints=wrong.prints)
             is_explained = True
@@ -162,10 +165,11 @@ def _wrong_board(
     if board.width is not None and board.width != len(wanted):
         detail = f"the width is {board.width}, and should be {len(wanted)}"
         variety = Variety.NOTHING_DONE if board == before else Variety.PLAIN
-        return Mistake(Kind.WRONG_WIDTH, detail, Spot(None), variety=variety)
+        mistake = Mistake(Kind.WRONG_WIDTH, detail, Spot(None), variety=variety)
+        return mistake._replace(prints=_prints(wanted, board))
     for mistake in layout:
         if mistake.kind in _UNREADABLE and _is_within(mistake, len(wanted)):
-            return _array_or_height(mistake, board, wanted)
+            return _array_or_height(mistake, board, wanted)._replace(prints=_prints(wanted, board))
     if (actual := board.contents()) != wanted:
         mistake = diagnose(expected.call, expected.before, wanted, actual)
         return mistake._replace(prints=(printed(wanted), printed(actual)))
@@ -173,6 +177,22 @@ def _wrong_board(
         if column < len(wanted) and height is not None and height < 0:
             return Mistake(Kind.WRONG_SQUARES, f"heights[{column}] is {height}")
     return None
+
+
+def _prints(wanted: Columns, board: Snapshot) -> tuple[str, str] | None:
+    """For a board that cannot all be read. None if too little can, or no difference would show."""
+    heights = [
+        board.height(column) for column in range(min(board.width or 0, len(wanted) + _MOST_EXTRA))
+    ]
+    tallest = max(map(len, wanted)) + _MOST_EXTRA
+    if not heights or len(heights) != board.width or board.length(Field.HEIGHTS) < len(heights):
+        return None
+    actual = []
+    for column, height in enumerate(heights):
+        if height is None or not 0 <= height <= tallest:
+            return None
+        actual.append(board.cells(column)[:height].ljust(height, FROM_OUTSIDE))
+    return None if tuple(actual) == wanted else (printed(wanted), printed(tuple(actual)))
 
 
 def _array_or_height(mistake: Mistake, board: Snapshot, wanted: Columns) -> Mistake:
@@ -225,8 +245,13 @@ def _leak(outcome: Outcome) -> Mistake:
         f"it does not free {what}",
         array=leak.array.identity,
         site=leak.array.site,
-        spoils=outcome.call.method == Method.DESTROY,  # freeing is all that it has to do
+        spoils=outcome.call.method == Method.DESTROY and _frees_nothing(outcome.change()),
     )
+
+
+def _frees_nothing(change: Change) -> bool:
+    """To miss some arrays is a slip, as it is anywhere else. An empty board has too few to tell."""
+    return bool(change.before.columns) and not change.freed
 
 
 def _waste(

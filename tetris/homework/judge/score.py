@@ -3,13 +3,14 @@
 Every submission meets the same calls from the same right boards. A case earns its share of its
 method's area if every call of it is right. It earns a share of the two memory areas if it is
 right *and* sound in that respect: otherwise a mistake that hid a leak would earn points. So one
-more mistake can only lose cases, and mending one never lowers the score.
+more mistake can only lose cases, and mending one never lowers the score. Spare cells can hide an
+overrun, so an array that is too large is sound in neither respect.
 
 A case is left out of an area if all that it fails by there is in doubt; see `trust`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -18,8 +19,9 @@ from typing import NamedTuple
 
 from tetris.homework.assignment import POINTS, Area
 from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Orientation
-from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES
-from tetris.memory.model.mistake import Mistake, Variety
+from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES, Occurrence
+from tetris.memory.model.mistake import Kind, Mistake, Variety
+from tetris.script.calls import Method
 
 _METHOD_AREAS = tuple(dict.fromkeys(AREA_OF_METHOD.values()))
 
@@ -66,10 +68,20 @@ class Marks:
 class Scorecard:
     """Collects the marks of each case, and works out the points."""
 
-    def __init__(self, strict: bool = False) -> None:
+    def __init__(self, forgiven: Collection[Kind] = NOTES) -> None:
         self.cases: dict[Case, Marks] = defaultdict(Marks)
         self._doubts: dict[Case, Marks] = defaultdict(Marks)
-        self._forgiven = frozenset() if strict else NOTES
+        self._forgiven = forgiven
+
+    def with_only(self, occurrences: Iterable[Occurrence]) -> "Scorecard":
+        """The same cases, as they would stand if these were the only mistakes."""
+        card = Scorecard(self._forgiven)
+        card._doubts = self._doubts
+        for case in self.cases:
+            card.record(case, [])
+        for each in occurrences:
+            card.record(each.case, [each.mistake])
+        return card
 
     def record(self, case: Case, mistakes: Iterable[Mistake] | None) -> None:
         """None is for a call that could not be made."""
@@ -101,7 +113,7 @@ class Scorecard:
                 marks.right = False
             if mistake.kind in ABOUT_SIZES:
                 marks.exact = False
-            if mistake.kind in ABOUT_SAFETY:
+            if mistake.kind in ABOUT_SAFETY or mistake.kind is Kind.OVERSIZED_ARRAY:
                 marks.safe = False
             if mistake.variety is Variety.NOTHING_DONE:
                 written = False
@@ -123,13 +135,32 @@ class Scorecard:
     def credits(self, points: Mapping[Area, float] = POINTS) -> dict[Area, Credit]:
         credits = {}
         for area, most in points.items():
-            parts = [area] if area in _METHOD_AREAS else _METHOD_AREAS
-            passes = {part: self._passes(part, area) for part in parts}
-            shares = [Fraction(sum(each), len(each) or 1) * POINTS[k] for k, each in passes.items()]
-            share = Fraction(sum(shares), sum(POINTS[part] for part in parts))
-            every = [each for passed in passes.values() for each in passed]
-            credits[area] = Credit(_rounded(most, share, points), most, sum(every), len(every))
+            shares = self._shares(area, points)
+            earned = [share for share, passes in shares.values() if passes]
+            rounded = _rounded(most, sum(earned, Fraction()), points)
+            credits[area] = Credit(rounded, most, len(earned), len(shares))
         return credits
+
+    def ceiling(
+        self, points: Mapping[Area, float], least: float, shared: Iterable[set[Method]]
+    ) -> float:
+        """The most that can be earned if each method with an error loses at least `least`.
+
+        The methods of a group in `shared` count as one. A method whose area has no points is
+        not asked for, and is exempt.
+        """
+        losses = dict[Method, Fraction]()
+        for area, most in points.items():
+            for case, (share, passes) in self._shares(area, points).items():
+                if not passes and points.get(case.area):
+                    losses[case.method] = losses.get(case.method, 0) + share * Fraction(str(most))
+        together = [
+            sum((losses.pop(method) for method in group if method in losses), Fraction())
+            for group in shared
+            if group & losses.keys()
+        ]
+        lost = [max(least, _floored(loss, points)) for loss in (*together, *losses.values())]
+        return round(sum(points.values()) - sum(lost), 6)
 
     def extra_credit(self, most: float, points: Mapping[Area, float]) -> Credit:
         """For a card of the extra pieces alone. A case counts if nothing at all is wrong in it."""
@@ -139,7 +170,17 @@ class Scorecard:
         share = Fraction(passed, len(cases) or 1)
         return Credit(_rounded(most, share, points), most, passed, len(cases))
 
-    def _passes(self, part: Area, area: Area) -> list[bool]:
+    def _shares(self, area: Area, points: Collection[Area]) -> dict[Case, tuple[Fraction, bool]]:
+        """Each case's share of an area, and whether it earns that."""
+        parts = [area] if area in _METHOD_AREAS else [k for k in _METHOD_AREAS if k in points]
+        shares: dict[Case, tuple[Fraction, bool]] = {}
+        for part in parts:
+            weight = Fraction(POINTS[part], sum(POINTS[each] for each in parts))
+            passes = self._passes(part, area)
+            shares |= {case: (weight / len(passes), passed) for case, passed in passes.items()}
+        return shares
+
+    def _passes(self, part: Area, area: Area) -> dict[Case, bool]:
         """Whether each case of the methods in `part` earns its share of `area`.
 
         An empty remove_full_rows() is right whenever no row is full. It earns nothing for that
@@ -150,21 +191,21 @@ class Scorecard:
         cases = {case: marks for case, marks in cases.items() if not self._is_left_out(case, area)}
         working = {c.method for c, marks in cases.items() if not c.idle and marks.earns(area)}
         idling = has_work - working
-        return [marks.earns(area) and case.method not in idling for case, marks in cases.items()]
+        return {c: marks.earns(area) and c.method not in idling for c, marks in cases.items()}
 
 
 def _rounded(most: float, share: Fraction, points: Mapping[Area, float]) -> float:
-    """A share of `most` points, rounded down so that full marks mean no error.
+    """A share of `most` points, rounded down so that full marks mean no error."""
+    return most if share == 1 else _floored(Fraction(str(most)) * share, points)
 
-    A small total is rounded to tenths or hundredths, so that each step is at most 1% of it.
-    """
-    if share == 1:
-        return most
+
+def _floored(number: Fraction, points: Mapping[Area, float]) -> float:
+    """To whole points. For a small total, to tenths or hundredths: a step is at most 1% of it."""
     total = sum(points.values())
     if total >= 100:
-        return floor(Fraction(str(most)) * share)
+        return floor(number)
     steps = 10 if total >= 10 else 100  # to a point
-    return floor(Fraction(str(most)) * share * steps) / steps
+    return floor(number * steps) / steps
 
 
 def _standing(marks: list[Marks]) -> Standing:

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from tetris.homework.judge.cases import Case
 from tetris.homework.judge.companions import with_companions
+from tetris.homework.judge.findings import Urgency
 from tetris.homework.judge.occurrence import ABOUT_RESULTS, NOTES, SLOW, Occurrence
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
 from tetris.memory.model.outcome import SourceLine
@@ -178,17 +179,27 @@ def grouped(occurrences: list[Occurrence], line_of: LineOf) -> list[list[Occurre
 
 
 def _order_of_findings(group: list[Occurrence]) -> tuple[int, ...]:
-    """First what other methods stand on, then what the student's own run shows, and among the
-    rest what is caught in the act, since its line is certain.
-    """
-    mistake = group[0].mistake
+    """Of two groups with one line to fix, the earlier gives the example."""
+    is_a_note = group[0].mistake.kind in NOTES
+    return is_a_note, urgency(group), not _is_certain(group), _report_order(group[0])
+
+
+def urgency(group: list[Occurrence]) -> Urgency:
     spoilt = {each.case.method for each in group if each.mistake.spoils}
-    is_unaided = any(not each.assisted for each in group)
-    is_a_foundation = Method.NEW in spoilt or (is_unaided and not spoilt.isdisjoint(QUERIES))
-    does_harm = bool(spoilt) or mistake.cause is Cause.STRAY_WRITE
-    is_certain = mistake.is_caught and does_harm and mistake.cause is not Cause.ARRAY_SIZE
-    firsts = mistake.kind not in NOTES, is_a_foundation, is_unaided, is_certain
-    return *(not each for each in firsts), _report_order(group[0])
+    if Method.NEW in spoilt:
+        return Urgency.OTHERS_STAND_ON_IT
+    if all(each.assisted for each in group):
+        return Urgency.SHOWS_ONLY_WITH_HELP
+    if not spoilt.isdisjoint(QUERIES):
+        return Urgency.OTHERS_STAND_ON_IT
+    return Urgency.STOPS_THE_PROGRAM if _is_certain(group) else Urgency.ORDINARY
+
+
+def _is_certain(group: list[Occurrence]) -> bool:
+    """Whether it is caught in the act of doing harm, so that its line is certain."""
+    mistake = group[0].mistake
+    does_harm = mistake.cause is Cause.STRAY_WRITE or any(each.mistake.spoils for each in group)
+    return mistake.is_caught and does_harm and mistake.cause is not Cause.ARRAY_SIZE
 
 
 def _findings_of(occurrences: list[Occurrence], signatures: list[Signature]) -> list[Signature]:

@@ -1,7 +1,7 @@
 """A finding in words: its sentences, and a script that shows it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from tetris.files.styled import counted, joined
 from tetris.homework.assignment import Area
@@ -12,13 +12,27 @@ from tetris.memory.model.mistake import Kind, Variety
 from tetris.pieces import ROTATIONS
 from tetris.script.calls import PUT_RIGHT, Method
 
+PUT_RIGHT_MEANS = (
+    f'In a script, "{PUT_RIGHT}" marks a call that goes wrong by another mistake. The '
+    "checker then writes the right board into your fields, so that the next call is judged fairly."
+)
+VERSION_1_MEANS = (
+    "The assignment file is of version 1, so no default cap or penalty applies; "
+    "`version = 2` adds them."
+)
+
+
+def names_of(methods: Collection[Method], duties: Duties) -> tuple[str, ...]:
+    """In the handout's order."""
+    return tuple(duties.spoken(method) for method in AREA_OF_METHOD if method in methods)
+
 
 def areas_of(occurrences: Iterable[Occurrence]) -> frozenset[Area]:
     areas = set()
     for mistake, case, *_ in occurrences:
         if mistake.kind in ABOUT_SIZES:
             areas.add(Area.SIZES)
-        if mistake.kind in ABOUT_SAFETY:
+        if mistake.kind in ABOUT_SAFETY or mistake.kind is Kind.OVERSIZED_ARRAY:
             areas.add(Area.SAFETY)
         if mistake.spoils:
             areas.add(case.area)
@@ -39,7 +53,7 @@ def extent(
     """Where else the mistake shows."""
     sentences = []
     methods = {occurrence.case.method for occurrence in occurrences} - {example.case.method}
-    if others := [duties.spoken(method) for method in AREA_OF_METHOD if method in methods]:
+    if others := names_of(methods, duties):
         sentences.append(f"It also happens in {', '.join(others)}.")
     if example.mistake.variety is Variety.STALE:
         return sentences  # the piece that meets such a pointer is beside the point
@@ -68,12 +82,11 @@ def _rotations(turns: tuple[int, ...]) -> str:
 
 
 def left_out(cases: list[Case], reason: str, duties: Duties) -> str:
-    methods = {case.method for case in cases}
-    names = joined([duties.spoken(method) for method in AREA_OF_METHOD if method in methods])
+    names = joined(names_of({case.method for case in cases}, duties))
     return (
         f"Left out of the score: {counted(len(cases), 'case')} of {names}. What fails there does "
         f"so only after the checker has put a wrong board right, and {reason}, so the fault may be "
-        "the checker's. Mend the errors below, and check again."
+        "the checker's. Mend the errors, and check again."
     )
 
 

@@ -1,0 +1,282 @@
+"""The score follows the lesson: its caps, what one slip costs, and what the handout forbids."""
+
+from itertools import combinations
+
+import pytest
+
+from tests.cases import slow
+from tests.check.planted import CPP, PYTHON, kinds, messages, write_cpp, write_python
+
+ADD = "    def add_piece(self, piece, rotation, position):\n"
+KEEP = "__import__('sys').__dict__.setdefault('kept', []).append"
+GROWS = "char* grown = new char[height];"
+SHRINKS = "height ? new char[height] :"
+APPENDS = (
+    "self._data[c], self._heights[c] = grown, len(grown)",
+    "self._data[c] = self._data[c] or []; self._data[c][:] = grown; self._heights[c] = len(grown)",
+)
+VECTOR = ("int landing = 0;", "std::vector<int> spare(3); int landing = 0;")
+PADDED = [
+    (GROWS, "char* grown = new char[height + 1]();"),
+    (SHRINKS, "height ? new char[height + 1]() :"),
+]
+OVER_READ = (
+    "row < heights[c]; ++row) squares += data[c][row] != ' ';",
+    "data[c] && row <= heights[c]; ++row) squares += data[c][row] != ' ' && row < heights[c];",
+)
+NO_DELETE = [
+    (each, ";")
+    for each in (
+        "delete[] data[c];",
+        "delete[] data[0];",
+        "delete[] data[width - 1];",
+        "delete[] heights;",
+        "delete[] data;",
+    )
+]
+
+
+def write(folder, language, *edits):
+    return write_cpp(folder, *edits) if language == "cpp" else write_python(folder, *edits)
+
+
+def sized(capacity):
+    """Both methods allocate by this rule, given `height`, and only when the old array is full."""
+    rule = f"int room(int height) {{ int n = 1; {capacity} return n; }}\nstruct Shape"
+    return [
+        ("struct Shape", rule),
+        (
+            GROWS,
+            "char* grown = data[c] && room(heights[c]) >= height ? data[c] : new char[room(height)];",
+        ),
+        (
+            "for (int row = 0; row < height; ++row) grown[row] = ' ';",
+            "for (int row = heights[c]; row < height; ++row) grown[row] = ' ';",
+        ),
+        ("delete[] data[c];  // outgrown", "if (grown != data[c]) delete[] data[c];"),
+        (SHRINKS, "height ? new char[room(height)] :"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "edits", "cap", "most"),
+    [
+        pytest.param("python", [APPENDS], "no-reallocation", 50, id="in place"),
+        pytest.param(
+            "cpp", sized("while (n < height) n *= 2;"), "no-reallocation", 50, id="doubling"
+        ),
+        pytest.param(
+            "cpp", sized("n = 300;"), "no-reallocation", 50, id="fixed", marks=pytest.mark.slow
+        ),
+        pytest.param(
+            "cpp",
+            [(GROWS, "char* grown = new char[2 * height];")],
+            "no-reallocation",
+            50,
+            id="twice",
+            marks=pytest.mark.slow,
+        ),
+        pytest.param("python", [("__init__", "_init_")], "no-board", 50, id="no constructor"),
+        pytest.param(
+            "cpp",
+            [
+                (
+                    "heights(new int[w]()), data(new char*[w]()) {}",
+                    "data(new char*[w]()) { int* heights = new int[w](); }",
+                )
+            ],
+            "no-board",
+            50,
+            id="hidden field",
+            marks=pytest.mark.slow,
+        ),
+    ],
+)
+def test_a_class_that_misses_the_lesson_is_capped(
+    check, compiler, tmp_path, language, edits, cap, most
+):
+    report = check(write(tmp_path / "a", language, *edits))
+    assert (report["score"], cap in report["penalties"]) == (most, True)
+    first = report["findings"][0]
+    assert (first["cost"], "The score is at most 50 until" in first["message"]) == (50, True)
+    earned = sum(area["score"] for area in report["areas"])
+    assert earned - sum(report["penalties"].values()) == most
+
+
+def test_a_class_that_frees_nothing_is_capped(check, compiler, tmp_path):
+    report = check(write_cpp(tmp_path / "a", *NO_DELETE))
+    assert (report["score"], set(kinds(report))) == (60, {"leak"})
+
+
+def test_a_wrong_board_in_exact_arrays_is_not_capped(check, tmp_path):
+    too_high = (
+        "        for c, (gap, length) in shape:\n",
+        "        landing += 1\n        for c, (gap, length) in shape:\n",
+    )
+    report = check(write_python(tmp_path / "a", too_high))
+    assert (report["penalties"], report["score"]) == ({}, 100 - 25 - 4 - 4)
+
+
+@pytest.mark.parametrize(
+    ("language", "edits"),
+    [
+        pytest.param("cpp", [("delete[] heights;  // last", "")], id="leak in destroy"),
+        pytest.param(
+            "cpp",
+            [("delete[] heights;\n  delete[] data;", "delete[] data;")],
+            id="leak in a helper of four methods",
+        ),
+        pytest.param("python", [PYTHON["array does not shrink"][1:]], id="no shrinking"),
+        *(
+            pytest.param(language, edits, id=name, marks=pytest.mark.slow)
+            for name, (language, edits) in {
+                "both outer arrays in destroy": (
+                    "cpp",
+                    [("delete[] data;\n  delete[] heights;  // last", "")],
+                ),
+                "leak in remove_left_column": ("cpp", [("delete[] data[0];", "")]),
+                "leak in add_piece": ("cpp", [("delete[] data[c];  // outgrown", "")]),
+                "leak in remove_full_rows": ("cpp", [("delete[] data[c];  // too tall", "")]),
+                "no shrinking in C++": ("cpp", [CPP["array does not shrink"][1:]]),
+                "spare entry in a helper": (
+                    "cpp",
+                    [("new int[width + growth]", "new int[width + growth + 1]")],
+                ),
+                "wrong delete in a helper": (
+                    "cpp",
+                    [("delete[] heights;\n  delete[] data;", "delete heights; delete[] data;")],
+                ),
+                "harmless over-read": ("cpp", [OVER_READ]),
+                "leak in a Python helper": (
+                    "python",
+                    [("heights, data):\n", f"heights, data):\n        {KEEP}(self._heights)\n")],
+                ),
+                "one append": (
+                    "python",
+                    [
+                        (
+                            "self._reframe(self._heights + [0], self._data + [None])",
+                            "self._heights.append(0); self._reframe(self._heights, self._data + [None])",
+                        )
+                    ],
+                ),
+                "one orientation": (
+                    "python",
+                    [(ADD, ADD + "        if (piece, rotation) == ('T', 90): rotation = 270\n")],
+                ),
+            }.items()
+        ),
+    ],
+)
+def test_one_slip_costs_the_same_wherever_it_is(check, compiler, tmp_path, language, edits):
+    report = check(write(tmp_path / "a", language, *edits))
+    assert report["score"] in (94, 95)  # each area is rounded down by itself
+    assert report["findings"][0]["cost"] == 100 - report["score"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [("new char*[w]()", "new char*[w]"), ("data[c] = shrunk;", "if (shrunk) data[c] = shrunk;")],
+    ids=["unset", "dangling"],
+)
+def test_a_stale_pointer_is_one_slip_however_many_methods_free_it(check, compiler, tmp_path, edit):
+    assert 88 <= check(write_cpp(tmp_path / "a", edit))["score"] <= 95
+
+
+def test_the_same_slip_on_lines_of_their_own_counts_each_time(check, tmp_path):
+    methods = ["add_left", "add_right", "remove_left", "remove_right"]
+    edits = [
+        (f"{each}_column(self):\n", f"{each}_column(self):\n        {KEEP}(self._heights)\n")
+        for each in methods
+    ]
+    # Each method points to its new arrays by itself.
+    inline = (
+        "self._reframe(",
+        "self._width, self._heights, self._data = (lambda h, d: (len(h), h, d))(",
+    )
+    assert check(write_python(tmp_path / "a", *edits, inline))["score"] == 100 - 4 * 5
+
+
+def test_pythons_hidden_spare_room_is_free(check, tmp_path):
+    report = check(write_python(tmp_path / "a", PYTHON["spare room"][1:]))
+    assert (kinds(report), report["score"], report["passed"]) == (["spare-capacity"], 100, True)
+
+
+def test_only_the_boards_own_code_may_use_no_container(check, compiler, tmp_path):
+    tests = (
+        "#ifdef SECOND_EDITION",
+        "void drop(std::vector<int> all);\nint main() { std::vector<int> all; drop(all); }\n"
+        "void drop(std::vector<int> all) {}\n#ifdef SECOND_EDITION",
+    )
+    helper = ("  int x[4], y[4];", "  int x[4], y[4]; std::vector<int> spare;")
+    reports = check(write_cpp(tmp_path / "a", tests), write_cpp(tmp_path / "b", helper))
+    assert [each["score"] for each in reports["submissions"]] == [100, 80]
+
+
+@pytest.mark.parametrize("version", ["", slow("version = 1")])
+def test_a_version_1_file_gets_no_default_and_the_report_says_so(check, tmp_path, version):
+    (tmp_path / "a.toml").write_text(version)
+    fourth = ("self._width = width", "self._width = self.first = width")
+    path = write_python(tmp_path / "a", APPENDS, fourth)
+    report = check(path, "--assignment", "a.toml")
+    assert (report["score"], report["passed"], report["penalties"]) == (100, True, {})
+    assert ["version 1" in each for each in report["remarks"]] == [True]
+    assert check(path)["remarks"] == []
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        slow("version = 2"),
+        "[points]\nmemory_safety = 60",
+        slow("version = 2\n[points]\nmemory_safety = 60"),
+    ],
+)
+def test_spare_cells_that_hide_an_overrun_earn_nothing(check, compiler, tmp_path, settings):
+    (tmp_path / "a.toml").write_text(settings)
+    paths = write_cpp(tmp_path / "a", OVER_READ), write_cpp(tmp_path / "b", OVER_READ, *PADDED)
+    overrun, padded = check(*paths, "--assignment", "a.toml")["submissions"]
+    assert padded["score"] < overrun["score"]
+    assert padded["areas"][-1]["cases_passed"] < overrun["areas"][-1]["cases_passed"] - 2
+    [effect] = padded["findings"][0]["effects"]
+    assert "hides an overrun in count_squares" in effect["message"]
+    assert effect["source"] == overrun["findings"][0]["source"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "faults",
+    [
+        [
+            [OVER_READ],
+            PADDED[:1],
+            [VECTOR],
+            [("int landing = 0;", "int landing = 0; if (heights[position]) abort();")],
+        ],
+        [
+            sized("while (n < height) n *= 2;")[:4],
+            [
+                (
+                    "  for (int i = 0; i < shape.span; ++i) {\n    int c",
+                    "  abort();\n  for (int i = 0; i < shape.span; ++i) {\n    int c",
+                )
+            ],
+            [VECTOR],
+        ],
+        [NO_DELETE[:1], NO_DELETE[1:], [("width += growth;", "width += 2 * growth;")]],
+    ],
+    ids=["padding", "a crash hides doubling", "a wrong width hides leaks"],
+)
+def test_mending_never_lowers_the_score_of_cpp(check, compiler, tmp_path, faults):
+    numbers = range(len(faults))
+    subsets = [each for size in range(len(faults) + 1) for each in combinations(numbers, size)]
+    paths = [
+        write_cpp(tmp_path / f"with{each}", *(e for n in each for e in faults[n]))
+        for each in subsets
+    ]
+    reports = check(*paths)["submissions"]
+    assert not any("compile-error" in kinds(each) for each in reports), messages(reports[-1])
+    scores = dict(zip(subsets, (each["score"] for each in reports), strict=True))
+    for subset, score in scores.items():
+        for mended in subset:
+            assert scores[tuple(n for n in subset if n != mended)] >= score, (mended, scores)
