@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -71,7 +72,7 @@ def test_untidy_cpp_passes(check, either_compiler, tmp_path, monkeypatch):
     source = folder / "tetris.cpp"
     source.write_bytes(source.read_text().replace("\n", "\r\n").encode("utf-16"))
     report = check("hw3")
-    assert (kinds(report), report["score"]) == (["extra-member"], 100)
+    assert (kinds(report), report["score"]) == (["extra-member"], 95)
     assert "standard headers" in report["remarks"][1]
 
 
@@ -186,11 +187,12 @@ def test_a_class_gets_a_summary_whatever_one_submission_is(tetris, tmp_path):
     write_python(tmp_path / "[bold]good")
     result = tetris("check", "[bold]good", "absent", "bad.py", **{"bad.py": bytes(range(256))})
     assert result.status == 1
-    rows = [row.split()[:3] for row in result.out.split("1 of 3 submissions pass")[1].splitlines()]
+    table = result.out.split("1 of 3 submissions pass")[1]
+    rows = [re.split(r"\s\s+", row.strip())[:3] for row in table.splitlines()]
     assert rows[3:6] == [
         ["[bold]good", "passed", "100"],
-        ["absent", "FAILED", "0"],
-        ["bad.py", "FAILED", "0"],
+        ["absent", "nothing to check", "0"],
+        ["bad.py", "with errors", "0"],
     ]
 
 

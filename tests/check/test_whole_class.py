@@ -131,13 +131,13 @@ def test_feedback(tetris, tmp_path, visit):
     tetris("check", write(tmp_path / "all", students), "--feedback", "out", "--format", "csv")
     page = visit(Path("out/index.html"))
     text = " ".join(page.inner_text("body").split())
-    assert "4 submissions: 2 failed, 1 passed, 1 nothing to check" in text
+    assert "4 submissions: 2 with errors, 1 passed, 1 nothing to check" in text
     assert "100 or more 1 90 to under 100 2 80 to under 90 0" in text
     assert "Air is left on top of a column 2" in text and page.locator("i").count() == 0
     links = [link.get_attribute("href") for link in page.locator("a").all()]
     assert len({link.lower() for link in links} - {"index.html"}) == 4
     page.locator("a").first.click()
-    assert page.inner_text("h1").endswith("<i>") and page.locator("iframe").count() == 1
+    assert page.inner_text("h1").endswith("<i>") and page.locator(".replay").count() == 1
 
 
 def test_an_extension_is_never_silently_misused(tetris, tmp_path):

@@ -5,7 +5,7 @@ This runs the submission's code and is no sandbox: run untrusted code in a conta
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from enum import StrEnum
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from tetris.cli import output, playing
 from tetris.errors import FormatError
 from tetris.files.styled import line, plain
 from tetris.files.writer import is_stream
+from tetris.homework.assignment import FILE_NAME
 from tetris.homework.batch import check_all
 from tetris.homework.checking import unchecked
 from tetris.homework.intake.finder import submissions_in
@@ -30,6 +31,7 @@ EXAMPLES = """\
 examples:
   tetris check hw3/                 a folder with tetris.h and tetris.cpp
   tetris check tetris.py --pieces IO
+  tetris check . --assignment assignment.toml --stage 2
   tetris check hw3.zip -o report.html
   tetris check submissions.zip --assignment assignment.toml -o grades.csv --feedback feedback"""
 
@@ -53,7 +55,6 @@ _FORMATS = {
     ".htm": Format.HTML,
     ".csv": Format.CSV,
 }
-_TABLE_RESULTS = {Result.PASSED: "passed", Result.NO_GRADE: "NO GRADE"}  # any other has failed
 _OTHER_FORMATS = ".xlsx .xls .ods .tsv .xml .yaml .yml .toml .pdf .doc .docx .zip .svg .png"
 
 
@@ -61,11 +62,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "paths", metavar="PATH", nargs="+", help="a folder, zip or file, or a whole class of them"
     )
-    playing.add_assignment_flag(parser, "its points, pieces and penalties")
+    playing.add_assignment_flag(parser, "its pieces, points, penalties and caps")
     parser.add_argument(
         "--seed", type=int, default=0, metavar="N", help="play more random games; the score stays"
     )
     parser.add_argument("--pieces", metavar="LETTERS", help="play only these, as in IO")
+    parser.add_argument(
+        "--stage", type=int, metavar="N", help="check only as far as this stage of the handout"
+    )
     parser.add_argument("--strict", action="store_true", help="count notes as errors")
     parser.add_argument(
         "--format",
@@ -83,7 +87,10 @@ def main(flags: Namespace) -> int:
     chosen = Format(flags.format) if flags.format else _format_of(target)
     if chosen in _AUTOGRADERS and len(flags.paths) > 1:
         raise FormatError(f"--format {chosen} takes one submission, not {len(flags.paths)}")
-    settings = settings_from(flags.seed, flags.pieces, flags.strict, playing.assignment(flags))
+    assignment = playing.assignment(flags)
+    settings = settings_from(flags.seed, flags.pieces, flags.strict, assignment, flags.stage)
+    if flags.assignment is None:
+        _warn_of_an_unused_assignment(Path(flags.paths[0]))
 
     with process.scratch() as scratch:
         if chosen in _AUTOGRADERS:  # whatever is in it, it is one student's
@@ -169,6 +176,14 @@ class _Run:
                 _write_json(data_reports.as_submitty(reports[0]), target)
 
 
+def _warn_of_an_unused_assignment(path: Path) -> None:
+    """It is never taken unasked, since a submission could then set its own grade."""
+    with suppress(OSError):  # the check itself tells of a path that cannot be read
+        file = (path if path.is_dir() else path.parent) / FILE_NAME
+        if file.is_file():
+            playing.warn(f"{file} is not used; for its pieces and score, add --assignment {file}")
+
+
 def _why_empty(reports: Sequence[Report]) -> Iterator[str]:
     for report in reports:
         for finding in report.findings:
@@ -198,7 +213,7 @@ def _with_progress(
         yield index, report
         if total > 1:
             score = "" if report.score is None else f", {report.score:g} of {report.max_score:g}"
-            playing.warn(f"[{count}/{total}] {report.path}: {report.result}{score}")
+            playing.warn(f"[{count}/{total}] {report.path}: {report.result.spoken}{score}")
 
 
 def _write_text(reports: Sequence[Report], target: Path | None) -> None:
@@ -211,7 +226,7 @@ def _write_text(reports: Sequence[Report], target: Path | None) -> None:
         rows = [
             [
                 report.path,
-                _TABLE_RESULTS.get(report.result, "FAILED"),
+                "NO GRADE" if report.problem else report.result.spoken,
                 "" if report.score is None else f"{report.score:g}",
                 ", ".join(dict.fromkeys(finding.kind for finding in report.findings)),
             ]

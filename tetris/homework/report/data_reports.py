@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tetris.files.styled import plain
+from tetris.files.styled import line, plain
 from tetris.homework.assignment import Area
-from tetris.homework.judge.findings import TITLES, Effect, Finding, Report
+from tetris.homework.judge.findings import Effect, Report
 from tetris.homework.judge.score import Credit
-from tetris.homework.report import text_report
+from tetris.homework.report import text_report, words
 from tetris.pieces import ROTATIONS
 
 JSON_VERSION = 1
@@ -29,6 +29,8 @@ def _as_data(report: Report) -> dict[str, Any]:
             "expected": finding.prints and finding.prints[0],
             "actual": finding.prints and finding.prints[1],
             "effects": list(map(_effect_as_data, finding.effects)),
+            "methods": list(finding.methods),
+            "cost": finding.cost,
         }
         for finding in report.findings
     ]
@@ -47,6 +49,7 @@ def _as_data(report: Report) -> dict[str, Any]:
         "max_score": report.max_score,
         "problem": report.problem or None,
         "pieces": report.pieces,
+        "stage": report.stage,
         "areas": [] if report.problem else areas,
         "extra_credit": report.extra_credit.points if report.extra_credit else 0,
         "penalties": report.penalties or {},
@@ -66,64 +69,63 @@ def as_json(reports: Sequence[Report]) -> dict[str, Any]:
     return {"version": JSON_VERSION, "passed": passed, "submissions": list(map(_as_data, reports))}
 
 
-def _explained(report: Report) -> Iterator[tuple[Area, Credit, list[Finding], str]]:
-    """Each area with its findings, and why. A finding is spelt out only under its first area."""
-    told: list[Finding] = []
+def _by_area(report: Report) -> Iterator[tuple[Area, Credit, list[words.Entry]]]:
     for area, credit in report.credits.items():
-        findings = [finding for finding in report.findings if area in finding.areas]
-        parts = [f"{text_report.cases(credit)} passed."] if credit.cases else []
-        if area is Area.ADD_PIECE and report.orientations:
-            parts.append(plain(text_report.grid(report)))
-        if area in (Area.SIZES, Area.SAFETY) and text_report.has_shared_loss(report):
-            parts.append(text_report.SHARED_LOSS)
-        for finding in findings:
-            again = f"{TITLES[finding.kind]}: see above."
-            parts.append(again if finding in told else plain(text_report.finding_lines(finding)))
-            told.append(finding)
-        yield area, credit, findings, "\n\n".join(parts)
+        yield area, credit, [each for each in words.entries(report) if area in each.finding.areas]
 
 
 def as_gradescope(report: Report) -> dict[str, Any]:
-    tests: list[dict[str, Any]] = [
-        {
-            "name": area,
-            "score": credit.points,
-            "max_score": credit.most,
-            "status": "passed" if credit.points == credit.most else "failed",
-            "output": why,
-            "output_format": "text",
-        }
-        for area, credit, _, why in _explained(report)
-    ]
-    for row in text_report.score_rows(report)[len(tests) :]:
-        status = "passed" if row.is_full else "failed"
-        about = {"status": status, "output": row.note, "output_format": "text"}
-        tests.append({"name": row.name, "score": row.points, "max_score": 0} | about)
-    summary = plain(
-        [[(text, "")] for text in [*text_report.remarks(report), text_report.verdict(report)]]
-    )
-    return {"score": report.score, "output": summary, "output_format": "text", "tests": tests}
+    """A finding is spelt out only under its first area."""
+    tests, told = [], set()
+    for area, credit, entries in _by_area(report):
+        parts = [f"{words.cases(credit)} passed."] if credit.cases else []
+        if area is Area.ADD_PIECE and report.orientations:
+            parts.append(plain(text_report.grid(report)))
+        if area in (Area.SIZES, Area.SAFETY) and words.has_shared_loss(report):
+            parts.append(words.SHARED_LOSS)
+        for entry in entries:
+            if entry.number in told:
+                parts.append(f"{entry.number}. {entry.title}: see above.")
+            else:
+                parts.append(plain(text_report.finding_lines(entry, report)))
+            told.add(entry.number)
+        row = words.ScoreRow(report.area_names[area], credit.points, credit.most, "")
+        tests.append(_test(row, credit.most, "\n\n".join(parts)))
+    tests += [_test(row, 0, row.note) for row in words.score_rows(report)[len(tests) :]]
+    summary = [line(words.verdict(report))]
+    if report.findings:
+        summary += [line(), *text_report.opening_list(report), line()]
+    output = plain([*summary, *map(line, words.remarks(report))])
+    return {"score": report.score, "output": output, "output_format": "text", "tests": tests}
+
+
+def _test(row: words.ScoreRow, most: float, output: str) -> dict[str, Any]:
+    return {
+        "name": row.name,
+        "score": row.points,
+        "max_score": most,
+        "status": "passed" if row.is_full else "failed",
+        "output": output,
+        "output_format": "text",
+    }
 
 
 def as_submitty(report: Report) -> dict[str, Any]:
     """Submitty collapses runs of spaces, so boards are left to the text report."""
-    messages = [{"message": text, "status": "information"} for text in text_report.remarks(report)]
-    told: list[Finding] = []
-    for area, credit, findings, _ in _explained(report):
-        status = "warning" if findings else "success"
+    messages = [{"message": text, "status": "information"} for text in words.remarks(report)]
+    told = set()
+    for area, credit, entries in _by_area(report):
+        status = "warning" if entries else "success"
         if credit.points < credit.most:
             status = "failure"
-        words = [f"{area}: {credit.points:g} of {credit.most:g}."]
-        for each in findings:
-            if each in told:
-                words.append(f"{TITLES[each.kind]}.")
-            else:
-                words += [each.message, *text_report.effects(each)]
-        told += findings
-        messages.append({"message": " ".join(words), "status": status})
-    for name, points, _, note in text_report.score_rows(report)[len(report.credits) :]:
+        parts = [f"{report.area_names[area]}: {credit.points:g} of {credit.most:g}."]
+        for number, title, _, _, finding in entries:
+            parts += [f"{title}."] if number in told else [finding.message, *words.effects(finding)]
+            told.add(number)
+        messages.append({"message": " ".join(parts), "status": status})
+    for name, points, _, note in words.score_rows(report)[len(report.credits) :]:
         messages.append({"message": f"{name}: {points:g}. {note}".strip(), "status": "information"})
     # It takes a share of the test's points, so those must include the extra credit.
     extra = report.extra_credit.most if report.extra_credit else 0
-    share = (report.score or 0) / (report.max_score + extra)
+    share = (report.score or 0) / (report.max_score + extra or 1)
     return {"status": "success", "data": {"score": share, "message": messages}}

@@ -71,7 +71,7 @@ class Feedback:
 
 def _summary(reports: Sequence[Report]) -> _Summary:
     scores, most = [report.score or 0 for report in reports], reports[0].max_score
-    bands = Counter(min(_BANDS, int(score * _BANDS / most)) for score in scores)
+    bands = Counter(min(_BANDS, int(score * _BANDS / (most or 1))) for score in scores)
     spread = {f"{most:g} or more": bands[_BANDS]}
     for band in reversed(range(_BANDS)):
         spread[f"{most * band / _BANDS:g} to under {most * (band + 1) / _BANDS:g}"] = bands[band]

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from tetris.files.styled import visible
 from tetris.homework.intake.submission import Student
 from tetris.homework.judge.findings import Report
-from tetris.homework.report.text_report import score_rows
 
 _MAIN_FINDINGS = 5
 _PARTS_OF_NAMES = "\u200c\u200d\u3000\xa0"  # they are not printable, yet some names need them
@@ -27,22 +26,28 @@ def as_csv(reports: Sequence[Report]) -> str:
     """With a byte-order mark, by which Excel knows UTF-8."""
     sheet = io.StringIO()
     writer = csv.writer(sheet)
-    figures = [*(row.name for row in score_rows(reports[0])), "total", "out of"]
+    headings = _figures(reports[0]).keys()
     writer.writerow(
-        ["student", "id", "email", "result", *figures, "findings", "late", "submission"]
+        ["student", "id", "email", "result", *headings, "findings", "late", "submission"]
     )
     for report in reports:
         about = [main_findings(report), "late" if report.late else "", report.path]
+        figures = ["" if report.problem else f"{each:g}" for each in _figures(report).values()]
         for student in report.students or [Student(report.path)]:
             writer.writerow(
-                [*map(_as_text, student), report.result, *_figures(report), *map(_as_text, about)]
+                [*map(_as_text, student), report.result, *figures, *map(_as_text, about)]
             )
     return "\ufeff" + sheet.getvalue()
 
 
-def _figures(report: Report) -> list[str]:
-    figures = [*(row.points for row in score_rows(report)), report.score, report.max_score]
-    return ["" if report.problem else f"{figure:g}" for figure in figures]
+def _figures(report: Report) -> dict[str, float]:
+    """By their columns, which are the same for every report of an assignment."""
+    figures = {str(area): credit.points for area, credit in report.credits.items()}
+    if report.extra_credit:
+        figures["extra credit"] = report.extra_credit.points
+    if report.penalties is not None:
+        figures["penalties"] = 0 - sum(report.penalties.values())  # so that none is 0, and not -0
+    return figures | {"total": report.score or 0, "out of": report.max_score}
 
 
 def _as_text(cell: str) -> str:

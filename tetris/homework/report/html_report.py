@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tetris.compare.outputs import explain_print
 from tetris.files.styled import plain
 from tetris.files.templates import render
-from tetris.homework.judge.findings import TITLES, Finding, Replay, Report, Severity
-from tetris.homework.report import text_report
+from tetris.homework.judge.findings import Replay, Report
+from tetris.homework.report import words
+from tetris.homework.report.excerpt import ShownLine, excerpt
 from tetris.memory.page.stepper import Opening, frame, page
 from tetris.pieces import ROTATIONS
 from tetris.script.calls import Place
-
-_REPLAY_HEIGHT = 680
 
 
 class _Section(NamedTuple):
     """A finding, as the template takes it."""
 
-    severity: Severity
-    title: str
+    entry: words.Entry
     sentences: str
-    blocks: list[list[str]]  # lines to set as they are: source, the script, the two prints
+    quoted: list[str]  # such as the compiler's own words
+    excerpt: list[ShownLine]
+    script: list[str]
+    boards: list[str]
     effects: list[str]  # a heading, and then each one
     replay: str  # a frame, as HTML
 
@@ -32,26 +32,23 @@ def as_html(reports: Sequence[Report]) -> str:
         "homework/report/templates/report.html.jinja",
         title=f"Check of {title}",
         reports=[
-            (each, [_section(finding, each) for finding in each.findings]) for each in reports
+            (each, [_section(entry, each) for entry in words.entries(each)]) for each in reports
         ],
         rotations=ROTATIONS,
-        words=text_report,
+        words=words,
     )
 
 
-def _section(finding: Finding, report: Report) -> _Section:
-    title, (sentences, *quoted) = TITLES[finding.kind], finding.detail.split("\n")
-    if source := finding.source:
-        quoted.append(f"{source.file}:{source.line}: {source.text}")
-    script = finding.script.splitlines()
-    prints = plain(explain_print(*finding.prints)).split("\n") if finding.prints else []
-    replay = ""
+def _section(entry: words.Entry, report: Report) -> _Section:
+    finding = entry.finding
+    (sentences, *quoted), script = finding.detail.split("\n"), finding.script.splitlines()
+    lines, replay = [], ""
+    if finding.source and finding.shows_source:
+        lines = excerpt(finding.source, report.sources)
     if finding.replay:
-        replay = frame(_stepper(finding.replay, script, report), f"Replay: {title}", _REPLAY_HEIGHT)
-    blocks = [block for block in (quoted, script, prints) if block]
-    return _Section(
-        finding.severity, title, sentences, blocks, text_report.effects(finding), replay
-    )
+        replay = frame(_stepper(finding.replay, script, report), f"Replay: {entry.title}")
+    boards = plain(words.boards(finding)).splitlines()
+    return _Section(entry, sentences, quoted, lines, script, boards, words.effects(finding), replay)
 
 
 def _stepper(replay: Replay, script: list[str], report: Report) -> str:

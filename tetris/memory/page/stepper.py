@@ -81,8 +81,8 @@ def page(
     )
 
 
-def frame(html: str, name: str, height: int) -> str:
-    """A page inside another, with an origin of its own."""
+def frame(html: str, name: str, height: int | None = None) -> str:
+    """A page inside another, with an origin of its own. With no height, a style sheet gives one."""
     return render("memory/page/parts/frame.html.jinja", html=html, name=name, height=height)
 
 

@@ -1,0 +1,75 @@
+"""A student's line with those around it, in syntax colours."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from tetris.files.styled import shortened
+from tetris.memory.model.outcome import SourceLine
+
+_AROUND = 3  # lines on each side
+_LONGEST = 200  # characters of one line
+_READ_AHEAD = 200  # lines before those shown, where a long comment or string may begin
+
+
+class Colour(StrEnum):
+    """What a piece of source is. The values are classes of the page's style sheet."""
+
+    PLAIN = ""
+    KEYWORD = "keyword"
+    LITERAL = "literal"
+    COMMENT = "comment"
+
+
+class ShownLine(NamedTuple):
+    """One line of an excerpt."""
+
+    number: int
+    pieces: list[tuple[str, Colour]]
+    is_blamed: bool
+
+
+def excerpt(source: SourceLine, sources: Mapping[str, list[str]]) -> list[ShownLine]:
+    """If the file is not at hand, only the line itself."""
+    lines, blamed = sources.get(source.file), source.line
+    if not lines or blamed > len(lines):
+        return [ShownLine(blamed, _coloured(source.file, [source.text])[0], True)]
+    start = max(1, blamed - _READ_AHEAD)
+    coloured = _coloured(source.file, lines[start - 1 : blamed + _AROUND])
+    shown = [
+        ShownLine(number, pieces, number == blamed)
+        for number, pieces in enumerate(coloured, start)
+        if number >= blamed - _AROUND
+    ]
+    while not shown[0].pieces and not shown[0].is_blamed:
+        del shown[0]
+    while not shown[-1].pieces and not shown[-1].is_blamed:
+        del shown[-1]
+    return shown
+
+
+def _coloured(file: str, lines: list[str]) -> list[list[tuple[str, Colour]]]:
+    # Late, as a report with no finding needs none of it.
+    from pygments.lexers import get_lexer_by_name
+    from pygments.token import Comment, Keyword, Literal, Operator, is_token_subtype
+
+    colours = {
+        Comment.Preproc: Colour.KEYWORD,
+        Comment.PreprocFile: Colour.LITERAL,
+        Comment: Colour.COMMENT,
+        Keyword: Colour.KEYWORD,
+        Operator.Word: Colour.KEYWORD,
+        Literal: Colour.LITERAL,
+    }
+    lexer = get_lexer_by_name("python" if file.lower().endswith(".py") else "cpp", stripnl=False)
+    text = "".join(f"{shortened(each.rstrip().expandtabs(4), _LONGEST)}\n" for each in lines)
+    coloured: list[list[tuple[str, Colour]]] = [[]]
+    for token, piece in lexer.get_tokens(text):
+        matches = (each for kind, each in colours.items() if is_token_subtype(token, kind))
+        colour = next(matches, Colour.PLAIN)
+        for number, part in enumerate(piece.split("\n")):
+            if number:
+                coloured.append([])
+            if part:
+                coloured[-1].append((part, colour))
+    return coloured[: len(lines)]

@@ -1,0 +1,150 @@
+"""What a report says, in whichever format."""
+
+from typing import NamedTuple
+
+from tetris.compare.outputs import explain_print
+from tetris.files.styled import Line, counted, joined, line
+from tetris.homework.assignment import Area
+from tetris.homework.deductions import Cap, Deduction, Minimum
+from tetris.homework.judge.findings import TITLES, Finding, Report, Severity
+from tetris.homework.judge.score import Credit
+from tetris.memory.model.mistake import Kind
+
+SHARED_LOSS = "A case with a wrong board earns nothing for exact sizes or memory safety either."
+_UNKNOWN_CELL = "(? is rubbish: a cell that was never set, or that comes from outside a live array)"
+_LISTED_FILES, _LISTED_METHODS = 12, 2
+
+
+class Entry(NamedTuple):
+    """A finding in the list with which a report opens."""
+
+    number: int
+    title: str
+    where: str  # its method and its line
+    cost: str
+    finding: Finding
+
+
+class ScoreRow(NamedTuple):
+    """A line of the score: an area, the extra credit, a penalty or a cap."""
+
+    name: str
+    points: float
+    most: float | None  # None for what is taken off
+    note: str
+
+    @property
+    def is_full(self) -> bool:
+        return self.most is not None and self.points >= self.most
+
+
+def entries(report: Report) -> list[Entry]:
+    return [
+        Entry(number, TITLES[finding.kind], _where(finding), _cost(finding), finding)
+        for number, finding in enumerate(report.findings, 1)
+    ]
+
+
+def _where(finding: Finding) -> str:
+    methods = list(finding.methods)
+    if len(methods) > _LISTED_METHODS and finding.kind is not Kind.MISSING_METHOD:
+        methods[1:] = [counted(len(methods) - 1, "more method")]
+    source = finding.source
+    return ", ".join(filter(None, [joined(methods), source and f"{source.file}:{source.line}"]))
+
+
+def _cost(finding: Finding) -> str:
+    points = f"costs {finding.cost:g} point{'' if finding.cost == 1 else 's'}"
+    if finding.severity is Severity.NOTE:
+        return f"{points} of extra credit" if finding.cost else "a note: free"
+    return points if finding.cost else "costs no points"
+
+
+def list_heading(report: Report) -> str:
+    if not report.errors:
+        return "Worth a look:"
+    return "Mend these, in this order:" if len(report.errors) > 1 else "To mend:"
+
+
+def overlap(report: Report) -> str:
+    """Why the costs do not add up to what is lost, if they do not."""
+    extra_credit = report.extra_credit.points if report.extra_credit else 0
+    lost = report.max_score + extra_credit - (report.score or 0)
+    if len(report.errors) < 2 or round(sum(each.cost for each in report.errors) - lost, 6) == 0:
+        return ""
+    return "Each cost is for that mistake alone. Mistakes overlap, so the costs do not add up."
+
+
+def remarks(report: Report) -> list[str]:
+    def listed(names: list[str]) -> str:
+        more = f" and {len(names) - _LISTED_FILES:,} more" if names[_LISTED_FILES:] else ""
+        return ", ".join(names[:_LISTED_FILES]) + more or "none"
+
+    if not report.used and not report.left_out:
+        return report.remarks
+    files = f"Files used: {listed(report.used)}. Left out: {listed(report.left_out)}."
+    return [*report.remarks, files]
+
+
+def verdict(report: Report) -> str:
+    if report.score is None:
+        return f"No grade: {report.problem}."
+    errors = len(report.errors)
+    found = f"{counted(errors, 'error')} and {counted(len(report.findings) - errors, 'note')}"
+    if report.games:
+        found += f" in {counted(report.games, 'game')}, {report.random_games:,} of them random"
+    score = f"{report.score:g} of {report.max_score:g}"
+    if report.is_partial:
+        score += f", with only the pieces {report.pieces}"
+    if report.stage is None:
+        return f"{'Passed:' if report.passed else 'Found'} {found}. Score: {score}."
+    return (
+        f"Stage {report.stage} {'passed' if report.passed else 'is not done yet'}: {found}. "
+        f"Points up to this stage: {score}. The real score needs a check without --stage."
+    )
+
+
+def boards(finding: Finding) -> list[Line]:
+    """The right board beside the student's, if they differ."""
+    if not finding.prints:
+        return []
+    lines = explain_print(*finding.prints)
+    return [*lines, line(_UNKNOWN_CELL, "dim")] if "?" in finding.prints[1] else lines
+
+
+def effects(finding: Finding) -> list[str]:
+    """A heading and then each effect, or nothing."""
+    texts = [
+        f"{each.message} ({each.source.file}:{each.source.line})" if each.source else each.message
+        for each in finding.effects
+    ]
+    return ["Seen with it, and probably from the same cause:", *texts] if texts else []
+
+
+def cases(credit: Credit) -> str:
+    return f"{credit.cases_passed} of {counted(credit.cases, 'case')}"
+
+
+def has_shared_loss(report: Report) -> bool:
+    methods = [c for area, c in report.credits.items() if area not in (Area.SIZES, Area.SAFETY)]
+    return any(credit.cases_passed < credit.cases for credit in methods)
+
+
+def score_rows(report: Report) -> list[ScoreRow]:
+    credits = [(report.area_names[area], each) for area, each in report.credits.items()]
+    if report.extra_credit:
+        credits.append(("extra credit", report.extra_credit))
+    rows = [ScoreRow(name, each.points, each.most, cases(each)) for name, each in credits]
+    for deduction, points in (report.penalties or {}).items():
+        if points:
+            name = "cap" if isinstance(deduction, Cap) else "penalty"
+            rows.append(ScoreRow(name, -points, None, _reason(deduction, report)))
+    return rows
+
+
+def _reason(deduction: Deduction, report: Report) -> str:
+    if isinstance(deduction, Cap):
+        return f"at most {report.score:g} until {deduction.lifted_when}"
+    if isinstance(deduction, Minimum):
+        return f"so that each method with an error costs at least {report.least_per_method:g}"
+    return TITLES[deduction]
