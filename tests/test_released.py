@@ -38,6 +38,7 @@ def test_an_assignment_file():
     assignment = load_assignment(str(RELEASED / "assignment.toml"))
     assert (assignment.language, assignment.edition) == ("cpp", "destroy")
     assert list(assignment.points.values()) == [10, 25, 20, 15, 10, 10, 10]
+    assert (assignment.caps, assignment.penalties) == ({}, {})
 
 
 def test_a_kit_is_brought_up_to_date(tetris):
@@ -50,6 +51,6 @@ def test_a_kit_is_brought_up_to_date(tetris):
         Path("k", name).parent.mkdir(parents=True, exist_ok=True)
         Path("k", name).write_bytes(contents)
     assert tetris("kit", "k").status == 0
-    assert not Path("k", wheel).exists() and len(list(Path("k").rglob("*.whl"))) == 1
+    assert not Path("k", wheel).exists() and len(list(Path("k").glob("submitty/*.whl"))) == 1
     assert "a square in every column" in Path("k/student/handout.html").read_text("utf-8")
     assert Path("k/student/tetris.h").read_text() == "edited"

@@ -117,6 +117,54 @@ def test_students_are_told_what_a_full_row_is(tetris, language):
         assert not re.search(r"row (that has no|with no|without) air|if it has no air", words)
 
 
+def handout_of(tetris, visit, settings, *flags):
+    assert tetris("kit", "k", "--assignment", "a.toml", *flags, **{"a.toml": settings}).status == 0
+    page = visit(Path("k/student/handout.html"))
+    return page, " ".join(page.inner_text("body").split())
+
+
+def test_the_handout_has_all_that_costs_points_in_its_language(tetris, visit):
+    _, text = handout_of(tetris, visit, 'version = 2\n[caps]\nno-free = "40%"')
+    for words in ("−20 A standard container", "−5 The class has more", "loses at least 5 points"):
+        assert words in text
+    assert re.findall(r"at most (\d+) until", text) == ["50", "50", "40"]
+    assert not re.search(r"clear\b|\bposition", text) and "copy and" not in text
+    _, text = handout_of(tetris, visit, "version = 2", "--language", "python")
+    assert "container" not in text and "cost nothing: an array of no cells" in text
+    assert "resized in place" not in text
+
+
+def test_the_handout_of_a_version_1_file_has_no_cap(tetris, visit):
+    _, text = handout_of(tetris, visit, "version = 1")
+    assert not re.search("at most|at least|penalty", text) and "; a standard container;" in text
+    assert "\nversion = 1\n" in Path("k/student/assignment.toml").read_text()
+
+
+def test_an_instructors_own_text_is_markdown_and_never_html(tetris, visit):
+    own = (
+        "## Due\n**Friday** <script>alert(1)</script> [x](javascript:alert(1))\n\n1. Why $a\\b$?\n"
+    )
+    page, text = handout_of(tetris, visit, f"handout_text = '''\n{own}'''")
+    assert page.inner_text(".own-text h2") == "Due" and page.inner_text("strong") == "Friday"
+    assert page.inner_text(".own-text ol li") == "Why $a\\b$?"
+    assert "<script>alert(1)</script>" in text and page.locator("a").count() == 0
+
+
+def test_the_handouts_commands_work_in_the_students_folder(tetris, visit, language, monkeypatch):
+    page, _ = handout_of(tetris, visit, 'version = 2\npieces = "IO"', "--language", language)
+    blocks = page.locator("pre").all_inner_texts()
+    student = solution(language, Path("k/student"), "removed column never freed")
+    (student / "calls.txt").write_text(next(each for each in blocks if "add_piece(" in each))
+    [wheel] = re.findall(r"pip install (\S+)", "\n".join(blocks))
+    assert zipfile.is_zipfile(student / wheel)
+    monkeypatch.chdir(student)
+    stage, whole, trace = (tetris(*each.split()[1:]) for each in blocks if each[:7] == "tetris ")
+    assert (stage.status, whole.status, trace.status) == (0, 1, 0)
+    assert "Score: 95 of 100." in whole.out and "--assignment" not in whole.err
+    assert Path("trace.html").exists()
+    assert "add --assignment assignment.toml" in tetris("check", ".").err
+
+
 def test_a_stale_install_makes_no_kit(tetris, monkeypatch):
     monkeypatch.setattr("tetris.homework.kit.wheel.__version__", "99.0")
     result = tetris("kit", "k")
@@ -138,7 +186,10 @@ def test_an_instructors_edits_are_never_overwritten(tetris):
         assert tetris("kit", "k", *flags, **{"a.toml": ""}).status == 2
     settings.write_text(edited.replace('language = "cpp"', 'language = "python"'))
     tetris("kit", "k")
-    assert sorted(path.name for path in header.parent.iterdir() if path.suffix != ".py") == [
+    assert sorted(
+        path.name for path in header.parent.iterdir() if path.suffix not in (".py", ".whl")
+    ) == [
+        "assignment.toml",
         "handout.html",
         "sample_output.txt",
         "tetris.h",

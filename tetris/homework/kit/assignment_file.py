@@ -3,10 +3,29 @@
 import json
 
 from tetris.homework.assignment import POINT_KEYS, Assignment
+from tetris.homework.deductions import CAPS, PENALTIES
 from tetris.homework.kit.template import filled
 
 
-def as_toml(assignment: Assignment) -> str:
+def as_toml(assignment: Assignment, *, for_students: bool = False) -> str:
+    return filled(
+        "assignment.toml",
+        assignment=assignment,
+        for_students=for_students,
+        title=_string(assignment.title),
+        handout_text=_lines(assignment.handout_text),
+        point_keys=POINT_KEYS,
+        default_caps=CAPS,
+        default_penalties=PENALTIES,
+    )
+
+
+def _string(text: str) -> str:
     # A JSON string is a TOML string, except that TOML forbids one more control character.
-    title = json.dumps(assignment.title, ensure_ascii=False).replace("\x7f", r"\u007f")
-    return filled("assignment.toml", assignment=assignment, title=title, point_keys=POINT_KEYS)
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", r"\u007f")
+
+
+def _lines(text: str) -> str:
+    """As it was typed, if a literal string can hold it."""
+    is_plain = text.replace("\n", "").isprintable() and "'''" not in text
+    return f"'''\n{text}'''" if is_plain and text.endswith("\n") else _string(text)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tetris.homework.assignment import Assignment, Edition, Language
-from tetris.script.calls import Method
+from tetris.script.calls import CONSTRUCTORS, Method
 
 
 class Declaration(NamedTuple):
@@ -19,6 +19,12 @@ class Declaration(NamedTuple):
     @property
     def cpp(self) -> str:
         return f"{self.cpp_returns} {self.cpp_signature}".lstrip()
+
+    @property
+    def cpp_name(self) -> str:
+        """The two constructors have one name, so they keep their parameters."""
+        name = self.cpp_signature.partition("(")[0]
+        return self.cpp_signature if self.method in CONSTRUCTORS else name
 
 
 def _plain(method: Method, what: str, returns: str = "void", ending: str = "") -> Declaration:
@@ -39,11 +45,11 @@ _ALWAYS = (
     _plain(Method.COUNT_SQUARES, "The number of cells that are not air.", "int", " const"),
     Declaration(
         Method.ADD_PIECE,
-        "Drop a piece, turned clockwise, with its leftmost square in column `position`.",
+        "Drop a piece, turned clockwise, with its leftmost square in `column`.",
         "void",
-        "add_piece(char piece, int rotation, int position)",
+        "add_piece(char piece, int rotation, int column)",
         Method.ADD_PIECE,
-        ("piece", "rotation", "position"),
+        ("piece", "rotation", "column"),
     ),
     _plain(
         Method.REMOVE_FULL_ROWS,

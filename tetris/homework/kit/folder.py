@@ -8,15 +8,14 @@ from pathlib import Path
 
 from tetris.errors import FormatError
 from tetris.files.writer import replace_file, try_writing
-from tetris.homework.assignment import Assignment, Edition, Language, load_assignment
+from tetris.homework.assignment import FILE_NAME, Assignment, Edition, Language, load_assignment
 from tetris.homework.kit.assignment_file import as_toml
 from tetris.homework.kit.bundles import gradescope_zip, submitty_files
 from tetris.homework.kit.handout import handout
 from tetris.homework.kit.stages import sample_output
 from tetris.homework.kit.starter import starter_files
-from tetris.homework.kit.wheel import wheel
+from tetris.homework.kit.wheel import WHEEL_NAME, wheel
 
-ASSIGNMENT_FILE = "assignment.toml"
 _MANIFEST, _MANIFEST_VERSION = ".kit.json", 1  # what was written last time, by its digest
 
 
@@ -43,8 +42,8 @@ class Kit:
 
     def assignment(self, given: Assignment | None, language: Language | None) -> Assignment:
         """What the kit is made from. The folder's own file counts once it has been edited."""
-        own = self._folder / ASSIGNMENT_FILE
-        if self._is_edited(ASSIGNMENT_FILE):
+        own = self._folder / FILE_NAME
+        if self._is_edited(FILE_NAME):
             edited = load_assignment(str(own))
             if given and _settled(given, language) != _settled(edited, language):
                 raise FormatError(
@@ -84,7 +83,7 @@ class Kit:
 
     def _fate(self, name: str, contents: bytes) -> Fate:
         path, is_edited = self._folder / name, self._is_edited(name)
-        if is_edited and name == ASSIGNMENT_FILE:
+        if is_edited and name == FILE_NAME:
             return Fate.KEPT  # it stays the instructor's, even if we would write it alike
         if path.is_file() and path.read_bytes() == contents:
             return Fate.UNCHANGED
@@ -121,9 +120,11 @@ def _files(assignment: Assignment) -> dict[str, bytes]:
     settled, built = _settled(assignment, None), wheel()
     student = starter_files(settled)
     student |= {"sample_output.txt": sample_output(settled), "handout.html": handout(settled)}
+    student[FILE_NAME] = as_toml(assignment, for_students=True)
     return {
-        ASSIGNMENT_FILE: as_toml(assignment).encode(),
+        FILE_NAME: as_toml(assignment).encode(),
         **{f"student/{name}": text.encode() for name, text in student.items()},
+        f"student/{WHEEL_NAME}": built,
         "gradescope.zip": gradescope_zip(assignment, built),
         **{f"submitty/{name}": each for name, each in submitty_files(assignment, built).items()},
     }

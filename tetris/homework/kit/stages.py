@@ -1,12 +1,12 @@
 """The students' test program: stages of calls on the assignment's own pieces, and their output."""
 
 import random
-from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from tetris.homework.assignment import Assignment, Edition, Language
 from tetris.homework.judge.cases import Situation, expectations
+from tetris.homework.judge.stage import Stage, stages_of
 from tetris.pieces import ROTATIONS
 from tetris.script.boards import Boards
 from tetris.script.calls import NARROWING, QUERIES, WIDTH_CHANGES, Call, Method
@@ -15,16 +15,16 @@ _PRINT, _CLEAR_ROWS = Call(Method.PRINT, (), "t"), Call(Method.REMOVE_FULL_ROWS,
 _TRIES, _WIDTH = 300, 6
 
 
-class Stage(NamedTuple):
-    """A part of the test program. Each of its games starts with a new board."""
+class Part(NamedTuple):
+    """What the test program does in one stage. Each of its games starts with a new board."""
 
     number: int
-    title: str
+    stage: Stage
     games: list[list[Call]]
 
     @property
     def heading(self) -> str:
-        return f"== stage {self.number}: {self.title} =="
+        return f"== stage {self.number}: {self.stage.value} =="
 
 
 def _new(width: int, name: str = "t") -> Call:
@@ -68,32 +68,37 @@ def clearing_games(assignment: Assignment) -> list[list[Call]]:
     return [found[situation] for situation in order if situation in found]
 
 
-def stages(assignment: Assignment) -> list[Stage]:
+def parts(assignment: Assignment) -> list[Part]:
     ending = [] if assignment.edition is Edition.DESTRUCTOR else _on("t", Method.DESTROY)
     return [
-        Stage(number, title, [game + ending for game in games])
-        for number, (title, games) in enumerate(_games_by_title(assignment), 1)
+        Part(number, stage, [game + ending for game in _games(stage, assignment)])
+        for number, stage in enumerate(stages_of(assignment), 1)
     ]
 
 
-def _games_by_title(assignment: Assignment) -> Iterator[tuple[str, list[list[Call]]]]:
+def _games(stage: Stage, assignment: Assignment) -> list[list[Call]]:
     asked, stack = _on("t", *QUERIES), some_drops(assignment, 3)
-    yield "an empty board", [[_new(_WIDTH), *asked, _PRINT]]
-    yield "each piece at each rotation", _every_rotation(assignment.pieces)
-    new, *drops = some_drops(assignment, 5)
-    yield "pieces on one another", [[new, *_each_printed(drops), *asked]]
-    clears = [[*game, _PRINT, _CLEAR_ROWS, _PRINT] for game in clearing_games(assignment)]
-    yield "removing full rows", clears
-    changes = _on("t", *WIDTH_CHANGES, *NARROWING, Method.REMOVE_LEFT_COLUMN)
-    yield "changing the width", [[*stack, _PRINT, *_each_printed(changes), *asked]]
-    if assignment.edition is Edition.DESTRUCTOR:
-        game = [*stack, Call(Method.COPY, ("t",), "u")]
-        game += [*_on("t", Method.CLEAR, Method.PRINT), *_on("u", Method.PRINT)]
-        if assignment.language is not Language.PYTHON:
-            game += [Call(Method.ASSIGN, ("u",), "t"), *_on("u", Method.CLEAR), _PRINT]
-        yield "copying and clearing", [game]
-    if assignment.extra_credit_pieces:
-        yield "extra credit", _every_rotation(assignment.extra_credit_pieces)
+    match stage:
+        case Stage.EMPTY_BOARD:
+            return [[_new(_WIDTH), *asked, _PRINT]]
+        case Stage.ON_THE_FLOOR:
+            return _every_rotation(assignment.pieces)
+        case Stage.STACKING:
+            new, *drops = some_drops(assignment, 5)
+            return [[new, *_each_printed(drops), *asked]]
+        case Stage.FULL_ROWS:
+            return [[*game, _PRINT, _CLEAR_ROWS, _PRINT] for game in clearing_games(assignment)]
+        case Stage.WIDTH:
+            changes = _on("t", *WIDTH_CHANGES, *NARROWING, Method.REMOVE_LEFT_COLUMN)
+            return [[*stack, _PRINT, *_each_printed(changes), *asked]]
+        case Stage.COPYING:
+            game = [*stack, Call(Method.COPY, ("t",), "u")]
+            game += [*_on("t", Method.CLEAR, Method.PRINT), *_on("u", Method.PRINT)]
+            if assignment.language is not Language.PYTHON:
+                game += [Call(Method.ASSIGN, ("u",), "t"), *_on("u", Method.CLEAR), _PRINT]
+            return [game]
+        case Stage.EXTRA_CREDIT:
+            return _every_rotation(assignment.extra_credit_pieces)
 
 
 def _each_printed(calls: list[Call]) -> list[Call]:
@@ -109,12 +114,12 @@ def _every_rotation(pieces: str) -> list[list[Call]]:
 
 
 def sample_output(assignment: Assignment) -> str:
-    boards, parts = Boards(assignment.board_class), []
-    for stage in stages(assignment):
-        parts.append(f"{stage.heading}\n")
-        for call in chain.from_iterable(stage.games):
+    boards, texts = Boards(assignment.board_class), []
+    for part in parts(assignment):
+        texts.append(f"{part.heading}\n")
+        for call in chain.from_iterable(part.games):
             if call.method == Method.PRINT:
-                parts.append(f"{boards[call.board]}\n")
+                texts.append(f"{boards[call.board]}\n")
             elif (result := boards.perform(call)) is not None:
-                parts.append(f"{call.method}: {result}\n")
-    return "".join(parts)
+                texts.append(f"{call.method}: {result}\n")
+    return "".join(texts)

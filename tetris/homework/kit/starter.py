@@ -2,7 +2,7 @@
 
 from tetris.homework.assignment import Assignment, Language
 from tetris.homework.kit.declarations import declarations
-from tetris.homework.kit.stages import stages
+from tetris.homework.kit.stages import parts
 from tetris.homework.kit.template import filled
 from tetris.script.calls import CONSTRUCTORS, GIVE_NUMBERS, Method, Spelling
 
@@ -13,7 +13,7 @@ _FILES = {
 
 
 def starter_files(assignment: Assignment) -> dict[str, str]:
-    values = {"methods": declarations(assignment), "stages": stages(assignment)}
+    values = {"methods": declarations(assignment), "stages": parts(assignment)}
     names = {
         "Method": Method,
         "Spelling": Spelling,
