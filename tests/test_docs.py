@@ -14,7 +14,7 @@ from docs import figures
 from tests.cases import ROOT, play, slow
 from tetris import Tetris
 from tetris.homework.judge.findings import TITLES
-from tetris.homework.judge.occurrence import NOTES
+from tetris.homework.judge.settings import settings_from
 from tetris.memory import Trace
 from tetris.memory.model.mistake import Kind
 from tetris.memory.model.recording import TracedCall
@@ -91,7 +91,7 @@ def test_each_kind_of_finding_has_a_title_and_is_in_the_manual(kind):
     rows = (ROOT / "docs" / "checker.md").read_text("utf-8").partition("## Findings")[2]
     [row] = [each for each in rows.partition("## JSON")[0].splitlines() if f"`{kind}`" in each]
     assert TITLES[kind]
-    assert row.startswith("| notes |") == (kind in NOTES)
+    assert row.startswith("| notes |") == (settings_from().severity(kind) == "note")
 
 
 def test_links_lead_somewhere():
