@@ -56,6 +56,10 @@ class SourceIndex(ABC):
     def function_at(self, line: SourceLine) -> str:
         """The name of the function that holds a line, if that is known."""
 
+    @abstractmethod
+    def loops(self, file: str) -> list[range]:
+        """The lines of each loop in a file."""
+
     def lines_above(self, line: SourceLine, pattern: str) -> list[SourceLine]:
         """The earlier lines of the same function whose code matches, the nearest first."""
         function, found = self.function_at(line), []

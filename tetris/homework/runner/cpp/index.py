@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tetris.homework.runner.cpp import scopes
+from tetris.homework.runner.cpp import loops, scopes
 from tetris.homework.runner.cpp.compiler_warnings import Said
 from tetris.homework.runner.cpp.outline import Function, Outline
 from tetris.homework.runner.cpp.tokens import Token, spaced, tokens_of
@@ -99,6 +99,10 @@ class CppIndex(SourceIndex):
     def function_at(self, line: SourceLine) -> str:
         function = self._function_around(line)
         return function.name if function else ""
+
+    def loops(self, file: str) -> list[range]:
+        lines = sorted((line, code) for (name, line), code in self._code.items() if name == file)
+        return loops.loops_of([Token(w, file, line) for line, code in lines for w in code.split()])
 
     def parameters(self, method: Method) -> list[str]:
         function = self._function(method)

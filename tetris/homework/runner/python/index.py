@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from tetris.homework.runner.index import Glance, SourceIndex, Sources, source_line
+from tetris.homework.runner.python.loops import loops_of
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import AIR, FIELDS, Array, Role
 from tetris.script.calls import Method
@@ -61,6 +62,9 @@ class PythonIndex(SourceIndex):
             if file == line.file and node.lineno <= line.line <= (node.end_lineno or 0)
         ]
         return max(around)[1] if around else ""
+
+    def loops(self, file: str) -> list[range]:
+        return loops_of(_all_nodes("\n".join(self.sources.get(file, []))))
 
     def parameters(self, method: Method) -> list[str]:
         for _, function in self._definitions(method):
