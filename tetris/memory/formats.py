@@ -57,13 +57,8 @@ def _by_line(traced: TracedCall) -> dict[str, Any]:
             for leak in recording.leaks
         ],
         "faults": [
-            {
-                "kind": frame.mistake.kind,
-                "message": frame.mistake.detail,
-                "source": _source(frame.source),
-            }
-            for frame in recording.frames
-            if frame.mistake
+            {"kind": mistake.kind, "message": mistake.detail, "source": _source(source)}
+            for mistake, source in recording.faults
         ],
         "returned": recording.outcome.returned,
         "expected": None if traced.expected is None else printed(traced.expected),

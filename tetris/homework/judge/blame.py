@@ -9,6 +9,7 @@ from tetris.homework.runner.program import Program
 from tetris.memory.model.events import Event, EventKind
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Spot, Variety
 from tetris.memory.model.outcome import Leak, SourceLine
+from tetris.memory.model.sharing import frames_that_share
 from tetris.memory.model.snapshot import HEIGHTS, Field, Label
 from tetris.script.calls import Method
 
@@ -31,6 +32,8 @@ def blamed_line(mistake: Mistake, search: Search, allocated_at: Allocations) -> 
         return _where_it_was_caught(mistake, search)
     if mistake.kind is Kind.LEAK:
         return _where_it_is_lost(mistake, search)
+    if mistake.kind is Kind.SHARED_ARRAY:
+        return _where_it_is_shared(mistake, search)
     if found := _wrong_choice_of_rows(mistake, search):
         return found
     if mistake.spot is None or mistake.variety is Variety.NOTHING_DONE:
@@ -97,6 +100,15 @@ def _loss(leak: Leak, frame: int, search: Search) -> BlamedLine:
     if owner and owner.owner:
         return BlamedLine(leak.lost_at, "It is still not freed after the line shown.", frame)
     return doing(leak.lost_at, "loses it", frame)
+
+
+def _where_it_is_shared(mistake: Mistake, search: Search) -> BlamedLine:
+    """Example: `data[c] = other.data[c]` in a copy constructor."""
+    number = frames_that_share(search.recording).get(mistake.array or 0)
+    if number is None:
+        return BlamedLine()
+    source = search.frames[number].source
+    return doing(source, "copies the pointer", number) if source else BlamedLine(frame=number)
 
 
 def _wrong_choice_of_rows(mistake: Mistake, search: Search) -> BlamedLine | None:
@@ -225,13 +237,6 @@ def _allocated_wrongly(mistake: Mistake, spot: Spot, search: Search) -> BlamedLi
     return search.allocating(spot.label)
 
 
-def _pointer_copied(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
-    """Example: `data[c] = other.data[c]` in a copy constructor."""
-    if mistake.kind is not Kind.SHARED_ARRAY:
-        return None
-    return search.last("copies the pointer", lambda event: event.kind is EventKind.REPOINT)
-
-
 def _height_raised_alone(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
     """Example: `heights[c] += 2`, while the column keeps its shorter array."""
     assert spot.label
@@ -268,7 +273,6 @@ _RULES_FOR_A_SPOT = (
     _freed_too_soon,
     _outgrown_by_its_array,
     _allocated_wrongly,
-    _pointer_copied,
     _height_raised_alone,
     _slot_set_wrongly,
 )

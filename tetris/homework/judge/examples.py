@@ -15,10 +15,11 @@ from tetris.homework.judge.suspects import BlamedLine, Search, named
 from tetris.homework.judge.triage import Signature, signature
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.recorder import Recorder
+from tetris.memory.draw import narration
 from tetris.memory.model.mistake import Kind, Mistake, Variety
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.recording import Recording, TracedCall
-from tetris.script.calls import Call, Method
+from tetris.script.calls import COPYING, Call, Method
 from tetris.script.legal import Game, Repertoire
 
 _RECORDED_CALLS = 8  # the last of a finding's script
@@ -31,17 +32,28 @@ def traced_call(
     change, right = recording.outcome.change(), expected.after.get(expected.call.board)
     if not recording.outcome.returned or change.after.contents() == right:
         right = None
-    remarks, blames = [], {}
+    remarks, blames = [], narration.sharing(recording)
+    if blames and _is_supplied(expected.call.method, program):
+        spoken = program.duties.spoken(expected.call.method)
+        remarks.append(
+            f"You did not write {spoken}, and the one that C++ supplies copies pointers."
+        )
     for mistake in mistakes:
         if mistake.kind in ABOUT_RESULTS:
             remarks.append(f"Wrong result: {mistake.detail}.")
-        if mistake.is_caught or mistake.kind is Kind.LEAK:
+        if mistake.is_caught or mistake.kind in (Kind.LEAK, Kind.SHARED_ARRAY):
             continue  # its frame shows it already
         if (frame := blamed_line(mistake, Search(recording, program), {}).frame) is not None:
             blames[frame] = f"{TITLES[mistake.kind]}: in the end, {mistake.detail}."
     return TracedCall(
         change, recording=recording, expected=right, remark=" ".join(remarks), blames=blames
     )
+
+
+def _is_supplied(method: str, program: Program) -> bool:
+    """Whether it is a way of copying that the compiler wrote."""
+    is_cpp_copying = method in COPYING and not program.duties.assigns_by_copy
+    return is_cpp_copying and not program.index.first_line(Method(method))
 
 
 class Example(NamedTuple):

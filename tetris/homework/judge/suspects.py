@@ -46,7 +46,7 @@ class Search:
     """Finds lines of one recorded call by what they did to the board that it left."""
 
     def __init__(self, recording: Recording, program: Program) -> None:
-        self.frames, self.index = recording.frames, program.index
+        self.recording, self.frames, self.index = recording, recording.frames, program.index
         self._player = program.player
         outcome = recording.outcome
         self.before = outcome.before.get(outcome.call.board, Snapshot())

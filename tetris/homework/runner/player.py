@@ -27,6 +27,29 @@ _LIMIT_SIGNALS = {
 Connect: TypeAlias = Callable[[Sequence[str]], Channel]  # starts a driver, with some arguments
 
 
+class _Seen:
+    """What the replies have said so far of a call that is running."""
+
+    def __init__(self) -> None:
+        self.mistakes: list[Mistake] = []
+        self.start: Moment | None = None
+        self.moments: list[Moment] = []
+        self.passed: list[tuple[Site, ...]] = []  # since the last moment
+        self.truncated = False
+
+    def outcome(self, call: Call, before: Snapshots) -> Outcome:
+        """As it is if the call never returns."""
+        return Outcome(
+            call,
+            before,
+            None,
+            mistakes=tuple(self.mistakes),
+            moments=tuple(self.moments),
+            truncated=self.truncated,
+            start=self.start,
+        )
+
+
 class Player(ABC):
     """Speaks protocol.py over any channel, and starts the driver again if the class ends it."""
 
@@ -186,23 +209,18 @@ class Player(ABC):
         assert self._channel
         seconds = self._patience.seconds(call.method)
         self._channel.spent = 0
-        before, truncated = self.boards, False
-        mistakes: list[Mistake] = []
-        moments: list[Moment] = []
+        before, seen = self.boards, _Seen()
+        mistakes = seen.mistakes
         while isinstance(reply := self._receive(seconds), dict) and "end" not in reply:
             if "result" in reply:
                 leaks = self._take_result(reply)
-                seen = tuple(mistakes), leaks, tuple(moments)
-                path = reply.get("path", 0)
-                return Outcome(call, before, self.boards, reply["result"], *seen, truncated, path)
-            if "mistake" in reply:
-                mistakes.append(protocol.mistake_from(reply, self._most_steps))
-                if moments:
-                    moments.append(self._moment(reply, moments, mistakes[-1]))
-            elif "at" in reply:
-                moments.append(self._moment(reply, moments))
-            elif "truncated" in reply:
-                truncated = True
+                return seen.outcome(call, before)._replace(
+                    after=self.boards,
+                    result=reply["result"],
+                    leaks=leaks,
+                    path=reply.get("path", 0),
+                )
+            self._take_note(reply, seen)
 
         self._owed = self._steps = 0
         if isinstance(reply, Silence):
@@ -211,7 +229,7 @@ class Player(ABC):
             mistakes.append(sudden_end(reply["end"]))
         if mistakes[-1].kind in (Kind.HANG, Kind.MEMORY_LIMIT):
             mistakes[-1] = self._patience.note_stop(call.method, mistakes[-1])
-        return Outcome(call, before, None, None, tuple(mistakes), (), tuple(moments), truncated)
+        return seen.outcome(call, before)
 
     def _take_result(self, reply: Reply) -> tuple[Leak, ...]:
         """Note what a call that has returned leaves behind."""
@@ -223,14 +241,33 @@ class Player(ABC):
         self._patience.note_return(self._steps, self._channel.spent, self.boards)
         return tuple([Leak(protocol.array_from(a), self._history[n], by) for a, n, by in leaks])
 
-    def _moment(
-        self, reply: Reply, earlier: list[Moment], mistake: Mistake | None = None
-    ) -> Moment:
-        unattached = earlier[-1].unattached if earlier else ()
+    def _take_note(self, reply: Reply, seen: _Seen) -> None:
+        """Of a reply that comes while a call runs."""
+        if "passes" in reply:
+            seen.passed.append(tuple(reply["passes"]))
+        elif "start" in reply:
+            seen.start = self._moment(reply, seen)
+        elif "repeat" in reply:
+            repeat = protocol.mistake_from(reply)
+            seen.moments.append(self._moment(reply, seen)._replace(repeat=repeat))
+        elif "mistake" in reply:
+            mistake = protocol.mistake_from(reply, self._most_steps)
+            seen.mistakes.append(mistake)
+            if seen.start or seen.moments:
+                seen.moments.append(self._moment(reply, seen)._replace(mistake=mistake))
+        elif "at" in reply:
+            seen.moments.append(self._moment(reply, seen))
+        elif "truncated" in reply:
+            seen.truncated = True
+
+    def _moment(self, reply: Reply, seen: _Seen) -> Moment:
+        last = seen.moments[-1] if seen.moments else seen.start
+        unattached = last.unattached if last else ()
         if "boards" in reply:
             self.boards = self._snapshots(reply["boards"])
             unattached = tuple(map(protocol.unattached_from, reply["unattached"]))
-        return Moment(tuple(reply["at"]), self.boards, unattached, mistake)
+        passed, seen.passed = tuple(seen.passed), []
+        return Moment(tuple(reply["at"]), self.boards, unattached, passed=passed)
 
     def _snapshots(self, raw: dict[str, Any]) -> dict[str, Snapshot]:
         """A board that has not changed keeps its very snapshot, which the judge then skips."""

@@ -15,8 +15,11 @@ The answers are lines of JSON:
     {"statement": frame}                    Python: which top-level statement is running
     {"methods": "add_piece ..."}            when the class is ready
     {"at": site, "boards", "unattached"}    a moment; without the last two if nothing changed
+    {"start": true, "boards", ...}          C++: memory as a recorded call begins
+    {"passes": site}                        C++: code that runs on the way to the next moment
     {"truncated": true}                     no more moments follow
     {"mistake": kind, "cause", "at", ...}   the code is caught making a mistake
+    {"mistake": kind, "repeat": true, ...}  C++: a moment with another mistake of a kind told
     {"result", "boards", "leaks", "steps"}  a call or a `put` has returned
     {"end": status}                         it has not, and the rest of the line is dropped
     {"machine": text}                       a limit of the machine stops the driver

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import TypeAlias
 
+from tetris.homework.runner.loops import LoopRuns
 from tetris.homework.runner.program import Program
 from tetris.memory.model.events import Event, EventKind, Memory, events_between, memory_of
+from tetris.memory.model.mistake import Cause, Mistake
 from tetris.memory.model.outcome import Leak, Moment, Outcome, SourceLine
 from tetris.memory.model.recording import Frame, Recording
 from tetris.memory.model.snapshot import Role, Site
@@ -17,25 +19,33 @@ class Recorder:
 
     def __init__(self, program: Program) -> None:
         self._player, self._index = program.player, program.index
+        self._loops = LoopRuns(program)
         # By each array's identity:
         self.allocated_at: dict[int | None, SourceLine | None] = {}
         self._freed_at: dict[int | None, SourceLine | None] = {}
 
     def recording(self, outcome: Outcome) -> Recording:
         sites = [moment.site for moment in outcome.moments]
+        sites += [site for moment in outcome.moments for site in moment.passed]
         lines = self._player.locate_all(sites + [mistake.site for mistake in outcome.mistakes])
         roles = self._roles(outcome, lines)
-        start = memory_of(outcome.before, (), roles)
+        first = outcome.start or Moment(None, outcome.before, ())
+        start = memory_of(first.boards, first.unattached, roles)
         frames, end = self._frames(outcome, start, lines, roles)
         for mistake in outcome.mistakes:
             if all(frame.mistake is not mistake for frame in frames):
-                _append(frames, Frame(lines[mistake.site], end, mistake=mistake, site=mistake.site))
+                frame = Frame(lines[mistake.site], end, mistake=mistake, site=mistake.site)
+                _append(frames, self._with_its_past(frame))
         if outcome.leaks and not frames:
             frames.append(Frame(None, start))
         for leak in outcome.leaks:
             self._mark_leak(leak, start, frames, outcome.truncated)
         if outcome.after is not None:
-            end = memory_of(outcome.after, (), roles)
+            # The last moment also has the entries that lie beyond the width.
+            boards = end.boards if outcome.is_recorded else outcome.after
+            end = memory_of(
+                {name: boards.get(name, b) for name, b in outcome.after.items()}, (), roles
+            )
         return Recording(outcome, start, frames, end)
 
     def _frames(
@@ -44,7 +54,8 @@ class Recorder:
         """The frames of the moments, and the memory after the last of them."""
         frames: list[Frame] = []
         names: dict[int, str] = {}  # of the locals that point to arrays
-        last: Moment | None = None
+        last = outcome.start
+        self._loops.begin_call()
         for moment in outcome.moments:
             source, events = lines[moment.site], []
             if not (last and _is_unchanged(moment, last)):
@@ -53,15 +64,20 @@ class Recorder:
                 self._note_lines(events)
                 names |= self._new_names(earlier, memory, events, frames)
                 memory = _with_names(memory, names)
-            frame = Frame(source, memory, events, mistake=moment.mistake, site=moment.site)
-            if moment.mistake:
-                frame = frame._replace(
-                    allocated_at=self.allocated_at.get(moment.mistake.array),
-                    freed_at=self._freed_at.get(moment.mistake.array),
-                )
-            _append(frames, frame)
+            mistake, loops = moment.mistake or moment.repeat, self._loops.at(moment)
+            frame = Frame(source, memory, events, mistake=mistake, site=moment.site, loops=loops)
+            _append(frames, self._with_its_past(frame))
             last = moment
         return frames, memory
+
+    def _with_its_past(self, frame: Frame) -> Frame:
+        """Adds where the array of a mistake was allocated and freed."""
+        if frame.mistake is None:
+            return frame
+        array = frame.mistake.array
+        return frame._replace(
+            allocated_at=self.allocated_at.get(array), freed_at=self._freed_at.get(array)
+        )
 
     def _note_lines(self, events: list[Event]) -> None:
         for event in events:
@@ -73,10 +89,12 @@ class Recorder:
     def _roles(self, outcome: Outcome, lines: Lines) -> dict[int, Role]:
         """What an array is for shows when a board points to it, which may be much later."""
         roles = _attached_roles(outcome)
-        tables = set()  # they outlive the call and are no leak, so they are not a board's
+        tables: set[int] = set()  # they outlive the call and are no leak, so they are not a board's
         if outcome.returned and outcome.moments:
             tables = {array.identity for array in outcome.moments[-1].unattached}
             tables -= {leak.array.identity for leak in outcome.leaks}
+        if outcome.start:
+            tables |= {array.identity for array in outcome.start.unattached}
         for moment in outcome.moments:
             for array in moment.unattached:
                 if array.identity in roles or array.identity in tables:
@@ -130,6 +148,8 @@ def _is_unchanged(moment: Moment, last: Moment) -> bool:
 
 def _attached_roles(outcome: Outcome) -> dict[int, Role]:
     states = [outcome.before, *(moment.boards for moment in outcome.moments), outcome.after or {}]
+    if outcome.start:
+        states.insert(0, outcome.start.boards)
     distinct = {id(boards): boards for boards in states}
     roles = {}
     for boards in distinct.values():
@@ -152,9 +172,18 @@ def _append(frames: list[Frame], frame: Frame) -> None:
     is_same_line = bool(frames) and frames[-1].source == frame.source
     if _only_reads(frame) and (frame.source is None or is_same_line):
         return
+    if is_same_line and _is_the_same_read(frame.mistake, frames[-1].mistake):
+        return
     if is_same_line and _only_reads(frames[-1]):
         frames.pop()
     frames.append(frame)
+
+
+def _is_the_same_read(mistake: Mistake | None, last: Mistake | None) -> bool:
+    """`delete[] data[c]` reads `data[c]` twice: to see if it is null, and to free it."""
+    if not mistake or not last or not mistake.cause is last.cause is Cause.STRAY_READ:
+        return False
+    return (mistake.array, mistake.offset) == (last.array, last.offset)
 
 
 def _only_reads(frame: Frame) -> bool:

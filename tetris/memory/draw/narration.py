@@ -1,15 +1,18 @@
 """In words, what a line of a student's source did, and how their call ended."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
 from tetris.files.styled import Line, counted, joined, line, shortened
 from tetris.memory.draw import story
 from tetris.memory.model.events import Event, EventKind, Memory
+from tetris.memory.model.layout import shared_arrays
 from tetris.memory.model.mistake import Kind, Mistake
 from tetris.memory.model.outcome import Leak, SourceLine
 from tetris.memory.model.recording import Frame, Recording, TracedCall
-from tetris.memory.model.snapshot import AIR, RUBBISH, Array, Columns, Role, Status
+from tetris.memory.model.sharing import frames_that_share, pointer_name, pointers_to
+from tetris.memory.model.snapshot import AIR, RUBBISH, Array, Columns, Owner, Role, Status
 
 TRUNCATED = "The recording has reached its limit, so only whole calls are shown from here."
 _HEADINGS = {
@@ -24,6 +27,7 @@ _HEADINGS = {
 }
 _NOUNS = {Role.COLUMN: "cell", Role.HEIGHTS: "number", Role.DATA: "pointer"}
 _TOLD_EVENTS = 3  # of one line
+_NAMED = 3  # pointers, in one list
 
 
 def _at(source: SourceLine | None) -> str:
@@ -43,11 +47,14 @@ def leak_words(leak: Leak) -> str:
     return f"allocated at {_at(leak.allocated_at)}, lost at {_at(leak.lost_at)}{holder}"
 
 
-def sentence(frame: Frame, earlier: Memory) -> str:
-    parts = _changes(frame, earlier)
+def sentence(frame: Frame, earlier: Memory, board: str) -> str:
+    """`board` is the one whose method runs."""
+    parts = _changes(frame, earlier, board)
+    if parts and frame.source is None:
+        parts.insert(0, "No line of yours is seen to do this.")
     if frame.leaks:
         leak, *others = frame.leaks
-        more = f", and so are {len(others)} more" if others else ""
+        more = f", nor {counted(len(others), 'other array')}" if others else ""
         parts.append(
             f"Leak: the {_measured(leak.array)} is never freed ({leak_words(leak)}){more}."
         )
@@ -56,44 +63,65 @@ def sentence(frame: Frame, earlier: Memory) -> str:
     stages = {"allocated": frame.allocated_at, "freed": frame.freed_at}
     if life := [f"{verb} at {_at(source)}" for verb, source in stages.items() if source]:
         parts.append(f"That array was {joined(life)}.")
-    return " ".join(parts) or "This line changes no array."
+    return " ".join(parts) or "This line changes nothing that is drawn."
 
 
-def _changes(frame: Frame, earlier: Memory) -> list[str]:
-    parts = [_event_words(event, earlier, frame.memory) for event in frame.events[:_TOLD_EVENTS]]
-    if untold := frame.events[_TOLD_EVENTS:]:
+def _changes(frame: Frame, earlier: Memory, board: str) -> list[str]:
+    told, untold = frame.events[:_TOLD_EVENTS], frame.events[_TOLD_EVENTS:]
+    parts = [_event_words(event, earlier, frame.memory, board) for event in told]
+    if untold:
         parts.append(f"And {counted(len(untold), 'more change')}.")
     return parts
 
 
-def _event_words(event: Event, earlier: Memory, memory: Memory) -> str:
+def _event_words(event: Event, earlier: Memory, memory: Memory, board: str) -> str:
     if event.array is None:
-        board = memory.boards[event.board]
-        if event.field is None:
-            return f"Set the width to {'rubbish' if board.width is None else board.width}."
-        return _pointing(str(event.field), board.outer(event.field.field), memory)
+        return _setting_a_field(event, memory)
     if event.kind is EventKind.FREE:
-        return _freeing(earlier.arrays[event.array], memory)
+        return _freeing(earlier.arrays[event.array], earlier, memory)
     array = memory.arrays[event.array]
     if event.kind is EventKind.ALLOCATE:
         name = f", which only {array.name} points to" if array.name and not array.owner else ""
         return f"Allocate an {_measured(array)}{name}."
-    return _writing(event.indexes, earlier.arrays[event.array], array, memory)
+    pointer, *others = _names_of(array.identity, memory, first=board) or [""]
+    words = _writing(event.indexes, earlier.arrays[event.array], array, pointer, memory)
+    return f"{words} That changes {_few(others)} too." if others else words
 
 
-def _freeing(array: Array, memory: Memory) -> str:
-    dangling = [
-        str(label)
-        for board in memory.boards.values()
-        for label, target in board.pointers()
-        if target.identity == array.identity
-    ]
-    still = f" {joined(dangling)} still points to it." if dangling else ""
-    return f"Free the {_measured(array)}.{still}"
+def _names_of(identity: int, memory: Memory, first: str = "") -> list[str]:
+    """Of the boards' pointers to an array, beginning with those of the board `first`."""
+    pointers = sorted(pointers_to(identity, memory.boards), key=lambda each: each.board != first)
+    return [pointer_name(each, memory.boards) for each in pointers]
 
 
-def _writing(indexes: tuple[int, ...], was: Array, array: Array, memory: Memory) -> str:
-    own_name = str(array.owner.label) if array.owner else array.name
+def _few(names: list[str]) -> str:
+    if len(names) > _NAMED:
+        return joined([*names[: _NAMED - 1], f"{len(names) - _NAMED + 1:,} more"])
+    return joined(names)
+
+
+def _setting_a_field(event: Event, memory: Memory) -> str:
+    board = memory.boards[event.board]
+    if event.field is None:
+        name = f"{event.board}.width" if len(memory.boards) > 1 else "the width"
+        return f"Set {name} to {'rubbish' if board.width is None else board.width}."
+    name = pointer_name(Owner(event.board, event.field), memory.boards)
+    return _pointing(name, board.outer(event.field.field), memory)
+
+
+def _freeing(array: Array, earlier: Memory, memory: Memory) -> str:
+    words = f"Free the {_measured(array)}"
+    if dangling := _names_of(array.identity, memory):
+        return f"{words}. {_few(dangling)} still {'point' if dangling[1:] else 'points'} to it."
+    # In Python, the line that repoints also frees, so there are two arrays to tell apart.
+    was = _names_of(array.identity, earlier)
+    return f"{words} that was {was[0]}." if was else f"{words}."
+
+
+def _writing(
+    indexes: tuple[int, ...], was: Array, array: Array, pointer: str, memory: Memory
+) -> str:
+    own_name = pointer or array.name
     name = own_name or f"the {_measured(array)}"
     if was.size != array.size:
         return f"Resize {name} in place, from {was.size} to {array.size}."
@@ -133,17 +161,61 @@ def _difference(actual: Columns, expected: Columns) -> str:
     return f"column {column}, row {row} is {found}, and should be {wanted}"
 
 
+def sharing(recording: Recording) -> dict[int, str]:
+    """By frame, what a line shares and the call leaves shared."""
+    found: dict[int, list[str]] = {}
+    shared = shared_arrays(recording.outcome.after or {}, smallest=1)
+    frames = frames_that_share(recording) if shared else {}
+    for identity in dict.fromkeys(mistake.array for mistake in shared if mistake.array):
+        if (number := frames.get(identity)) is not None:
+            names = _names_of(identity, recording.frames[number].memory)
+            found.setdefault(number, []).append(_few(names))
+    sentences = {}
+    for number, (first, *others) in found.items():
+        also = "".join(f", and so are {names}" for names in others[:1])
+        more = f", with {counted(len(others) - 1, 'more such array')}" if others[1:] else ""
+        sentences[number] = f"Shared: {first} are the same array{also}{more}."
+    return sentences
+
+
+def _left_dangling(recording: Recording) -> list[str]:
+    """The pointers of other boards whose arrays this call frees."""
+    return [
+        f"{name}.{label}"
+        for name, board in recording.end.boards.items()
+        if name != recording.outcome.call.board
+        for label, array in board.pointers()
+        if array.status is Status.FREED and array.identity in recording.start.arrays
+    ]
+
+
 def complaints(traced: TracedCall) -> list[str]:
     """What is wrong once a call has returned."""
     found = [f"{mistake.detail}." for mistake in story.mistakes_after(traced.change)]
+    if traced.recording and (dangling := _left_dangling(traced.recording)):
+        found.insert(0, f"It leaves {_few(dangling)} pointing to freed memory.")
     if traced.expected is not None:
         difference = _difference(traced.change.after.contents(), traced.expected)
         found.insert(0, f"The board differs: {difference}.")
     return [*found[:2], traced.remark] if traced.remark else found[:2]
 
 
+def _totals(traced: TracedCall) -> str:
+    """Before and after alone would miss an array that no board ever points to."""
+    recording = traced.recording
+    if recording is None or not recording.outcome.is_recorded:
+        return story.totals(traced.change)
+    kinds = Counter(event.kind for event in recording.events)
+    parts = [f"{kinds[EventKind.ALLOCATE]:,} allocated", f"{kinds[EventKind.FREE]:,} freed"]
+    if traced.change.resized:
+        parts.append(f"{len(traced.change.resized):,} resized")
+    if recording.leaks:
+        parts.append(f"{len(recording.leaks):,} leaked")
+    return ", ".join([*parts, f"{counted(traced.change.cells_copied, 'cell')} copied"])
+
+
 def closing(traced: TracedCall) -> str:
-    parts = [f"The call returns: {story.totals(traced.change)}.", *complaints(traced)]
+    parts = [f"The call returns: {_totals(traced)}.", *complaints(traced)]
     if traced.is_truncated:
         parts.append(TRUNCATED)
     return " ".join(parts)
@@ -151,10 +223,10 @@ def closing(traced: TracedCall) -> str:
 
 def alarms(traced: TracedCall) -> Iterator[str]:
     """All that went wrong in a call, with its lines."""
-    for frame in traced.frames:
-        if frame.mistake:
-            yield f"{_mistake_words(frame.mistake)} ({_at(frame.source)})."
-        for leak in frame.leaks:
+    if traced.recording:
+        for mistake, source in traced.recording.faults:
+            yield f"{_mistake_words(mistake)} ({_at(source)})."
+        for leak in traced.recording.leaks:
             yield f"Leak: an {_measured(leak.array)}, {leak_words(leak)}."
     if traced.expected is not None:
         yield complaints(traced)[0]
@@ -167,16 +239,15 @@ def alarms(traced: TracedCall) -> Iterator[str]:
 def listing(recording: Recording) -> list[Line]:
     """Each line that changes memory. A run of writes by one line to one array is given once."""
 
-    def action(number: int) -> tuple[SourceLine | None, EventKind, int | None]:
-        frame = recording.frames[number]
-        return frame.source, frame.events[0].kind, frame.events[0].array
+    def action(number: int) -> Event:
+        return recording.frames[number].events[0]._replace(indexes=())
 
-    memories = [recording.start, *(frame.memory for frame in recording.frames)]
+    memories, board = recording.memories, recording.outcome.call.board
     busy = [number for number, frame in enumerate(recording.frames) if frame.events]
     lines = []
-    for (source, _, _), run in groupby(busy, action):
-        first, *others = run
-        words = _changes(recording.frames[first], memories[first])
+    for event, run in groupby(busy, action):
+        source, (first, *others) = event.source, run
+        words = _changes(recording.frames[first], memories[first], board)
         if others:
             words.append(f"And {counted(len(others), 'more entry', 'more entries')}.")
         code = shortened(source.text) if source else ""

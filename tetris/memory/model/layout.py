@@ -102,7 +102,14 @@ def shared_arrays(boards: Snapshots, smallest: int = 0) -> list[Mistake]:
     owners: dict[int, str] = {}
     found = []
     for board_name, board in boards.items():
-        for label, array in board.pointers():
+        pointers = [(label, board.outer(label.field)) for label in OUTER]
+        # The columns of a shared `data` are shared with it. No line copied their pointers.
+        data = board.data_array
+        if not (data and data.status is Status.LIVE and data.identity in owners):
+            pointers += [(Label(Field.DATA, c), array) for c, array in board.columns.items()]
+        for label, array in pointers:
+            if array is None:
+                continue
             name = f"{board_name}.{label}" if len(boards) > 1 else str(label)
             owner = owners.setdefault(array.identity, name)
             if owner != name and array.status is Status.LIVE and array.size >= smallest:

@@ -35,6 +35,8 @@ class Moment(NamedTuple):
     boards: Snapshots
     unattached: tuple[Array, ...]  # the live arrays that no board points to
     mistake: Mistake | None = None
+    repeat: Mistake | None = None  # one of a kind that the call has made already
+    passed: tuple[tuple[Site, ...], ...] = ()  # code that ran since the last moment, and made none
 
 
 class Outcome(NamedTuple):
@@ -49,10 +51,16 @@ class Outcome(NamedTuple):
     moments: tuple[Moment, ...] = ()  # only when it is recorded line by line
     truncated: bool = False  # the recording reached its limit
     path: int = 0  # in C++, a hash of the branches that it took
+    start: Moment | None = None  # in C++, memory as the recording begins
 
     @property
     def returned(self) -> bool:
         return self.after is not None
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether its moments tell all that it did."""
+        return bool(self.moments) and not self.truncated
 
     def change(self) -> Change:
         """For a call that did not return, as far as it was seen to get."""
@@ -71,7 +79,7 @@ class Outcome(NamedTuple):
         return Change(
             self.call,
             self.before.get(name, Snapshot()),
-            after.get(name, Snapshot()),
+            after.get(name, Snapshot(width=None)),  # a board that is gone has no width
             frozenset(array.identity for array in unfreed),
             self.before.get(self.call.original or ""),
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tetris.memory.model.change import Change
 from tetris.memory.model.events import Event, Memory
-from tetris.memory.model.mistake import Mistake
+from tetris.memory.model.mistake import Cause, Mistake
 from tetris.memory.model.outcome import Leak, Outcome, SourceLine
 from tetris.memory.model.snapshot import Columns, Site
 from tetris.script.calls import DEFINITIONS, Place
@@ -23,6 +23,7 @@ class Frame(NamedTuple):
     allocated_at: SourceLine | None = None
     freed_at: SourceLine | None = None
     site: Site = None
+    loops: tuple[int, ...] = ()  # a number for each run of a loop that holds it, outermost first
 
 
 class Recording(NamedTuple):
@@ -40,6 +41,25 @@ class Recording(NamedTuple):
     @property
     def leaks(self) -> list[Leak]:
         return [leak for frame in self.frames for leak in frame.leaks]
+
+    @property
+    def memories(self) -> list[Memory]:
+        """Before each frame, and then after the last."""
+        return [self.start, *(frame.memory for frame in self.frames)]
+
+    @property
+    def faults(self) -> list[tuple[Mistake, SourceLine | None]]:
+        """What the code was caught at. A line that repeats a kind of mistake is listed once."""
+        found, seen = [], set()
+        for frame in self.frames:
+            if mistake := frame.mistake:
+                # Two unset variables on one line are two mistakes.
+                variable = mistake.origin if mistake.cause is Cause.UNSET_VALUE else None
+                key = frame.source, mistake.kind, mistake.cause, variable
+                if key not in seen:
+                    seen.add(key)
+                    found.append((mistake, frame.source))
+        return found
 
 
 class TracedCall(NamedTuple):

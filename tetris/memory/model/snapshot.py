@@ -133,6 +133,10 @@ class Snapshot(NamedTuple):
     def height(self, column: int) -> int | None:
         return self.heights.get(column, 0)
 
+    def known_height(self, column: int) -> int | None:
+        """None also where `heights` is freed, unset or too short to say."""
+        return self.height(column) if column < self.length(Field.HEIGHTS) else None
+
     def cells(self, column: int) -> str:
         """All of a column's array, whatever its height says."""
         array = self.columns.get(column)

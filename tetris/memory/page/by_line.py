@@ -47,7 +47,7 @@ class _SlideMaker:
             is_alarm = bool(frame.mistake or frame.leaks or blame)
             yield picture._replace(
                 name=str(number + 1),
-                sentence=f"{narration.sentence(frame, earlier)} {blame}".strip(),
+                sentence=f"{narration.sentence(frame, earlier, seating.board)} {blame}".strip(),
                 source=frame.source,
                 is_stop=is_alarm or any(each.kind is not EventKind.WRITE for each in frame.events),
                 is_alarm=is_alarm,

@@ -141,9 +141,11 @@ static void call(const char* method, char* rest) {
   char piece = rest[1];
   int first = std::strtol(rest + 2, &rest, 10), second = std::strtol(rest, &rest, 10);
   if (!boards[index]) fresh_board(index);
+  record_start();
   Result result = watched(method, boards[index], boards[first % MOST_BOARDS], piece, first, second);
   // As at the end of a scope, the destructor runs after destroy() too.
   if (!std::strcmp(method, "destroy")) watched("destructor", boards[index], nullptr, 0, 0, 0);
+  record_end();
   if (!std::strncmp(method, "destr", 5)) boards[index] = nullptr;
   if (!HOOKED) check_guards();
   say_outcome(result);

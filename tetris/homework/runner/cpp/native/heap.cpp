@@ -88,7 +88,9 @@ void release(void* pointer, How how) {
   Unwatched unwatched;
   settle();
   Block* block = block_at(pointer);
-  if (!block) {
+  if (reinterpret_cast<std::uintptr_t>(pointer) == UINTPTR_MAX / 0xff * FREED) {  // each byte is FREED
+    stray("bad-free", "free", nullptr, 0, "%s is given a pointer that was read from a freed array", FREERS[how]);
+  } else if (!block) {
     stray("bad-free", "free", nullptr, 0,
           "%s is given a pointer that was never set, or that no %s returned", FREERS[how], MAKERS[how]);
   } else if (!block->live) {

@@ -147,6 +147,7 @@ void __tsan_vptr_update(void**, void*) {}
 void __sanitizer_cov_trace_pc() {
   if (!watching) return;
   path = path * 31 + reinterpret_cast<std::uintptr_t>(TETRIS_CALLER);
+  if (ticks_left) record_step(TETRIS_CALLER);
   if (++steps != most_steps) return;
   mistake("hang", "steps", "");
   give_up();

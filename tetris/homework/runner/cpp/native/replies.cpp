@@ -19,7 +19,7 @@ extern "C" char __executable_start, __etext;  // the linker defines these
 
 namespace tetris_check {
 
-const int REPLIES = 4, MOST_FRAMES = 24, MOST_MISTAKES = 24;
+const int REPLIES = 4, MOST_FRAMES = 24, MOST_MISTAKES = 24, MOST_PASSED = 128;
 const std::size_t MOST_COLUMNS = TETRIS_MOST_COLUMNS, MOST_CELLS = TETRIS_MOST_CELLS;
 static char buffer[1 << 16];
 static std::size_t length;
@@ -92,9 +92,9 @@ struct Stack {
   void* frames[MOST_FRAMES];
   int count;
   void take() { count = backtrace(frames, MOST_FRAMES); }
-  void say_it() const {
+  void say_it(int first = 0) const {
     put('[');
-    for (int index = 0; index < count; ++index) say("%s%lu", index ? "," : "", as_in_the_file(frames[index]));
+    for (int index = first; index < count; ++index) say("%s%lu", index > first ? "," : "", as_in_the_file(frames[index]));
     put(']');
   }
 };
@@ -227,27 +227,39 @@ static void say_unattached(const Block& block) {
   say(",\"\"]");
 }
 
+static void say_memory() {
+  say_boards();
+  say(",\"unattached\":[");
+  int listed = 0;
+  for (Block* block = blocks; block < blocks + block_count; ++block) {
+    if (!is_their_array(*block) || block->attached) continue;
+    if (listed++) put(',');
+    say_unattached(*block);
+  }
+  put(']');
+}
+
+static void* passed[MOST_PASSED];  // the steps since the last moment, each once
+static int passed_count;
+
+static void count_moment() {
+  passed_count = 0;
+  if (--ticks_left == 0) {
+    say("{\"truncated\":true}");
+    send();
+  }
+}
+
 static void say_moment(const Stack& stack, bool with_memory) {
   say("{\"at\":");
   stack.say_it();
   if (with_memory) {
     put(',');
-    say_boards();
-    say(",\"unattached\":[");
-    int listed = 0;
-    for (Block* block = blocks; block < blocks + block_count; ++block) {
-      if (!is_their_array(*block) || block->attached) continue;
-      if (listed++) put(',');
-      say_unattached(*block);
-    }
-    put(']');
+    say_memory();
   }
   put('}');
   send();
-  if (--ticks_left == 0) {
-    say("{\"truncated\":true}");
-    send();
-  }
+  count_moment();
 }
 
 static Stack writer;  // a hook comes before its store, so the result is read at the next one
@@ -263,6 +275,36 @@ void record(Tick tick) {
   stack.take();
   if (tick == ABOUT_TO_WRITE) writer = stack;
   else say_moment(stack, tick == CHANGED);
+}
+
+// A recording shows the entries beyond the width too, which the last call's reply left out.
+void record_start() {
+  if (!ticks_left) return;
+  passed_count = 0;
+  say("{\"start\":true,\"at\":[],");
+  say_memory();
+  put('}');
+  send();
+}
+
+// No hook sees the copy that the compiler supplies, so its work shows only here.
+void record_end() {
+  if (ticks_left) say_moment(Stack{}, true);
+}
+
+// A loop's own counter is a local, which makes no moment. The steps show where a loop is left.
+void record_step(void* address) {
+  if (muted) return;
+  Unwatched unwatched;
+  settle();
+  bool is_known = std::find(passed, passed + passed_count, address) < passed + passed_count;
+  if (is_known || passed_count == MOST_PASSED || !ticks_left) return;
+  passed[passed_count++] = address;
+  Stack stack;
+  stack.take();
+  say("{\"passes\":");
+  stack.say_it(std::find(stack.frames, stack.frames + stack.count, address) - stack.frames);
+  say("}\n");  // it goes out with the next reply
 }
 
 static void report(const char* kind, const char* cause, const char* format, va_list arguments) {
@@ -288,7 +330,7 @@ void mistake(const char* kind, const char* cause, const char* format, ...) {
   send();
 }
 
-// A loop makes the same mistake many times, and the first is told.
+// A loop makes the same mistake many times. The judge is told of the first, and a recording of all.
 static struct Told {
   const char *kind, *access;
   const void* origin;
@@ -318,7 +360,8 @@ void doubt(void* origin, const char* format, ...) {
 
 // A mistake that the call survives.
 void stray(const char* kind, const char* access, const Block* block, long offset, const char* format, ...) {
-  if (!is_news(kind, access, nullptr)) return;
+  bool is_repeat = !is_news(kind, access, nullptr);
+  if (is_repeat && (muted || !ticks_left)) return;
   va_list arguments;
   va_start(arguments, format);
   report(kind, access, format, arguments);
@@ -327,8 +370,10 @@ void stray(const char* kind, const char* access, const Block* block, long offset
     say(",\"array\":%ld,\"offset\":%ld", first_identity + (block - blocks), offset);
     say(",\"origin\":%lu", as_in_the_file(block->site));
   }
+  if (is_repeat) say(",\"repeat\":true");
   put('}');
   send();
+  if (is_repeat) count_moment();
 }
 
 void blame_machine(const char* what) {

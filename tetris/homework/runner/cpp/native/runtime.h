@@ -60,6 +60,9 @@ void forget_mistakes();
 enum Tick { PASSING, ABOUT_TO_WRITE, CHANGED };
 void record(Tick tick);
 void settle();
+void record_start();
+void record_end();
+void record_step(void* address);
 
 // hooks.cpp: each access. `item` is the size of the array's entries.
 void touch(const void* pointer, std::size_t size, std::size_t item, bool writes);

@@ -110,7 +110,8 @@ class Session:
             elif method == Method.NEW:
                 self._construct(slot, int(first))
             elif method == Method.COPY:
-                result = boards[slot] = boards[int(first)].copy()
+                with watch.looking_for_a_copy(slot, self._class):
+                    result = boards[slot] = boards[int(first)].copy()
             else:
                 result = getattr(boards[slot], method)()
         if method in GIVE_NUMBERS:

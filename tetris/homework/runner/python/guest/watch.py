@@ -36,6 +36,7 @@ class Watch:
         self._births: dict[int, int] = {}  # of each array that a board has had: the call
         self._place: list[str] = []
         self._last: object = None
+        self._awaited: tuple[int, type] | None = None  # the slot and class of a copy to come
 
     def record(self, moments: int) -> None:
         self._moments_left, self._explains = moments, True
@@ -76,6 +77,24 @@ class Watch:
         self._moment(None)  # the locals have gone, and with them the arrays that only they held
         self._observer.seen.clear()
 
+    @contextmanager
+    def looking_for_a_copy(self, slot: int, board_class: type) -> Iterator[None]:
+        """A copy is watched from the first line that holds it, and not only once it is returned."""
+        self._awaited = slot, board_class
+        try:
+            yield
+        finally:
+            self._awaited = None
+
+    def _notice_a_copy(self, frame: FrameType) -> None:
+        if self._awaited is None:
+            return
+        slot, board_class = self._awaited
+        known = {id(board) for board in (*self.boards.values(), *self.destroyed)}
+        for value in dict(frame.f_locals).values():
+            if type(value) is board_class and id(value) not in known:
+                self.boards.setdefault(slot, value)
+
     def _count(self, frame: FrameType, event: str, _: object) -> Any:
         self.steps += 1
         if self.steps >= self.most_steps and self._wire.name_of(frame.f_code.co_filename):
@@ -90,6 +109,7 @@ class Watch:
         if not self._moments_left:
             return self._count if self.most_steps else None
         if event in ("line", "return"):
+            self._notice_a_copy(frame)
             self._moment(frame)
             caller = self._wire.stack(frame.f_back)
             self._place = caller if event == "return" and caller else place + caller
