@@ -71,7 +71,7 @@ def draw_board(
     """`marked` has the rows to pick out in each column."""
     if not columns or not (board.data_array and board.data_array.usable):
         return
-    heights = {c: board.height(c) for c in columns if c is not None}
+    heights = {c: board.known_height(c) for c in columns if c is not None}
     cells = {c: board.cells(c)[: max(0, height or 0)] for c, height in heights.items()}
     tallest = max(map(len, cells.values()))
     lowest = max(0, tallest - scale.rows)
@@ -90,6 +90,20 @@ def draw_board(
         if row >= lowest and all(column[row] != FROM_FREED for column in cells.values()):
             y = scale.floor - scale.up * (row - lowest + 1)
             yield group("full", rect(scale.left, y, scale.across * len(columns), scale.up, "box"))
+
+
+def has_air_on_top(board: Snapshot) -> bool:
+    return any(cells.endswith(AIR) for cells in board.contents())
+
+
+def air_on_top(x: float, y: float, width: float, height: float) -> Element:
+    """Hollow and crossed by stripes, so that it cannot be taken for a square of any piece."""
+    across, up = width / 2, height / 2
+    stripes = (
+        f"M{x:g} {y + up:g}l{across:g} {-up:g}M{x:g} {y + height:g}l{width:g} {-height:g}"
+        f"M{x + across:g} {y + height:g}l{across:g} {-up:g}"
+    )
+    return group("air alarm", rect(x, y, width, height, "box"), path(stripes, "rule"))
 
 
 @lru_cache(maxsize=256)
@@ -118,8 +132,8 @@ def _column(cells: str, picked: frozenset[int], height: str, scale: Scale) -> El
             parts.append(rect(*box, f"square {tint} {'piece' if rows[0] in picked else ''}"))
             if is_lettered:
                 parts.append(text(across / 2, y + up / 2 + 5, cell_sign(cell), "letter"))
-        elif rows[-1] == len(cells) - 1:  # air on top, which would otherwise not show
-            parts.append(rect(*box, "spare"))
+        elif rows[0] >= len(cells.rstrip(AIR)):  # air on top, which would otherwise not show
+            parts.append(air_on_top(*box))
     for line, digit in enumerate(height, 1):
         if digit != " ":
             parts.append(text(across / 2, _DIGIT * line + 2, digit, "label height"))

@@ -73,7 +73,7 @@ class CallScene(Scene):
         return Lane(position, replaced, stack)
 
     def slot(self, depth: int, position: int) -> Slot | None:
-        change, (field, _, state, _) = self._change, self.outers[depth]
+        change, field, state = self._change, self.outers[depth].field, self.outers[depth].state
         before = _sign(change.before, field, position - change.shift)
         if state in DROPPED:
             return Slot(position - change.shift, "", before) if before else None

@@ -6,12 +6,14 @@ above it. In the lists of lanes and of rows, None stands for a run that is left 
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from tetris.memory.draw.story import Phase
 from tetris.memory.model.snapshot import RUBBISH, Array, Field, Role, Status
 
 POINTER, NULL, UNSET, DANGLING = "●", "/", "?", "✕"
+
+NamedWidths: TypeAlias = Sequence[tuple[str, int | None]]  # such as ("u.width", 3)
 
 
 class State(StrEnum):
@@ -69,6 +71,7 @@ class Outer(NamedTuple):
     label: str
     state: State
     slots: Sequence[Slot | None] = ()
+    holders: tuple[str, ...] = ()  # where several boards are drawn, their fields that point to it
 
 
 class Pointer(NamedTuple):
@@ -101,6 +104,7 @@ class Diagram(NamedTuple):
     widths: tuple[int | None, int | None]  # before and after
     note: str  # what is left out
     busy: tuple[int, ...]  # the indexes of the lanes where something happens, the main one first
+    named_widths: NamedWidths | None = None  # in place of `widths`, one for each board drawn
 
     def stacks(self) -> Iterator[Stack]:
         return (stack for lane in self.lanes if lane for stack in lane.stacks)

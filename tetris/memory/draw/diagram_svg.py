@@ -18,17 +18,20 @@ from tetris.memory.draw.diagram import (
     UNSET,
     Arrow,
     Diagram,
+    Outer,
     Slot,
     Stack,
     State,
     cell_sign,
+    number_sign,
     reached,
 )
 from tetris.memory.draw.story import Phase
 from tetris.memory.draw.svg import LETTER, element, group, moved, path, rect, text
 from tetris.memory.model.snapshot import AIR, RUBBISH
 
-LABELS = 88  # room on the left
+_LABELS = 88  # the least room on the left
+_HOLDER, _HOLDER_ARROW = 19, 36  # the height of a field beside a row, and the room for its arrow
 _ARROW, _SLOT, _ROW, _NAMES = 26, 24, 28, 40  # the heights of the parts
 _TROUBLE = {UNSET: "unset", DANGLING: "alarm"}  # the classes of these signs
 
@@ -42,9 +45,10 @@ class Metrics(NamedTuple):
     across: int  # a cell
     up: int
     aside: int  # how far left of its replacement an old array stands
+    labels: int = _LABELS  # room on the left
 
     def centre(self, index: int) -> int:
-        return LABELS + self.pitch * index + self.pitch // 2
+        return self.labels + self.pitch * index + self.pitch // 2
 
 
 _ROOMY, _SINGLE, _TIGHT = Metrics(68, 24, 24, 29), Metrics(48, 24, 24, 0), Metrics(42, 18, 20, 20)
@@ -69,9 +73,14 @@ def vanishing(phase: Phase | None) -> str:
 
 def metrics_for(diagrams: Sequence[Diagram], roomy_lanes: int = 9) -> Metrics:
     """Twenty columns must fit across a projector's screen, unless their numbers are too long."""
-    if any(len(slot.after) > 4 or slot.number > 9999 for d in diagrams for slot in d.slots()):
-        return _ROOMY
-    return _TIGHT if any(len(diagram.lanes) > roomy_lanes for diagram in diagrams) else _ROOMY
+    has_long_numbers = any(
+        len(slot.after) > 4 or slot.number > 9999 for d in diagrams for slot in d.slots()
+    )
+    is_crowded = any(len(diagram.lanes) > roomy_lanes for diagram in diagrams)
+    metrics = _TIGHT if is_crowded and not has_long_numbers else _ROOMY
+    holders = [name for d in diagrams for outer in d.outers for name in outer.holders]
+    longest = max(map(len, holders), default=0)
+    return metrics._replace(labels=max(_LABELS, LETTER * longest + _HOLDER_ARROW))
 
 
 def metrics_alone(diagram: Diagram) -> Metrics:
@@ -80,7 +89,7 @@ def metrics_alone(diagram: Diagram) -> Metrics:
     is_single = len(diagram.outers) <= 2 and all(len(k.stacks) < 2 for k in diagram.lanes if k)
     is_narrow = all((width or 0) <= 100 for width in diagram.widths)
     is_low = all(len(stack.cells) < 1000 for stack in diagram.stacks())
-    return _SINGLE if metrics is _ROOMY and is_single and is_narrow and is_low else metrics
+    return _SINGLE if metrics == _ROOMY and is_single and is_narrow and is_low else metrics
 
 
 def draw(diagram: Diagram, metrics: Metrics, *, animated: bool = False) -> Drawing:
@@ -99,7 +108,11 @@ def draw(diagram: Diagram, metrics: Metrics, *, animated: bool = False) -> Drawi
     parts += [footer, *_names(named, rows, metrics, above + metrics.up)]
     if named or any(stack.stray is not None for stack in diagram.stacks()):
         above += metrics.up + _NAMES
-    width = LABELS + max(metrics.pitch * len(diagram.lanes), LETTER * (len(diagram.note) + 4)) + 4
+    width = (
+        metrics.labels
+        + max(metrics.pitch * len(diagram.lanes), LETTER * (len(diagram.note) + 4))
+        + 4
+    )
     return Drawing(parts, width, above, below)
 
 
@@ -108,7 +121,7 @@ def _row_labels(rows: Rows, metrics: Metrics) -> Element:
     labels = []
     for level, row in enumerate(rows):
         y = -metrics.up * level - metrics.up // 2 + 5
-        labels.append(text(LABELS - 16, y, "⋮" if row is None else row, "label end faint"))
+        labels.append(text(metrics.labels - 16, y, "⋮" if row is None else row, "label end faint"))
     return group("", *labels)
 
 
@@ -203,12 +216,43 @@ def _names(
         yield group(stack.state, leader, text(x, y, shortened(stack.name, 12)))
 
 
-def _outer(diagram: Diagram, depth: int, metrics: Metrics, animated: bool) -> Element:
-    outer, y = diagram.outers[depth], _ARROW + _ROW * depth
+def _row_height(outer: Outer) -> int:
+    return max(_ROW, _HOLDER * len(outer.holders) + 4)
+
+
+def _middle_of_row(diagram: Diagram, depth: int) -> int:
+    top = _ARROW + sum(map(_row_height, diagram.outers[:depth]))
+    return top + (_row_height(diagram.outers[depth]) - _ROW + _SLOT) // 2
+
+
+def _row_label(label: str, y: int, metrics: Metrics) -> Element:
     squeezed: dict[str, str | float] = {}
-    if len(outer.label) > 10:
-        squeezed = {"textLength": LABELS - 6, "lengthAdjust": "spacingAndGlyphs"}
-    parts = [text(LABELS - 4, y + 17, shortened(outer.label, 12), "label end", **squeezed)]
+    if len(label) > 10:
+        squeezed = {"textLength": _LABELS - 6, "lengthAdjust": "spacingAndGlyphs"}
+    return text(metrics.labels - 4, y + 5, shortened(label, 12), "label end", **squeezed)
+
+
+def _holders(outer: Outer, middle: int, metrics: Metrics) -> Iterator[Element]:
+    """Each board's field, with an arrow to the start of the array. A shared array has several."""
+    first = next((index for index, slot in enumerate(outer.slots) if slot and slot.number == 0), 0)
+    tip = metrics.centre(first) - metrics.pitch // 2 + 3
+    dot, look = metrics.labels - _HOLDER_ARROW + 8, "alarm" if outer.state is State.FREED else ""
+    for number, name in enumerate(outer.holders):
+        y = middle + _HOLDER * (2 * number + 1 - len(outer.holders)) // 2
+        end = (middle + y) // 2  # the arrows draw together, and each keeps its own head
+        yield text(dot - 8, y + 5, name, "label end")
+        yield group(
+            f"holder {look}",
+            element("circle", cx=dot, cy=y, r=3.5),
+            path(f"M{dot} {y}h6L{dot + 16} {end}H{tip - 8}", "line"),
+            path(f"M{tip} {end}l-9 4v-8z", "head"),
+        )
+
+
+def _outer(diagram: Diagram, depth: int, metrics: Metrics, animated: bool) -> Element:
+    outer, middle = diagram.outers[depth], _middle_of_row(diagram, depth)
+    y = middle - _SLOT // 2
+    parts = list(_holders(outer, middle, metrics)) or [_row_label(outer.label, middle, metrics)]
     for index, (lane, slot) in enumerate(zip(diagram.lanes, outer.slots, strict=True)):
         if lane is None:
             parts.append(text(metrics.centre(index), y + 17, "⋯", "faint"))
@@ -246,7 +290,7 @@ def _slot(slot: Slot, state: State, x: int, y: int, metrics: Metrics, animated: 
 
 def _arrow(arrow: Arrow, diagram: Diagram, metrics: Metrics) -> Element:
     pointer, lane = arrow.pointer, diagram.lanes[arrow.end]
-    x, y = metrics.centre(arrow.start), _ARROW + _ROW * arrow.outer + _SLOT // 2
+    x, y = metrics.centre(arrow.start), _middle_of_row(diagram, arrow.outer)
     tip = metrics.centre(arrow.end)
     if pointer.to_replaced and lane and lane.current:
         tip -= metrics.aside
@@ -269,25 +313,31 @@ def _arrow_along(route: str, tip: int, classes: str) -> Element:
 
 def _footer(diagram: Diagram, metrics: Metrics, animated: bool) -> tuple[Element, int]:
     """The columns' numbers, the width and the note, and the y at which they end."""
-    y, parts = _ARROW + _ROW * len(diagram.outers) + 13, []
+    y, parts = _ARROW + sum(map(_row_height, diagram.outers)) + 13, []
     if diagram.outers:
         numbers = tuple([slot.number if slot else None for slot in diagram.outers[0].slots])
         parts.append(_column_numbers(numbers, y, metrics))
         y += 20
-    (was, now), words = diagram.widths, diagram.width_words()
-    timing = appearing(Phase.REPOINT) if was != now else ""
-    parts.append(text(LABELS - 4, y, "width", "label end"))
-    parts.append(text(LABELS + 8, y, words, f"start {timing}"))
-    if animated and was and was != now:
-        parts.append(text(LABELS + 8, y, was, f"start {vanishing(Phase.REPOINT)}"))
+    (was, now), words, left = diagram.widths, diagram.width_words(), metrics.labels
     if diagram.note:
-        parts.append(text(LABELS + 24 + 9 * len(words), y, diagram.note, "label start faint"))
+        parts.append(text(left + 24 + 9 * len(words), y, diagram.note, "label start faint"))
+    if diagram.named_widths is not None:
+        for number, (name, width) in enumerate(diagram.named_widths):
+            y += _HOLDER if number else 0
+            parts.append(text(left - 4, y, name, "label end"))
+            parts.append(text(left + 8, y, number_sign(width), "start"))
+        return group("", *parts), y + 7
+    timing = appearing(Phase.REPOINT) if was != now else ""
+    parts.append(text(left - 4, y, "width", "label end"))
+    parts.append(text(left + 8, y, words, f"start {timing}"))
+    if animated and was and was != now:
+        parts.append(text(left + 8, y, was, f"start {vanishing(Phase.REPOINT)}"))
     return group("", *parts), y + 7
 
 
 @lru_cache(maxsize=256)
 def _column_numbers(numbers: tuple[int | None, ...], y: int, metrics: Metrics) -> Element:
-    parts = [text(LABELS - 4, y, "column", "label end faint")]
+    parts = [text(metrics.labels - 4, y, "column", "label end faint")]
     for index, number in enumerate(numbers):
         if number is not None:
             parts.append(text(metrics.centre(index), y, number, "label faint"))

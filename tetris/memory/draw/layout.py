@@ -6,7 +6,17 @@ from functools import cache
 from itertools import chain
 
 from tetris.files.styled import counted
-from tetris.memory.draw.diagram import Arrow, Diagram, Lane, Outer, Pointer, Slot, Stack, State
+from tetris.memory.draw.diagram import (
+    Arrow,
+    Diagram,
+    Lane,
+    NamedWidths,
+    Outer,
+    Pointer,
+    Slot,
+    Stack,
+    State,
+)
 from tetris.memory.draw.window import Room, window
 
 
@@ -22,6 +32,7 @@ class Scene(ABC):
     changed: Collection[int] | None = None  # those that the call changes, if that is known
     outers: Sequence[Outer]  # from the top down, without their slots
     widths: tuple[int | None, int | None]
+    named_widths: NamedWidths | None = None
     removed_rows: Sequence[int] = ()
 
     @abstractmethod
@@ -63,6 +74,7 @@ def lay_out(
         scene.widths,
         _note(scene, indexes.keys(), len(all_rows) - len(rows) + rows.count(None)),
         busy=tuple(dict.fromkeys(indexes[each] for each in scene.busy if each in indexes)),
+        named_widths=scene.named_widths,
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from tetris.memory.draw.board_view import air_on_top
 from tetris.memory.draw.diagram import DANGLING, UNSET, Diagram, Stack, State
 from tetris.memory.draw.svg import group, path, rect, text
 from tetris.memory.draw.wrong_orders import Order
@@ -18,6 +19,7 @@ class Entry(NamedTuple):
 
 
 FULL_ROW = Entry(group("full", rect(0, 3, 16, 10, "box")), "full row")
+AIR_ON_TOP = Entry(air_on_top(0, 0, 16, 16), "air on top")
 
 
 def wrong_order_legend() -> Iterator[tuple[Order, Entry]]:

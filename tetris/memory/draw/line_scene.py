@@ -1,7 +1,6 @@
 """The scene after one line of a student's source.
 
-Each array keeps one lane through a call: the slot that points to it in the end, or else the
-last that did. One that no slot ever points to, or that is lost, goes on the *shelf*.
+Boards that share arrays are drawn together, so that each array is drawn once.
 """
 
 import struct
@@ -9,15 +8,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from tetris.files.styled import shortened
 from tetris.memory.draw.diagram import Lane, Outer, Pointer, Slot, Stack, State, entry_signs
 from tetris.memory.draw.layout import Scene
+from tetris.memory.draw.seating import History, Seating, covering
 from tetris.memory.draw.story import Phase
 from tetris.memory.model.events import EventKind
 from tetris.memory.model.outcome import Leak
-from tetris.memory.model.recording import Frame, Recording
-from tetris.memory.model.snapshot import Array, Field, Role, Snapshot, Status
+from tetris.memory.model.recording import Frame
+from tetris.memory.model.snapshot import Array, Field, Role, Snapshot
 
 _ENTRY_BYTES = {Role.COLUMN: 1, Role.HEIGHTS: struct.calcsize("i"), Role.DATA: struct.calcsize("P")}
+_LONGEST_NAME = 10  # of a board
 
 
 class OnTheShelf(NamedTuple):
@@ -29,51 +31,6 @@ class OnTheShelf(NamedTuple):
     stray: int | None = None  # the index at which this line makes a mistake
 
 
-class History:
-    """What a game has shown so far. Arrays go by their identity, here and below."""
-
-    def __init__(self) -> None:
-        self.arrays: dict[int, Array] = {}  # as each was last seen, for drawing it once freed
-        self.leaks: dict[int, Leak] = {}
-
-
-class Seating:
-    """The lane of each array, through all the frames of one call."""
-
-    def __init__(self, recording: Recording) -> None:
-        outcome = recording.outcome
-        self.board, self.old = outcome.call.board, recording.start.arrays
-        self._shift = outcome.change().shift if outcome.returned else outcome.call.shift
-        self.homes: dict[int, int] = {}
-        self.span = range(0)
-        self._ages: dict[int, int] = {}
-        memories = [recording.start, *(frame.memory for frame in recording.frames), recording.end]
-        for memory in {id(each): each for each in memories}.values():
-            for identity, array in memory.arrays.items():
-                self._ages.setdefault(identity, len(self._ages))
-                if array.role is not Role.COLUMN and self.is_ours(array):
-                    self._seat_columns_of(array)
-
-    def _seat_columns_of(self, outer: Array) -> None:
-        offset = self.offset(outer.identity)
-        self.span = _covering(self.span, offset, offset + len(outer.entries))
-        for index, target in outer.targets():
-            if target.usable:
-                self.homes[target.identity] = index + offset
-
-    def is_ours(self, array: Array) -> bool:
-        """False if it belongs to another of the script's boards."""
-        return array.owner is None or array.owner.board == self.board
-
-    def offset(self, outer: int) -> int:
-        """The position of an outer array's first slot."""
-        return self._shift if outer in self.old else 0
-
-    def age(self, identity: int) -> int:
-        """Larger for an array that appears later."""
-        return self._ages.get(identity, -1)
-
-
 class LineScene(Scene):
     """Make one for each frame in order, since each adds to the history."""
 
@@ -82,7 +39,9 @@ class LineScene(Scene):
         history.leaks |= {leak.array.identity: leak for leak in frame.leaks}
         self._frame, self._seating = frame, seating
         self._arrays, self._leaks = history.arrays, history.leaks
-        self._board = frame.memory.boards.get(seating.board, Snapshot())
+        boards = frame.memory.boards  # one that is not yet made, or is gone, is not among them
+        self._boards = {name: boards[name] for name in seating.boards if name in boards}
+        self._board = boards.get(seating.board, Snapshot(width=None))
         self._touched = {event.array: event.indexes for event in frame.events}
 
         shown = self._shown()
@@ -94,11 +53,14 @@ class LineScene(Scene):
 
         self.span = seating.span
         if self._stray_slot is not None:
-            self.span = _covering(self.span, self._stray_slot, self._stray_slot + 1)
+            self.span = covering(self.span, self._stray_slot, self._stray_slot + 1)
         self.busy = list(self._busy())
         self.occupied = self._by_lane
         self.outers = list(map(self._outer, self._outer_arrays))
         self.widths = self._board.width, self._board.width
+        self.named_widths = [
+            (self._field_name(name, "width"), board.width) for name, board in self._boards.items()
+        ]
 
     def shelf(self) -> list[OnTheShelf]:
         others = [
@@ -146,12 +108,7 @@ class LineScene(Scene):
     def _shown(self) -> list[int]:
         """The live arrays, and the freed ones that this line frees, touches or still points to."""
         frame = self._frame
-        found: list[int | None] = [
-            identity
-            for identity, array in frame.memory.arrays.items()
-            if self._seating.is_ours(array)
-        ]
-        found += [a.identity for _, a in self._board.pointers() if a.status is not Status.WILD]
+        found: list[int | None] = list(self._seating.in_view(frame.memory))
         found += [event.array for event in frame.events if event.kind is EventKind.FREE]
         if frame.mistake:
             found.append(frame.mistake.array)
@@ -162,25 +119,32 @@ class LineScene(Scene):
         return identity not in self._leaks or self._leaks[identity] in self._frame.leaks
 
     def _outer_arrays_among(self, shown: list[int]) -> list[Array]:
-        """Every `data` before every `heights`, and the newer first."""
+        """Every `data` before every `heights`. Of each, our own board's and the newer first."""
         arrays = [self._arrays[identity] for identity in shown if self._stays_in_place(identity)]
         outers = [array for array in arrays if array.role is not Role.COLUMN]
-        return sorted(
-            outers, key=lambda a: (a.role is Role.HEIGHTS, -self._seating.age(a.identity))
-        )
+        outers.sort(key=lambda a: (a.identity in self._leaks, -self._seating.age(a.identity)))
+        return sorted(outers, key=lambda a: (a.role is Role.HEIGHTS, self._is_anothers(a.identity)))
+
+    def _is_anothers(self, identity: int) -> bool:
+        return self._seating.is_anothers(self._arrays[identity], self._frame.memory)
 
     def _columns_by_lane(self, shown: list[int]) -> dict[int, list[int]]:
         """At most two arrays to a lane, the older first."""
         homes = dict(self._seating.homes)
-        if data := self._board.data_array:  # a pointer may dangle from an earlier call
-            for column, array in self._board.columns.items():
-                homes.setdefault(array.identity, column + self._seating.offset(data.identity))
+        for board in self._boards.values():
+            if data := board.data_array:  # a pointer may dangle from an earlier call
+                for column, array in board.columns.items():
+                    homes.setdefault(array.identity, column + self._seating.offset(data.identity))
         lanes = defaultdict(list)
         for identity in shown:
             is_column = self._arrays[identity].role is Role.COLUMN
             if is_column and identity in homes and self._stays_in_place(identity):
                 lanes[homes[identity]].append(identity)
-        return {home: sorted(each, key=self._seating.age)[-2:] for home, each in lanes.items()}
+        for identities in lanes.values():
+            identities.sort(key=self._seating.age)
+            if len(identities) > 2:  # another board's array is the first to give way
+                identities.sort(key=lambda identity: not self._is_anothers(identity))
+        return {home: identities[-2:] for home, identities in lanes.items()}
 
     def _is_seated(self, identity: int) -> bool:
         is_outer = any(array.identity == identity for array in self._outer_arrays)
@@ -225,10 +189,10 @@ class LineScene(Scene):
 
     def _stack(self, identity: int) -> Stack:
         array, state = self._arrays[identity], self._state(identity)
-        column = array.owner.label.column if array.owner and state is not State.FREED else None
+        owner = array.owner if identity in self._frame.memory.arrays else None
         height = None  # within a call a height may lag, so no cell is called spare until it ends
-        if column is not None and self._frame.source is None:
-            height = self._board.height(column)
+        if owner and owner.label.column is not None and self._frame.source is None:
+            height = self._frame.memory.boards[owner.board].known_height(owner.label.column)
         fresh, name = self._touched.get(identity, ()), self._name(array, state)
         return Stack(state, array.cells, fresh, height, name, self._stray(identity))
 
@@ -247,13 +211,17 @@ class LineScene(Scene):
         has_its_old_data = data is not None and data.usable and data.identity in old
         return identity in old and not has_its_old_data
 
+    def _field_name(self, board: str, field: str) -> str:
+        return f"{shortened(board, _LONGEST_NAME)}.{field}" if self._seating.others else field
+
     def _outer(self, array: Array) -> Outer:
-        field = Field(array.role)
-        own, age = self._board.outer(field), "old" if array.identity in self._seating.old else "new"
-        is_own = own is not None and own.identity == array.identity
-        label = str(field) if is_own else array.name or f"{age} {field}"
-        return Outer(field, label, self._state(array.identity))
-
-
-def _covering(span: range, start: int, stop: int) -> range:
-    return range(min(span.start, start), max(span.stop, stop))
+        field, state = Field(array.role), self._state(array.identity)
+        age = "new" if state is State.NEW else "old"
+        holders = [
+            self._field_name(name, field)
+            for name, board in self._boards.items()
+            if (own := board.outer(field)) and own.identity == array.identity
+        ]
+        label = str(field) if holders else array.name or f"{age} {field}"
+        outer = Outer(field, label, state)
+        return outer._replace(holders=tuple(holders)) if self._seating.others else outer

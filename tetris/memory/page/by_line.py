@@ -8,12 +8,13 @@ from tetris.memory.draw import narration
 from tetris.memory.draw.board_view import of_columns
 from tetris.memory.draw.diagram import State, entry_signs
 from tetris.memory.draw.layout import lay_out
-from tetris.memory.draw.line_scene import History, LineScene, OnTheShelf, Seating
+from tetris.memory.draw.line_scene import LineScene, OnTheShelf
+from tetris.memory.draw.seating import History, Seating
 from tetris.memory.draw.story import Phase
 from tetris.memory.model.events import EventKind
 from tetris.memory.model.recording import Frame, Recording, TracedCall
 from tetris.memory.model.snapshot import Snapshot
-from tetris.memory.page.slides import ACROSS, UP, CallSlides, Slide, picture_of
+from tetris.memory.page.slides import ACROSS, UP_BY_LINE, CallSlides, Slide, picture_of
 
 _SHELVED = 6
 
@@ -34,8 +35,10 @@ class _SlideMaker:
         self._leaks = 0
 
     def slides(self, traced: TracedCall, recording: Recording) -> Iterator[Slide]:
-        seating, earlier = Seating(recording), recording.start
+        earlier = recording.start
         self._history.arrays |= earlier.arrays
+        seating = Seating(recording, self._history)
+        last_frames = {run: n for n, frame in enumerate(recording.frames) for run in frame.loops}
         picture, was_quiet = None, False
         for number, frame in enumerate(recording.frames):
             self._events.update(event.kind for event in frame.events)
@@ -51,6 +54,7 @@ class _SlideMaker:
                 source=frame.source,
                 is_stop=is_alarm or any(each.kind is not EventKind.WRITE for each in frame.events),
                 is_alarm=is_alarm,
+                after_loop=last_frames[frame.loops[-1]] + 1 if frame.loops else None,
             )
             earlier, was_quiet = frame.memory, is_quiet
         if recording.outcome.returned:
@@ -70,12 +74,16 @@ class _SlideMaker:
             "arrays freed": self._events[EventKind.FREE],
             "arrays leaked": self._leaks,
         }
-        diagram, shelf = lay_out(scene, ACROSS, UP), _shelf(scene.shelf())
+        diagram, shelf = lay_out(scene, ACROSS, UP_BY_LINE), _shelf(scene.shelf())
         board = picture_of(frame.memory.boards.get(seating.board, Snapshot()), diagram)
         slide = Slide("", Phase.UNCHANGED, "", totals, diagram, (board,), shelf=shelf)
-        if traced.expected is None:
-            return slide
-        return slide._replace(second=picture_of(of_columns(traced.expected), diagram))
+        if traced.expected is not None:
+            return slide._replace(second=picture_of(of_columns(traced.expected), diagram))
+        if seating.others:
+            name = seating.others[0]
+            other = picture_of(frame.memory.boards.get(name, Snapshot()), diagram)
+            return slide._replace(second=other, second_name=name)
+        return slide
 
 
 def _shelf(shelved: list[OnTheShelf]) -> str:
@@ -93,4 +101,6 @@ def _words(shelved: OnTheShelf) -> str:
         return "freed"
     if shelved.leak:
         return f"leaked: {narration.leak_words(shelved.leak)}"
+    if owner := shelved.array.owner:
+        return f"{owner.board}.{owner.label}"
     return shelved.array.name or "a local"

@@ -1,7 +1,8 @@
 """Draw the slides, and turn them into the data that the page's JavaScript shows."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from tetris.files.styled import visible
@@ -14,7 +15,7 @@ from tetris.memory.page.code import Code
 from tetris.memory.page.slides import BoardPicture, CallSlides, Question, Slide
 from tetris.script.calls import Place
 
-_LEAST_ABOVE = 140
+_LEAST_ABOVE, _LEAST_ABOVE_BY_LINE = 140, 70
 
 
 class Pool:
@@ -53,6 +54,15 @@ class Pool:
         }
         return self.add(code, value)
 
+    def add_canvas(self, canvas: "Canvas") -> int:
+        value = {
+            "memory": canvas.width,
+            "board": canvas.scale.width,
+            "above": canvas.above,
+            "tall": canvas.above + canvas.below,
+        }
+        return self.add(("canvas", canvas), value)
+
     def add_lanes(self, diagram: Diagram) -> int:
         count, busy = len(diagram.lanes), diagram.busy
         return self.add(("lanes", count, busy), {"count": count, "busy": busy})
@@ -70,51 +80,65 @@ class Pool:
         return number
 
 
+class Canvas(NamedTuple):
+    """The room that some slides need. They are all drawn in it, so that nothing jumps."""
+
+    width: int
+    above: int
+    below: int
+    scale: board_view.Scale
+
+
 class Painter:
-    """Draws every slide at one size, so that nothing jumps."""
+    """A lecture has one canvas. A replay, whose calls differ more, has one for each call."""
 
     def __init__(self, calls: Sequence[CallSlides], files: list[str], *, animated: bool) -> None:
-        self.pool, self._files = Pool(), files
+        self.pool, self._files, self._animated = Pool(), files, animated
         slides = list(_every_slide(calls))
-        diagrams = diagrams_of(slides)
         self._pictures: dict[int, int] = {}  # each diagram and board is drawn once, by its id
 
         roomy_lanes = 8 if animated else 6
         if any(slide.second for slide in slides):
             roomy_lanes -= 2
-        self.metrics = diagram_svg.metrics_for(diagrams, roomy_lanes)
-        self.width, self.above, self.below = 0, _LEAST_ABOVE, 0
-        for diagram in diagrams:
-            drawing = diagram_svg.draw(diagram, self.metrics, animated=animated)
+        self.metrics = diagram_svg.metrics_for(diagrams_of(slides), roomy_lanes)
+        self._lecture = self._draw_diagrams(slides) if animated else None
+
+    def _draw_diagrams(self, slides: list[Slide]) -> Canvas:
+        width, above, below = 0, _LEAST_ABOVE if self._animated else _LEAST_ABOVE_BY_LINE, 0
+        for diagram in diagrams_of(slides):
+            drawing = diagram_svg.draw(diagram, self.metrics, animated=self._animated)
             self._pictures[id(diagram)] = self.pool.add_element(group("", *drawing.parts))
-            self.width = max(self.width, drawing.width)
-            self.above = max(self.above, drawing.above)
-            self.below = max(self.below, drawing.below)
+            width = max(width, drawing.width)
+            above, below = max(above, drawing.above), max(below, drawing.below)
         widest, tallest = _largest_board(slides)
-        self.scale = board_view.scale_for(widest, tallest, self.metrics, self.above, self.below)
+        scale = board_view.scale_for(widest, tallest, self.metrics, above, below)
+        return Canvas(width, above, below, scale)
 
     def step(self, call: CallSlides) -> dict[str, Any]:
         traced, quiz = call.traced, call.quiz
+        canvas = self._lecture or self._draw_diagrams(call.slides)
+        paint = partial(self._slide, scale=canvas.scale)
         step: dict[str, Any] = {
             "call": visible(title(traced.change.call, traced.written)),
             "board": visible(traced.change.call.board),
             "place": anchor(traced.place),
-            "slides": list(map(self._slide, call.slides)),
+            "canvas": self.pool.add_canvas(canvas),
+            "slides": list(map(paint, call.slides)),
         }
         if quiz:
             step["quiz"] = {
-                "slide": self._slide(quiz.slide),
+                "slide": paint(quiz.slide),
                 "questions": list(map(self.pool.add_question, quiz.questions)),
             }
         if traced.change.call.original:
             step["original"] = visible(traced.change.call.original)
         if call.wrong_orders:
             step["wrongOrders"] = {
-                order: list(map(self._slide, slides)) for order, slides in call.wrong_orders.items()
+                order: list(map(paint, slides)) for order, slides in call.wrong_orders.items()
             }
         return step
 
-    def _slide(self, slide: Slide) -> dict[str, Any]:
+    def _slide(self, slide: Slide, scale: board_view.Scale) -> dict[str, Any]:
         """Words, code, lanes and pictures are numbers in the pool. What is unset is left out."""
         diagram = slide.diagram
         data: dict[str, Any] = {
@@ -123,12 +147,14 @@ class Painter:
             "totals": list(slide.totals.values()),
             "memory": self._pictures[id(diagram)],
             "lanes": self.pool.add_lanes(diagram),
-            "board": self._boards(slide.boards),
+            "board": self._boards(slide.boards, scale),
         }
         if slide.phase:
             data["phase"] = slide.phase
         if slide.second:
-            data["second"] = self._boards([slide.second])
+            data["second"] = self._boards([slide.second], scale)
+        if slide.second_name:
+            data["secondName"] = visible(slide.second_name)
         if slide.shelf:
             data["shelf"] = self.pool.add_text(slide.shelf)
         if slide.source:
@@ -139,15 +165,17 @@ class Painter:
             data["isStop"] = True
         if slide.is_alarm:
             data["isAlarm"] = True
+        if slide.after_loop is not None:
+            data["afterLoop"] = slide.after_loop
         return data
 
-    def _boards(self, pictures: Sequence[BoardPicture]) -> int:
+    def _boards(self, pictures: Sequence[BoardPicture], scale: board_view.Scale) -> int:
         if (key := id(pictures[0])) not in self._pictures:
             drawn = []
             for each in pictures:
-                parts = board_view.draw_board(each.board, each.columns, self.scale, each.marked)
+                parts = board_view.draw_board(each.board, each.columns, scale, each.marked)
                 drawn.append(group(each.timing, group("", *parts)))
-            used = self.scale._replace(columns=max(len(each.columns) for each in pictures))
+            used = scale._replace(columns=max(len(each.columns) for each in pictures))
             whole = element("g", "", *drawn, **{"data-width": used.width})
             self._pictures[key] = self.pool.add_element(whole)
         return self._pictures[key]

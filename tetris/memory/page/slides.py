@@ -14,6 +14,7 @@ from tetris.memory.model.snapshot import Snapshot
 from tetris.memory.page.code import Code
 
 ACROSS, UP = Room(21, 48), Room(13, 14)
+UP_BY_LINE = Room(9, 10)  # the names of locals, and the rows of a second board, need room too
 
 
 class BoardPicture(NamedTuple):
@@ -40,11 +41,13 @@ class Slide(NamedTuple):
     diagram: Diagram
     boards: tuple[BoardPicture, ...]  # drawn in one place, each in its own phases
     second: BoardPicture | None = None  # another board, beside them
+    second_name: str = ""  # in a recording, whose it is; with none, it is the expected board
     shelf: str = ""  # as HTML
     source: SourceLine | None = None
     code: Code | None = None
     is_stop: bool = False  # it allocates, repoints or frees
     is_alarm: bool = False
+    after_loop: int | None = None  # the call's first slide past the innermost loop that holds this
 
 
 class Question(NamedTuple):

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from tetris.errors import FormatError
 from tetris.files.styled import shortened
 from tetris.files.templates import render
-from tetris.memory.draw.diagram_svg import LABELS
-from tetris.memory.draw.legend import FULL_ROW, legend, wrong_order_legend
+from tetris.memory.draw.board_view import has_air_on_top
+from tetris.memory.draw.legend import AIR_ON_TOP, FULL_ROW, Entry, legend, wrong_order_legend
 from tetris.memory.draw.story import Phase
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.page import by_line, by_phase, what_if
 from tetris.memory.page.painter import Painter, anchor, diagrams_of
-from tetris.memory.page.slides import CallSlides
+from tetris.memory.page.slides import CallSlides, Slide
 
 MAX_STEPS, MAX_LINES = 2_000, 20_000
 
@@ -62,9 +62,8 @@ def page(
         title=name,
         by_line=is_by_line,
         slides=slides,
-        painter=painter,
-        labels=LABELS,
-        legend=[*legend(diagrams_of(slides), by_line=is_by_line), FULL_ROW],
+        metrics=painter.metrics,
+        legend=_legend(slides, is_by_line),
         wrong_order_legend=[] if is_by_line else list(wrong_order_legend()),
         totals=list(slides[0].totals),
         script=_script_listing(lines, calls),
@@ -75,7 +74,7 @@ def page(
             "opening": (opening or _first_alarm(calls))._asdict(),
             "phases": [phase.name.lower() for phase in Phase if phase is not Phase.UNCHANGED],
             "lastWrongStep": what_if.MAX_STEPS,
-            "geometry": {"labels": LABELS, "pitch": painter.metrics.pitch},
+            "geometry": {"labels": painter.metrics.labels, "pitch": painter.metrics.pitch},
             "quizId": _quiz_id(calls),
         },
     )
@@ -84,6 +83,15 @@ def page(
 def frame(html: str, name: str, height: int | None = None) -> str:
     """A page inside another, with an origin of its own. With no height, a style sheet gives one."""
     return render("memory/page/parts/frame.html.jinja", html=html, name=name, height=height)
+
+
+def _legend(slides: Sequence[Slide], is_by_line: bool) -> list[Entry]:
+    entries = [*legend(diagrams_of(slides), by_line=is_by_line), FULL_ROW]
+    pictures = (each for slide in slides for each in (*slide.boards, slide.second) if each)
+    boards = {id(picture.board): picture.board for picture in pictures}
+    if any(map(has_air_on_top, boards.values())):
+        entries.append(AIR_ON_TOP)
+    return entries
 
 
 def _quiz_id(calls: Sequence[CallSlides]) -> str:

@@ -23,6 +23,7 @@ function rearrange() {
   const folded = canFold && (chosenFold ?? isCut);
   setFolded(folded);
   sizeBoards();
+  if (document.body.matches(".by-line")) fitReplay();
   // Beneath the diagram, code gives way to the marking and to the diagram itself.
   hasRoomForCode = true;
   showCode(slides[position]);
@@ -36,7 +37,10 @@ function rearrange() {
 
 function fitToScreen() {
   const { clientWidth: width, clientHeight: height } = document.body;
-  if (!byId("memory-window").clientWidth) return; // in a frame, the page may have no size yet
+  if (!byId("memory-window").clientWidth) {
+    fittedTo = {}; // in a frame, the page has no size until it is shown
+    return;
+  }
   const isNewWidth = width !== fittedTo.width;
   // A phone's keyboard changes the height, and must not move the form.
   if (!isNewWidth && (height === fittedTo.height || document.activeElement.closest("#quiz"))) return;

@@ -16,6 +16,17 @@ function draw(id, picture) {
   else byId(id).replaceChildren(svgElement(picture));
 }
 
+// The room that a call is drawn in. The floor is at y = 0.
+function setCanvas(step) {
+  if (drawn.canvas === step.canvas) return;
+  drawn.canvas = step.canvas;
+  const { memory, board, above, tall } = pool[step.canvas];
+  for (const [name, value] of Object.entries({ memory, board, tall })) document.body.style.setProperty(`--${name}`, value);
+  for (const [id, width] of Object.entries({ memory, board, second: board, labels: geometry.labels })) {
+    byId(id).setAttribute("viewBox", `0 ${-above} ${width} ${tall}`);
+  }
+}
+
 // Beside a diagram that needs all the room, a board takes only as much as this call draws of it.
 function sizeBoards() {
   const widest = document.body.style.getPropertyValue("--board"), isTight = document.body.matches(".by-phase.folded");
@@ -53,11 +64,11 @@ function caption(id, name, words) {
 function writeCaptions(slide) {
   const { board, original } = steps[slide.step], isByPhase = document.body.matches(".by-phase");
   caption("board-caption", board, "squares");
-  caption("memory-caption", board, "memory");
+  caption("memory-caption", !byId("memory").querySelector(".holder") && board, "memory"); // of several boards
   caption("whose", isByPhase && board, "totals");
   if (slide.second === undefined) byId("second-caption").replaceChildren();
   else if (isByPhase) caption("second-caption", original, "the source");
-  else caption("second-caption", "", "expected");
+  else caption("second-caption", slide.secondName, slide.secondName ? "squares" : "expected");
 }
 
 function writePhases(slide) {
@@ -72,6 +83,7 @@ function writePhases(slide) {
 
 listeners.push((slide) => {
   const step = steps[slide.step];
+  setCanvas(step);
   for (const id of ["memory", "board", "second"]) draw(id, slide[id]);
   sizeBoards();
   byId("stage").className = slide.isQuestion ? "" : `p${slide.phase}`;

@@ -1,0 +1,1 @@
+from tests.debug.replays import replays  # noqa: F401
