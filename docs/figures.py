@@ -112,6 +112,15 @@ def photograph_the_stepper(scratch: Path) -> None:
     main(["trace", script, "--with", str(folder), "-o", str(page)])
     photograph(page, FOLDER / "leak.png", key="m")
 
+    # The same, with an operator= that copies the pointers.
+    fields = "".join(f"  {name} = other.{name};\n" for name in ("width", "heights", "data"))
+    source.write_text(source.read_text().replace("  copy_from(other);\n", fields))
+    header, copying = folder / "tetris.h", scratch / "copying.tetris"
+    header.write_text("#define SECOND_EDITION\n" + header.read_text())
+    copying.write_text("Tetris t(3);\nt.add_piece('L', 0, 0);\nTetris u(1);\nu = t;\n")
+    main(["trace", str(copying), "--with", str(folder), "-o", str(page)])
+    photograph(page, FOLDER / "shallow.png", key="m")
+
 
 if __name__ == "__main__":
     for name, draw in DIAGRAMS.items():
