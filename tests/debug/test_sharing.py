@@ -82,6 +82,7 @@ def test_the_finding_names_what_its_line_shares(replays, name):
     [finding] = [each for each in report_on(replays.folder).findings if each.kind == "shared-array"]
     code, array = SHARED_AT[name][0]
     assert finding.source.text == code and f".{array} is the same array as" in finding.message
+    assert finding.script.count("add_piece") == 1  # so that there are columns to draw
 
 
 def test_the_compilers_copy_is_said_to_be_that(replays):

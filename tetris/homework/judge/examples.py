@@ -1,6 +1,7 @@
 """Find the plainest example of a finding: shrink its game, and replay that line by line."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from tetris.board import Tetris
@@ -79,12 +80,9 @@ class Examples:
         alike = [each for each in group if self._signature(each) == key]
         # What the destructor forgets, assignment loses too, but at a line that is not to blame.
         ends = [e for e in alike if (e.mistake.kind, e.case.method) == (Kind.LEAK, Method.DESTROY)]
-        simplest = min(ends or alike, key=complexity)
+        simplest = min(ends or _sharing_squares(alike) or alike, key=complexity)
         if shrinks:
-            method = simplest.case.method
-            simplest = shrink(
-                simplest, self._repertoire, lambda game: self._find(game, key, method)
-            )
+            simplest = shrink(simplest, self._repertoire, partial(self._find, key, simplest))
         example = self._recorded(simplest.calls, key)
         if not example and self._program.player.games_share_state:
             # A class whose boards share some state may go wrong only on its second.
@@ -104,10 +102,12 @@ class Examples:
         for number, judged in enumerate(self._referee.play(game, recorded=recorded, every=True), 1):
             yield judged, judged.occurrences(game[:number]) if judged.mistakes else []
 
-    def _find(self, calls: Game, key: Signature, method: Method) -> Occurrence | None:
+    def _find(self, key: Signature, model: Occurrence, calls: Game) -> Occurrence | None:
+        """The mistake of `model` again, in these calls."""
+        needs_squares = bool(_sharing_squares([model]))
         for _, occurrences in self._play(calls):
-            for each in occurrences:
-                if each.case.method == method and self._signature(each) == key:
+            for each in _sharing_squares(occurrences) if needs_squares else occurrences:
+                if each.case.method == model.case.method and self._signature(each) == key:
                     return each
         return None
 
@@ -144,6 +144,17 @@ def _most_telling(group: list[Occurrence]) -> Occurrence:
     turned = [each for each in shapes if each.mistake.variety is Variety.TURNED]
     orientations = {each.case.orientation for each in turned}
     return ([each for each in shapes if each.case.orientation not in orientations] or turned)[0]
+
+
+def _sharing_squares(occurrences: list[Occurrence]) -> list[Occurrence]:
+    """A shallow copy of an empty board is the shortest example, but has no column to draw."""
+    return [
+        each
+        for each in occurrences
+        if each.mistake.kind is Kind.SHARED_ARRAY
+        and not each.assisted
+        and any(call.method == Method.ADD_PIECE for call in each.calls)
+    ]
 
 
 def _with_its_use(left_stale: BlamedLine, use: BlamedLine) -> BlamedLine:
