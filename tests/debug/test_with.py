@@ -8,6 +8,7 @@ import pytest
 from tests.browsers import only_in_chromium
 from tests.cases import EXAMPLES, printed, quick_sample, slow
 from tests.check.planted import CPP, PYTHON, report_on, write_cpp, write_python
+from tests.check.test_rules import APPENDS
 from tetris.homework.debug import student_boards
 from tetris.homework.runner import patience
 
@@ -89,6 +90,14 @@ def test_a_leak_has_both_its_lines(tetris, write):
             "Leak: an array of 2 cells,"
             in tetris("trace", WORKED, "--with", folder, "--format", chosen).out
         )
+
+
+@pytest.mark.parametrize(("version", "severity"), [(1, "note"), (2, "error")])
+def test_a_warning_is_as_severe_as_the_assignment_makes_it(tetris, tmp_path, version, severity):
+    board = write_python(tmp_path / "hw", APPENDS)
+    files = {"homework.toml": f"version = {version}"}
+    result = tetris("run", WORKED, "--with", board, "--assignment", "homework.toml", **files)
+    assert f"{severity}: An array is resized in place" in result.err
 
 
 def test_the_first_wrong_board_is_marked(tetris, write):
@@ -254,7 +263,8 @@ def test_the_report_replays_each_finding_at_its_line(tetris, visit, tmp_path):
     assert page.inner_text("h1").endswith("<b>hw")
     assert "16 of 20" in page.inner_text("table") and page.locator("td.wrong").count() > 8
     for number, line in enumerate(["landing = max(", "cells[:height] or None"]):
-        replay = page.frame_locator("iframe").nth(number)
-        page.locator("iframe").nth(number).scroll_into_view_if_needed()
+        # Chromium sends a click that follows a scroll at once to the frame that was there.
+        page.locator(".replay summary").nth(number).press("Enter")
+        replay = page.locator(".replay").nth(number).frame_locator("iframe")
         assert line in replay.locator("#sources .now.alarm").inner_text()
         assert replay.locator("#sources .listing:visible").evaluate("(list) => list.scrollTop") > 0

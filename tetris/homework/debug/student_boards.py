@@ -14,8 +14,9 @@ from tetris.homework.judge.cases import Expected, Reference
 from tetris.homework.judge.doubts import Doubts
 from tetris.homework.judge.examples import traced_call
 from tetris.homework.judge.findings import TITLES
-from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES
+from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES
 from tetris.homework.judge.one_call import judge
+from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner import process
 from tetris.homework.runner.builder import running
 from tetris.homework.runner.errors import Unrunnable
@@ -74,6 +75,7 @@ class StudentBoards(Tracing[StudentBoard]):
         self.is_unsafe = False  # a leak, a stray access or the like has been seen
         self._program, self._player, self._duties = program, program.player, program.duties
         self._warn, self._records = warn, records
+        self._settings = settings_from(assignment=assignment)
         self._reference = Reference(assignment.board_class)
         self._recorder, self._repairer = Recorder(program), Repairer(program.player)
         self._doubts = Doubts(program.player)
@@ -190,7 +192,7 @@ class StudentBoards(Tracing[StudentBoard]):
         if key in self._warned or len(self._warned) >= _MOST_WARNINGS:
             return
         self._warned.add(key)
-        severity = "note" if mistake.kind in NOTES else "error"
+        severity = self._settings.severity(mistake.kind)
         site_matters = mistake.is_caught or mistake.kind in (*ABOUT_SIZES, Kind.LEAK)
         where = self._where(mistake.site) if site_matters else ""
         self._warn(
