@@ -219,7 +219,7 @@ def _outgrown_by_its_array(mistake: Mistake, spot: Spot, search: Search) -> Blam
         return None
     is_old = not search.is_new(spot.label)
     if column is None:
-        return search.setting_width("lowers the width, and keeps the array") if is_old else None
+        return search.setting_width("changes the width, and keeps the array") if is_old else None
 
     def sets_it(event: Event) -> bool:
         heights = search.board.heights_array
