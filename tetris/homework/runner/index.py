@@ -83,6 +83,10 @@ class SourceIndex(ABC):
     def hidden_fields(self, method: Method) -> dict[str, SourceLine | None]:
         """The fields that a method never sets, since it sets a local of the same name."""
 
+    def called_by(self, method: Method) -> set[str]:
+        """In C++, the functions that a method may run, itself included."""
+        return set()
+
     def methods(self) -> dict[str, SourceLine | None]:
         """In Python, those that the class Tetris defines."""
         return {}

@@ -24,9 +24,11 @@ _KINDS = (
     "|stack|queue|priority_queue|valarray"
 )
 _CONTAINER = re.compile(  # std::vector, or vector<int> after `using namespace std`
-    rf"\bstd :: ({_KINDS})\b|(?<!\. )(?<!-> )(?<!:: )\b({_KINDS}) <[\w :,*<>]+>(?: [\w&*({{>:]|$)"
+    rf"\bstd :: (?:pmr :: )?({_KINDS})\b"
+    rf"|(?<!\. )(?<!-> )(?<!:: )\b({_KINDS}) <[\w :,*<>]+>(?: [\w&*({{>:]|$)"
 )
 _NAMESAKE = re.compile(rf"\b(?:class|struct|using) ({_KINDS})\b")  # a `list` of their own
+_ALIAS_OF_STD = re.compile(r"\bnamespace (\w+) = (?::: )?std ;")
 _STUB = re.compile(  # : width(0), data(nullptr) { }   or   const { return -1; }
     r"(?:const |noexcept |[:,] \w+ \( (?:0|nullptr) \) )*"
     r"\{ (?:return (?:(?:- )?\d+ |\* this )?; )?\}"
@@ -113,6 +115,10 @@ class CppIndex(SourceIndex):
         bodies = {each.start[:3]: spaced(each.body) for each in self._outline.functions}
         return sum(body.count(f" {function} (") for body in bodies.values())
 
+    def called_by(self, method: Method) -> set[str]:
+        function = self._function(method)
+        return self._outline.called_by(function) if function else set()
+
     def hidden_fields(self, method: Method) -> dict[str, SourceLine | None]:
         function = self._function(method)
         hiding = scopes.hiding_fields(function.body) if function else []
@@ -133,10 +139,14 @@ class CppIndex(SourceIndex):
     def containers(self) -> dict[str, SourceLine | None]:
         found: dict[str, SourceLine | None] = {}
         their_own = {name for code in self._code.values() for name in _NAMESAKE.findall(code)}
-        tests = self._outline.unused_by_the_board()
-        for (file, line), code in sorted(self._code.items()):
+        aliases = {name for code in self._code.values() for name in _ALIAS_OF_STD.findall(code)}
+        lines = [line for part in self._outline.boards_code() for line in _by_line(part).items()]
+        # `using std::vector;` comes last, as a line that makes one says more.
+        lines.sort(key=lambda line: (line[1].startswith("using std ::"), line))
+        for (file, line), code in lines:
+            code = " ".join("std" if word in aliases else word for word in code.split())
             for qualified, plain in _CONTAINER.findall(code):
-                if plain not in their_own and not _is_about(tests, file, line, code):
+                if plain not in their_own:
                     source = source_line(self.sources, file, line)
                     found.setdefault(f"std::{qualified or plain}", source)
         return found
@@ -171,11 +181,6 @@ class CppIndex(SourceIndex):
 
     def _line_of(self, token: Token) -> SourceLine | None:
         return source_line(self.sources, token.file, token.line)
-
-
-def _is_about(functions: list[Function], file: str, line: int, code: str) -> bool:
-    """Whether a line belongs to one of these functions, or declares it."""
-    return any(each.spans(file, line) or f" {each.name} (" in code for each in functions)
 
 
 def _by_line(tokens: list[Token]) -> dict[tuple[str, int], str]:

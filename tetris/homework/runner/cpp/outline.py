@@ -29,6 +29,13 @@ class Function(NamedTuple):
         return file == self.start.file and self.start.line <= line <= self.body[-1].line
 
 
+class Declaration(NamedTuple):
+    """One that stands outside any class: a function, a class, a variable or an alias."""
+
+    names: list[str]  # by which other code leads to it; for a method, its class
+    tokens: list[Token]
+
+
 class Outline:
     """What is declared outside any function's body."""
 
@@ -36,19 +43,25 @@ class Outline:
         self.functions: list[Function] = []
         self.fields: list[Token] = []  # of the class Tetris, without the static ones
         self.classes: dict[str, Token] = {}  # by their full names, such as `game::Tetris`
+        self._declarations: list[Declaration] = []
         self._namespaces: list[str] = []  # those that are open
 
     def read(self, tokens: list[Token], owner: str = "") -> None:
         """Add the declarations of a file, a namespace or the class `owner`."""
         head: list[Token] = []  # the declaration so far
-        position = 0
+        start = position = 0
         while position < len(tokens):
             token = tokens[position]
             if token.text == "{":
                 end = closing_bracket(tokens, position)
+                if not owner and not _opens_a_scope(_words(head)) and _starts_a_body(_words(head)):
+                    function = _function(head, [], owner)
+                    self._declare([function.owner or function.name], tokens[start : end + 1])
                 head = self._read_braces(head, tokens[position : end + 1], owner)
                 position = end
             elif token.text == ";":
+                if not owner:
+                    self._declare(_declared_names(head), tokens[start:position])
                 if owner == "Tetris":
                     self.fields += _field_names(head)
                 head = []
@@ -57,21 +70,35 @@ class Outline:
             else:
                 head.append(token)
             position += 1
+            if not head:
+                start = position
 
-    def unused_by_the_board(self) -> list[Function]:
-        """The functions outside any class that no method leads to, such as a student's tests."""
-        unused = [each for each in self.functions if not each.owner]
-        reached = [each for each in self.functions if each.owner]
-        for function in reached:  # it grows as we go
-            named = {*_words(function.body), *function.tail}
-            reached += [each for each in unused if each.name in named]
-            unused = [each for each in unused if each.name not in named]
-        return unused
+    def boards_code(self) -> list[list[Token]]:
+        """The class Tetris and all that it leads to by name. That leaves out a student's tests."""
+        reached, names = [], {"Tetris"}
+        others = self._declarations
+        while found := [each for each in others if names.intersection(each.names)]:
+            others = [each for each in others if names.isdisjoint(each.names)]
+            reached += [each.tokens for each in found]
+            names.update(token.text for each in found for token in each.tokens)
+        return reached
+
+    def called_by(self, function: Function) -> set[str]:
+        """Its own name, and those of the functions that it leads to."""
+        reached, others = [function], self.functions
+        for caller in reached:  # it grows as we go
+            named = {*_words(caller.body), *caller.tail}
+            reached += [each for each in others if each.name in named]
+            others = [each for each in others if each.name not in named]
+        return {each.name for each in reached}
+
+    def _declare(self, names: list[str], tokens: list[Token]) -> None:
+        self._declarations.append(Declaration(names, tokens))
 
     def _read_braces(self, head: list[Token], braces: list[Token], owner: str) -> list[Token]:
         """Returns what remains of the declaration, which some braces end."""
         words, stand_in = _words(head), braces[0]._replace(text=_BRACES)
-        if "namespace" in words or words == ["extern"]:
+        if _opens_a_scope(words):
             around = self._namespaces
             self._namespaces = around + [w for w in words if w not in _NOT_A_NAMESPACE]
             self.read(braces[1:-1], owner)
@@ -103,6 +130,10 @@ def closing_bracket(tokens: list[Token], opening: int) -> int:
 
 def _before(words: list[str], stop: str) -> list[str]:
     return words[: words.index(stop)] if stop in words else words
+
+
+def _opens_a_scope(words: list[str]) -> bool:
+    return "namespace" in words or words == ["extern"]
 
 
 def _starts_a_body(words: list[str]) -> bool:
@@ -146,6 +177,15 @@ def _field_names(head: list[Token]) -> Iterator[Token]:
         return
     if words[0] in _CLASS_WORDS and (len(words) == 2 or words[-1] == _BRACES):
         return  # only a type
+    yield from _last_names(head)
+
+
+def _declared_names(head: list[Token]) -> list[str]:
+    """`struct Shape {...} shapes[7]` declares two."""
+    return list(filter(None, [_class_name(_words(head)), *_words(list(_last_names(head)))]))
+
+
+def _last_names(head: list[Token]) -> Iterator[Token]:
     for declarator in _declarators(head):
         names = [token for token in declarator if token.text.isidentifier()]
         yield from names[-1:]
