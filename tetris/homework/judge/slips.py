@@ -1,11 +1,13 @@
 """Tell one slip in a shared helper from the same slip made again in each method."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from typing import TypeAlias
 
 from tetris.board import Tetris
 from tetris.homework.judge.blame import blamed_line
 from tetris.homework.judge.cases import expectations
+from tetris.homework.judge.classics import classic_cause
 from tetris.homework.judge.occurrence import Occurrence
 from tetris.homework.judge.referee import Referee
 from tetris.homework.judge.shrink import complexity
@@ -14,7 +16,11 @@ from tetris.homework.runner.program import Program
 from tetris.homework.runner.recorder import Recorder
 from tetris.memory.model.mistake import Cause, Kind, Variety
 from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.recording import Recording
+from tetris.memory.model.snapshot import Role
 from tetris.script.calls import Method
+
+Line: TypeAlias = SourceLine | None  # None for one that is not known
 
 _LEAKS_RECORDED = 4  # in each situation, since a call may lose other arrays on another board
 
@@ -24,7 +30,7 @@ class Slips:
 
     def __init__(self, program: Program, referee: Referee, board_class: type[Tetris]) -> None:
         self._program, self._referee, self._board_class = program, referee, board_class
-        self._recorded: dict[Hashable, set[SourceLine | None]] = {}
+        self._recorded: dict[Hashable, set[Line]] = {}
 
     def shared(self, occurrences: Iterable[Occurrence]) -> list[set[Method]]:
         """Groups of methods that do their jobs, and make their errors on the very same lines.
@@ -37,14 +43,21 @@ class Slips:
         working = [
             method for method, its in by_method.items() if not any(e.mistake.spoils for e in its)
         ]
+        if len(working) < 2:
+            return []
+        destructors = self._lines(by_method[Method.DESTROY]) if Method.DESTROY in working else ()
+        ends = frozenset(line for line in destructors if isinstance(line, SourceLine))
         by_lines = defaultdict(set)
-        for method in working if len(working) > 1 else ():
-            by_lines[self._lines(by_method[method])].add(method)
+        for method in working:
+            inherited = ends if method is Method.ASSIGN else frozenset()
+            by_lines[self._lines(by_method[method], inherited)].add(method)
         return [group for lines, group in by_lines.items() if len(group) > 1 and None not in lines]
 
-    def _lines(self, occurrences: list[Occurrence]) -> frozenset[SourceLine | Variety | None]:
-        """None stands for a line that is not known."""
-        lines: set[SourceLine | Variety | None] = set()
+    def _lines(
+        self, occurrences: list[Occurrence], ends: frozenset[SourceLine] = frozenset()
+    ) -> frozenset[Line | Variety]:
+        """`ends` are the lines on which the destructor goes wrong, for a method that may use it."""
+        lines: set[Line | Variety] = set()
         sites, uncaught = set(), defaultdict(list)
         for each in occurrences:
             mistake = each.mistake
@@ -52,6 +65,8 @@ class Slips:
                 lines.add(Variety.STALE)
             elif mistake.cause is Cause.UNSET_VALUE:
                 sites.add(mistake.origin or mistake.site)
+            elif mistake.kind is Kind.BAD_FREE and (cause := classic_cause(each, self._program)):
+                lines.add(cause.source)  # the allocation is the odd one out
             elif mistake.is_caught:
                 sites.add(mistake.site)
             else:
@@ -59,30 +74,43 @@ class Slips:
         lines.update(map(self._program.player.locate, sites))
         for alike in uncaught.values():
             for each in _simplest(alike):
-                lines |= self._recorded_lines(each) or {None}
-        return frozenset(lines)
+                lines |= self._recorded_lines(each, ends)
+        return frozenset(lines or {None})
 
-    def _recorded_lines(self, occurrence: Occurrence) -> set[SourceLine | None]:
-        key = occurrence.calls, occurrence.mistake.kind
+    def _recorded_lines(self, occurrence: Occurrence, ends: frozenset[SourceLine]) -> set[Line]:
+        key = occurrence.calls, occurrence.mistake.kind, ends
         if key not in self._recorded:
-            self._recorded[key] = self._record(occurrence)
+            self._recorded[key] = self._record(occurrence, ends)
         return self._recorded[key]
 
-    def _record(self, occurrence: Occurrence) -> set[SourceLine | None]:
-        game, kind = (
-            list(expectations(occurrence.calls, self._board_class)),
-            occurrence.mistake.kind,
-        )
+    def _record(self, occurrence: Occurrence, ends: frozenset[SourceLine]) -> set[Line]:
+        game = list(expectations(occurrence.calls, self._board_class))
+        kind = occurrence.mistake.kind
         *_, last = self._referee.play(game, recorded=1, every=True)
         if last.outcome is None:
+            return {None}
+        if last.outcome.truncated:  # the board is too large to record, so the smaller ones decide
             return set()
         recorder = Recorder(self._program)
         recording = recorder.recording(last.outcome)
         if kind is Kind.LEAK:
-            return {leak.lost_at for leak in recording.leaks}
+            return set(self._leaking_lines(recording, ends)) or {None}
         search = Search(recording, self._program)
         again = [each for each in last.mistakes if each.kind is kind]
-        return {blamed_line(each, search, recorder.allocated_at).source for each in again}
+        lines = {blamed_line(each, search, recorder.allocated_at).source for each in again}
+        return lines or {None}
+
+    def _leaking_lines(self, recording: Recording, ends: Collection[SourceLine]) -> Iterator[Line]:
+        function_at = self._program.index.function_at
+        run = {function_at(frame.source) for frame in recording.frames if frame.source}
+        inherited = [line for line in ends if function_at(line) in run]
+        for leak in recording.leaks:
+            if not leak.was_a_boards:
+                yield leak.allocated_at  # where a local lets go of it cannot be seen
+            elif inherited and leak.array.role is not Role.COLUMN:
+                yield from inherited  # `operator=` only overwrites what they should have freed
+            else:
+                yield leak.lost_at
 
 
 def _simplest(alike: list[Occurrence]) -> list[Occurrence]:
