@@ -85,6 +85,14 @@ def test_the_finding_names_what_its_line_shares(replays, name):
     assert finding.script.count("add_piece") == 1  # so that there are columns to draw
 
 
+def test_a_shared_column_counts_in_the_bytes_of_both_boards(replays, tetris):
+    replays.copying("half")
+    files = {"a.tetris": COPY}
+    result = tetris("trace", "a.tetris", "--with", replays.folder, "--format", "json", **files)
+    *_, original, copy = json.loads(result.out)["steps"]
+    assert copy["live_bytes"] == original["live_bytes"]
+
+
 def test_the_compilers_copy_is_said_to_be_that(replays):
     replays.copying("the compiler's")
     copying, returning = replays.slides(COPY)[-1]

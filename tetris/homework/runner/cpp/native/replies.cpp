@@ -114,10 +114,13 @@ static Block* say_array(const void* pointer, std::size_t item_size, bool with_ce
   return block && block->live ? block : nullptr;
 }
 
+static unsigned char board_number;  // of the board that is being said, from 1
+
 static std::size_t say_field(const void* pointer, std::size_t item_size, bool with_cells, std::size_t& bytes) {
   Block* block = say_array(pointer, item_size, with_cells);
   if (!block) return 0;
-  if (!block->attached) bytes += block->size;
+  if (!block->attached || block->counted_for != board_number) bytes += block->size;
+  block->counted_for = board_number;
   block->was_field = block->attached = true;
   return std::min(block->size / item_size, MOST_COLUMNS);
 }
@@ -157,6 +160,7 @@ static void say_boards() {
   for (int index = 0, listed = 0; index < board_count; ++index) {
     if (!boards[index]) continue;
     say("%s\"%d\":", listed++ ? "," : "", index);
+    board_number = index + 1;
     say_board(boards[index]);
   }
   put('}');

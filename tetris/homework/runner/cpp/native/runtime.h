@@ -30,6 +30,7 @@ struct Block {  // one allocation: an array, or a single object
   int call;  // the call that allocated it, or -1 if it is nobody's to free
   void* site;
   bool live, was_field, reached, reported, attached;
+  unsigned char counted_for;  // the last board, from 1, whose bytes include it
 };
 extern Block* blocks;
 extern int block_count, blocks_at_start;  // the globals made those, before any game
