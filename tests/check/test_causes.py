@@ -1,5 +1,6 @@
 """One typo gives one finding, at the line to fix, in words that are true."""
 
+import re
 from typing import NamedTuple
 
 import pytest
@@ -75,6 +76,9 @@ CLASSICS = {
     "malloc for new": Typo(
         [(COLUMN, "char* grown = (char*)malloc(height);")], "bad-free", "malloc(height)", "Use `new[]`"
     ),
+    "a local array for a column": Typo(
+        [(COLUMN, "char grown[height];")], "uninitialised", "char grown[height];", "makes `grown` a local array"
+    ),
     "a local hides a field": Typo(
         [(CONSTRUCTOR, "{\n  width = w;\n  int* heights = new int[w]();\n  data = new char*[w]();\n}")],
         "uninitialised", "int* heights =", "makes a local `heights`", ("leak",),
@@ -83,6 +87,14 @@ CLASSICS = {
 LINES = {
     "a wrong landing": Typo(
         [(" - shape.gap[i]);", ");")], "lands-too-high", "landing = std::max", "The row is worked out"
+    ),
+    "an assignment for a comparison": Typo(
+        [("  int x[4], y[4];", "  if (rotation = 0) piece = 'O';\n  int x[4], y[4];")],
+        "wrong-shape", "", "Look first at line 17, about which the compiler warns",
+    ),
+    "only one row goes": Typo(
+        [("      heights[c] = height;\n    }\n", "      heights[c] = height;\n    }\n    break;\n")],
+        "wrong-rows", "data[c][row] == ' '", "it returns 1, and should return 4",
     ),
     "a leak": Typo(
         [("delete[] data[c];  // outgrown", "")], "leak", "data[c] = grown;", "It is allocated at line"
@@ -153,6 +165,10 @@ PYTHON = {
         [("self._heights = [0] * width", "_heights = [0] * width")],
         "missing-field", "_heights = [0]", "Write `self.heights`",
     ),
+    "a list that is resized in place": Typo(
+        [("self._reframe(self._heights + [0],", "self._heights += [0]\n        self._reframe(self._heights,")],
+        "resized-in-place", "self._heights += [0]", "The line shown resizes it",
+    ),
     "a wrong landing": Typo([("- gap for", "for")], "lands-too-high", "landing = max("),
     "a wrong argument for a shared helper": Typo(
         [("self._heights[1:], self._data[1:]", "self._heights[2:], self._data[2:]")],
@@ -180,6 +196,36 @@ def test_python(check, tmp_path, name):
     assert_named(check(write_python(tmp_path / "a", *PYTHON[name].edits)), PYTHON[name])
 
 
+@pytest.mark.slow
+def test_an_effect_is_told_as_the_findings_own_script_shows_it(check, tmp_path, compiler):
+    unset = ("new int[width + growth]();", "new int[width + growth];")
+    beyond = ("  width += growth;", "  width += growth;\n  if (growth > 0) heights[width] = 0;")
+    [finding] = check(write_cpp(tmp_path / "a", unset, beyond))["findings"]
+    assert finding["script"] == "Tetris t(1);\nt.add_right_column();\n"
+    [effect] = finding["effects"]
+    assert "heights[1] is not set" in effect["message"] and "another game" not in effect["message"]
+
+
+@pytest.mark.slow
+def test_a_stale_pointer_is_listed_under_the_method_that_left_it(tetris, tmp_path, compiler):
+    folder = write_cpp(tmp_path / "a", ("    data[c] = nullptr;\n", ""), second_edition=True)
+    assert re.search(r"^    clear and \d more methods, ", tetris("check", folder).out, re.MULTILINE)
+
+
+@pytest.mark.slow
+def test_an_empty_clear_is_named_before_its_stage(check, tmp_path, compiler):
+    source = (FIXTURES / "cpp/tetris.cpp").read_text()
+    clear = source[source.index("void Tetris::clear") : source.rindex("#endif")]
+    edits = [
+        (clear, "void Tetris::clear() {}\n"),
+        ("for (int c = 0; c < width; ++c) delete[] data[c];", "clear();"),
+    ]
+    [finding] = check(write_cpp(tmp_path / "a", *edits, second_edition=True), "--stage", 2)[
+        "findings"
+    ]
+    assert "It calls clear, which is still empty." in finding["message"]
+
+
 def test_effects_are_listed_in_each_kind_of_report(tetris, tmp_path, compiler):
     folder = write_cpp(tmp_path / "a", *CPP["a height that is too low"].edits)
     for name in ("text", "html", "gradescope", "submitty"):
@@ -205,6 +251,12 @@ def test_a_class_with_no_copy_constructor(check, tmp_path, compiler):
     "typo",
     [
         Typo([("if (this == &other) return *this;", "")], "uninitialised", "operator=", "`a = a`"),
+        Typo(
+            [("{ copy_from(other); }", "{ *this = other; }")],
+            "uninitialised",
+            "delete[] data[c];",
+            "The call gets there from line 139",
+        ),
         Typo([("delete[] heights;  // last", "")], "leak", "delete[] data;", "In the destructor"),
         Typo(
             [

@@ -69,7 +69,7 @@ CPP = {
     ),
     "an unset constructor hides nothing": (
         [("new int[w]()", "new int[w]"), ("while (height > 0 &&", "while (false &&")],
-        [("uninitialised", "heights[0] is not set"), ("air-on-top", "put right")],
+        [("uninitialised", "heights[0] is not set"), ("air-on-top", "its squares end at 0")],
     ),
 }
 PYTHON = {

@@ -115,8 +115,8 @@ def _wrong_choice_of_rows(mistake: Mistake, search: Search) -> BlamedLine | None
     """Example: `data[c][row] != 0` takes air for a square, so too many rows go."""
     if not mistake.miscounts or not (lines := search.deciding(_LOOKS_FOR_FULL_ROWS)):
         return None
-    sentence = "It also returns the wrong count, so look at how full rows are found."
-    return lines[0]._replace(sentence=f"{sentence} The line shown is part of that search.")
+    sentence = "So look at how full rows are found: the line shown, and the loops around it."
+    return lines[0]._replace(sentence=sentence)
 
 
 # Rules for a wrong part of the board. Each gives None for a part that is not its own, and an
@@ -211,6 +211,18 @@ def _freed_too_soon(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine 
     return search.last("frees it", lambda event: (event.kind, event.array) == wanted)
 
 
+def _resized_in_place(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
+    """Example: `self.heights += [0]`."""
+    if mistake.kind not in (Kind.RESIZED_IN_PLACE, Kind.SPARE_CAPACITY) or mistake.array is None:
+        return None
+    for number, earlier in enumerate(search.recording.memories[:-1]):
+        frame = search.frames[number]
+        was, now = earlier.arrays.get(mistake.array), frame.memory.arrays.get(mistake.array)
+        if was and now and was.size != now.size and frame.source:
+            return doing(frame.source, "resizes it", number)
+    return None
+
+
 def _outgrown_by_its_array(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
     """Example: `heights[c]--`, while the column keeps the array that fitted it until then."""
     assert spot.label
@@ -271,6 +283,7 @@ _RULES_FOR_A_SPOT = (
     _wrong_cell,
     # What remains is a pointer, or the size of the array that it leads to.
     _freed_too_soon,
+    _resized_in_place,
     _outgrown_by_its_array,
     _allocated_wrongly,
     _height_raised_alone,

@@ -3,7 +3,7 @@
 import re
 
 from tetris.homework.judge.occurrence import Occurrence
-from tetris.homework.judge.suspects import BlamedLine
+from tetris.homework.judge.suspects import BlamedLine, named
 from tetris.homework.runner.index import misspelling_of
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind
@@ -12,6 +12,7 @@ from tetris.script.calls import Method
 
 _ROUND_BRACKETS = re.compile(r"\bnew ((?:unsigned )?(?:char|int)(?: \*)?) \( [^)]")
 _FROM_MALLOC = re.compile(r"\b([cm]alloc|realloc|strn?dup) \(")
+_STORES_A_LOCAL = re.compile(r"(?:\bheights|\bdata(?: \[.*\])?) = (\w+) ;")
 _OF_A_SINGLE_VALUE = (Kind.OUT_OF_BOUNDS, Kind.BAD_FREE, Kind.UNDERSIZED_ARRAY)
 _LEAVE_A_FIELD_ALONE = (
     *(Kind.UNINITIALISED, Kind.UNDERSIZED_ARRAY, Kind.OVERSIZED_ARRAY, Kind.USE_AFTER_FREE),
@@ -24,8 +25,9 @@ def classic_cause(
     occurrence: Occurrence, program: Program, suspect: SourceLine | None = None
 ) -> BlamedLine | None:
     """`suspect` is the line that a recording of the call points to, once there is one."""
-    if found := _round_brackets(occurrence, program, suspect):
-        return found
+    for rule_with_a_suspect in (_round_brackets, _local_array):
+        if found := rule_with_a_suspect(occurrence, program, suspect):
+            return found
     rules = (_malloc_for_new, _hidden_field, _misspelt_init, _compilers_own_copy)
     return next(filter(None, (rule(occurrence, program) for rule in rules)), None)
 
@@ -52,6 +54,22 @@ def _round_brackets(
         f"The cause is the round brackets on the line shown: `new {item}(n)` makes one {item} "
         f"with the value n. An array of n is `new {item}[n]`.",
     )
+
+
+def _local_array(
+    occurrence: Occurrence, program: Program, suspect: SourceLine | None
+) -> BlamedLine | None:
+    """Example: `char grown[height];`, and then `data[c] = grown;`."""
+    if occurrence.mistake.kind is not Kind.UNINITIALISED or not suspect:
+        return None
+    for name in _STORES_A_LOCAL.findall(program.index.code_of(suspect)):
+        for made in program.index.lines_above(suspect, rf"\b(?:char|int)(?: \*)? {name} \["):
+            return BlamedLine(
+                made,
+                f"The line shown makes `{name}` a local array, which is gone when its block ends, "
+                f"and {named(suspect, made)} points to it. Make it with `new[]`.",
+            )
+    return None
 
 
 def _malloc_for_new(occurrence: Occurrence, program: Program) -> BlamedLine | None:

@@ -64,6 +64,7 @@ class Example(NamedTuple):
     blamed: BlamedLine = BlamedLine()
     replay: Replay | None = None  # None if it did not happen again when it was recorded
     stack: tuple[SourceLine, ...] = ()  # the blamed frame's line, and those that called it
+    beside: tuple[Occurrence, ...] = ()  # all that its script shows
 
 
 class Examples:
@@ -115,7 +116,9 @@ class Examples:
         """With the driver started afresh, as the student would run it."""
         self._program.player.close()
         recorder, trace, left_stale = Recorder(self._program), {}, BlamedLine()
+        seen: tuple[Occurrence, ...] = ()
         for line, (judged, occurrences) in enumerate(self._play(calls, _RECORDED_CALLS), 1):
+            seen += tuple(occurrences)
             if judged.outcome is None or line <= len(calls) - _RECORDED_CALLS:
                 continue
             recording = recorder.recording(judged.outcome)
@@ -126,9 +129,9 @@ class Examples:
                     blamed = blamed_line(each.mistake, search, recorder.allocated_at)
                     replay = Replay(trace, blamed.frame)
                     if each.mistake.variety is Variety.STALE and left_stale.source:
-                        return Example(each, _with_its_use(left_stale, blamed), replay)
+                        return Example(each, _with_its_use(left_stale, blamed), replay, (), seen)
                     stack = () if blamed.frame is None else search.stack(blamed.frame)
-                    return Example(each, blamed, replay, tuple(stack))
+                    return Example(each, blamed, replay, tuple(stack), seen)
                 if each.mistake.kind is Kind.STALE_POINTER:
                     found = blamed_line(each.mistake, search, recorder.allocated_at)
                     opening = wording.opening(each, self._program.duties)

@@ -15,6 +15,7 @@ from tetris.homework.judge.referee import Referee
 from tetris.homework.judge.settings import Settings
 from tetris.homework.judge.shrink import complexity
 from tetris.homework.judge.spread import Spread
+from tetris.homework.judge.suspects import named
 from tetris.homework.judge.triage import QUERIES, is_misplacement, urgency
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
@@ -72,18 +73,22 @@ class Explainer:
     def _finding(
         self, example: Example, group: list[Occurrence], wrong_queries: set[Method]
     ) -> Finding:
-        occurrence, blamed, replay, _ = example
+        occurrence, blamed, replay, *_ = example
         mistake, duties = occurrence.mistake, self._program.duties
         own, others = self._own_and_others(occurrence, group)
-        sentences = [wording.opening(occurrence, duties), blamed.sentence]
+        sentences = [
+            wording.opening(occurrence, duties),
+            blamed.sentence,
+            *self._way_there(example),
+        ]
         sentences += self._circumstances(occurrence, own)
+        sentences += self._leads(example, group)
         for query in sorted(wrong_queries - {occurrence.case.method}):
             if query in self._functions_run(example):
                 sentences.append(f"It calls {query}, which is wrong too, so mend that first.")
         if not replay and self._program.player.games_share_state and mistake.kind is not Kind.HANG:
             sentences.append("It shows only after other boards: is some state shared by them all?")
         *_, last = expectations(occurrence.calls, self._settings.assignment.board_class)
-        elsewhere = {each.case.method for each in own} - {occurrence.case.method}
         severities = {self._settings.severity(each.mistake.kind) for each in group}
         return Finding(
             mistake.kind,
@@ -95,11 +100,38 @@ class Explainer:
             mistake.prints,
             replay,
             is_graded=any(each.graded for each in group),
-            effects=tuple(map(self._effect, others)),
-            methods=(duties.spoken(occurrence.case.method), *wording.names_of(elsewhere, duties)),
+            effects=tuple(self._effect(kin, example) for kin in others),
+            methods=self._methods(example, own),
             urgency=urgency(group),
             is_assisted=bool(occurrence.assisted),
         )
+
+    def _methods(self, example: Example, own: list[Occurrence]) -> tuple[str, ...]:
+        """The one to mend comes first. For a stale pointer, that is the one that left it so."""
+        duties, first = self._program.duties, example.occurrence.case.method
+        if example.occurrence.mistake.variety is Variety.STALE:
+            stale = [each for each in example.beside if each.mistake.kind is Kind.STALE_POINTER]
+            first = stale[-1].case.method if stale else first
+        others = {each.case.method for each in own} - {first}
+        return duties.spoken(first), *wording.names_of(others, duties)
+
+    def _way_there(self, example: Example) -> Iterator[str]:
+        """For a mistake that is caught in a function which the method calls."""
+        shown, stack = example.blamed.source, example.stack
+        if example.occurrence.mistake.is_caught and stack and stack[0] == shown:
+            function_at = self._program.index.function_at
+            if function_at(stack[-1]) != function_at(stack[0]):
+                yield f"The call gets there from {named(stack[-1], shown)}."
+
+    def _leads(self, example: Example, group: list[Occurrence]) -> Iterator[str]:
+        """What is suspicious in the source of the functions that the method may run."""
+        index, shown = self._program.index, example.blamed.source
+        called = index.called_by(self._program.duties.as_written(example.occurrence.case.method))
+        if Method.CLEAR in called and index.is_stub(Method.CLEAR):
+            yield "It calls clear, which is still empty."
+        warned = [line for _, line in index.warnings() if index.function_at(line) in called]
+        if warned and shown not in warned and any(each.mistake.spoils for each in group):
+            yield f"Look first at {named(warned[0], shown)}, about which the compiler warns."
 
     def _functions_run(self, example: Example) -> set[str]:
         """In the call that goes wrong."""
@@ -124,10 +156,14 @@ class Explainer:
         ]
         return own, list(filter(None, others))
 
-    def _effect(self, occurrences: list[Occurrence]) -> Effect:
-        example, duties = min(occurrences, key=complexity), self._program.duties
+    def _effect(self, occurrences: list[Occurrence], shown: Example) -> Effect:
+        """As the finding's own script shows it, if it does."""
+        likeness, duties = _likeness(occurrences[0].mistake), self._program.duties
+        here = [each for each in shown.beside if _likeness(each.mistake) == likeness]
+        example = min(here or occurrences, key=complexity)
         mistake = example.mistake
-        extent = wording.extent(example, occurrences, duties, self._pieces)
+        extent = [] if here else ["That is in another game than the one shown."]
+        extent += wording.extent(example, occurrences, duties, self._pieces)
         return Effect(
             mistake.kind,
             " ".join([wording.opening(example, duties), *extent]),

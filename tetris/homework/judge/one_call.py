@@ -49,7 +49,8 @@ def judge(expected: Expected, outcome: Outcome) -> list[Mistake]:
     if not wrong and expected.result is not None and outcome.result != expected.result:
         fault = _wrong_result(expected.call, expected.result, outcome.result)
     if wrong and wrong.kind is Kind.WRONG_ROWS and outcome.result != expected.result:
-        fault = wrong._replace(miscounts=True)
+        count = _wrong_result(expected.call, expected.result or 0, outcome.result)
+        fault = wrong._replace(detail=f"{wrong.detail}; also, {count.detail}", miscounts=True)
     found = _with_their_causes(fault, caught) if fault else caught
     if outcome.leaks:
         found.append(_leak(outcome))

@@ -86,7 +86,7 @@ def warnings(program: Program, errors: list[Finding]) -> Iterator[Finding]:
             by_words[words].append(source)
     for words, (source, *others) in list(by_words.items())[:_MOST_WARNINGS]:
         more = f" It says so of {counted(len(others), 'more line')}." if others else ""
-        detail = f"It says: {words.rstrip('.')}.{more} This costs no points."
+        detail = f"It says: {words.rstrip('.')}.{more} The warning itself costs no points."
         kind, areas = Kind.COMPILER_WARNING, frozenset({Area.BASICS})
         yield _in_its_function(Finding(kind, detail, areas, Severity.NOTE, source=source), program)
 

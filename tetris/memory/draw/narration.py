@@ -12,7 +12,7 @@ from tetris.memory.model.mistake import Kind, Mistake
 from tetris.memory.model.outcome import Leak, SourceLine
 from tetris.memory.model.recording import Frame, Recording, TracedCall
 from tetris.memory.model.sharing import frames_that_share, pointer_name, pointers_to
-from tetris.memory.model.snapshot import AIR, RUBBISH, Array, Columns, Owner, Role, Status
+from tetris.memory.model.snapshot import AIR, RUBBISH, Array, Columns, Owner, Role, Snapshot, Status
 
 TRUNCATED = "The recording has reached its limit, so only whole calls are shown from here."
 _HEADINGS = {
@@ -148,11 +148,16 @@ def _pointing(pointer: str, target: Array | None, memory: Memory) -> str:
     return f"Point {pointer} to {'freed memory' if target.status is Status.FREED else 'no array'}."
 
 
-def _difference(actual: Columns, expected: Columns) -> str:
+def _difference(board: Snapshot, expected: Columns) -> str:
+    actual = board.contents()
     if len(actual) != len(expected):
         return f"it is {len(actual)} wide, and should be {len(expected)}"
     column = next(c for c, cells in enumerate(actual) if cells != expected[c])
     has, needs = actual[column], expected[column]
+    if len(has) != (height := board.height(column)) and height is not None:
+        return (
+            f"heights[{column}] is {height}, but the column has {counted(len(has), 'cell')} to read"
+        )
     if len(has) != len(needs):
         air = ", with air on top," if has.endswith(AIR) else ""
         return f"column {column} is {len(has)} high{air} and should be {len(needs)}"
@@ -195,7 +200,7 @@ def complaints(traced: TracedCall) -> list[str]:
     if traced.recording and (dangling := _left_dangling(traced.recording)):
         found.insert(0, f"It leaves {_few(dangling)} pointing to freed memory.")
     if traced.expected is not None:
-        difference = _difference(traced.change.after.contents(), traced.expected)
+        difference = _difference(traced.change.after, traced.expected)
         found.insert(0, f"The board differs: {difference}.")
     return [*found[:2], traced.remark] if traced.remark else found[:2]
 
