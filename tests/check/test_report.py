@@ -150,3 +150,11 @@ def test_a_replay_opens_on_demand_and_fits_the_window(browser, page_file, visit,
     paper = "body => getComputedStyle(body).backgroundColor"
     assert page.locator("body").evaluate(paper) == inner.locator("body").evaluate(paper)
     assert page.locator("iframe").count() == 1
+
+
+def test_the_current_folder_is_named_and_code_is_set_as_code(tetris, visit, tmp_path, monkeypatch):
+    fourth = ("self._width = width", "self._width = self.first = width")
+    monkeypatch.chdir(write_python(tmp_path / "hw3", fourth).parent)
+    assert tetris("check", ".", "-o", "report.html").status == 1
+    page = visit(Path("report.html"))
+    assert (page.inner_text("h1"), page.inner_text(".finding p code")) == ("hw3", "first")

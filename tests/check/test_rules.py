@@ -6,6 +6,7 @@ import pytest
 
 from tests.cases import slow
 from tests.check.planted import CPP, PYTHON, kinds, messages, write_cpp, write_python
+from tetris.homework.runner.cpp.index import CppIndex
 
 ADD = "    def add_piece(self, piece, rotation, position):\n"
 KEEP = "__import__('sys').__dict__.setdefault('kept', []).append"
@@ -183,6 +184,42 @@ def test_a_stale_pointer_is_one_slip_however_many_methods_free_it(check, compile
     assert 88 <= check(write_cpp(tmp_path / "a", edit))["score"] <= 95
 
 
+RESIZE = [
+    ("}  // namespace", "void swap_in(char*& slot, char* array) { slot = array; }\n}"),
+    ("delete[] data[c];  // outgrown\n    data[c] = grown;", "swap_in(data[c], grown);"),
+    ("delete[] data[c];  // too tall\n      data[c] = shrunk;", "swap_in(data[c], shrunk);"),
+]
+TEMPORARY = [
+    ("}  // namespace", "void note() { int* cell = new int[1]; *cell = 0; }\n}"),
+    ("int squares = 0;", "int squares = 0; note();"),
+    ("int landing = 0;", "int landing = 0; note();"),
+    ("int removed = 0;", "int removed = 0; note();"),
+]
+NO_HEIGHTS = ("delete[] heights;  // last", "")
+COPY_AND_SWAP = (
+    "  release();\n  copy_from(other);",
+    "  Tetris made(other);\n  std::swap(width, made.width);\n"
+    "  std::swap(heights, made.heights);\n  std::swap(data, made.data);",
+)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        pytest.param(RESIZE, id="a helper that repoints"),
+        pytest.param(TEMPORARY, id="a helper's temporary", marks=pytest.mark.slow),
+        pytest.param([NO_HEIGHTS], id="a helper of operator=", marks=pytest.mark.slow),
+        pytest.param([NO_HEIGHTS, COPY_AND_SWAP], id="copy and swap", marks=pytest.mark.slow),
+        pytest.param(
+            [("new int[w]()", "(int*)calloc(w, sizeof(int))")], id="calloc", marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_reusing_code_does_not_multiply_its_slip(check, compiler, tmp_path, edits):
+    report = check(write_cpp(tmp_path / "a", *edits, second_edition=True))
+    assert 92 <= report["score"] <= 95
+
+
 def test_the_same_slip_on_lines_of_their_own_counts_each_time(check, tmp_path):
     methods = ["add_left", "add_right", "remove_left", "remove_right"]
     edits = [
@@ -211,6 +248,40 @@ def test_only_the_boards_own_code_may_use_no_container(check, compiler, tmp_path
     helper = ("  int x[4], y[4];", "  int x[4], y[4]; std::vector<int> spare;")
     reports = check(write_cpp(tmp_path / "a", tests), write_cpp(tmp_path / "b", helper))
     assert [each["score"] for each in reports["submissions"]] == [100, 80]
+
+
+@pytest.mark.parametrize(
+    ("outside", "inside", "line"),
+    [
+        ("using std::vector;", "", None),
+        ("using std::vector;", "vector<int> all;", 2),
+        ("typedef std::vector<int> Row; int main() { Row all; }", "", None),
+        ("using Row = std::vector<int>;", "Row all;", 1),
+        ("std::vector<int> widths = {3, 4}; int main() { return widths[0]; }", "", None),
+        ("std::vector<int> widths = {3, 4};", "widths.size();", 1),
+        ("struct Test { std::vector<int> all; void run(); }; void Test::run() {}", "", None),
+        ("struct Shape { void turn(); }; void Shape::turn() { std::set<int> s; }", "Shape s;", 1),
+        ("typedef struct { std::vector<int> xs; } Shape;", "Shape s;", 1),
+        ("namespace { auto all() { return std::vector<int>{1}; } }", "", None),
+        ("namespace s = std;", "s::vector<int> all;", 2),
+    ],
+)
+def test_a_container_counts_where_the_class_leads_to_it(outside, inside, line):
+    text = f"{outside}\nclass Tetris {{ void f() {{ {inside} }} }};"
+    index = CppIndex({"a.cpp": text.split("\n")}, [[("a.cpp", 1, text)]])
+    assert [each.line for each in index.containers().values()] == ([line] if line else [])
+
+
+def test_spare_cells_say_why_they_cost_memory_safety(tetris, compiler, tmp_path):
+    assert "Spare cells can hide an overrun" in tetris("check", write_cpp(tmp_path, *PADDED)).out
+
+
+def test_a_mistake_that_the_extra_pieces_show_too_is_told_once(check, tmp_path):
+    settings = 'version = 2\nextra_credit_pieces = "J"\n[points]\nextra_credit = 4'
+    (tmp_path / "a.toml").write_text(settings)
+    path = write_python(tmp_path / "a", (ADD, f"{ADD}        {KEEP}(self._data[position])\n"))
+    [message] = messages(check(path, "--assignment", "a.toml"))
+    assert "It also costs 2 of the extra credit" in message
 
 
 @pytest.mark.parametrize("version", ["", slow("version = 1")])

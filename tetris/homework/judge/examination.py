@@ -13,7 +13,13 @@ from tetris.homework.judge import classics, games, reading, triage, wording
 from tetris.homework.judge.cases import Expected, area_names, expectations
 from tetris.homework.judge.explainer import Explainer
 from tetris.homework.judge.findings import Finding, Report, Severity
-from tetris.homework.judge.grade import Charge, Grader, in_order_to_mend, with_caps
+from tetris.homework.judge.grade import (
+    Charge,
+    Grader,
+    in_order_to_mend,
+    with_caps,
+    with_extra_credit,
+)
 from tetris.homework.judge.lessons import Lessons
 from tetris.homework.judge.occurrence import Occurrence
 from tetris.homework.judge.referee import JudgedCall, Referee
@@ -133,7 +139,7 @@ class _Examination:
             for each in charge.graded:
                 self._card.record(each.case, [each.mistake])
         extra = self._extra_credit_findings(stubs) if settings.extra_pieces else []
-        report.findings = self._score(charges) + extra
+        report.findings = with_extra_credit(self._score(charges), extra)
         report.findings += reading.warnings(program, report.errors)
         if any(finding.is_assisted for finding in report.findings):
             report.remarks.append(wording.PUT_RIGHT_MEANS)
@@ -186,11 +192,8 @@ class _Examination:
         findings = []
         for finding, group, _ in self._charges(occurrences, self._report.pieces, stubs):
             credit = self._extra_credit(self._extra_card.with_only(group))
-            detail = f"{finding.detail} It concerns only the extra credit."
             cost = tidy(credit.most - credit.points)
-            findings.append(
-                replace(finding, detail=detail, severity=Severity.NOTE, is_graded=False, cost=cost)
-            )
+            findings.append(replace(finding, severity=Severity.NOTE, is_graded=False, cost=cost))
         return findings
 
     def _explore(self) -> list[Occurrence]:

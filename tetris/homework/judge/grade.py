@@ -82,7 +82,7 @@ class Grader:
         for cap in (each for each in charge.caps if each in taken):
             words = f"The score is at most {left:g} until the checker sees that {cap.lifted_when}."
             urgency = min(finding.urgency, Urgency.CAPS_THE_SCORE)
-            finding = replace(finding, detail=f"{finding.detail} {words}", urgency=urgency)
+            finding = replace(_saying(finding, words), urgency=urgency)
         return finding
 
     def _earned(self, card: Scorecard) -> float:
@@ -108,6 +108,24 @@ class Grader:
             if tidy(excess) > 0:
                 taken[lowest] = tidy(excess)
         return taken
+
+
+def with_extra_credit(findings: list[Finding], extra: list[Finding]) -> list[Finding]:
+    """A mistake that the extra pieces show too is still told once."""
+    findings = list(findings)
+    places = {(each.kind, each.source): n for n, each in enumerate(findings)}
+    for each in extra:
+        number = places.get((each.kind, each.source)) if each.source else None
+        if number is None:
+            findings.append(_saying(each, "It concerns only the extra credit."))
+        elif each.cost:
+            words = f"It also costs {each.cost:g} of the extra credit."
+            findings[number] = _saying(findings[number], words)
+    return findings
+
+
+def _saying(finding: Finding, sentence: str) -> Finding:
+    return replace(finding, detail=f"{finding.detail} {sentence}")
 
 
 def in_order_to_mend(findings: Iterable[Finding]) -> list[Finding]:

@@ -81,8 +81,8 @@ def as_gradescope(report: Report) -> dict[str, Any]:
         parts = [f"{words.cases(credit)} passed."] if credit.cases else []
         if area is Area.ADD_PIECE and report.orientations:
             parts.append(plain(text_report.grid(report)))
-        if area in (Area.SIZES, Area.SAFETY) and words.has_shared_loss(report):
-            parts.append(words.SHARED_LOSS)
+        if area in (Area.SIZES, Area.SAFETY):
+            parts += words.shared_losses(report)
         for entry in entries:
             if entry.number in told:
                 parts.append(f"{entry.number}. {entry.title}: see above.")

@@ -1,5 +1,6 @@
 """A report as one page that works offline, with a replay of each finding."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,22 +13,24 @@ from tetris.memory.page.stepper import Opening, frame, page
 from tetris.pieces import ROTATIONS
 from tetris.script.calls import Place
 
+_CODE = re.compile(r"`([^`]+)`")
+
 
 class _Section(NamedTuple):
     """A finding, as the template takes it."""
 
     entry: words.Entry
-    sentences: str
+    sentences: list[str]  # prose and code by turns
     quoted: list[str]  # such as the compiler's own words
     excerpt: list[ShownLine]
     script: list[str]
     boards: list[str]
-    effects: list[str]  # a heading, and then each one
+    effects: list[list[str]]  # a heading and then each one, cut in the same way
     replay: str  # a frame, as HTML
 
 
 def as_html(reports: Sequence[Report]) -> str:
-    title = reports[0].path if len(reports) == 1 else f"{len(reports)} submissions"
+    title = words.heading(reports[0]) if len(reports) == 1 else f"{len(reports)} submissions"
     return render(
         "homework/report/templates/report.html.jinja",
         title=f"Check of {title}",
@@ -48,7 +51,8 @@ def _section(entry: words.Entry, report: Report) -> _Section:
     if finding.replay:
         replay = frame(_stepper(finding.replay, script, report), f"Replay: {entry.title}")
     boards = plain(words.boards(finding)).splitlines()
-    return _Section(entry, sentences, quoted, lines, script, boards, words.effects(finding), replay)
+    effects = [_CODE.split(text) for text in words.effects(finding)]
+    return _Section(entry, _CODE.split(sentences), quoted, lines, script, boards, effects, replay)
 
 
 def _stepper(replay: Replay, script: list[str], report: Report) -> str:

@@ -22,7 +22,7 @@ _LISTED_CALLS, _WIDTH = 30, 76
 
 
 def describe(report: Report) -> list[Line]:
-    lines, entries = [line(report.path, "bold")], words.entries(report)
+    lines, entries = [line(words.heading(report), "bold")], words.entries(report)
     if entries:
         lines += [line(), *opening_list(report), line()]
     lines += [line(remark, "dim") for remark in words.remarks(report)]
@@ -105,6 +105,4 @@ def _score(report: Report) -> list[Line]:
         most = "" if row.most is None else f" of {row.most:g}"
         points = f"{row.points:>4g}{most:9}", "" if row.is_full else "bold red"
         lines.append([(f"{row.name:25}", ""), points, (row.note, "dim")])
-    if words.has_shared_loss(report):
-        lines.append(line(words.SHARED_LOSS, "dim"))
-    return lines
+    return lines + [line(reason, "dim") for reason in words.shared_losses(report)]

@@ -1,5 +1,6 @@
 """What a report says, in whichever format."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from tetris.compare.outputs import explain_print
@@ -10,7 +11,10 @@ from tetris.homework.judge.findings import TITLES, Finding, Report, Severity
 from tetris.homework.judge.score import Credit
 from tetris.memory.model.mistake import Kind
 
-SHARED_LOSS = "A case with a wrong board earns nothing for exact sizes or memory safety either."
+_WRONG_BOARDS = "A case with a wrong board earns nothing for exact sizes or memory safety either."
+_SPARE_CELLS = (
+    "Spare cells can hide an overrun, so a case with any earns nothing for memory safety."
+)
 _UNKNOWN_CELL = "(? is rubbish: a cell that was never set, or that comes from outside a live array)"
 _LISTED_FILES, _LISTED_METHODS = 12, 2
 
@@ -36,6 +40,10 @@ class ScoreRow(NamedTuple):
     @property
     def is_full(self) -> bool:
         return self.most is not None and self.points >= self.most
+
+
+def heading(report: Report) -> str:
+    return Path.cwd().name if report.path == "." else report.path
 
 
 def entries(report: Report) -> list[Entry]:
@@ -125,9 +133,13 @@ def cases(credit: Credit) -> str:
     return f"{credit.cases_passed} of {counted(credit.cases, 'case')}"
 
 
-def has_shared_loss(report: Report) -> bool:
+def shared_losses(report: Report) -> list[str]:
+    """Why a memory area loses points for what is no mistake of its own."""
     methods = [c for area, c in report.credits.items() if area not in (Area.SIZES, Area.SAFETY)]
-    return any(credit.cases_passed < credit.cases for credit in methods)
+    kinds = {error.kind for error in report.errors}
+    kinds |= {effect.kind for error in report.errors for effect in error.effects}
+    reasons = [_WRONG_BOARDS] if any(each.cases_passed < each.cases for each in methods) else []
+    return [*reasons, _SPARE_CELLS] if Kind.OVERSIZED_ARRAY in kinds else reasons
 
 
 def score_rows(report: Report) -> list[ScoreRow]:
