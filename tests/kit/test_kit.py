@@ -134,6 +134,11 @@ def test_the_handout_has_all_that_costs_points_in_its_language(tetris, visit):
     assert "resized in place" not in text
 
 
+def test_the_handout_says_what_still_counts_and_how_to_trace_a_destructor(tetris, visit):
+    _, text = handout_of(tetris, visit, 'edition = "destructor"\n[points]\nwidth = 0')
+    assert "no row here still count" in text and "t.destroy() stands for the destructor" in text
+
+
 def test_the_handout_of_a_version_1_file_has_no_cap(tetris, visit):
     _, text = handout_of(tetris, visit, "version = 1")
     assert not re.search("at most|at least|penalty", text) and "; a standard container;" in text

@@ -212,11 +212,13 @@ def _amounts(table: Table, name: str, keys: Collection[Choice]) -> dict[Choice, 
 
 
 def _amount(key: str, value: object) -> Amount:
-    if not isinstance(value, str) or "%" not in value:
+    if not isinstance(value, str):
         return Amount(_points(key, value))
     found = re.fullmatch(r"\s*([0-9]+(?:\.[0-9]+)?)\s*%\s*", value)
     if not found or float(found[1]) > 100:
-        raise FormatError(f'`{key}` must be from "0%" to "100%", or points, not {quoted(value)}')
+        raise FormatError(
+            f'`{key}` must be from "0%" to "100%", or points without quotes, not {quoted(value)}'
+        )
     return Amount(float(found[1]), is_percent=True)
 
 

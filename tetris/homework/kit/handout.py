@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from tetris.homework.assignment import Area, Assignment, Language
 from tetris.homework.deductions import Minimum
-from tetris.homework.judge.cases import area_names
+from tetris.homework.judge.cases import AREA_OF_METHOD, area_names
 from tetris.homework.judge.findings import TITLES, Severity
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.kit.declarations import declarations
@@ -51,6 +51,7 @@ def handout(assignment: Assignment) -> str:
     names = {each.method for each in methods}
     if Method.DESTRUCTOR in names:
         names.add(Method.DESTROY)
+    ending = [Call(Method.DESTROY, (), "t")] if Method.DESTROY in names else []
     spelling = Spelling.PYTHON if assignment.language is Language.PYTHON else Spelling.CPP
     never_seen = _NEVER_SEEN_IN[assignment.language or Language.CPP]
     settings, penalties = settings_from(assignment=assignment), assignment.penalties_in_points
@@ -66,7 +67,11 @@ def handout(assignment: Assignment) -> str:
         printed=printed(_last_change(assignment, drops).after.contents()).strip("\n").split("\n"),
         parts=parts(assignment),
         wheel=WHEEL_NAME,
-        example_calls=[call.statement(spelling) for call in drops],
+        example_calls=[call.statement(spelling) for call in drops + ending],
+        has_destructor=Method.DESTRUCTOR in names,
+        has_unpaid_methods=any(
+            not assignment.points[AREA_OF_METHOD[each]] for each in names & AREA_OF_METHOD.keys()
+        ),
         own_text=_from_markdown(assignment.handout_text),
         area_names=area_names(names),
         what_counts=_WHAT_COUNTS,
