@@ -106,7 +106,7 @@ def test_the_handouts_text_is_written_back_as_it_was(assignment, text):
         ("due = 'Friday'", "no key 'due'; its keys are version, title, handout_text, language"),
         ("handout = 'Due on Friday'", "did you mean handout_text?"),
         ("[caps]\nno_free = 1", "did you mean no-free?"),
-        ("[caps]\nno-free = '60'", "must be a number without quotes"),
+        ("[caps]\nno-free = '60'", '"100%", or points without quotes'),
         ("[caps]\nno-free = '160%'", 'must be from "0%" to "100%", or points'),
         ("[penalties]\nleak = '-5%'", 'must be from "0%" to "100%", or points'),
         ("language = 'java'", "must be cpp or python"),

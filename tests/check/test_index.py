@@ -48,7 +48,9 @@ def numbers(found):
 
 def test_fields_and_containers():
     assert numbers(cpp_index(CLASS).extra_members()) == {"names": 9, "table": 9, "last": 9}
-    assert numbers(cpp_index(CLASS).containers()) == {"std::map": 9, "std::deque": 11}
+    assert numbers(cpp_index(CLASS).containers()) == {"std::map": 9}
+    using_the_globals = cpp_index(CLASS.replace("return 2;", "return few + v[0] + rows.size();"))
+    assert numbers(using_the_globals.containers()) == {"std::map": 9, "std::deque": 11}
     renamed = cpp_index(CLASS.replace("width", "w").replace("heights", "h").replace("data", "d"))
     assert list(numbers(renamed.extra_members()).items())[:3] == [("w", 8), ("h", 8), ("d", 8)]
 
@@ -142,14 +144,17 @@ def test_a_method_in_the_header_can_lack_its_return(tmp_path, compiler):
     ],
 )  # fmt: skip
 def test_a_students_own_container_is_not_a_standard_one(text, found):
-    assert list(cpp_index(text).containers()) == found
+    board = "class Tetris { void f() { use(v, rows, s, list()); } };"
+    assert list(cpp_index(f"{text}\n{board}").containers()) == found
 
 
 def test_names_and_containers_outlast_the_preprocessor(tmp_path, either_compiler, monkeypatch):
     """g++ escapes a name's letters, and `#line` gives a file another name."""
     monkeypatch.setenv("CXX", either_compiler)
-    renamed = '#line 100 "generated.y"\n#include <vector>\nstd::vector<int> history;\n'
-    folder = write_cpp(tmp_path / "a", header_edits=[("  int width;", "  int width, höhe, 高;")])
+    renamed = '#line 100 "generated.y"\n#include <vector>\nvoid Tetris::keep() { std::vector<int> all; }\n'
+    folder = write_cpp(
+        tmp_path / "a", header_edits=[("  int width;", "  int width, höhe, 高; void keep();")]
+    )
     with (folder / "tetris.cpp").open("a") as source:
         source.write(renamed)
     container, members = check(folder, pieces="O").findings

@@ -81,7 +81,9 @@ WRONG_BOARDS = [
 @pytest.mark.parametrize(("width", "calls", "after", "kind", "detail", "spot"), WRONG_BOARDS)
 def test_wrong_boards(width, calls, after, kind, detail, spot):
     [mistake] = verdict(width, calls, after, result=77)
-    assert (mistake.kind, mistake.detail, mistake.spoils) == (kind, detail, True)
+    board, _, count = mistake.detail.partition("; also, ")
+    assert (mistake.kind, board, mistake.spoils) == (kind, detail, True)
+    assert count.startswith("it returns 77, and should return") == (kind == "wrong-rows")
     assert (str(mistake.spot.label), mistake.spot.row) == spot
     assert (mistake.variety is Variety.WRONG_LETTER) == ("written as" in detail)
 

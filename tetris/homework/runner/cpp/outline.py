@@ -54,7 +54,8 @@ class Outline:
             token = tokens[position]
             if token.text == "{":
                 end = closing_bracket(tokens, position)
-                if not owner and not _opens_a_scope(_words(head)) and _starts_a_body(_words(head)):
+                words = _words(head)
+                if not owner and _starts_a_body(words) and not _opens_a_scope(words):
                     function = _function(head, [], owner)
                     self._declare([function.owner or function.name], tokens[start : end + 1])
                 head = self._read_braces(head, tokens[position : end + 1], owner)
