@@ -142,7 +142,7 @@ class CppIndex(SourceIndex):
         aliases = {name for code in self._code.values() for name in _ALIAS_OF_STD.findall(code)}
         lines = [line for part in self._outline.boards_code() for line in _by_line(part).items()]
         # `using std::vector;` comes last, as a line that makes one says more.
-        lines.sort(key=lambda line: (line[1].startswith("using std ::"), line))
+        lines.sort(key=lambda line: (line[1].startswith("using std ::"), line[0]))
         for (file, line), code in lines:
             code = " ".join("std" if word in aliases else word for word in code.split())
             for qualified, plain in _CONTAINER.findall(code):
