@@ -109,6 +109,19 @@ def test_a_class_that_frees_nothing_is_capped(check, compiler, tmp_path):
     assert (report["score"], set(kinds(report))) == (60, {"leak"})
 
 
+@pytest.mark.slow
+def test_a_class_with_many_mistakes_scores_65_or_less(check, compiler, tmp_path):
+    wrong_way = ("turn < rotation / 90", "turn < (360 - rotation) / 90")  # 6 orientations
+    swapped = (
+        "  int x[4], y[4];",
+        "  if (piece == 'S' || piece == 'Z') digits = corners[0];\n  int x[4], y[4];",
+    )
+    leak = ("delete[] data[0];", "")
+    report = check(write_cpp(tmp_path / "a", wrong_way, swapped, leak, OVER_READ, VECTOR))
+    assert {"leak", "out-of-bounds", "forbidden-container"} < set(kinds(report))
+    assert report["areas"][1]["cases_passed"] == 2 * 14 and report["score"] <= 65
+
+
 def test_a_wrong_board_in_exact_arrays_is_not_capped(check, tmp_path):
     too_high = (
         "        for c, (gap, length) in shape:\n",
