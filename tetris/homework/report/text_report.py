@@ -1,5 +1,6 @@
 """A report, for a student to read in a terminal."""
 
+import re
 from textwrap import wrap
 
 from tetris.files.styled import Line, line, visible
@@ -32,7 +33,9 @@ def describe(report: Report) -> list[Line]:
         lines += [line(), *grid(report)]
     if report.was_played:
         lines += [line(), *_score(report)]
-    return [*lines, line(), line(words.verdict(report), "bold green" if report.passed else "bold")]
+    verdict, style = words.verdict(report), "bold green" if report.passed else "bold"
+    sentences = [verdict] if report.stage is None else re.split(r"(?<=\.) ", verdict)
+    return [*lines, line(), *(line(sentence, style) for sentence in sentences)]
 
 
 def opening_list(report: Report) -> list[Line]:
