@@ -67,6 +67,13 @@ CPP = {
         [(START, "  int* spare = new int[4]; spare[0] = 0;\n" + START)],
         [("leak", "which that same call allocated")],
     ),
+    "a query that crashes hides nothing in destroy": (
+        [
+            ("int squares = 0;", "int squares = 0; abort();"),
+            ("delete[] heights;  // last", "delete heights;"),
+        ],
+        [("crash", "count_squares"), ("bad-free", "In destroy")],
+    ),
     "an unset constructor hides nothing": (
         [("new int[w]()", "new int[w]"), ("while (height > 0 &&", "while (false &&")],
         [("uninitialised", "heights[0] is not set"), ("air-on-top", "its squares end at 0")],

@@ -1,7 +1,7 @@
 """The games that a submission plays. `Repertoire.legal` then fits each to the assignment."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from tetris.pieces import ROTATIONS, Shapes
@@ -81,9 +81,8 @@ def _call(word: str) -> Call:
     return Call(_SIGNS.get(word) or Method(word), (), name or "t")
 
 
-def _finished(calls: list[Call], *, prints: bool = True) -> list[Call]:
-    """Every game ends by asking each question, and destroying each board."""
-    questions = READ_ONLY if prints else QUERIES
+def _finished(calls: list[Call], questions: Iterable[Method]) -> list[Call]:
+    """A game ends by asking each board these questions, and destroying it."""
     endings = (*questions, Method.DESTROY)
     return calls + [Call(method, (), name) for name in "tu" for method in endings]
 
@@ -98,7 +97,7 @@ def set_games(shapes: Shapes) -> Iterator[list[Call]]:
     every_piece = "20 " + " ".join(f"{p},{90 * n},{5 * n}" for p in shapes for n in range(4))
     for text in [*_TRAPS.values(), *orientations, *_SCENARIOS, every_piece, *_LARGE]:
         calls = [_call(word) for word in f"t={text}".split()]
-        yield _finished(calls, prints=text not in _LARGE)
+        yield _finished(calls, QUERIES if text in _LARGE else READ_ONLY)
 
 
 def random_games(seed: int, pieces: str, count: int) -> Iterator[list[Call]]:
@@ -117,4 +116,6 @@ def random_games(seed: int, pieces: str, count: int) -> Iterator[list[Call]]:
             if two_boards and rng.random() < 0.3:
                 words.append(rng.choice(["u=copy", f"u={rng.randint(1, 5)}", "u=t", "t=u", "t=t"]))
             words.append(f"u.{word}" if two_boards and rng.random() < 0.4 else word)
-        yield _finished([_call(word) for word in words])
+        # A query that crashes has its board put right, which would hide what destroy does wrong.
+        questions = () if number % 5 == 2 else READ_ONLY
+        yield _finished([_call(word) for word in words], questions)
