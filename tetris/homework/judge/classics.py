@@ -25,9 +25,10 @@ def classic_cause(
     occurrence: Occurrence, program: Program, suspect: SourceLine | None = None
 ) -> BlamedLine | None:
     """`suspect` is the line that a recording of the call points to, once there is one."""
-    for rule_with_a_suspect in (_round_brackets, _local_array):
-        if found := rule_with_a_suspect(occurrence, program, suspect):
-            return found
+    if found := _round_brackets(occurrence, program, suspect):
+        return found
+    if found := _local_array(occurrence, program, suspect):
+        return found
     rules = (_malloc_for_new, _hidden_field, _misspelt_init, _compilers_own_copy)
     return next(filter(None, (rule(occurrence, program) for rule in rules)), None)
 
@@ -63,11 +64,11 @@ def _local_array(
     if occurrence.mistake.kind is not Kind.UNINITIALISED or not suspect:
         return None
     for name in _STORES_A_LOCAL.findall(program.index.code_of(suspect)):
-        for made in program.index.lines_above(suspect, rf"\b(?:char|int)(?: \*)? {name} \["):
+        if made := program.index.lines_above(suspect, rf"\b(?:char|int)(?: \*)? {name} \["):
             return BlamedLine(
-                made,
+                made[0],
                 f"The line shown makes `{name}` a local array, which is gone when its block ends, "
-                f"and {named(suspect, made)} points to it. Make it with `new[]`.",
+                f"and {named(suspect, made[0])} points to it. Make it with `new[]`.",
             )
     return None
 

@@ -15,7 +15,7 @@ from tetris.homework.judge.referee import Referee
 from tetris.homework.judge.settings import Settings
 from tetris.homework.judge.shrink import complexity
 from tetris.homework.judge.spread import Spread
-from tetris.homework.judge.suspects import named
+from tetris.homework.judge.suspects import Search, named
 from tetris.homework.judge.triage import QUERIES, is_misplacement, urgency
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
@@ -137,8 +137,7 @@ class Explainer:
         """In the call that goes wrong."""
         calls = example.replay.calls if example.replay else {}
         recording = calls[max(calls)].recording if calls else None
-        lines = {frame.source for frame in recording.frames} if recording else set()
-        return {self._program.index.function_at(line) for line in lines if line}
+        return Search(recording, self._program).functions_run() if recording else set()
 
     def _own_and_others(
         self, example: Occurrence, group: list[Occurrence]

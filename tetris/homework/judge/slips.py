@@ -16,7 +16,6 @@ from tetris.homework.runner.program import Program
 from tetris.homework.runner.recorder import Recorder
 from tetris.memory.model.mistake import Cause, Kind, Variety
 from tetris.memory.model.outcome import SourceLine
-from tetris.memory.model.recording import Recording
 from tetris.memory.model.snapshot import Role
 from tetris.script.calls import Method
 
@@ -45,12 +44,16 @@ class Slips:
         ]
         if len(working) < 2:
             return []
-        destructors = self._lines(by_method[Method.DESTROY]) if Method.DESTROY in working else ()
-        ends = frozenset(line for line in destructors if isinstance(line, SourceLine))
+        lines_of: dict[Method, frozenset[Line | Variety]] = {
+            m: self._lines(by_method[m]) for m in working if m is not Method.ASSIGN
+        }
+        if Method.ASSIGN in working:
+            destructors = lines_of.get(Method.DESTROY, ())
+            ends = frozenset(line for line in destructors if isinstance(line, SourceLine))
+            lines_of[Method.ASSIGN] = self._lines(by_method[Method.ASSIGN], ends)
         by_lines = defaultdict(set)
         for method in working:
-            inherited = ends if method is Method.ASSIGN else frozenset()
-            by_lines[self._lines(by_method[method], inherited)].add(method)
+            by_lines[lines_of[method]].add(method)
         return [group for lines, group in by_lines.items() if len(group) > 1 and None not in lines]
 
     def _lines(
@@ -92,25 +95,23 @@ class Slips:
         if last.outcome.truncated:  # the board is too large to record, so the smaller ones decide
             return set()
         recorder = Recorder(self._program)
-        recording = recorder.recording(last.outcome)
+        search = Search(recorder.recording(last.outcome), self._program)
         if kind is Kind.LEAK:
-            return set(self._leaking_lines(recording, ends)) or {None}
-        search = Search(recording, self._program)
+            return set(_leaking_lines(search, ends)) or {None}
         again = [each for each in last.mistakes if each.kind is kind]
         lines = {blamed_line(each, search, recorder.allocated_at).source for each in again}
         return lines or {None}
 
-    def _leaking_lines(self, recording: Recording, ends: Collection[SourceLine]) -> Iterator[Line]:
-        function_at = self._program.index.function_at
-        run = {function_at(frame.source) for frame in recording.frames if frame.source}
-        inherited = [line for line in ends if function_at(line) in run]
-        for leak in recording.leaks:
-            if not leak.was_a_boards:
-                yield leak.allocated_at  # where a local lets go of it cannot be seen
-            elif inherited and leak.array.role is not Role.COLUMN:
-                yield from inherited  # `operator=` only overwrites what they should have freed
-            else:
-                yield leak.lost_at
+
+def _leaking_lines(search: Search, ends: Collection[SourceLine]) -> Iterator[Line]:
+    inherited = [line for line in ends if search.index.function_at(line) in search.functions_run()]
+    for leak in search.recording.leaks:
+        if not leak.was_a_boards:
+            yield leak.allocated_at  # where a local lets go of it cannot be seen
+        elif inherited and leak.array.role is not Role.COLUMN:
+            yield from inherited  # `operator=` only overwrites what they should have freed
+        else:
+            yield leak.lost_at
 
 
 def _simplest(alike: list[Occurrence]) -> list[Occurrence]:

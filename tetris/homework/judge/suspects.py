@@ -58,6 +58,10 @@ class Search:
         """A frame's line, and then the lines that called its function."""
         return self._player.stack(self.frames[frame].site)
 
+    def functions_run(self) -> set[str]:
+        lines = {frame.source for frame in self.frames}
+        return {self.index.function_at(line) for line in lines if line}
+
     def is_new(self, label: Label) -> bool:
         """Whether the array there was not the board's before the call."""
         identity = self._identities.get(label)

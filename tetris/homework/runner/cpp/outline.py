@@ -54,15 +54,13 @@ class Outline:
             token = tokens[position]
             if token.text == "{":
                 end = closing_bracket(tokens, position)
-                words = _words(head)
-                if not owner and _starts_a_body(words) and not _opens_a_scope(words):
-                    function = _function(head, [], owner)
-                    self._declare([function.owner or function.name], tokens[start : end + 1])
-                head = self._read_braces(head, tokens[position : end + 1], owner)
+                braces, whole = tokens[position : end + 1], tokens[start : end + 1]
+                head = self._read_braces(head, braces, whole, owner)
                 position = end
             elif token.text == ";":
                 if not owner:
-                    self._declare(_declared_names(head), tokens[start:position])
+                    whole = tokens[start:position]
+                    self._declarations.append(Declaration(_declared_names(head), whole))
                 if owner == "Tetris":
                     self.fields += _field_names(head)
                 head = []
@@ -93,20 +91,25 @@ class Outline:
             others = [each for each in others if each.name not in named]
         return {each.name for each in reached}
 
-    def _declare(self, names: list[str], tokens: list[Token]) -> None:
-        self._declarations.append(Declaration(names, tokens))
+    def _read_braces(
+        self, head: list[Token], braces: list[Token], whole: list[Token], owner: str
+    ) -> list[Token]:
+        """Returns what remains of the declaration, which some braces end.
 
-    def _read_braces(self, head: list[Token], braces: list[Token], owner: str) -> list[Token]:
-        """Returns what remains of the declaration, which some braces end."""
+        `whole` is all of it so far, with what `head` has only stand-ins for.
+        """
         words, stand_in = _words(head), braces[0]._replace(text=_BRACES)
-        if _opens_a_scope(words):
+        if "namespace" in words or words == ["extern"]:
             around = self._namespaces
             self._namespaces = around + [w for w in words if w not in _NOT_A_NAMESPACE]
             self.read(braces[1:-1], owner)
             self._namespaces = around
             return []
         if _starts_a_body(words):
-            self.functions.append(_function(head, braces, owner))
+            function = _function(head, braces, owner)
+            self.functions.append(function)
+            if not owner:
+                self._declarations.append(Declaration([function.owner or function.name], whole))
             return []
         if name := _class_name(words):
             self.classes["::".join([*self._namespaces, name])] = head[words.index(name)]
@@ -131,10 +134,6 @@ def closing_bracket(tokens: list[Token], opening: int) -> int:
 
 def _before(words: list[str], stop: str) -> list[str]:
     return words[: words.index(stop)] if stop in words else words
-
-
-def _opens_a_scope(words: list[str]) -> bool:
-    return "namespace" in words or words == ["extern"]
 
 
 def _starts_a_body(words: list[str]) -> bool:
