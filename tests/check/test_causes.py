@@ -224,6 +224,13 @@ def test_an_empty_clear_is_named_before_its_stage(check, tmp_path, compiler):
         "findings"
     ]
     assert "It calls clear, which is still empty." in finding["message"]
+    a_strings = [
+        (TOP, f"#include <string>\n{TOP}"),
+        (START, "  std::string s; s.clear(); int landing = 1;"),
+    ]
+    folder = write_cpp(tmp_path / "b", edits[0], *a_strings, second_edition=True)
+    [finding] = check(folder, "--stage", 2)["findings"]
+    assert finding["kind"] == "lands-too-high" and "clear" not in finding["message"]
 
 
 def test_effects_are_listed_in_each_kind_of_report(tetris, tmp_path, compiler):

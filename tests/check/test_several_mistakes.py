@@ -119,6 +119,13 @@ def test_cpp(compiler, tmp_path, name):
     assert_findings(report_on(write_cpp(tmp_path / "a", *edits)), expected)
 
 
+@pytest.mark.slow
+def test_what_an_unset_constructor_would_hide_is_shown_on_a_board_put_right(compiler, tmp_path):
+    edits, _ = CPP["an unset constructor hides nothing"]
+    _, hidden = report_on(write_cpp(tmp_path / "a", *edits)).findings
+    assert "put right" in hidden.script
+
+
 @pytest.mark.parametrize("name", quick_sample([name for name in PYTHON if PYTHON[name][1]]))
 def test_python(tmp_path, name):
     edits, expected = PYTHON[name]

@@ -93,6 +93,12 @@ def test_a_shared_column_counts_in_the_bytes_of_both_boards(replays, tetris):
     assert copy["live_bytes"] == original["live_bytes"]
 
 
+def test_a_column_that_cannot_be_read_is_not_called_0_high(replays):
+    replays.cpp(("char* grown = new char[height];", "char grown[height];"))
+    *_, returning = replays.slides(START)[-1]
+    assert "heights[0] is 2, but the column has 0 cells to read" in returning.sentence
+
+
 def test_the_compilers_copy_is_said_to_be_that(replays):
     replays.copying("the compiler's")
     copying, returning = replays.slides(COPY)[-1]

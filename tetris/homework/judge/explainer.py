@@ -126,8 +126,10 @@ class Explainer:
     def _leads(self, example: Example, group: list[Occurrence]) -> Iterator[str]:
         """What is suspicious in the source of the functions that the method may run."""
         index, shown = self._program.index, example.blamed.source
-        called = index.called_by(self._program.duties.as_written(example.occurrence.case.method))
-        if Method.CLEAR in called and index.is_stub(Method.CLEAR):
+        method = example.occurrence.case.method
+        called = index.called_by(self._program.duties.as_written(method))
+        # Anywhere else, a `clear` is more likely a string's.
+        if method is Method.DESTROY and Method.CLEAR in called and index.is_stub(Method.CLEAR):
             yield "It calls clear, which is still empty."
         warned = [line for _, line in index.warnings() if index.function_at(line) in called]
         if warned and shown not in warned and any(each.mistake.spoils for each in group):
@@ -161,7 +163,8 @@ class Explainer:
         here = [each for each in shown.beside if _likeness(each.mistake) == likeness]
         example = min(here or occurrences, key=complexity)
         mistake = example.mistake
-        extent = [] if here else ["That is in another game than the one shown."]
+        is_elsewhere = shown.replay and not here  # without a replay, we cannot tell
+        extent = ["That is in another game than the one shown."] if is_elsewhere else []
         extent += wording.extent(example, occurrences, duties, self._pieces)
         return Effect(
             mistake.kind,
