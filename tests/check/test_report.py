@@ -148,7 +148,11 @@ def test_a_replay_opens_on_demand_and_fits_the_window(browser, page_file, visit,
         box = inner.locator(part).bounding_box()
         assert box["y"] >= 0 and box["y"] + box["height"] <= size[1]
     paper = "body => getComputedStyle(body).backgroundColor"
-    assert page.locator("body").evaluate(paper) == inner.locator("body").evaluate(paper)
+    expect = pytest.importorskip("playwright.sync_api").expect
+    for scheme in ("dark", "light"):  # the preference may change while the replay is open
+        page.emulate_media(color_scheme=scheme)
+        outer = page.locator("body").evaluate(paper)
+        expect(inner.locator("body")).to_have_css("background-color", outer)
     assert page.locator("iframe").count() == 1
 
 

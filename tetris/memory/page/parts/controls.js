@@ -91,8 +91,14 @@ addEventListener("hashchange", () => {
   rearrange();
 });
 
-const theme = remembered("localStorage", "tetris-theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark");
-document.documentElement.classList.toggle("dark", theme === "dark");
+// A report follows the system's preference as it changes, so a replay within it must too.
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+function showTheme() {
+  const theme = remembered("localStorage", "tetris-theme") ?? (prefersDark.matches && "dark");
+  document.documentElement.classList.toggle("dark", theme === "dark");
+}
+prefersDark.onchange = showTheme;
+showTheme();
 showAddress();
 byId("next-alarm").disabled = !slides.some((slide) => slide.isAlarm);
 fitToScreen();
