@@ -12,6 +12,7 @@ ONE_HEIGHT_WRONG = (
     "    heights[c] = height;\n  }\n}",
     "    heights[c] = height - (piece == 'J' && rotation == 180 && i == 1);\n  }\n}",
 )
+WITHOUT_THE_LAST = "self._reframe(self._heights[:-1], self._data[:-1])"
 T_IS_NOT_WRITTEN = "  if (piece == 'T') return;\n  int landing = 0;"
 # A count that add_piece keeps, and that count_squares believes unless a row or a column has gone.
 COUNTING = [
@@ -93,3 +94,45 @@ def test_fields_that_cannot_be_set_cost_no_other_method_its_points(check, tmp_pa
     assert kinds(report) == ["wrong-shape"]
     assert areas(report)["width changes"] == 15
     assert "cannot set this class's fields" in report["remarks"][-1]
+
+
+@pytest.mark.parametrize(
+    ("edit", "method"),
+    [
+        ((WITHOUT_THE_LAST, "self._width -= 1; self._data = self._data[:-1]"), "remove_right_column"),
+        ((WITHOUT_THE_LAST, "self._reframe(self._heights[:-1], self._data[:])"), "remove_right_column"),
+        (("self._data[c], self._heights[c] = None, 0", "self._heights[c] = 0"), "clear"),
+    ],
+    ids=["heights", "data", "columns"],
+)  # fmt: skip
+def test_an_array_that_fails_to_shrink_misleads_no_other_method(check, tmp_path, edit, method):
+    report = check(write_python(tmp_path / "a", edit))
+    [finding] = report["findings"]
+    assert (finding["kind"], finding["methods"]) == ("oversized-array", [method])
+    assert (finding["effects"], report["score"]) == ([], 95)
+
+
+@pytest.mark.all_games
+def test_a_column_that_is_never_outgrown_is_not_made_too_short(check, tmp_path):
+    path = write_python(
+        tmp_path / "a",
+        ('grown = [" "] * (landing + gap + length)', 'grown = self._data[c] or [" "] * 2000'),
+        (
+            "for row in range(self._heights[c]):\n                grown[row] = self._data[c][row]",
+            "for row in range(self._heights[c], landing + gap + length):\n                grown[row] = ' '",
+        ),
+        ("grown[landing + gap :] =", "grown[landing + gap : landing + gap + length] ="),
+        ("= grown, len(grown)", "= grown, landing + gap + length"),
+        ("cells = old[:row] + old[row + 1 :]", "cells = old[:row] + old[row + 1 : self._heights[c]]"),
+        ("self._data[c], self._heights[c] = cells[:height] or None, height",
+         "old[: len(cells)], self._heights[c] = cells, height"),
+    )  # fmt: skip
+    report = check(path)
+    assert set(kinds(report)) == {"oversized-array"}
+    assert areas(report)["add_piece"] == 25
+    assert not any("Left out of the score" in remark for remark in report["remarks"])
+
+
+def test_air_in_a_column_whose_height_is_forgotten_is_no_habit(check, tmp_path):
+    edit = "self._data[c], self._heights[c] = grown, len(grown)", "self._data[c] = grown"
+    assert areas(check(write_python(tmp_path / "a", edit)))["remove_full_rows"] == 20

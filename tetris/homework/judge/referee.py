@@ -13,10 +13,10 @@ from tetris.homework.judge.doubts import Doubts
 from tetris.homework.judge.occurrence import ABOUT_RESULTS, SLOW, Occurrence
 from tetris.homework.judge.one_call import judge
 from tetris.homework.runner.program import Program
-from tetris.homework.runner.repair import Repairer, spare_cells
+from tetris.homework.runner.repair import Repairer
 from tetris.memory.model.mistake import Kind, Mistake
 from tetris.memory.model.outcome import Outcome
-from tetris.memory.model.snapshot import Columns, Snapshot
+from tetris.memory.model.snapshot import Columns
 from tetris.script.calls import Call, Method
 
 _LEAVE_THE_BOARD_RIGHT = ABOUT_RESULTS | {Kind.LEAK}
@@ -50,6 +50,7 @@ class Referee:
         self._restarts = Counter[Case]()
         self._failures = Counter[Case | str]()  # by case, and surprising ones by method
         self._calls = Counter[Case]()
+        self._kept_too_large: set[bool] = set()  # by habit: True for columns, False for the others
 
     def play(
         self,
@@ -83,6 +84,7 @@ class Referee:
             yield JudgedCall(expected, outcome, mistakes, assisted, is_playable and not outcome)
             right, needs_repair = None, _needs_repair(outcome, mistakes)
             if outcome:
+                needs_repair = needs_repair or self._has_leftovers(outcome.call, mistakes)
                 self._repairer.study(outcome, is_right=not needs_repair)
                 self._calls[expected.case] += 1
             if needs_repair:
@@ -104,6 +106,20 @@ class Referee:
     def _is_playable(self, expected: Expected, every: bool) -> bool:
         is_offered = expected.call.method in self._duties.offered
         return is_offered and (every or expected.case not in self._abandoned)
+
+    def _has_leftovers(self, call: Call, mistakes: list[Mistake]) -> bool:
+        """An array that failed to shrink holds stale entries, which would mislead later calls.
+
+        But code that makes its arrays too large from the start may rely on the room.
+        """
+        too_large = {
+            each.label.is_column
+            for each in mistakes
+            if each.kind is Kind.OVERSIZED_ARRAY and each.label
+        }
+        if call.method in (Method.NEW, Method.ADD_PIECE):
+            self._kept_too_large |= too_large
+        return not too_large <= self._kept_too_large
 
     def _put_right(self, boards: Mapping[str, Columns] | None) -> bool:
         return boards is None or self._repairer.put_right(boards)
@@ -137,13 +153,4 @@ def _needs_repair(outcome: Outcome | None, mistakes: list[Mistake]) -> bool:
         return False
     if not outcome.returned:
         return True
-    if any(each.spoils and each.kind not in _LEAVE_THE_BOARD_RIGHT for each in mistakes):
-        return True
-    # An array that failed to shrink holds stale cells, which would mislead later calls. But
-    # code that always keeps spare cells may rely on them.
-    before = outcome.before.get(outcome.call.board, Snapshot())
-    return (
-        outcome.call.method == Method.REMOVE_FULL_ROWS
-        and any(each.kind is Kind.OVERSIZED_ARRAY for each in mistakes)
-        and not spare_cells(before, before.columns)
-    )
+    return any(each.spoils and each.kind not in _LEAVE_THE_BOARD_RIGHT for each in mistakes)

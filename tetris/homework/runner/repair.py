@@ -1,12 +1,15 @@
 """Put a right board into a student's fields, so that their next call starts from one."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from tetris.homework.runner.player import Player
 from tetris.homework.runner.protocol import MOST_COLUMNS
 from tetris.memory.model.outcome import Outcome
 from tetris.memory.model.snapshot import Columns, Snapshot
-from tetris.script.calls import Method
+from tetris.script.calls import READ_ONLY, Method
+
+_SQUARE = re.compile("[A-Z]")
 
 
 class Repairer:
@@ -20,16 +23,21 @@ class Repairer:
         self._new = Snapshot()  # as the constructor leaves a board
         self._drop: Outcome | None = None  # it shows what add_piece keeps above the squares
         self._has_seen_a_right_drop = False
+        self._only_grown: set[str] = set()  # boards with no old squares among their spare cells
         self._constructs = True  # the constructor can be trusted to return
 
     def study(self, outcome: Outcome, *, is_right: bool) -> None:
         if outcome.after is None:
             return
-        if outcome.call.method == Method.NEW:
-            self._new = outcome.after.get(outcome.call.board, Snapshot())
-        is_telling = is_right or not self._has_seen_a_right_drop
-        if outcome.call.method == Method.ADD_PIECE and is_telling:
-            self._drop, self._has_seen_a_right_drop = outcome, is_right
+        method, name = outcome.call.method, outcome.call.board
+        if method == Method.NEW:
+            self._new = outcome.after.get(name, Snapshot())
+            self._only_grown.add(name)
+        elif method == Method.ADD_PIECE:
+            if name in self._only_grown and (is_right or not self._has_seen_a_right_drop):
+                self._drop, self._has_seen_a_right_drop = outcome, is_right
+        elif method not in READ_ONLY:
+            self._only_grown.discard(name)
 
     def put_right(self, boards: Mapping[str, Columns]) -> bool:
         """In a new game, since a stray write may have spoilt the old one."""
@@ -42,7 +50,8 @@ class Repairer:
             self._constructs = False
 
     def _put(self, name: str, columns: Columns) -> bool:
-        empty = spare_cells(self._new, range(min(self._new.width or 0, MOST_COLUMNS)))
+        self._only_grown.add(name)
+        empty = _spare_cells(self._new, range(min(self._new.width or 0, MOST_COLUMNS)))
         spare = self._above_the_squares(empty)
         arrays = [cells + spare if cells else empty for cells in columns]
         return self._player.put(name, list(map(len, columns)), arrays, self._constructs)
@@ -53,12 +62,12 @@ class Repairer:
         name = self._drop.call.board
         before, after = self._drop.before.get(name, Snapshot()), self._drop.after[name]
         grown = [c for c, array in after.columns.items() if array != before.columns.get(c)]
-        return spare_cells(after, grown) if grown else if_unknown
+        return _spare_cells(after, grown) if grown else if_unknown
 
 
-def spare_cells(board: Snapshot, columns: Iterable[int]) -> str:
+def _spare_cells(board: Snapshot, columns: Iterable[int]) -> str:
     """The most cells that one of these columns keeps above its height, if all of them keep some."""
     spares = [board.cells(column)[max(0, board.height(column) or 0) :] for column in columns]
     # A square up there is no habit. The height is too low.
-    habits = [cells for cells in spares if not "A" <= cells[:1] <= "Z"]
+    habits = [cells for cells in spares if not _SQUARE.search(cells)]
     return max(habits, key=len, default="") if all(spares) else ""
