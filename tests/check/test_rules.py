@@ -160,6 +160,8 @@ def test_a_wrong_board_in_exact_arrays_is_not_capped(check, tmp_path):
                     "cpp",
                     [("delete[] heights;\n  delete[] data;", "delete heights; delete[] data;")],
                 ),
+                "only the count of rows": ("cpp", [("return removed;", "return 0;")]),
+                "no count of rows": ("python", [("        return removed\n", "")]),
                 "harmless over-read": ("cpp", [OVER_READ]),
                 "leak in a Python helper": (
                     "python",

@@ -52,6 +52,7 @@ class Marks:
     exact: bool = True
     safe: bool = True
     written: bool = False
+    miscounts: bool = False  # the right rows go, and the wrong number is returned
 
     @property
     def is_flawless(self) -> bool:
@@ -85,12 +86,12 @@ class Scorecard:
 
     def record(self, case: Case, mistakes: Iterable[Mistake] | None) -> None:
         """None is for a call that could not be made."""
-        self._mark(self.cases[case], mistakes)
+        self._mark(self.cases[case], case, mistakes)
 
     def record_doubt(self, case: Case, mistakes: Iterable[Mistake] | None) -> None:
         """For a call that may have gone wrong only because of the checker."""
         self.cases.setdefault(case, Marks())
-        self._mark(self._doubts[case], mistakes)
+        self._mark(self._doubts[case], case, mistakes)
 
     def left_out(self) -> list[Case]:
         """Those that some area does not count."""
@@ -101,7 +102,7 @@ class Scorecard:
         doubts = self._doubts.get(case)
         return doubts is not None and self.cases[case].earns(area) and not doubts.earns(area)
 
-    def _mark(self, marks: Marks, mistakes: Iterable[Mistake] | None) -> None:
+    def _mark(self, marks: Marks, case: Case, mistakes: Iterable[Mistake] | None) -> None:
         if mistakes is None:
             marks.right = False
             return
@@ -109,7 +110,10 @@ class Scorecard:
         for mistake in mistakes:
             if mistake.kind in self._forgiven:
                 continue
-            if mistake.spoils:
+            only_the_result = Kind.WRONG_RESULT in (mistake.kind, mistake.beside)
+            if mistake.spoils and only_the_result and case.method is Method.REMOVE_FULL_ROWS:
+                marks.miscounts = True
+            elif mistake.spoils:
                 marks.right = False
             if mistake.kind in ABOUT_SIZES:
                 marks.exact = False
@@ -184,14 +188,19 @@ class Scorecard:
         """Whether each case of the methods in `part` earns its share of `area`.
 
         An empty remove_full_rows() is right whenever no row is full. It earns nothing for that
-        until it also passes a case in which a row goes.
+        until it also passes a case in which a row goes. One that only returns the wrong number
+        fails one case, and no more if it fails some already: a wrong board hides the number.
         """
         cases = {case: marks for case, marks in self.cases.items() if case.area is part}
         has_work = {case.method for case in cases if not case.idle}
         cases = {case: marks for case, marks in cases.items() if not self._is_left_out(case, area)}
         working = {c.method for c, marks in cases.items() if not c.idle and marks.earns(area)}
         idling = has_work - working
-        return {c: marks.earns(area) and c.method not in idling for c, marks in cases.items()}
+        passes = {c: marks.earns(area) and c.method not in idling for c, marks in cases.items()}
+        miscounted = [case for case, marks in cases.items() if marks.miscounts]
+        if miscounted and area is part and all(passes.values()):
+            passes[miscounted[0]] = False
+        return passes
 
 
 def _rounded(most: float, share: Fraction, points: Mapping[Area, float]) -> float:
