@@ -120,6 +120,15 @@ LINES = {
     "an array that is too short": Typo(
         [(COLUMN, "char* grown = new char[height - 1];")], "out-of-bounds", "new char[height - 1]", "too short"
     ),
+    "a column too short, that grows a cell at a time": Typo(
+        [(COLUMN, "char* grown = nullptr;\n    for (int n = 1; n <= height; ++n) {\n      delete[] grown;\n"
+                  "      grown = new char[n - 1];\n      grown[n - 1] = ' ';\n    }")],
+        "out-of-bounds", "new char[n - 1]", "too short",
+    ),
+    "a height that add_piece forgets": Typo(
+        [("    heights[c] = height;\n  }\n}", "  }\n}")],
+        "wrong-squares", "data[c] = grown;", "heights[0] is still 0",
+    ),
     "a height that is too low": Typo(
         [("    heights[c] = height;\n  }\n}", "    heights[c] = height - (piece == 'O');\n  }\n}")],
         "wrong-shape", "heights[c] = height - ", "The mistake may come earlier", ("oversized-array",),

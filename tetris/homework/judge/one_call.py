@@ -123,7 +123,9 @@ def _with_their_causes(wrong: Mistake, caught: list[Mistake]) -> list[Mistake]:
     for mistake in caught:
         overran = mistake.kind is Kind.OUT_OF_BOUNDS and wrong.kind is Kind.UNDERSIZED_ARRAY
         is_the_same = mistake.kind is wrong.kind or overran
-        if overran and mistake.array == wrong.array and wrong.variety is Variety.TOO_SHORT:
+        # A column that grows a cell at a time gets several arrays, all from one line.
+        is_its_array = mistake.array == wrong.array or (wrong.site and mistake.origin == wrong.site)
+        if overran and is_its_array and wrong.variety is Variety.TOO_SHORT:
             mistake = mistake._replace(variety=Variety.TOO_SHORT)
         if not is_the_same and mistake.cause is not Cause.WRONG_FREE:
             mistake = mistake._replace(beside=wrong.kind, prints=wrong.prints)
@@ -173,10 +175,22 @@ def _wrong_board(
             return _array_or_height(mistake, board, wanted)._replace(prints=_prints(wanted, board))
     if (actual := board.contents()) != wanted:
         mistake = diagnose(expected.call, expected.before, wanted, actual)
+        if mistake.variety is Variety.NOTHING_DONE:
+            mistake = _forgotten_height(board, wanted) or mistake
         return mistake._replace(prints=(printed(wanted), printed(actual)))
     for column, height in board.heights.items():
         if column < len(wanted) and height is not None and height < 0:
             return Mistake(Kind.WRONG_SQUARES, f"heights[{column}] is {height}")
+    return None
+
+
+def _forgotten_height(board: Snapshot, wanted: Columns) -> Mistake | None:
+    """A board that looks untouched may have had a column grow, and not its height."""
+    for column, cells in enumerate(wanted):
+        height = board.height(column) or 0
+        if height < len(cells) and board.cells(column)[len(cells) - 1 :] == cells[-1]:
+            detail = f"data[{column}] grows, but heights[{column}] is still {height}"
+            return Mistake(Kind.WRONG_SQUARES, detail, Spot(Label(Field.HEIGHTS, column)))
     return None
 
 
