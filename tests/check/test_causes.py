@@ -174,6 +174,10 @@ PYTHON = {
         [("self._heights = [0] * width", "_heights = [0] * width")],
         "missing-field", "_heights = [0]", "Write `self.heights`",
     ),
+    "a field that is never used": Typo(
+        [("_heights", "_tops"), ("self._tops = [0] * width", "heights = [0] * width")],
+        "missing-field", "heights = [0]", "Write `self.heights`",
+    ),
     "a list that is resized in place": Typo(
         [("self._reframe(self._heights + [0],", "self._heights += [0]\n        self._reframe(self._heights,")],
         "resized-in-place", "self._heights += [0]", "The line shown resizes it",
@@ -232,7 +236,7 @@ def test_an_empty_clear_is_named_before_its_stage(check, tmp_path, compiler):
     [finding] = check(write_cpp(tmp_path / "a", *edits, second_edition=True), "--stage", 2)[
         "findings"
     ]
-    assert "It calls clear, which is still empty." in finding["message"]
+    assert "It calls clear, which is still empty" in finding["message"]
     a_strings = [
         (TOP, f"#include <string>\n{TOP}"),
         (START, "  std::string s; s.clear(); int landing = 1;"),
@@ -346,3 +350,35 @@ def test_a_harmless_read_hides_no_wrong_landing(check, tmp_path, compiler):
     assert report["findings"][0]["message"].endswith(seen)
     standings = [each for row in report["orientations"].values() for each in row.values()]
     assert standings.count("wrong") == 15
+
+
+@pytest.mark.slow
+def test_an_empty_query_comes_before_the_method_that_calls_it(check, tmp_path, compiler):
+    in_cpp = write_cpp(tmp_path / "a", ("*std::max_element(heights, heights + width)", "0"))
+    in_python = write_python(tmp_path / "b", ("return max(self._heights)", "return 0"))
+    for report in check(in_cpp, in_python)["submissions"]:
+        query, caller = report["findings"]
+        assert (query["kind"], query["methods"]) == ("missing-method", ["get_max_height"])
+        assert "It calls get_max_height, which is still empty" in caller["message"]
+
+
+@pytest.mark.slow
+def test_a_misspelt_field_is_named(check, tmp_path):
+    edit = "self._heights = [0] * width", "self._height = [0] * width"
+    first, *_ = check(write_python(tmp_path / "a", edit))["findings"]
+    assert first["source"]["text"] == edit[1]
+    assert "sets `_height`. Is `heights` meant?" in first["message"]
+
+
+@pytest.mark.slow
+def test_a_stray_read_comes_before_the_leak_that_it_causes(check, tmp_path, compiler):
+    edit = "delete[] data[width - 1];", "delete[] data[width];"
+    first, *_ = check(write_cpp(tmp_path / "a", edit))["findings"]
+    assert first["source"]["text"] == edit[1]
+
+
+@pytest.mark.slow
+def test_a_new_board_that_is_too_large_comes_before_what_it_misleads(check, tmp_path):
+    edit = "[0] * width", "[0] * (width + 1)"
+    first, _, *_ = check(write_python(tmp_path / "a", edit))["findings"]
+    assert (first["kind"], first["methods"]) == ("oversized-array", ["the constructor"])

@@ -79,6 +79,9 @@ def sized(capacity):
         ),
         pytest.param("python", [("__init__", "_init_")], "no-board", 50, id="no constructor"),
         pytest.param(
+            "python", [("self._width = width\n", "pass\n")], "no-board", 50, id="an unset field"
+        ),
+        pytest.param(
             "cpp",
             [
                 (

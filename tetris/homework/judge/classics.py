@@ -8,6 +8,7 @@ from tetris.homework.runner.index import misspelling_of
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind
 from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.snapshot import FIELDS
 from tetris.script.calls import Method
 
 _ROUND_BRACKETS = re.compile(r"\bnew ((?:unsigned )?(?:char|int)(?: \*)?) \( [^)]")
@@ -29,6 +30,8 @@ def classic_cause(
         return found
     if found := _local_array(occurrence, program, suspect):
         return found
+    if occurrence.mistake.kind is Kind.MISSING_FIELD and occurrence.case.method is Method.NEW:
+        return cause_of_missing_fields(program)
     rules = (_malloc_for_new, _hidden_field, _misspelt_init, _compilers_own_copy)
     return next(filter(None, (rule(occurrence, program) for rule in rules)), None)
 
@@ -36,6 +39,10 @@ def classic_cause(
 def cause_of_missing_fields(program: Program) -> BlamedLine | None:
     for name, line in program.index.hidden_fields(Method.NEW).items():
         return BlamedLine(line, _hiding_words(name, program))
+    members = program.index.extra_members()
+    for field in FIELDS:
+        if typo := misspelling_of(field, members):
+            return BlamedLine(members[typo], f"The line shown sets `{typo}`. Is `{field}` meant?")
     return None
 
 

@@ -131,7 +131,7 @@ class _Examination:
         occurrences = self._explore()
         stubs = reading.stubs(program, occurrences)
         begun = [each for each in occurrences if each.case.method not in stubs]
-        charges = self._charges(begun, settings.pieces, stubs)
+        charges = self._charges(begun, settings.pieces)
         charges = with_hidden_overruns(charges, self._hidden_overruns(begun), program)
         charges += reading.unwritten(program, stubs, occurrences, self._card.cases)
         charges += reading.broken_rules(program, settings)
@@ -162,14 +162,12 @@ class _Examination:
             report.penalties = grader.deductions(charges, extra_credit)
         return in_order_to_mend(map(grader.priced, charges))
 
-    def _charges(
-        self, occurrences: list[Occurrence], pieces: str, stubs: set[Method]
-    ) -> list[Charge]:
+    def _charges(self, occurrences: list[Occurrence], pieces: str) -> list[Charge]:
         sites = {site for each in occurrences for site in (each.mistake.site, each.mistake.origin)}
         lines = self._program.player.locate_all(sites)
         repertoire = _repertoire(self._settings.assignment.board_class, self._duties.wanted, pieces)
         explainer = Explainer(self._program, self._referee, repertoire, self._settings)
-        return explainer.charges(triage.grouped(occurrences, lines.get), stubs)
+        return explainer.charges(triage.grouped(occurrences, lines.get))
 
     def _hidden_overruns(self, occurrences: list[Occurrence]) -> list[Occurrence]:
         is_padded = any(o.mistake.kind is Kind.OVERSIZED_ARRAY and o.graded for o in occurrences)
@@ -190,7 +188,7 @@ class _Examination:
         """They are notes, and their costs are of the extra credit."""
         occurrences = [each for each in self._explore_extra() if each.case.method not in stubs]
         findings = []
-        for finding, group, _ in self._charges(occurrences, self._report.pieces, stubs):
+        for finding, group, _ in self._charges(occurrences, self._report.pieces):
             credit = self._extra_credit(self._extra_card.with_only(group))
             cost = tidy(credit.most - credit.points)
             findings.append(replace(finding, severity=Severity.NOTE, is_graded=False, cost=cost))
@@ -268,7 +266,9 @@ class _Examination:
     def _refuse_if_hopeless(self, judged: JudgedCall, so_far: list[Expected]) -> None:
         method = judged.expected.case.method
         for mistake in judged.mistakes:
-            has_no_fields = mistake.kind is Kind.MISSING_FIELD and method is Method.NEW
+            # A field that only the constructor forgets can be put in, like any board of ours.
+            is_unset = mistake.kind is Kind.MISSING_FIELD and method is Method.NEW
+            has_no_fields = is_unset and self._program.index.lacks_a_field()
             if has_no_fields or mistake.kind is Kind.BORROWED_BOARD:
                 where = self._duties.spoken(method)
                 refusal = Unrunnable(mistake.kind, f"In {where}, {mistake.detail}.")

@@ -1,7 +1,7 @@
 """Make the findings: give each its example and its line, and say what happened."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 
 from tetris.homework.judge import wording
 from tetris.homework.judge.blame import line_without_a_recording
@@ -36,7 +36,7 @@ class Explainer:
         self._pieces = "".join(repertoire.shapes)
         self._examples = Examples(program, referee, repertoire, settings.assignment.board_class)
 
-    def charges(self, groups: list[list[Occurrence]], stubs: Collection[Method]) -> list[Charge]:
+    def charges(self, groups: list[list[Occurrence]]) -> list[Charge]:
         """One for each group, except that groups with the same line to fix make one."""
         by_line: dict[SourceLine | int, tuple[Example, list[Occurrence]]] = {}
         for number, group in enumerate(groups):
@@ -52,7 +52,6 @@ class Explainer:
             for example, _ in by_line.values()
             if example.occurrence.mistake.spoils and example.occurrence.case.method in QUERIES
         }
-        wrong_queries |= set(stubs) & set(QUERIES)
         return [
             Charge(self._finding(example, group, wrong_queries), group)
             for example, group in by_line.values()
@@ -129,8 +128,10 @@ class Explainer:
         method = example.occurrence.case.method
         called = index.called_by(self._program.duties.as_written(method))
         # Anywhere else, a `clear` is more likely a string's.
-        if method is Method.DESTROY and Method.CLEAR in called and index.is_stub(Method.CLEAR):
-            yield "It calls clear, which is still empty."
+        helpers = (*QUERIES, Method.CLEAR) if method is Method.DESTROY else QUERIES
+        for helper in helpers:
+            if helper in called and index.is_stub(helper):
+                yield f"It calls {helper}, which is still empty, so write that first."
         warned = [line for _, line in index.warnings() if index.function_at(line) in called]
         if warned and shown not in warned and any(each.mistake.spoils for each in group):
             yield f"Look first at {named(warned[0], shown)}, about which the compiler warns."

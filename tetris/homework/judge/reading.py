@@ -12,6 +12,7 @@ from tetris.homework.judge.findings import Finding, Severity, Urgency
 from tetris.homework.judge.grade import Charge
 from tetris.homework.judge.occurrence import NOTES, Occurrence
 from tetris.homework.judge.settings import Settings
+from tetris.homework.judge.triage import QUERIES
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind, Mistake
 from tetris.memory.model.outcome import SourceLine
@@ -41,6 +42,7 @@ def unwritten(
     if absent:
         names = ", ".join(wording.names_of(absent, duties))
         sentences.append(f"Not there, or with other parameters: {names}.")
+    is_needed = Method.NEW in empty or _call_an_empty_query(program, empty, occurrences)
     lines = (program.index.first_line(duties.as_written(each)) for each in methods)
     finding = Finding(
         Kind.MISSING_METHOD,
@@ -48,7 +50,7 @@ def unwritten(
         frozenset(AREA_OF_METHOD[method] for method in methods),
         source=next(filter(None, lines), None),
         methods=wording.names_of(methods, duties),
-        urgency=Urgency.OTHERS_STAND_ON_IT if Method.NEW in empty else Urgency.NOT_BEGUN,
+        urgency=Urgency.OTHERS_STAND_ON_IT if is_needed else Urgency.NOT_BEGUN,
     )
     lack = Mistake(Kind.MISSING_METHOD, "", spoils=True)
     lacking = [Occurrence(lack, case, ()) for case in cases if case.method in absent]
@@ -56,6 +58,15 @@ def unwritten(
         if each.case.method in empty:  # even an empty destroy, which only leaks, fails its case
             lacking.append(each._replace(mistake=each.mistake._replace(spoils=True)))
     yield Charge(finding, lacking)
+
+
+def _call_an_empty_query(
+    program: Program, empty: set[Method], occurrences: list[Occurrence]
+) -> bool:
+    """Whether one of the methods that are begun, and fail, does so."""
+    failing = {each.case.method for each in occurrences if each.mistake.spoils} - empty
+    called = (program.index.called_by(program.duties.as_written(each)) for each in failing)
+    return any(names & empty & set(QUERIES) for names in called)
 
 
 def broken_rules(program: Program, settings: Settings) -> Iterator[Charge]:

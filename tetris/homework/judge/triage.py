@@ -180,13 +180,16 @@ def grouped(occurrences: list[Occurrence], line_of: LineOf) -> list[list[Occurre
 
 def _order_of_findings(group: list[Occurrence]) -> tuple[int, ...]:
     """Of two groups with one line to fix, the earlier gives the example."""
-    is_a_note = group[0].mistake.kind in NOTES
-    return is_a_note, urgency(group), not _is_certain(group), _report_order(group[0])
+    mistake = group[0].mistake
+    is_a_note, is_vague = mistake.kind in NOTES, (not _is_certain(group), not mistake.is_caught)
+    return is_a_note, urgency(group), *is_vague, _report_order(group[0])
 
 
 def urgency(group: list[Occurrence]) -> Urgency:
     spoilt = {each.case.method for each in group if each.mistake.spoils}
-    if Method.NEW in spoilt:
+    # Spare entries of a new board are not put right, and may mislead every other method.
+    padded = {each.case.method for each in group if each.mistake.kind is Kind.OVERSIZED_ARRAY}
+    if Method.NEW in spoilt | padded:
         return Urgency.OTHERS_STAND_ON_IT
     if all(each.assisted for each in group):
         return Urgency.SHOWS_ONLY_WITH_HELP

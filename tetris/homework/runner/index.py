@@ -83,9 +83,13 @@ class SourceIndex(ABC):
     def hidden_fields(self, method: Method) -> dict[str, SourceLine | None]:
         """The fields that a method never sets, since it sets a local of the same name."""
 
+    @abstractmethod
     def called_by(self, method: Method) -> set[str]:
-        """In C++, the functions that a method may run, itself included."""
-        return set()
+        """The functions that a method may run, itself included. It goes by their names."""
+
+    def lacks_a_field(self) -> bool:
+        """Whether one of the three is used nowhere. In C++, such a class does not build."""
+        return False
 
     def methods(self) -> dict[str, SourceLine | None]:
         """In Python, those that the class Tetris defines."""

@@ -75,6 +75,20 @@ class PythonIndex(SourceIndex):
         called = (ast.unparse(node.func) for _, node in self._nodes(ast.Call))
         return sum(name.rpartition(".")[2] == function for name in called)
 
+    def called_by(self, method: Method) -> set[str]:
+        reached = [function for _, function in self._definitions(method)][:1]
+        others = [each for _, each in self._nodes(ast.FunctionDef) if each not in reached]
+        for caller in reached:  # it grows as we go
+            calls = (node for node in ast.walk(caller) if isinstance(node, ast.Call))
+            named = {ast.unparse(call.func).removeprefix("self.") for call in calls}
+            reached += [each for each in others if each.name in named]
+            others = [each for each in others if each.name not in named]
+        return {each.name for each in reached}
+
+    def lacks_a_field(self) -> bool:
+        used = {node.attr.strip("_") for _, node in self._nodes(ast.Attribute)}
+        return not used.issuperset(FIELDS)
+
     def hidden_fields(self, method: Method) -> dict[str, SourceLine | None]:
         for file, function in self._definitions(method):
             nodes = list(ast.walk(function))
