@@ -187,15 +187,16 @@ def _order_of_findings(group: list[Occurrence]) -> tuple[int, ...]:
 
 def urgency(group: list[Occurrence]) -> Urgency:
     spoilt = {each.case.method for each in group if each.mistake.spoils}
-    # Spare entries of a new board are not put right, and may mislead every other method.
-    padded = {each.case.method for each in group if each.mistake.kind is Kind.OVERSIZED_ARRAY}
-    if Method.NEW in spoilt | padded:
+    if Method.NEW in spoilt:
         return Urgency.OTHERS_STAND_ON_IT
     if all(each.assisted for each in group):
         return Urgency.SHOWS_ONLY_WITH_HELP
     if not spoilt.isdisjoint(QUERIES):
         return Urgency.OTHERS_STAND_ON_IT
-    return Urgency.STOPS_THE_PROGRAM if _is_certain(group) else Urgency.ORDINARY
+    # Spare entries of a new board are not put right, and may mislead every other method.
+    padded = {each.case.method for each in group if each.mistake.kind is Kind.OVERSIZED_ARRAY}
+    is_harmful = _is_certain(group) or Method.NEW in padded
+    return Urgency.STOPS_THE_PROGRAM if is_harmful else Urgency.ORDINARY
 
 
 def _is_certain(group: list[Occurrence]) -> bool:
