@@ -142,3 +142,13 @@ def test_the_right_board_is_put_in_the_students_own_types(check, tmp_path, colum
         ("cells[:height] or None", f"{column.format('cells[:height]')} if height else None"),
     )
     assert kinds(check(path)) == ["lands-too-high"]
+
+
+@pytest.mark.slow
+@pytest.mark.all_games
+def test_a_wrong_count_hides_no_rare_crash(tmp_path):
+    crash = ("removed += 1\n", "removed += 1 // (self.get_max_height() > 1)\n")
+    others = [crash, PYTHON["array does not shrink"][1:]]
+    miscount = ("return removed", "return removed + 1")
+    with_it = report_on(write_python(tmp_path / "a", *others, miscount))
+    assert with_it.score <= report_on(write_python(tmp_path / "b", *others)).score

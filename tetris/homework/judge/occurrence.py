@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tetris.homework.judge.cases import Case
 from tetris.memory.model.mistake import Kind, Mistake
+from tetris.script.calls import Method
 from tetris.script.legal import Game
 
 # A note costs nothing, unless `Settings` makes it an error. Any other kind is an error.
@@ -34,6 +35,12 @@ ABOUT_SAFETY = frozenset(
 )
 ABOUT_RESULTS = frozenset({Kind.WRONG_RESULT, Kind.WRONG_PRINT})
 SLOW = frozenset({Kind.HANG, Kind.MEMORY_LIMIT})  # each takes seconds to show
+
+
+def only_miscounts(mistake: Mistake, case: Case) -> bool:
+    """The right rows go, and the wrong number is returned. That alone does not lose the case."""
+    is_the_result = Kind.WRONG_RESULT in (mistake.kind, mistake.beside)
+    return mistake.spoils and is_the_result and case.method is Method.REMOVE_FULL_ROWS
 
 
 class Occurrence(NamedTuple):

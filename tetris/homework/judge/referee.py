@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tetris.homework.judge.cases import Case, Expected
 from tetris.homework.judge.doubts import Doubts
-from tetris.homework.judge.occurrence import ABOUT_RESULTS, SLOW, Occurrence
+from tetris.homework.judge.occurrence import ABOUT_RESULTS, SLOW, Occurrence, only_miscounts
 from tetris.homework.judge.one_call import judge
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.repair import Repairer
@@ -135,7 +135,7 @@ class Referee:
             self._restarts[case] += 1
         was_slow = any(mistake.kind in SLOW for mistake in outcome.mistakes)
         failures = self._failures[case]
-        is_lost = any(mistake.spoils for mistake in mistakes)
+        is_lost = any(each.spoils and not only_miscounts(each, case) for each in mistakes)
         is_hopeless = is_lost and failures >= max(_MOST_FAILURES, self._calls[case] / 2)
         if was_slow or is_hopeless or self._restarts[case] >= _MOST_RESTARTS:
             self._abandoned.add(case)

@@ -19,7 +19,13 @@ from typing import NamedTuple
 
 from tetris.homework.assignment import POINTS, Area
 from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Orientation
-from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES, NOTES, Occurrence
+from tetris.homework.judge.occurrence import (
+    ABOUT_SAFETY,
+    ABOUT_SIZES,
+    NOTES,
+    Occurrence,
+    only_miscounts,
+)
 from tetris.memory.model.mistake import Kind, Mistake, Variety
 from tetris.script.calls import Method
 
@@ -52,7 +58,7 @@ class Marks:
     exact: bool = True
     safe: bool = True
     written: bool = False
-    miscounts: bool = False  # the right rows go, and the wrong number is returned
+    miscounts: bool = False
 
     @property
     def is_flawless(self) -> bool:
@@ -110,8 +116,7 @@ class Scorecard:
         for mistake in mistakes:
             if mistake.kind in self._forgiven:
                 continue
-            only_the_result = Kind.WRONG_RESULT in (mistake.kind, mistake.beside)
-            if mistake.spoils and only_the_result and case.method is Method.REMOVE_FULL_ROWS:
+            if only_miscounts(mistake, case):
                 marks.miscounts = True
             elif mistake.spoils:
                 marks.right = False
