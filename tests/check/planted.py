@@ -158,6 +158,28 @@ def write_python(folder, *edits):
     return folder / "tetris.py"
 
 
+GROWS = "char* grown = new char[height];"
+SHRINKS = "height ? new char[height] :"
+
+
+def sized(capacity):
+    """Both methods allocate by this rule, given `height`, and only when the old array is full."""
+    rule = f"int room(int height) {{ int n = 1; {capacity} return n; }}\nstruct Shape"
+    return [
+        ("struct Shape", rule),
+        (
+            GROWS,
+            "char* grown = data[c] && room(heights[c]) >= height ? data[c] : new char[room(height)];",
+        ),
+        (
+            "for (int row = 0; row < height; ++row) grown[row] = ' ';",
+            "for (int row = heights[c]; row < height; ++row) grown[row] = ' ';",
+        ),
+        ("delete[] data[c];  // outgrown", "if (grown != data[c]) delete[] data[c];"),
+        (SHRINKS, "height ? new char[room(height)] :"),
+    ]
+
+
 def kinds(report):
     return [finding["kind"] for finding in report["findings"]]
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.check.planted import areas, kinds, write_cpp, write_python
+from tests.check.planted import CPP, areas, kinds, sized, write_cpp, write_python
 
 pytestmark = pytest.mark.slow
 
@@ -136,3 +136,11 @@ def test_a_column_that_is_never_outgrown_is_not_made_too_short(check, tmp_path):
 def test_air_in_a_column_whose_height_is_forgotten_is_no_habit(check, tmp_path):
     edit = "self._data[c], self._heights[c] = grown, len(grown)", "self._data[c] = grown"
     assert areas(check(write_python(tmp_path / "a", edit)))["remove_full_rows"] == 20
+
+
+@pytest.mark.all_games
+@pytest.mark.parametrize("slip", [CPP["air left on top"][1:], ("landing = 0;", "landing = 1;")])
+def test_room_that_goes_by_the_height_is_not_overrun(check, compiler, tmp_path, slip):
+    report = check(write_cpp(tmp_path / "a", *sized("n = (height + 7) / 8 * 8;"), slip))
+    effects = [effect["kind"] for finding in report["findings"] for effect in finding["effects"]]
+    assert "out-of-bounds" not in kinds(report) + effects

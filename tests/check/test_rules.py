@@ -5,13 +5,21 @@ from itertools import combinations
 import pytest
 
 from tests.cases import slow
-from tests.check.planted import CPP, PYTHON, kinds, messages, write_cpp, write_python
+from tests.check.planted import (
+    CPP,
+    GROWS,
+    PYTHON,
+    SHRINKS,
+    kinds,
+    messages,
+    sized,
+    write_cpp,
+    write_python,
+)
 from tetris.homework.runner.cpp.index import CppIndex
 
 ADD = "    def add_piece(self, piece, rotation, position):\n"
 KEEP = "__import__('sys').__dict__.setdefault('kept', []).append"
-GROWS = "char* grown = new char[height];"
-SHRINKS = "height ? new char[height] :"
 APPENDS = (
     "self._data[c], self._heights[c] = grown, len(grown)",
     "self._data[c] = self._data[c] or []; self._data[c][:] = grown; self._heights[c] = len(grown)",
@@ -39,24 +47,6 @@ NO_DELETE = [
 
 def write(folder, language, *edits):
     return write_cpp(folder, *edits) if language == "cpp" else write_python(folder, *edits)
-
-
-def sized(capacity):
-    """Both methods allocate by this rule, given `height`, and only when the old array is full."""
-    rule = f"int room(int height) {{ int n = 1; {capacity} return n; }}\nstruct Shape"
-    return [
-        ("struct Shape", rule),
-        (
-            GROWS,
-            "char* grown = data[c] && room(heights[c]) >= height ? data[c] : new char[room(height)];",
-        ),
-        (
-            "for (int row = 0; row < height; ++row) grown[row] = ' ';",
-            "for (int row = heights[c]; row < height; ++row) grown[row] = ' ';",
-        ),
-        ("delete[] data[c];  // outgrown", "if (grown != data[c]) delete[] data[c];"),
-        (SHRINKS, "height ? new char[room(height)] :"),
-    ]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@
 
 A board that was put right has only its three fields right. A mistake made on it stands only if
 the class cannot tell that board from one of its own. That is taken as shown if it has no other
-field, and if calls that it made on its own boards go no worse on ours.
+field and never grows into spare cells, and if calls that it made on its own boards go no worse on
+ours.
 """
 
 from collections.abc import Hashable, Mapping
@@ -15,6 +16,7 @@ from tetris.homework.judge.referee import JudgedCall, Referee
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind
 from tetris.memory.model.snapshot import Columns
+from tetris.script.calls import Method
 
 
 class _Control(NamedTuple):
@@ -32,8 +34,11 @@ class Trust:
         self._program, self._referee = program, referee
         self._controls: dict[Case, _Control] = {}
         self._unaided: set[Hashable] = set()
+        self._uses_spare_cells = False
 
     def watch(self, judged: JudgedCall, previous: Expected | None) -> None:
+        if judged.mistakes and not self._uses_spare_cells:
+            self._uses_spare_cells = _grows_into_spare_cells(judged)
         if judged.assisted or judged.outcome is None:
             return
         expected = judged.expected
@@ -51,12 +56,28 @@ class Trust:
             return ""  # the class makes each of them without help too
         if members := self._program.index.extra_members():
             return f"it cannot put {joined([f'`{name}`' for name in members])} right"
+        if self._uses_spare_cells:
+            return "it cannot know how many spare cells this class counts on"
         for expected, boards, errors in self._controls.values():
             [judged] = self._referee.play([expected], every=True, start=boards)
             if judged.outcome and not _errors(judged) <= errors:
                 method = self._program.duties.spoken(expected.call.method)
                 return f"{method} works on the class's own board and not on the checker's"
         return ""
+
+
+def _grows_into_spare_cells(judged: JudgedCall) -> bool:
+    """Whether a piece raises a column's height within the array that it had."""
+    outcome, name = judged.outcome, judged.expected.call.board
+    if not outcome or not outcome.after or outcome.call.method != Method.ADD_PIECE:
+        return False
+    before, after = outcome.before[name], outcome.after[name]
+    for column, old in before.columns.items():
+        new = after.columns.get(column)
+        is_kept = new is not None and (new.identity, new.size) == (old.identity, old.size)
+        if is_kept and (before.height(column) or 0) < (after.height(column) or 0) <= old.size:
+            return True
+    return False
 
 
 def _traits(judged: JudgedCall) -> set[Hashable]:
