@@ -174,6 +174,17 @@ PYTHON = {
         [("self._heights = [0] * width", "_heights = [0] * width")],
         "missing-field", "_heights = [0]", "Write `self.heights`",
     ),
+    "a width that is no number": Typo(
+        [("self._width = width\n", "self._width = width,\n")], "missing-field", "def __init__", "is a tuple"
+    ),
+    "a field that is None": Typo(
+        [("self._data = [None] * width", "self._data = None")], "missing-field", "def __init__", "`data` is None"
+    ),
+    "new heights for the old columns": Typo(
+        [("for c in range(self._width):\n            self._data[c], self._heights[c] = None, 0",
+          "self._heights = [0] * self._width")],
+        "oversized-array", "[0] * self._width",
+    ),
     "a field that is never used": Typo(
         [("_heights", "_tops"), ("self._tops = [0] * width", "heights = [0] * width")],
         "missing-field", "heights = [0]", "Write `self.heights`",

@@ -239,7 +239,8 @@ def _outgrown_by_its_array(mistake: Mistake, spot: Spot, search: Search) -> Blam
 
     boards = [search.before] if is_old else search.boards_set(sets_it)
     if any(board.height(column) == array.size for board in boards):
-        return search.setting_height(column, f"lowers heights[{column}], and keeps the array")
+        lowered = search.setting_height(column, f"lowers heights[{column}], and keeps the array")
+        return lowered or search.allocating(HEIGHTS)
     return None
 
 

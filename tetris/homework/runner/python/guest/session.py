@@ -136,9 +136,7 @@ class Session:
     def _report(self, slot: int, result: Any) -> None:
         watch, extra = self._watch, []
         if (board := watch.boards.get(slot)) is not None:
-            for name in FIELDS:
-                if field(board, name) is None:
-                    raise _Refused(Kind.MISSING_FIELD, f"the board has no `{name}` or `_{name}`")
+            _require_fields(board)
             extra = self._new_members(board)
         try:
             boards = watch.snapshots()
@@ -159,6 +157,17 @@ class Session:
         new = [name for name in attributes(board) if name not in known]
         known.update(new)
         return new
+
+
+def _require_fields(board: object) -> None:
+    for name in FIELDS:
+        if field(board, name) is None:
+            is_there = any(hasattr(board, each) for each in spellings(board, name))
+            detail = f"`{name}` is None" if is_there else f"the board has no `{name}` or `_{name}`"
+            raise _Refused(Kind.MISSING_FIELD, detail)
+    if number(width := field(board, "width")) is None:
+        detail = f"`width` is a {type(width).__name__}, and should be a whole number"
+        raise _Refused(Kind.MISSING_FIELD, detail)
 
 
 def _as_sent(result: Any) -> int | str | None:
