@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tetris.homework.runner.cpp.tokens import Token
+from tetris.homework.runner.reach import names_reached
 
 _ACCESS = (["public"], ["private"], ["protected"])
 _CLASS_WORDS = ("class", "struct", "union")
@@ -84,12 +85,7 @@ class Outline:
 
     def called_by(self, function: Function) -> set[str]:
         """Its own name, and those of the functions that it leads to."""
-        reached, others = [function], self.functions
-        for caller in reached:  # it grows as we go
-            named = {*_words(caller.body), *caller.tail}
-            reached += [each for each in others if each.name in named]
-            others = [each for each in others if each.name not in named]
-        return {each.name for each in reached}
+        return names_reached(function, self.functions, lambda f: {*_words(f.body), *f.tail})
 
     def _read_braces(
         self, head: list[Token], braces: list[Token], whole: list[Token], owner: str

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from tetris.homework.runner.index import Glance, SourceIndex, Sources, source_line
 from tetris.homework.runner.python.loops import loops_of
+from tetris.homework.runner.reach import names_reached
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import AIR, FIELDS, Array, Role
 from tetris.script.calls import Method
@@ -76,14 +77,10 @@ class PythonIndex(SourceIndex):
         return sum(name.rpartition(".")[2] == function for name in called)
 
     def called_by(self, method: Method) -> set[str]:
-        reached = [function for _, function in self._definitions(method)][:1]
-        others = [each for _, each in self._nodes(ast.FunctionDef) if each not in reached]
-        for caller in reached:  # it grows as we go
-            calls = (node for node in ast.walk(caller) if isinstance(node, ast.Call))
-            named = {ast.unparse(call.func).removeprefix("self.") for call in calls}
-            reached += [each for each in others if each.name in named]
-            others = [each for each in others if each.name not in named]
-        return {each.name for each in reached}
+        functions = [each for _, each in self._nodes(ast.FunctionDef)]
+        for _, function in self._definitions(method):
+            return names_reached(function, functions, _names_called)
+        return set()
 
     def lacks_a_field(self) -> bool:
         used = {node.attr.strip("_") for _, node in self._nodes(ast.Attribute)}
@@ -157,6 +154,11 @@ def _all_nodes(text: str) -> list[ast.AST]:
     ):
         return list(ast.walk(ast.parse(text)))
     return []
+
+
+def _names_called(function: ast.FunctionDef) -> set[str]:
+    calls = (node for node in ast.walk(function) if isinstance(node, ast.Call))
+    return {ast.unparse(call.func).removeprefix("self.") for call in calls}
 
 
 def _is_a_placeholder(statement: ast.stmt, method: Method) -> bool:
