@@ -6,12 +6,11 @@ from typing import NamedTuple
 import pytest
 
 from tests.cases import quick_sample
-from tests.check.planted import FIXTURES, kinds, write_cpp, write_python
+from tests.check.planted import FIXTURES, GROWS, kinds, write_cpp, write_python
 
 TOP = "namespace {"
 START = "  int landing = 0;"
 CONSTRUCTOR = ": width(w), heights(new int[w]()), data(new char*[w]()) {}"
-COLUMN = "char* grown = new char[height];"
 
 
 class Typo(NamedTuple):
@@ -56,7 +55,7 @@ UNSEEN_BY_EYE = {
         "missing-return", "}  // here",
     ),
     "no return of a pointer": Typo(
-        [(TOP, f"char* make(int) {{\n}}  // here\n{TOP}"), (COLUMN, "char* grown = make(height);")],
+        [(TOP, f"char* make(int) {{\n}}  // here\n{TOP}"), (GROWS, "char* grown = make(height);")],
         "missing-return", "}  // here",
     ),
     "no return of a struct": Typo([("  return shape;\n}", "}  // here")], "missing-return", "}  // here"),
@@ -67,17 +66,17 @@ UNSEEN_BY_EYE = {
 }  # fmt: skip
 CLASSICS = {
     "round brackets": Typo(
-        [(COLUMN, "char* grown = new char(height);")],
+        [(GROWS, "char* grown = new char(height);")],
         "out-of-bounds", "new char(height)", "An array of n is `new char[n]`", ("bad-free",),
     ),
     "round brackets beside another new": Typo(
         [("new int[w]()", "new int(w)")], "undersized-array", "new int(w)", "is `new int[n]`"
     ),
     "malloc for new": Typo(
-        [(COLUMN, "char* grown = (char*)malloc(height);")], "bad-free", "malloc(height)", "Use `new[]`"
+        [(GROWS, "char* grown = (char*)malloc(height);")], "bad-free", "malloc(height)", "Use `new[]`"
     ),
     "a local array for a column": Typo(
-        [(COLUMN, "char grown[height];")], "uninitialised", "char grown[height];", "makes `grown` a local array"
+        [(GROWS, "char grown[height];")], "uninitialised", "char grown[height];", "makes `grown` a local array"
     ),
     "a local hides a field": Typo(
         [(CONSTRUCTOR, "{\n  width = w;\n  int* heights = new int[w]();\n  data = new char*[w]();\n}")],
@@ -109,7 +108,7 @@ LINES = {
         "leak", "return 0;",
     ),
     "an array that is too large at once": Typo(
-        [(COLUMN, "char* grown = new char[height + 1];")], "oversized-array", "new char[height + 1]"
+        [(GROWS, "char* grown = new char[height + 1];")], "oversized-array", "new char[height + 1]"
     ),
     "an array that does not shrink": Typo(
         [("height ? new char[height] : nullptr;", "height ? data[c] : nullptr;"),
@@ -118,10 +117,10 @@ LINES = {
         "oversized-array", "// here", "lowers heights[",
     ),
     "an array that is too short": Typo(
-        [(COLUMN, "char* grown = new char[height - 1];")], "out-of-bounds", "new char[height - 1]", "too short"
+        [(GROWS, "char* grown = new char[height - 1];")], "out-of-bounds", "new char[height - 1]", "too short"
     ),
     "a column too short, that grows a cell at a time": Typo(
-        [(COLUMN, "char* grown = nullptr;\n    for (int n = 1; n <= height; ++n) {\n      delete[] grown;\n"
+        [(GROWS, "char* grown = nullptr;\n    for (int n = 1; n <= height; ++n) {\n      delete[] grown;\n"
                   "      grown = new char[n - 1];\n      grown[n - 1] = ' ';\n    }")],
         "out-of-bounds", "new char[n - 1]", "too short",
     ),
@@ -247,7 +246,7 @@ def test_an_empty_clear_is_named_before_its_stage(check, tmp_path, compiler):
     [finding] = check(write_cpp(tmp_path / "a", *edits, second_edition=True), "--stage", 2)[
         "findings"
     ]
-    assert "It calls clear, which is still empty" in finding["message"]
+    assert "It calls clear, which is still empty, so write that first." in finding["message"]
     a_strings = [
         (TOP, f"#include <string>\n{TOP}"),
         (START, "  std::string s; s.clear(); int landing = 1;"),

@@ -8,7 +8,7 @@ from tetris.memory.model.snapshot import Field
 from tetris.script.calls import Method
 from tetris.script.legal import Game
 
-_LASTING = (Kind.OVERSIZED_ARRAY, Kind.STALE_POINTER)  # they are not put right
+_LASTING = (Kind.OVERSIZED_ARRAY, Kind.STALE_POINTER)  # they may not be put right
 _IN_EVERY_GAME = (Method.NEW, Method.ADD_PIECE)
 
 
@@ -77,7 +77,7 @@ def _spoiling_beside(guest: _Group, others: list[_Group]) -> _Group | None:
 
 
 def _unsound_before(guest: _Group, others: list[_Group]) -> _Group | None:
-    """Example: a width change leaves `data` too long, and only then do later calls go wrong."""
+    """Example: in a class that keeps spare entries, later calls go wrong only after one more."""
     for host in others:
         lasting = [each for each in host.occurrences if each.mistake.kind in _LASTING]
         if host.mistake.kind in NOTES or any(e.case.method in _IN_EVERY_GAME for e in lasting):

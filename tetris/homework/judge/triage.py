@@ -181,8 +181,13 @@ def grouped(occurrences: list[Occurrence], line_of: LineOf) -> list[list[Occurre
 def _order_of_findings(group: list[Occurrence]) -> tuple[int, ...]:
     """Of two groups with one line to fix, the earlier gives the example."""
     mistake = group[0].mistake
-    is_a_note, is_vague = mistake.kind in NOTES, (not _is_certain(group), not mistake.is_caught)
-    return is_a_note, urgency(group), *is_vague, _report_order(group[0])
+    return (
+        mistake.kind in NOTES,
+        urgency(group),
+        not _is_certain(group),
+        not mistake.is_caught,
+        _report_order(group[0]),
+    )
 
 
 def urgency(group: list[Occurrence]) -> Urgency:
