@@ -11,6 +11,7 @@ from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner import process
 from tetris.homework.runner.errors import MachineError
+from tetris.homework.runner.protection import find_protection
 
 __all__ = ["MachineError", "check"]
 
@@ -24,7 +25,7 @@ def check(
     assignment: str | os.PathLike[str] | None = None,
     stage: int | None = None,
 ) -> Report:
-    """Check one submission. This runs its code, and is no sandbox.
+    """Check one submission. This runs its code: in a sandbox if bubblewrap works here.
 
     Raises MachineError if a limit of the machine allows no grade.
     """
@@ -35,7 +36,8 @@ def check(
         stage = arguments.integer(stage, "stage")
     settings = settings_from(arguments.integer(seed, "seed"), pieces, strict, rules, stage)
     with process.scratch() as scratch:
-        report = check_submission(only_submission(os.fspath(path), scratch), settings, scratch)
+        submission = only_submission(os.fspath(path), scratch)
+        report = check_submission(submission, settings, scratch, find_protection().sandbox)
     if report.problem:
         raise MachineError(f"no grade: {report.problem}")
     return report

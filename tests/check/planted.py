@@ -6,6 +6,7 @@ from tetris.homework.checking import check_submission
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner.process import scratch
+from tetris.homework.runner.protection import find_protection
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -194,4 +195,6 @@ def areas(report):
 
 def report_on(path):
     with scratch() as folder:
-        return check_submission(Submission(path.name, path), settings_from(), folder)
+        return check_submission(
+            Submission(path.name, path), settings_from(), folder, find_protection().sandbox
+        )

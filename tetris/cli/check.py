@@ -1,6 +1,6 @@
 """Find the mistakes in a student's C++ or Python board, and show each in a few calls.
 
-This runs the submission's code and is no sandbox: run untrusted code in a container."""
+This runs the submission's code: in a sandbox on Linux with bubblewrap, else with your rights."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -25,6 +25,7 @@ from tetris.homework.report.feedback import INDEX, Feedback
 from tetris.homework.runner import process
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import SOURCE_SUFFIXES
+from tetris.homework.runner.protection import find_protection
 from tetris.memory.model.mistake import Kind
 
 EXAMPLES = """\
@@ -98,8 +99,11 @@ def main(flags: Namespace) -> int:
         else:
             submissions = [each for path in flags.paths for each in submissions_in(path, scratch)]
         run = _Run(submissions, settings, chosen, target, flags.feedback)
+        sandbox, why_not = find_protection()
+        if not sandbox and len(submissions) > 1:
+            playing.warn(f"no sandbox, so the students' code runs with your rights: {why_not}")
         try:
-            with closing(check_all(run.submissions, settings, scratch)) as finished:
+            with closing(check_all(run.submissions, settings, scratch, sandbox)) as finished:
                 for index, report in _with_progress(finished, len(run.submissions)):
                     run.add(index, report)
         except KeyboardInterrupt:

@@ -10,16 +10,17 @@ from tetris.homework.checking import check_submission, unchecked
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import Settings
+from tetris.homework.runner.sandbox import Sandbox
 
 _ENDED = "its process ended; is there a limit on memory or processor time?"
 
 
 def check_all(
-    submissions: Sequence[Submission], settings: Settings, scratch: Path
+    submissions: Sequence[Submission], settings: Settings, scratch: Path, sandbox: Sandbox | None
 ) -> Generator[tuple[int, Report], None, None]:
     """Each report with its submission's index, as soon as it is ready."""
     if len(submissions) <= 1:
-        yield from enumerate(_guarded(each, settings, scratch) for each in submissions)
+        yield from enumerate(_guarded(each, settings, scratch, sandbox) for each in submissions)
         return
     # Late, as one submission needs none of these.
     from concurrent.futures import Future, as_completed
@@ -32,7 +33,7 @@ def check_all(
     with _without_the_current_folder(), ProcessPool(workers, context=get_context("spawn")) as pool:
         try:
             indexes: dict[Future[Report], int] = {
-                pool.schedule(_in_a_worker, [submission, settings, scratch]): index
+                pool.schedule(_in_a_worker, [submission, settings, scratch, sandbox]): index
                 for index, submission in enumerate(submissions)
             }
             for future in as_completed(indexes):
@@ -60,19 +61,23 @@ def _without_the_current_folder() -> Iterator[None]:
         os.environ["PYTHONSAFEPATH"] = previous  # empty counts as unset
 
 
-def _in_a_worker(submission: Submission, settings: Settings, scratch: Path) -> Report:
+def _in_a_worker(
+    submission: Submission, settings: Settings, scratch: Path, sandbox: Sandbox | None
+) -> Report:
     """Told to stop, it unwinds first, so that it ends the programs that it has started."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return _guarded(submission, settings, scratch)
+        return _guarded(submission, settings, scratch, sandbox)
     except KeyboardInterrupt:
         os._exit(1)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def _guarded(submission: Submission, settings: Settings, scratch: Path) -> Report:
+def _guarded(
+    submission: Submission, settings: Settings, scratch: Path, sandbox: Sandbox | None
+) -> Report:
     try:
-        return check_submission(submission, settings, scratch)
+        return check_submission(submission, settings, scratch, sandbox)
     except Exception as error:  # our own failure must cost nobody a point
         return unchecked(submission, settings, f"the checker itself failed: {error!r}")

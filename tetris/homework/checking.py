@@ -13,6 +13,7 @@ from tetris.homework.runner.builder import running
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files
 from tetris.homework.runner.main_file import main_file
+from tetris.homework.runner.sandbox import Sandbox
 
 
 def unchecked(submission: Submission, settings: Settings, problem: str = "") -> Report:
@@ -22,11 +23,13 @@ def unchecked(submission: Submission, settings: Settings, problem: str = "") -> 
     return report
 
 
-def check_submission(submission: Submission, settings: Settings, scratch: Path) -> Report:
+def check_submission(
+    submission: Submission, settings: Settings, scratch: Path, sandbox: Sandbox | None
+) -> Report:
     report, assignment = unchecked(submission, settings), settings.assignment
     files, used = None, set()
     try:
-        with process.scratch(scratch) as folder:
+        with process.scratch(scratch) as folder, process.confined(sandbox, folder):
             files = files_of(submission, folder)
             main = main_file(files, submission.title, assignment.language)
             used = {main}

@@ -7,16 +7,19 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from tetris.homework.runner.errors import MachineError
+from tetris.homework.runner.sandbox import Sandbox
 
 WINDOWS = sys.platform == "win32"
 _FILE_BLOCKS = 2**17  # of 512 bytes: 64 MiB in any one file
 _CPU_SECONDS = 900  # ends what would otherwise outlive us if we were killed outright
 _PASSED_ON = ("PATH", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR", "SYSTEMROOT")
+_confinement: ContextVar[tuple[Sandbox, Path] | None] = ContextVar("confinement", default=None)
 
 
 @contextmanager
@@ -31,6 +34,16 @@ def scratch(parent: Path | None = None) -> Iterator[Path]:
             yield folder
         finally:
             _end_strays(folder)
+
+
+@contextmanager
+def confined(sandbox: Sandbox | None, folder: Path) -> Iterator[None]:
+    """Meanwhile every process starts in the sandbox, and can write only in `folder`."""
+    token = _confinement.set((sandbox, folder) if sandbox else None)
+    try:
+        yield
+    finally:
+        _confinement.reset(token)
 
 
 def our_python(module: str) -> list[str]:
@@ -56,8 +69,14 @@ def start(
     environment |= {"LC_ALL": "C.UTF-8", "PYTHONUTF8": "1", **(env or {})}
     if not WINDOWS:
         limits = f"ulimit -c 0; ulimit -f {_FILE_BLOCKS}; ulimit -t {_CPU_SECONDS}"
-        # The shell stays, so that the program's parent is not us.
-        script = f'trap : ALRM; {{ {limits}; }} 2>/dev/null; {prologue}; "$@"; exit $?'
+        # The program's parent must not be us, and must outlive the SIGALRM that interrupts a hang.
+        if confinement := _confinement.get():
+            sandbox, own_folder = confinement
+            command = [*sandbox.command(own_folder, folder), *command]
+            run = 'trap "" ALRM; exec "$@"'
+        else:
+            run = 'trap : ALRM; "$@"; exit $?'
+        script = f"{{ {limits}; }} 2>/dev/null; {prologue}; {run}"
         command = ["/bin/sh", "-c", script, "sh", *command]
     options: dict[str, Any] = {"stdin": subprocess.DEVNULL, "bufsize": 0} | streams
     try:

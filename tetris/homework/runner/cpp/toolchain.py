@@ -20,6 +20,7 @@ from tetris.memory.model import snapshot
 
 COMPILE_SECONDS = 60
 NATIVE = Path(__file__).with_name("native")
+PROBE = "#include <cstddef>\nint main() {}\n"
 _RUNTIME = (
     "heap.cpp",
     "allocators.cpp",
@@ -112,6 +113,8 @@ def run(command: Sequence[str], folder: Path, given: bytes = b"") -> tuple[bool,
             process.end(child)
         log.seek(0)
         said = log.read(_LONGEST_OUTPUT).decode(errors="replace")
+    if status and said.startswith("bwrap: "):
+        raise MachineError(said.strip())
     if status and (cause := limit_behind(said, status)):
         raise MachineError(f"{name} was stopped by {cause}")
     return status == 0, said
@@ -124,9 +127,9 @@ class Toolchain:
         if process.WINDOWS:
             raise MachineError("C++ needs Linux or macOS; on Windows, run this under WSL")
         self._folder = folder
-        self.compiler = _find_compiler()
+        self.compiler = find_compiler()
         self.name = Path(self.compiler[0]).name
-        (folder / "probe.cpp").write_text("#include <cstddef>\nint main() {}\n")
+        (folder / "probe.cpp").write_text(PROBE)
         macros = self.must("compile C++", "-dM", "-E", "probe.cpp")
         self.flags = _forgiving_flags(macros)
         self.link_flags = [] if "__APPLE__" in macros else ["-no-pie"]
@@ -199,7 +202,7 @@ def _digest(contents: bytes) -> bytes:
     return hashlib.sha256(contents).digest()
 
 
-def _find_compiler() -> list[str]:
+def find_compiler() -> list[str]:
     chosen = os.environ.get("CXX", "").strip()
     for command in [chosen] if chosen else ["g++", "clang++"]:
         program, *flags = [command] if shutil.which(command) else command.split()
