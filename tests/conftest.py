@@ -48,10 +48,17 @@ def tetris(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
-    """The compiled driver is cached here, not among the user's files."""
+    """The compiled driver and the reports are cached here, not among the user's files."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_reports(own_cache):
+    shutil.rmtree(
+        Path(os.environ["XDG_CACHE_HOME"], "dynamic-tetris", "reports"), ignore_errors=True
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -59,6 +66,12 @@ def fewer_games(request, monkeypatch):
     """A check plays 40 random games, except in a test that is marked `all_games`."""
     if not request.node.get_closest_marker("all_games"):
         monkeypatch.setattr(games, "RANDOM_GAMES", 40)
+
+
+@pytest.fixture
+def no_sandbox(monkeypatch):
+    """For a test whose submission must reach a file or a process of the test's."""
+    monkeypatch.setenv("TETRIS_SANDBOX", "off")
 
 
 @pytest.fixture

@@ -62,7 +62,7 @@ def test_a_thread_that_cannot_start_spoils_only_that_grade(tetris, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_a_worker_that_is_killed_spoils_only_that_grade(tetris, tmp_path):
+def test_a_worker_that_is_killed_spoils_only_that_grade(tetris, tmp_path, no_sandbox):
     kill_the_worker = (
         "import os\n"
         "worker = int(open(f'/proc/{os.getppid()}/stat').read().split()[3])\n"
@@ -79,7 +79,7 @@ def test_a_worker_that_is_killed_spoils_only_that_grade(tetris, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_paused_machine_is_no_hang(tmp_path):
+def test_a_paused_machine_is_no_hang(tmp_path, no_sandbox):
     """The class and the checker are both held up for longer than the limit."""
     pause = (
         "        import os, subprocess\n"
@@ -142,7 +142,7 @@ def test_a_damaged_cache_is_built_again(check, tmp_path, monkeypatch, compiler):
     assert len(cached.read_bytes()) == len(whole)
 
 
-def test_an_unwritable_report_is_refused_before_any_work(tetris, tmp_path):
+def test_an_unwritable_report_is_refused_before_any_work(tetris, tmp_path, no_sandbox):
     mark = tmp_path / "ran"
     path = write_python(tmp_path / "a", ("class Tetris", f"open({str(mark)!r}, 'w')\nclass Tetris"))
     result = tetris("check", path, "-o", "/proc/report.json" if Path("/proc").is_dir() else "/")

@@ -213,7 +213,7 @@ def wait_until(condition):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("ending", [None, slow(signal.SIGINT), slow(signal.SIGTERM), signal.SIGHUP])
 @pytest.mark.parametrize("copies", [slow(1), 2])
-def test_no_process_or_file_is_left(tmp_path, ending, copies):
+def test_no_process_or_file_is_left(tmp_path, no_sandbox, ending, copies):
     note, scratch = tmp_path / "pids", tmp_path / "scratch"
     scratch.mkdir()
     path = tmp_path / "a" / "litter.py"
