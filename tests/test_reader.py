@@ -7,7 +7,7 @@ import pytest
 
 from tests.cases import printed
 from tetris.files import reader
-from tetris.homework.intake.archive import paths_in
+from tetris.homework.intake.archive import unpacked
 
 WESTERN = ["é", "“hi”", "‘O’", "\xa0", "Zoë Müller", "— – …", "£5 ©", "½×±"]
 UNICODE = [*WESTERN, "李明 テトリス", "Ёж", "┌─┐│█▓░", "😀🎉", "שלום", "\u200b"]
@@ -73,4 +73,4 @@ def test_a_zips_unmarked_names(tmp_path, encoding):
     with zipfile.ZipFile(archive := tmp_path / "a.zip", "w") as opened:
         opened.writestr(f"{stand_in}/tetris.py", "")
     archive.write_bytes(archive.read_bytes().replace(stand_in.encode(), name))
-    assert paths_in(archive) == [["Zoë", "tetris.py"]]
+    assert (unpacked(archive, tmp_path) / "Zoë" / "tetris.py").exists()

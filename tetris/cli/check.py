@@ -16,7 +16,7 @@ from tetris.files.writer import is_stream
 from tetris.homework.assignment import FILE_NAME
 from tetris.homework.batch import check_all
 from tetris.homework.checking import unchecked
-from tetris.homework.intake.finder import submissions_in
+from tetris.homework.intake.finder import Finder
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.findings import Report, Result
 from tetris.homework.judge.settings import Settings, settings_from
@@ -97,7 +97,8 @@ def main(flags: Namespace) -> int:
         if chosen in _AUTOGRADERS:  # whatever is in it, it is one student's
             submissions = [Submission(flags.paths[0], Path(flags.paths[0]))]
         else:
-            submissions = [each for path in flags.paths for each in submissions_in(path, scratch)]
+            intakes = map(Finder(scratch).submissions_in, flags.paths)
+            submissions = [each for intake in intakes for each in intake.submissions]
         run = _Run(submissions, settings, chosen, target, flags.feedback)
         sandbox, why_not = find_protection()
         if not sandbox and len(submissions) > 1:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from tetris.homework.intake.finder import files_of
+from tetris.homework.intake.contents import files_of
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.examination import blank_report, examine
 from tetris.homework.judge.findings import Finding, Report
@@ -31,7 +31,7 @@ def check_submission(
     try:
         with process.scratch(scratch) as folder, process.confined(sandbox, folder):
             files = files_of(submission, folder)
-            main = main_file(files, submission.title, assignment.language)
+            main = main_file(files, submission.name, assignment.language)
             used = {main}
             with running(files, main, folder, assignment.edition) as program:
                 used = program.player.used_files  # it grows as the games are played

@@ -9,7 +9,8 @@ from typing import Any
 
 from tetris.errors import FormatError, TetrisError
 from tetris.homework.assignment import Assignment
-from tetris.homework.intake.finder import files_of, only_submission
+from tetris.homework.intake.contents import files_of
+from tetris.homework.intake.finder import only_submission
 from tetris.homework.judge.cases import Expected, Reference
 from tetris.homework.judge.doubts import Doubts
 from tetris.homework.judge.examples import traced_call

@@ -1,104 +1,43 @@
-"""A class's download from Gradescope, Submitty, Canvas or Moodle, as submissions."""
+"""Tell whether a folder is a service's download, and read it if it is."""
 
-import json
-import re
-import shutil
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
-from tempfile import mkdtemp
-from typing import Any
 
-from tetris.errors import FormatError
-from tetris.files.reader import read_text
-from tetris.homework.intake.submission import Student, Submission
-
-_GRADESCOPE_FILE, _SUBMITTY_FILE = "submission_metadata.yml", "user_assignment_settings.json"
-_GRADESCOPE = re.compile(r"submission_\d+")
-_CANVAS = re.compile(r"(?P<name>[^_]*?)(?P<late>_LATE)?_(?P<id>\d+)_(?P<serial>\d+)_(?P<file>.+)")
-_MOODLE = re.compile(
-    r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)"
-)
+from tetris.homework.intake.contents import may_be_work, may_hold_a_board
+from tetris.homework.intake.gradescope import from_gradescope
+from tetris.homework.intake.naming import NAMINGS, Upload, uploads_among
+from tetris.homework.intake.plain import one_for_each
+from tetris.homework.intake.submission import Intake, Service
+from tetris.homework.intake.submitty import from_submitty
+from tetris.homework.intake.uploads import gathered
 
 
-def is_from_a_service(name: str) -> bool:
-    known = name in (_GRADESCOPE_FILE, _SUBMITTY_FILE)
-    return known or bool(_CANVAS.fullmatch(name) or _MOODLE.fullmatch(name))
+def from_a_service(
+    folder: Path, entries: Sequence[Path], title: Path, scratch: Path
+) -> Intake | None:
+    if intake := from_gradescope(entries) or from_submitty(folder, entries):
+        return intake
+    for service in NAMINGS:
+        warnings: list[str] = []
+        uploads = uploads_among(entries, service, warnings)
+        named = {each.entry for each in uploads}
+        others = [each for each in entries if each not in named]
+        if uploads and (service is not Service.CANVAS or _is_from_canvas(uploads, others)):
+            intake = gathered(uploads, service, scratch)
+            intake.warnings += warnings
+            intake.add(one_for_each(others, title))  # such as work that came by e-mail
+            return intake
+    return None
 
 
-def from_a_service(entries: list[Path], scratch: Path) -> list[Submission]:
-    """The submissions that a folder's entries make, or none if they are not a service's."""
-    if metadata := [each for each in entries if each.name == _GRADESCOPE_FILE]:
-        return list(_gradescope(metadata[0], entries))
-    if any((each / _SUBMITTY_FILE).is_file() for each in entries):
-        return [_submitty(each) for each in entries if each.is_dir()]
-    if any(_MOODLE.fullmatch(each.name) for each in entries):
-        return list(_gathered(_MOODLE, entries, scratch))
-    # One student's own file can look like Canvas's, so most of them must.
-    if 2 * sum(bool(_CANVAS.fullmatch(each.name)) for each in entries) > len(entries):
-        return list(_gathered(_CANVAS, entries, scratch))
-    return []
-
-
-def _gradescope(metadata: Path, entries: list[Path]) -> Iterator[Submission]:
-    import yaml  # late: nothing else needs it
-
-    try:
-        # The base loader builds only strings, lists and maps, whatever Ruby's tags say.
-        listed = (
-            yaml.load(read_text(str(metadata)), getattr(yaml, "CBaseLoader", yaml.BaseLoader)) or {}
-        )
-        groups = {
-            folder: tuple(map(_submitter, about.get(":submitters") or ()))
-            for folder, about in listed.items()
-        }
-    except (yaml.YAMLError, AttributeError, TypeError) as error:
-        cause = " ".join(str(error).split())[:200]
-        raise FormatError(f"{metadata.name} is not as Gradescope writes it: {cause}") from None
-    folders = {each.name for each in entries if each.is_dir()}
-    for name in sorted(groups.keys() | set(filter(_GRADESCOPE.fullmatch, folders))):
-        students = groups.get(name) or (Student(name),)
-        title = " and ".join(student.name for student in students)
-        problem = "" if name in folders else f"The download has no folder {name}."
-        yield Submission(title, metadata.with_name(Path(name).name or "_"), problem, students)
-
-
-def _submitter(about: dict[str, Any]) -> Student:
-    return Student(*(str(about.get(key, "")) for key in (":name", ":sid", ":email")))
-
-
-def _submitty(folder: Path) -> Submission:
-    students = (Student(folder.name, folder.name),)
-    try:
-        version = int(json.loads(read_text(str(folder / _SUBMITTY_FILE)))["active_version"])
-    except (OSError, ValueError, KeyError, TypeError):
-        problem = f"{_SUBMITTY_FILE} does not say which version is active."
-        return Submission(folder.name, folder, problem, students)
-    path, problem = folder / str(version), ""
-    if version < 1:
-        problem = "The submission was cancelled."
-    elif not path.is_dir():
-        problem = f"The active version, {version}, is not in the download."
-    return Submission(folder.name, path, problem, students)
-
-
-def _gathered(pattern: re.Pattern[str], entries: list[Path], scratch: Path) -> Iterator[Submission]:
-    """Each student's files go into one folder, under their own names again."""
-    found = defaultdict(list)
-    for entry in entries:
-        if match := pattern.fullmatch(entry.name):
-            found[Student(unicodedata.normalize("NFC", match["name"]), match["id"])].append(
-                (match, entry)
-            )
-    for student, parts in found.items():
-        folder = Path(mkdtemp(dir=scratch))
-        parts.sort(key=lambda part: int(part[0].groupdict().get("serial", 0)))  # the latest wins
-        for match, entry in parts:
-            if entry.is_dir():
-                shutil.copytree(entry, folder, symlinks=True, dirs_exist_ok=True)
-            elif (name := match["file"]).strip("."):
-                original = re.sub(r"-\d+(?=\.\w+$)", "", name) if pattern is _CANVAS else name
-                shutil.copyfile(entry, folder / original)
-        late = any(match.groupdict().get("late") for match, _ in parts)
-        yield Submission(f"{student.name} ({student.id})", folder, "", (student,), late)
+def _is_from_canvas(uploads: Sequence[Upload], others: Sequence[Path]) -> bool:
+    """One student's own `log_2026_02_09.txt` is named in Canvas's way too."""
+    if not any(map(may_be_work, others)):
+        return True
+    with_a_board = set()
+    for each in uploads:
+        if each.student not in with_a_board and may_hold_a_board(each.entry):
+            with_a_board.add(each.student)
+        if len(with_a_board) > 1:
+            return True
+    return False

@@ -1,142 +1,181 @@
-"""Turn a path into submissions: one student's file, folder or zip, or a folder of them."""
+"""Turn a path into submissions: one student's work, or a whole class's.
 
-import re
-from collections.abc import Iterator
-from itertools import islice
+A folder is a class if a service wrote it, or if two of its entries each hold a board. Where it
+could as well be one student's, or several classes, we refuse and say how to settle it.
+"""
+
+from collections.abc import Collection
 from pathlib import Path
-from tempfile import mkdtemp
 
 from tetris.errors import FormatError
+from tetris.homework.intake import plain
 from tetris.homework.intake.archive import (
     ONE_SUBMISSION,
     WHOLE_CLASS,
     Allowance,
-    is_zip,
-    paths_in,
-    unpack,
+    ArchiveError,
+    is_archive,
+    unpacked,
 )
-from tetris.homework.intake.downloads import from_a_service, is_from_a_service
-from tetris.homework.intake.submission import Student, Submission
-from tetris.homework.runner.errors import Unrunnable
-from tetris.homework.runner.files import (
-    SOURCE_SUFFIXES,
-    Files,
-    belongs_to_a_tool,
-    is_set_aside,
-    suffix,
-)
-from tetris.homework.runner.main_file import candidates, glance_at
-from tetris.memory.model.mistake import Kind
+from tetris.homework.intake.contents import may_be_work
+from tetris.homework.intake.downloads import from_a_service
+from tetris.homework.intake.submission import Ignored, Intake, Submission
+from tetris.homework.intake.unclear import UnclearError, some
+from tetris.homework.runner import process
+from tetris.homework.runner.files import belongs_to_a_tool
 
-_PROJECT_FOLDERS = ("src", "source", "sources", "include", "inc", "headers", "lib", "build")
-_NESTED_ZIPS, _FEW_COPIES = 2, 4
-
-
-def submissions_in(given: str, scratch: Path) -> list[Submission]:
-    """A folder is a class if two or more of the things in it each hold a board of their own."""
-    path = Path(given)
-    try:
-        folder = _unpacked(path, scratch, _allowance(path)) if is_zip(path) else path
-    except Unrunnable as error:
-        return [Submission(given, path, error.detail)]
-    top, title = folder, Path(given)
-    while folder.is_dir():
-        entries = sorted(each for each in folder.iterdir() if not belongs_to_a_tool(each.name))
-        if found := from_a_service(entries, scratch) or _one_for_each(folder, entries, title):
-            return found
-        if len(entries) != 1 or not entries[0].is_dir():
-            break
-        folder, title = entries[0], title / entries[0].name
-    return [Submission(given, top)]
-
-
-def _one_for_each(folder: Path, entries: list[Path], title: Path) -> list[Submission]:
-    """The submissions in a plain folder, or none if it is one student's."""
-    students = [each for each in entries if _may_be_a_student(each)]
-    first_two = list(islice(filter(_holds_a_board, students), 2))
-    if len(first_two) < 2 or _has_own_board(folder):
-        return []
-    found = []
-    for entry in students:
-        if entry.is_dir() or is_zip(entry) or _defines_class(entry):
-            student = Student(entry.stem if entry.is_file() else entry.name)
-            found.append(Submission(str(title / entry.name), entry, students=(student,)))
-    return found
+_PARTS_OF_A_PROJECT = ("src", "tetris")
+_DEEPEST = 5  # folders and archives, one within another
 
 
 def only_submission(given: str, scratch: Path) -> Submission:
-    [submission, *others] = submissions_in(given, scratch)
+    [submission, *others] = Finder(scratch).submissions_in(given).submissions
     if others:
         raise FormatError(f"{given} holds {len(others) + 1} submissions; name one of them")
     return submission
 
 
-def _allowance(archive: Path) -> Allowance:
-    """Its names tell a whole class's zip from one student's, before anything is unpacked."""
-    paths = paths_in(archive)
-    boards = [parts for parts in paths if re.fullmatch(r"(?i)tetris\.(py|c\w*)|.*\.zip", parts[-1])]
-    served = any(is_from_a_service(part) for parts in paths for part in parts)
-    return WHOLE_CLASS if served or len(boards) > _FEW_COPIES else ONE_SUBMISSION
+class Finder:
+    """Unpacks archives into `scratch`. `own_files` are those that the run's options name."""
+
+    def __init__(
+        self, scratch: Path, own_files: Collection[Path] = (), allowance: Allowance = WHOLE_CLASS
+    ) -> None:
+        self._scratch, self._allowance = scratch, allowance
+        self._own_files = {each.resolve() for each in own_files}
+        self._bystanders: list[Path] = []  # what might be students, in a folder taken for one's
+
+    def submissions_in(self, given: str, *, expects_class: bool = False) -> Intake:
+        self._bystanders = []
+        try:
+            intake = self._class_in(Path(given), Path(given), _DEEPEST)
+        except ArchiveError as error:
+            return Intake([Submission(given, Path(given), problem=str(error))])
+        if intake and intake.submissions:
+            return intake
+        if expects_class and self._bystanders:
+            folder = self._bystanders[0].parent
+            others = some([each for each in self._bystanders if each.parent == folder])
+            raise UnclearError(
+                f"{folder} holds one student's work, unless {others} is another's", folder
+            )
+        return Intake([Submission(given, Path(given))])
+
+    def students_in(self, given: str) -> Intake:
+        """With no question asked: each entry is one student's."""
+        folder = title = Path(given)
+        if is_archive(folder):
+            folder = unpacked(folder, self._scratch, self._allowance)
+            entries, _ = self._entries_of(folder)
+            if len(entries) == 1 and entries[0].is_dir():  # the class's own folder was packed
+                folder, title = entries[0], title / entries[0].name
+        elif not folder.is_dir():
+            raise FormatError(f"--students takes a folder or an archive, and {given} is neither")
+        entries, ignored = self._entries_of(folder)
+        intake = plain.one_for_each(entries, title)
+        if not intake.submissions:
+            raise FormatError(f"{title} holds no folder, archive or code that could be a student's")
+        intake.ignored += ignored
+        download = from_a_service(folder, entries, title, self._scratch)
+        if download and download.submissions:
+            service = download.submissions[0].service
+            intake.warnings.append(f"{title} seems to be from {service}; try it without --students")
+        return intake
+
+    def _entries_of(self, folder: Path) -> tuple[list[Path], list[Ignored]]:
+        entries, ignored = [], []
+        for each in sorted(folder.iterdir()):
+            if each.resolve() in self._own_files:
+                ignored.append(Ignored(each.name, "an option names it"))
+            elif belongs_to_a_tool(each.name) or _is_a_virtual_environment(each):
+                ignored.append(Ignored(each.name, "it is hidden, or a tool's own"))
+            else:
+                entries.append(each)
+        return entries, ignored
+
+    def _class_in(
+        self, path: Path, title: Path, depth: int, *, verify: bool = True
+    ) -> Intake | None:
+        """None if it is one student's. With `verify`, no student may be a class in turn."""
+        if depth == 0 or not (path.is_dir() or is_archive(path)):
+            return None
+        folder = path if path.is_dir() else unpacked(path, self._scratch, self._allowance)
+        entries, ignored = self._entries_of(folder)
+        intake = from_a_service(folder, entries, title, self._scratch)
+        if not intake:
+            boards = plain.other_boards(entries)
+            if len(boards) > 1:
+                intake = self._plain_class(entries, boards, title, verify)
+            else:
+                intake = self._class_within(entries, boards, title, depth, verify)
+        if intake:
+            intake.ignored += ignored
+        return intake
+
+    def _plain_class(
+        self, entries: list[Path], boards: list[Path], title: Path, verify: bool
+    ) -> Intake:
+        if own := next(filter(plain.is_own_board, entries), None):
+            cause = f"{title} has a {own.name} of its own, and boards in {some(boards)} too"
+            raise UnclearError(cause, title)
+        groups = {each: self._several_within(each) for each in boards} if verify else {}
+        if crowded := [each for each, inner in groups.items() if inner is not None]:
+            raise UnclearError(
+                f"{title} has several boards within {some(crowded)}",
+                title,
+                [title / each.name for each in boards],
+                are_downloads=any(each.service for each in groups[crowded[0]] or ()),
+            )
+        return plain.one_for_each(entries, title)
+
+    def _several_within(self, entry: Path) -> list[Submission] | None:
+        """None if it is one student's, and empty if that is not clear."""
+        with process.scratch(self._scratch) as scratch:
+            finder = Finder(scratch, allowance=ONE_SUBMISSION)
+            try:
+                intake = finder._class_in(entry, entry, _DEEPEST, verify=False)
+            except UnclearError:
+                return []
+            except (ArchiveError, FormatError, OSError):  # its own row will say so
+                return None
+        return intake.submissions if intake and len(intake.submissions) > 1 else None
+
+    def _class_within(
+        self, entries: list[Path], boards: list[Path], title: Path, depth: int, verify: bool
+    ) -> Intake | None:
+        """The class that lies in one entry, as `submissions/` does beside `roster.csv`."""
+        work = [each for each in entries if may_be_work(each)]
+        inner = boards or (work if len(work) == 1 else [])
+        self._bystanders += [title / each.name for each in _bystanders(work, inner, boards)]
+        if not inner:
+            return None
+        name = inner[0].name
+        try:
+            found = self._class_in(inner[0], title / name, depth - 1, verify=verify)
+        except ArchiveError:  # the check will say so, if the work is in there
+            return None
+        if not found or not found.submissions:
+            return None
+        if len(work) > 1 and not found.submissions[0].service:
+            beside = some([each for each in work if each not in inner])
+            cause = f"{title / name} holds several boards, and {beside} may be work too"
+            raise UnclearError(cause, title, [title / name])
+        intake = Intake()
+        intake.add(found, name)
+        outside = [each.name for each in entries if each not in inner]
+        intake.ignored += [Ignored(each, f"the class is in {name}") for each in outside]
+        return intake
 
 
-def _may_be_a_student(entry: Path) -> bool:
-    if entry.is_dir():
-        return entry.name.lower() not in _PROJECT_FOLDERS and not (entry / "__init__.py").exists()
-    return is_zip(entry) or suffix(entry.name) == ".py"
+def _is_a_virtual_environment(entry: Path) -> bool:
+    return entry.is_dir() and any(entry.glob("pyvenv.cfg"))
 
 
-def _holds_a_board(entry: Path) -> bool:
-    if is_set_aside(entry.stem):
-        return False
-    if entry.is_dir():
-        files = Files(entry)
-        return bool(candidates(files)) or any(suffix(name) == ".zip" for name in files.names)
-    return is_zip(entry) or _defines_class(entry)
-
-
-def _defines_class(file: Path) -> bool:
-    return glance_at(Files(file.parent, file.name, alone=True), file.name).defines_class
-
-
-def _has_own_board(folder: Path) -> bool:
-    """A tetris.py or tetris.cpp among other files is one student's, whatever lies beside it."""
-    others = [each for each in folder.iterdir() if each.is_dir() and _may_be_a_student(each)]
-    own = any(each.stem.lower() == "tetris" for each in folder.iterdir() if each.is_file())
-    return own and sum(map(_holds_a_board, others)) < 2
-
-
-def files_of(submission: Submission, scratch: Path) -> Files:
-    title, path, problem, *_ = submission
-    if problem:
-        raise Unrunnable(Kind.NO_SUBMISSION, problem)
-    if not path.exists():
-        raise Unrunnable(Kind.NO_SUBMISSION, f"{title} does not exist.")
-    if path.is_file() and not is_zip(path):
-        if suffix(path.name) not in SOURCE_SUFFIXES:
-            cause = f"{title} is not a Python or C++ file, a zip or a folder."
-            raise Unrunnable(Kind.NO_SUBMISSION, cause)
-        root = _project_root(path.parent)
-        return Files(root, (path.parent.resolve() / path.name).relative_to(root).as_posix())
-    files = Files(_unpacked(path, scratch) if is_zip(path) else _project_root(path))
-    for _ in range(_NESTED_ZIPS):
-        if not candidates(files) and (inner := next(_zips(files), None)):
-            files = Files(_unpacked(inner, scratch))
-    return files
-
-
-def _project_root(folder: Path) -> Path:
-    """A `src` needs the `include` beside it."""
-    folder = folder.resolve()
-    is_src = folder.name.lower() == "src" and (folder.parent / "include").is_dir()
-    return folder.parent if is_src else folder
-
-
-def _zips(files: Files) -> Iterator[Path]:
-    names = [name for name in files.names if suffix(name) == ".zip" and Path(name).name[0] != "."]
-    return (files.root / name for name in sorted(names, key=is_set_aside))
-
-
-def _unpacked(archive: Path, scratch: Path, allowance: Allowance = ONE_SUBMISSION) -> Path:
-    folder = Path(mkdtemp(dir=scratch))
-    unpack(archive, folder, allowance)
-    return folder
+def _bystanders(work: list[Path], inner: list[Path], boards: list[Path]) -> list[Path]:
+    """What might be other students, in a folder that has too few boards to be surely a class."""
+    if any(map(plain.is_own_board, work)):
+        return boards
+    if inner and inner[0].name.lower() in _PARTS_OF_A_PROJECT:
+        return []
+    # Beside one board, a file of code is more likely its helper.
+    return [each for each in work if each not in inner and (each.is_dir() or is_archive(each))]

@@ -21,7 +21,7 @@ SOURCE_SUFFIXES = (*CPP_BODIES, *CPP_HEADERS, ".py")
 _DEPTH = 6
 _TOOL_FOLDERS = ("__MACOSX", "__pycache__", "venv", "node_modules", "CMakeFiles")
 _DOWNLOAD_NUMBER = re.compile(r" ?\(\d+\)(?=\.[^.]+$)")
-_SET_ASIDE = re.compile(
+SET_ASIDE = re.compile(
     r"(?<![a-z])(old|older|backups?|bak|copy|orig|original|starter|provided|draft|tests?)(?![a-z])"
 )
 
@@ -45,7 +45,7 @@ def is_named_tetris(name: str) -> bool:
 
 def is_set_aside(name: str) -> bool:
     """Whether a name says that this is an earlier copy, or a test."""
-    return bool(_SET_ASIDE.search(name.lower()))
+    return bool(SET_ASIDE.search(name.lower()))
 
 
 def belongs_to_a_tool(name: str) -> bool:

@@ -18,6 +18,7 @@ class Glance(NamedTuple):
     defines_class: bool = False
     methods: int = 0  # how many it seems to define
     borrows_class: bool = False  # it takes the name Tetris from elsewhere
+    is_a_board: bool = False  # it has the heart of the class, which no two files of one program do
 
 
 class SourceIndex(ABC):

@@ -21,7 +21,9 @@ def glance(text: str) -> Glance:
     if "Tetris" not in text:  # most files, and reading tokens is slow
         return Glance()
     methods = len(defined_methods(text))
-    return Glance(defines_class=methods > 0 or bool(_CLASS.search(_code(text))), methods=methods)
+    defines_class = methods > 0 or bool(_CLASS.search(_code(text)))
+    is_a_board = defines_class and defines(text, Method.ADD_PIECE)
+    return Glance(defines_class=defines_class, methods=methods, is_a_board=is_a_board)
 
 
 def defined_methods(text: str) -> set[str]:

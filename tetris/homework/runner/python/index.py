@@ -21,7 +21,8 @@ Node = TypeVar("Node", bound=ast.AST)
 def glance(text: str) -> Glance:
     """By the text, since a file with a syntax error has no tree and must still be found."""
     if re.search(r"(?m)^\s*class\s+(?i:Tetris)\b", text):
-        return Glance(defines_class=True, methods=1 + len(re.findall(r"\bdef\b", text)))
+        methods = 1 + len(re.findall(r"\bdef\b", text))
+        return Glance(defines_class=True, methods=methods, is_a_board=True)
     borrows = re.search(r"(?m)^(?:Tetris\s*=|from\s.*\simport\s.*\bTetris\b)", text)
     return Glance(borrows_class=bool(borrows))
 

@@ -1,0 +1,80 @@
+"""Submitty's download: `submissions/<user>/<version>/`, and work from git under `checkout/`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from tetris.files.reader import read_text
+from tetris.homework.intake.contents import may_hold_a_board
+from tetris.homework.intake.submission import Ignored, Intake, Service, Student, Submission
+from tetris.homework.runner.files import belongs_to_a_tool
+
+_SETTINGS, _TIMESTAMP = "user_assignment_settings.json", ".submit.timestamp"
+_UPLOADS, _CHECKOUT, _RESULTS = "submissions", "checkout", "results"
+
+
+def from_submitty(folder: Path, entries: Sequence[Path]) -> Intake | None:
+    """`folder` is the whole download, or its `submissions/`."""
+    if any(map(_is_a_users_folder, entries)):
+        return _users_among(
+            entries, folder.with_name(_CHECKOUT) if folder.name == _UPLOADS else None
+        )
+    uploads, checkout = _listing(folder / _UPLOADS), _listing(folder / _CHECKOUT)
+    # With "active only", the sole sign may be that the same users stand in two folders.
+    elsewhere = {each.name for each in (*checkout, *_listing(folder / _RESULTS)) if each.is_dir()}
+    if not any(_is_a_users_folder(each) or each.name in elsewhere for each in uploads):
+        return None
+    intake, names = Intake(), {each.name for each in uploads}
+    intake.add(_users_among(uploads, folder / _CHECKOUT), _UPLOADS)
+    intake.add(_users_among([each for each in checkout if each.name not in names], None), _CHECKOUT)
+    others = [each for each in entries if each.name not in (_UPLOADS, _CHECKOUT)]
+    intake.ignored += [Ignored(each.name, "it lies beside the submissions") for each in others]
+    return intake
+
+
+def _listing(folder: Path) -> list[Path]:
+    return sorted(folder.iterdir()) if folder.is_dir() else []
+
+
+def _is_a_users_folder(entry: Path) -> bool:
+    """A timestamp also marks a version, whose folder is a number beside the settings."""
+    has_timestamp = (entry / _TIMESTAMP).is_file() and not (entry.parent / _SETTINGS).exists()
+    return has_timestamp or (entry / _SETTINGS).is_file()
+
+
+def _users_among(entries: Sequence[Path], checkout: Path | None) -> Intake:
+    intake = Intake()
+    for entry in entries:
+        if entry.is_dir() and not belongs_to_a_tool(entry.name):
+            intake.submissions.append(_active_version(entry, checkout))
+        else:
+            intake.ignored.append(Ignored(entry.name, "it is not a user's folder"))
+    return intake
+
+
+def _active_version(folder: Path, checkout: Path | None) -> Submission:
+    user = folder.name
+    submission = Submission(user, folder, (Student(user, user),), Service.SUBMITTY)
+    versions = [each.name for each in _listing(folder) if each.is_dir() and each.name.isdecimal()]
+    active = _active_number(folder)
+    if active is not None and active < 1:
+        return submission._replace(absence="The submission was cancelled.")
+    if versions and active is None:
+        return submission._replace(problem=f"{_SETTINGS} does not say which version is active")
+    if versions and str(active) not in versions:
+        problem = f"the active version, {active}, is not in the download"
+        return submission._replace(problem=problem)
+    within = Path(user, str(active)) if versions else Path(user)
+    path = folder.parent / within
+    if checkout and (checkout / within).is_dir() and not may_hold_a_board(path):
+        path = checkout / within
+    elif all(each.name == _SETTINGS or each.name[0] == "." for each in _listing(path)):
+        return submission._replace(problem="its files are not in the download; were they in git?")
+    return submission._replace(path=path)
+
+
+def _active_number(folder: Path) -> int | None:
+    try:
+        return int(json.loads(read_text(str(folder / _SETTINGS)))["active_version"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None

@@ -1,0 +1,126 @@
+"""Gather each student's latest uploads into one submission."""
+
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import mkdtemp
+
+from tetris.homework.intake.archive import is_archive
+from tetris.homework.intake.contents import holds_a_board, is_code
+from tetris.homework.intake.naming import Upload
+from tetris.homework.intake.submission import Ignored, Intake, Service, Student, Submission
+from tetris.homework.runner.files import SOURCE_SUFFIXES, Files, is_set_aside, suffix
+
+# What Canvas puts before the last extension of a name that it has seen before.
+_REPEAT = re.compile(r"-(\d{1,2}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
+
+
+def gathered(uploads: Sequence[Upload], service: Service, scratch: Path) -> Intake:
+    by_student: dict[tuple[str, str], list[Upload]] = defaultdict(list)
+    for each in uploads:
+        name, number, _ = each.student
+        # A student who is renamed between two attempts is one student still.
+        by_student["" if service is Service.BRIGHTSPACE else name, number].append(each)
+    intake = Intake()
+    for own in by_student.values():
+        intake.add(_Gathering(own, service, scratch).intake())
+    return intake
+
+
+class _Gathering:
+    """Decides which of one student's uploads count."""
+
+    def __init__(self, uploads: list[Upload], service: Service, scratch: Path) -> None:
+        self._uploads, self._service, self._scratch = uploads, service, scratch
+        self._ignored: list[Ignored] = []
+        self._problem = ""
+
+    def intake(self) -> Intake:
+        latest = self._latest_attempt()
+        work = [each for each in latest if not each.is_text and not each.is_receipt]
+        if work:
+            self._ignore([each for each in latest if each.is_text], "it is a text entry")
+        else:
+            self._problem = self._problem or "it is a text entry or a link, with no file"
+        if self._service is Service.CANVAS:
+            work = self._latest_board(self._under_their_own_names(work))
+        student = latest[-1].student
+        submission = Submission(
+            _title(student),
+            self._folder_of(work),
+            (student,),
+            self._service,
+            late=any(each.late for each in work or latest),
+            problem=self._problem,
+        )
+        return Intake([submission], self._ignored)
+
+    def _latest_attempt(self) -> list[Upload]:
+        attempts = [each.attempt for each in self._uploads if each.attempt is not None]
+        if len(attempts) < len(self._uploads):
+            if len(self._uploads) > 1:
+                self._problem = "the dates of its attempts cannot be read; keep only the latest"
+            return self._uploads
+        latest = [each for each in self._uploads if each.attempt == max(attempts)]
+        earlier = [each for each in self._uploads if each not in latest]
+        self._ignore(earlier, "there is a later attempt")
+        if earlier and not self._boards_among(latest) and self._boards_among(earlier):
+            self._problem = "the latest attempt holds no board, but an earlier one does; keep one"
+        return latest
+
+    def _under_their_own_names(self, uploads: list[Upload]) -> list[Upload]:
+        """In the order of uploading. Of two files with one name, the later counts."""
+        by_name: dict[str, Upload] = {}
+        for each in sorted(uploads, key=lambda upload: upload.serial):
+            if _REPEAT.search(each.file) and not _is_mentioned(each.file, uploads):
+                each = each._replace(file=_REPEAT.sub("", each.file))
+            if earlier := by_name.pop(each.file.lower(), None):
+                self._ignore([earlier], f"{each.entry.name} is later")
+            by_name[each.file.lower()] = each
+        return list(by_name.values())
+
+    def _latest_board(self, uploads: list[Upload]) -> list[Upload]:
+        """Canvas does not say which files came together, and a new version may have a new name."""
+        rivals = [each for each in uploads if is_code(each.file) or is_archive(each.entry)]
+        boards = self._boards_among(rivals) if len(rivals) > 1 else []
+        if not boards:
+            return uploads
+        latest = ([each for each in boards if not is_set_aside(each.file)] or boards)[-1]
+        others = [each for each in boards if each is not latest]
+        self._ignore(others, f"the work is taken from {latest.entry.name}")
+        return [each for each in uploads if each not in others]
+
+    def _boards_among(self, uploads: list[Upload]) -> list[Upload]:
+        return [each for each in uploads if holds_a_board(each.entry, self._scratch)]
+
+    def _folder_of(self, uploads: list[Upload]) -> Path:
+        if len(uploads) == 1 and uploads[0].entry.is_dir():
+            return uploads[0].entry
+        folder = Path(mkdtemp(dir=self._scratch))
+        for each in uploads:
+            try:
+                if each.entry.is_dir():
+                    shutil.copytree(each.entry, folder, symlinks=True, dirs_exist_ok=True)
+                else:
+                    shutil.copyfile(each.entry, folder / (each.file.lstrip(".") or each.entry.name))
+            except OSError as error:
+                self._problem = f"{each.entry.name} cannot be read: {error.strerror or error}"
+        return folder
+
+    def _ignore(self, uploads: list[Upload], reason: str) -> None:
+        self._ignored += [Ignored(each.entry.name, reason) for each in uploads]
+
+
+def _title(student: Student) -> str:
+    return student.name if student.id in ("", student.name) else f"{student.name} ({student.id})"
+
+
+def _is_mentioned(name: str, uploads: list[Upload]) -> bool:
+    """A `part-1.h` that the code includes was named so by the student, not by Canvas."""
+    for entry in (each.entry for each in uploads if suffix(each.file) in SOURCE_SUFFIXES):
+        lines = Files(entry.parent, entry.name, alone=True).sources.get(entry.name, [])
+        if any(f'"{name}"' in text or f"'{name}'" in text for text in lines):
+            return True
+    return False
