@@ -17,10 +17,10 @@ from tetris.homework.assignment import FILE_NAME
 from tetris.homework.batch import check_all
 from tetris.homework.checking import unchecked
 from tetris.homework.intake.finder import Finder
-from tetris.homework.intake.submission import Submission
+from tetris.homework.intake.submission import Intake, Submission
 from tetris.homework.judge.findings import Report, Result
 from tetris.homework.judge.settings import Settings, settings_from
-from tetris.homework.report import data_reports, gradebook, html_report, text_report
+from tetris.homework.report import csv_report, data_reports, html_report, text_report
 from tetris.homework.report.feedback import INDEX, Feedback
 from tetris.homework.runner import process
 from tetris.homework.runner.errors import MachineError
@@ -132,7 +132,7 @@ class _Run:
             submissions = [each for each in submissions if each.path.resolve() != folder.resolve()]
             folder.mkdir(parents=True, exist_ok=True)
             output.target(str(folder / INDEX))
-            self._feedback = Feedback(folder, submissions)
+            self._feedback = Feedback(folder, Intake(submissions))
         self.submissions, self.finished = submissions, set[int]()
         self._reports = [
             unchecked(each, settings, "the run was interrupted") for each in submissions
@@ -145,7 +145,7 @@ class _Run:
         self.finished.add(index)
         saves = self._format is Format.CSV and self._target and not is_stream(self._target)
         if saves and not report.problem:  # so that even a power cut loses nothing
-            output.write(self._target, [gradebook.as_csv(self._reports)])
+            output.write(self._target, [csv_report.as_csv(self._reports)])
 
     def conclude(self) -> int:
         reports = self._reports
@@ -165,14 +165,14 @@ class _Run:
     def write(self) -> None:
         reports, target = self._reports, self._target
         if self._feedback:
-            self._feedback.write_index(self._title, reports, self.finished)
+            self._feedback.write_index(self._title, reports)
         match self._format:
             case Format.TEXT:
                 _write_text(reports, target)
             case Format.HTML:
                 output.write(target, [html_report.as_html(reports)])
             case Format.CSV:
-                output.write(target, [gradebook.as_csv(reports)])
+                output.write(target, [csv_report.as_csv(reports)])
             case Format.JSON:
                 _write_json(data_reports.as_json(reports), target)
             case Format.GRADESCOPE:

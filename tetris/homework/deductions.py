@@ -44,6 +44,13 @@ def tidy(points: float) -> float:
     return int(points) if points == int(points) else points
 
 
+class Adjustment(NamedTuple):
+    """Points that the instructor adds to one score, or takes off it."""
+
+    points: float
+    reason: str
+
+
 class Amount(NamedTuple):
     """Points, or else a share of the total, which suits any total."""
 

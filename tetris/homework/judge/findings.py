@@ -1,12 +1,12 @@
 """What the checker reports of a submission."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from tetris.homework.assignment import Area
-from tetris.homework.deductions import Deduction, tidy
+from tetris.homework.deductions import Adjustment, Deduction, tidy
 from tetris.homework.intake.submission import Student
 from tetris.homework.judge.cases import Orientation
 from tetris.homework.judge.score import Credit, Standing
@@ -150,6 +150,7 @@ class Report:
     least_per_method: float = 0  # that the assignment takes for any error
     students: tuple[Student, ...] = ()
     late: bool = False
+    adjustments: Sequence[Adjustment] | None = None  # None if the run has no file of them
     findings: list[Finding] = field(default_factory=list)
     orientations: Mapping[Orientation, Standing] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # how it was checked
@@ -185,10 +186,19 @@ class Report:
         return self.result in (Result.PASSED, Result.FAILED)
 
     @property
-    def score(self) -> float | None:
+    def checked_score(self) -> float:
+        """Before the instructor's adjustments."""
         earned = sum(each.points for each in (*self.credits.values(), self.extra_credit) if each)
         lost = sum((self.penalties or {}).values())
-        return None if self.problem else max(0, tidy(earned - lost))
+        return max(0, tidy(earned - lost))
+
+    @property
+    def adjustment(self) -> float:
+        return tidy(sum(each.points for each in self.adjustments or ()))
+
+    @property
+    def score(self) -> float | None:
+        return None if self.problem else max(0, tidy(self.checked_score + self.adjustment))
 
     @property
     def max_score(self) -> float:

@@ -1,3 +1,3 @@
-"""A check's results as text, HTML, JSON and gradebooks. `words` has what they all say."""
+"""A check's results as text, HTML, JSON and CSV. `words` has what they all say."""
 
 __all__: list[str] = []

@@ -5,6 +5,7 @@ from typing import Any
 
 from tetris.files.styled import line, plain
 from tetris.homework.assignment import Area
+from tetris.homework.intake.submission import Ignored
 from tetris.homework.judge.findings import Effect, Report
 from tetris.homework.judge.score import Credit
 from tetris.homework.report import text_report, words
@@ -53,6 +54,7 @@ def _as_data(report: Report) -> dict[str, Any]:
         "areas": [] if report.problem else areas,
         "extra_credit": report.extra_credit.points if report.extra_credit else 0,
         "penalties": report.penalties or {},
+        "adjustments": [each._asdict() for each in report.adjustments or ()],
         "students": [student._asdict() for student in report.students],
         "orientations": orientations,
         "random_games": report.random_games,
@@ -62,11 +64,13 @@ def _as_data(report: Report) -> dict[str, Any]:
     }
 
 
-def as_json(reports: Sequence[Report]) -> dict[str, Any]:
+def as_json(reports: Sequence[Report], ignored: Sequence[Ignored] = ()) -> dict[str, Any]:
     if len(reports) == 1:
-        return {"version": JSON_VERSION, **_as_data(reports[0])}
-    passed = all(report.passed for report in reports)
-    return {"version": JSON_VERSION, "passed": passed, "submissions": list(map(_as_data, reports))}
+        data = _as_data(reports[0])
+    else:
+        passed = all(report.passed for report in reports)
+        data = {"passed": passed, "submissions": list(map(_as_data, reports))}
+    return {"version": JSON_VERSION, **data, "ignored": [each._asdict() for each in ignored]}
 
 
 def _by_area(report: Report) -> Iterator[tuple[Area, Credit, list[words.Entry]]]:
@@ -128,4 +132,9 @@ def as_submitty(report: Report) -> dict[str, Any]:
     # It takes a share of the test's points, so those must include the extra credit.
     extra = report.extra_credit.most if report.extra_credit else 0
     share = (report.score or 0) / (report.max_score + extra or 1)
-    return {"status": "success", "data": {"score": share, "message": messages}}
+    earned = report.extra_credit.points if report.extra_credit else 0
+    return {
+        "status": "success",
+        "data": {"score": share, "message": messages},
+        "points": {"score": report.score, "extra_credit": earned},  # for the kit's validator
+    }

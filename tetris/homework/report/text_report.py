@@ -31,7 +31,7 @@ def describe(report: Report) -> list[Line]:
         lines += [line(), *finding_lines(entry, report)]
     if report.orientations:
         lines += [line(), *grid(report)]
-    if report.was_played:
+    if words.shown_rows(report):
         lines += [line(), *_score(report)]
     verdict, style = words.verdict(report), "bold green" if report.passed else "bold"
     sentences = [verdict] if report.stage is None else re.split(r"(?<=\.) ", verdict)
@@ -104,7 +104,7 @@ def grid(report: Report) -> list[Line]:
 
 def _score(report: Report) -> list[Line]:
     lines = []
-    for row in words.score_rows(report):
+    for row in words.shown_rows(report):
         most = "" if row.most is None else f" of {row.most:g}"
         points = f"{row.points:>4g}{most:9}", "" if row.is_full else "bold red"
         lines.append([(f"{row.name:25}", ""), points, (row.note, "dim")])

@@ -1,5 +1,7 @@
 """What a report says, in whichever format."""
 
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,6 +9,7 @@ from tetris.compare.outputs import explain_print
 from tetris.files.styled import Line, counted, joined, line
 from tetris.homework.assignment import Area
 from tetris.homework.deductions import Cap, Deduction, Minimum
+from tetris.homework.intake.submission import names_of
 from tetris.homework.judge.findings import TITLES, Finding, Report, Severity
 from tetris.homework.judge.score import Credit
 from tetris.memory.model.mistake import Kind
@@ -30,20 +33,45 @@ class Entry(NamedTuple):
 
 
 class ScoreRow(NamedTuple):
-    """A line of the score: an area, the extra credit, a penalty or a cap."""
+    """A line of the score: an area, the extra credit, a penalty, a cap or an adjustment."""
 
     name: str
     points: float
-    most: float | None  # None for what is taken off
+    most: float | None  # None for what is taken off or added
     note: str
 
     @property
     def is_full(self) -> bool:
-        return self.most is not None and self.points >= self.most
+        return self.points > 0 if self.most is None else self.points >= self.most
 
 
 def heading(report: Report) -> str:
+    if report.students:
+        return names_of(report.students)
     return Path.cwd().name if report.path == "." else report.path
+
+
+def names(reports: Sequence[Report]) -> list[str]:
+    """For a list of a class. Namesakes are told apart by their ids or their paths."""
+    uses = Counter(map(heading, reports))
+    return [heading(each) if uses[heading(each)] == 1 else each.path for each in reports]
+
+
+def kinds_found(report: Report) -> tuple[list[str], list[str]]:
+    """The titles of what costs points or fails, effects included, and those of the free notes."""
+    errors, notes = [], []
+    for finding in report.findings:
+        if finding.severity is Severity.NOTE and not finding.cost:
+            notes.append(TITLES[finding.kind])
+        else:
+            errors += [TITLES[finding.kind], *(TITLES[each.kind] for each in finding.effects)]
+    return list(dict.fromkeys(errors)), [
+        each for each in dict.fromkeys(notes) if each not in errors
+    ]
+
+
+def why_not_graded(report: Report) -> str:
+    return report.problem or report.findings[0].detail
 
 
 def entries(report: Report) -> list[Entry]:
@@ -77,7 +105,7 @@ def list_heading(report: Report) -> str:
 def overlap(report: Report) -> str:
     """Why the costs do not add up to what is lost, if they do not."""
     extra_credit = report.extra_credit.points if report.extra_credit else 0
-    lost = report.max_score + extra_credit - (report.score or 0)
+    lost = report.max_score + extra_credit - report.checked_score
     if len(report.errors) < 2 or round(sum(each.cost for each in report.errors) - lost, 6) == 0:
         return ""
     return "Each cost is for that mistake alone. Mistakes overlap, so the costs do not add up."
@@ -102,6 +130,8 @@ def verdict(report: Report) -> str:
     if report.games:
         found += f" in {counted(report.games, 'game')}, {report.random_games:,} of them random"
     score = f"{report.score:g} of {report.max_score:g}"
+    if report.adjustments:
+        score += f", with an adjustment of {report.adjustment:+g}"
     if report.is_partial:
         score += f", with only the pieces {report.pieces}"
     if report.stage is None:
@@ -151,12 +181,22 @@ def score_rows(report: Report) -> list[ScoreRow]:
         if points:
             name = "cap" if isinstance(deduction, Cap) else "penalty"
             rows.append(ScoreRow(name, -points, None, _reason(deduction, report)))
-    return rows
+    return [*rows, *adjustment_rows(report)]
+
+
+def adjustment_rows(report: Report) -> list[ScoreRow]:
+    adjustments = () if report.problem else report.adjustments or ()
+    return [ScoreRow("adjustment", each.points, None, each.reason) for each in adjustments]
+
+
+def shown_rows(report: Report) -> list[ScoreRow]:
+    """The areas of a class that never ran would all be 0."""
+    return score_rows(report) if report.was_played else adjustment_rows(report)
 
 
 def _reason(deduction: Deduction, report: Report) -> str:
     if isinstance(deduction, Cap):
-        return f"at most {report.score:g} until {deduction.lifted_when}"
+        return f"at most {report.checked_score:g} until {deduction.lifted_when}"
     if isinstance(deduction, Minimum):
         return f"so that each method with an error costs at least {report.least_per_method:g}"
     return TITLES[deduction]

@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from tetris.files.styled import visible
 from tetris.homework.intake.submission import Student
 from tetris.homework.judge.findings import Report
+from tetris.homework.report.words import why_not_graded
 
 _MAIN_FINDINGS = 5
 _PARTS_OF_NAMES = "\u200c\u200d\u3000\xa0"  # they are not printable, yet some names need them
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
-def main_findings(report: Report) -> str:
+def _main_findings(report: Report) -> str:
     if not report.is_graded:
-        return report.problem or report.findings[0].detail
+        return why_not_graded(report)
     kinds: list[str] = list(dict.fromkeys(each.kind for each in (*report.errors, *report.findings)))
     if len(kinds) > _MAIN_FINDINGS:
         kinds[_MAIN_FINDINGS:] = [f"{len(kinds) - _MAIN_FINDINGS} more"]
@@ -31,7 +32,7 @@ def as_csv(reports: Sequence[Report]) -> str:
         ["student", "id", "email", "result", *headings, "findings", "late", "submission"]
     )
     for report in reports:
-        about = [main_findings(report), "late" if report.late else "", report.path]
+        about = [_main_findings(report), "late" if report.late else "", report.path]
         figures = ["" if report.problem else f"{each:g}" for each in _figures(report).values()]
         for student in report.students or [Student(report.path)]:
             writer.writerow(
@@ -47,6 +48,8 @@ def _figures(report: Report) -> dict[str, float]:
         figures["extra credit"] = report.extra_credit.points
     if report.penalties is not None:
         figures["penalties"] = 0 - sum(report.penalties.values())  # so that none is 0, and not -0
+    if report.adjustments is not None:
+        figures["adjustment"] = report.adjustment
     return figures | {"total": report.score or 0, "out of": report.max_score}
 
 
