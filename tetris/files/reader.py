@@ -73,6 +73,11 @@ class Source:
         last = ", no final newline" if self._unfinished else ""
         return f"{encoding}, {self._endings} line endings{last}"
 
+    @property
+    def encoding(self) -> str:
+        """As Python's codecs know it."""
+        return self._encoding.name
+
     def raw(self) -> bytes:
         self._file.seek(0)
         return self._file.read()
