@@ -1,0 +1,3 @@
+"""What a whole class needs beyond its checks: the gradebook, adjustments and earlier results."""
+
+__all__: list[str] = []

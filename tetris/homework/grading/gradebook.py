@@ -1,0 +1,173 @@
+"""The file that Canvas, Moodle or Blackboard exports, and the one column of it that we fill."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tetris.errors import FormatError, quoted
+from tetris.files.sheet import Row, Sheet, number_in
+from tetris.homework.intake.submission import Service
+
+
+class Layout(NamedTuple):
+    """One service's headings."""
+
+    service: Service
+    key: str  # which tells one student from another
+    marks: tuple[str, ...]  # what an export has besides
+    grades: str  # a pattern for the columns that take a grade
+    names: tuple[str, ...]
+    logins: tuple[str, ...]  # what the university calls a student, and so other services too
+
+
+_LAYOUTS = (
+    Layout(
+        Service.CANVAS,
+        key="ID",
+        marks=("Student", "Section"),
+        grades=r"(?s)(?P<name>.+?) ?\(\d+\)",
+        names=("Student",),
+        logins=("SIS User ID", "SIS Login ID"),
+    ),
+    Layout(
+        Service.MOODLE,
+        key="Identifier",
+        marks=("Grade", "Last modified (grade)"),
+        grades=r"(?i)(?P<name>Grade)",
+        names=("Full name",),
+        logins=("Email address", "ID number", "Username"),
+    ),
+    Layout(
+        Service.BLACKBOARD,
+        key="Username",
+        marks=(),
+        grades=r"(?is)(?P<name>.+?) ?\[Total Pts: *(up to )?(?P<most>[\d.,]*).*\] *\|\d+",
+        names=("First Name", "Last Name"),
+        logins=("Username", "Student ID"),
+    ),
+)
+_POINTS_POSSIBLE, _MAXIMUM = "points possible", "Maximum Grade"
+_MOODLES_MAIN_GRADEBOOK = "Last downloaded from this course"
+
+
+class Listed(NamedTuple):
+    """A student's row."""
+
+    line: int
+    key: str
+    name: str
+    logins: tuple[str, ...]
+    grade: str  # as it was exported
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.key})" if self.name else self.key
+
+
+class Gradebook:
+    """Reading it refuses all that is unusable, so that no check is wasted."""
+
+    def __init__(self, path: str, column: str | None) -> None:
+        self._sheet = sheet = Sheet(path, lambda cells: _likeliest_layout(cells) is not None)
+        self.name = sheet.name
+        layout = None if sheet.start is None else _likeliest_layout(sheet.rows[sheet.start].cells)
+        if sheet.start is None or layout is None:
+            raise FormatError(
+                f"{self.name} is not an export from Canvas, from Blackboard or of Moodle's grading "
+                "worksheet: no row has the heading ID, Username or Identifier. "
+                "Moodle's main gradebook will not do, as it has other ids than the download."
+            )
+        self.service, self._layout = layout.service, layout
+        self._headings, *self._rows = sheet.rows[sheet.start :]
+        for heading in layout.marks:
+            if self._column(heading) is None:
+                raise FormatError(
+                    f"{self.name} lacks the column {heading}, which {self.service} needs"
+                )
+        self._grades = self._chosen_column(column)
+        self.heading = self._headings.cells[self._grades]
+        self.students = self._students()
+
+    @property
+    def most(self) -> float | None:
+        """What the column is out of, if the file says."""
+        return number_in(self._most_as_written())
+
+    def filled(self, scores: Mapping[Listed, float]) -> bytes:
+        point = "," if "," in self._most_as_written() else "."  # the service's own way
+        cells = {row.line: f"{score:g}".replace(".", point) for row, score in scores.items()}
+        return self._sheet.with_cells(self._grades, cells)
+
+    def _most_as_written(self) -> str:
+        match = re.fullmatch(self._layout.grades, self.heading)
+        if match and "most" in match.groupdict():
+            return match["most"]
+        for row in self._rows:
+            if row.cell(0).lower() == _POINTS_POSSIBLE:
+                return row.cell(self._grades)
+            if most := self._cell(row, _MAXIMUM):
+                return most
+        return ""
+
+    def _column(self, heading: str) -> int | None:
+        headings = [each.lower() for each in self._headings.cells]
+        return headings.index(heading.lower()) if heading.lower() in headings else None
+
+    def _cell(self, row: Row, heading: str) -> str:
+        column = self._column(heading)
+        return "" if column is None else row.cell(column)
+
+    def _chosen_column(self, start: str | None) -> int:
+        """A whole name wins over a longer one that starts with it, as `HW 1` does over `HW 10`."""
+        headings = self._headings.cells
+        matches = {n: re.fullmatch(self._layout.grades, each) for n, each in enumerate(headings)}
+        names = {n: match["name"].casefold() for n, match in matches.items() if match}
+        if not names:
+            raise FormatError(self._why_no_column())
+        wanted = (start or "").strip().casefold()
+        fitting = [n for n in names if headings[n].casefold().startswith(wanted)]
+        fitting = [n for n in fitting if names[n] == wanted] or fitting
+        if len(fitting) == 1:
+            return fitting[0]
+        if fitting:
+            cause = f"{len(fitting)} columns could take the grade; choose one with --column"
+        else:
+            cause = f"no column for a grade starts with {quoted(start)}; there are these"
+        choices = "".join(f"\n  {' '.join(headings[n].split())}" for n in fitting or names)
+        raise FormatError(f"{self.name}: {cause}:{choices}")
+
+    def _why_no_column(self) -> str:
+        if self._column(_MOODLES_MAIN_GRADEBOOK) is not None:
+            return (
+                f"{self.name} is Moodle's main gradebook; give the assignment's grading worksheet"
+            )
+        return (
+            f"{self.name} has no column for a grade; make one in {self.service}, and export again"
+        )
+
+    def _students(self) -> list[Listed]:
+        """A row with no key, such as Canvas's Points Possible, is no student's."""
+        layout, by_key = self._layout, dict[str, Listed]()
+        for row in self._rows:
+            key = self._cell(row, layout.key)
+            if any(row.cells[len(self._headings.cells) :]):
+                raise FormatError(f"{self.name}:{row.line}: this row has more cells than headings")
+            if not key:
+                continue
+            if first := by_key.get(key.casefold()):
+                raise FormatError(f"{self.name}:{row.line}: {key} is on line {first.line} too")
+            name = " ".join(self._cell(row, each) for each in layout.names).strip()
+            logins = tuple(filter(None, (self._cell(row, each) for each in layout.logins)))
+            by_key[key.casefold()] = Listed(row.line, key, name, logins, row.cell(self._grades))
+        if not by_key:
+            raise FormatError(f"{self.name} lists no student")
+        return list(by_key.values())
+
+
+def _likeliest_layout(cells: list[str]) -> Layout | None:
+    """A service's key may be a mere column of another's, so the other headings decide."""
+    headings = {each.lower() for each in cells}
+
+    def fits(layout: Layout) -> int:
+        return len(headings & {each.lower() for each in (*layout.marks, *layout.names)})
+
+    return max((each for each in _LAYOUTS if each.key.lower() in headings), key=fits, default=None)
