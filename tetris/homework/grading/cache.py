@@ -1,0 +1,110 @@
+"""Reports from earlier runs, so that a regrade checks only what has changed."""
+
+import hashlib
+import os
+import pickle
+import site
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from tetris.files.writer import replace_file
+from tetris.homework.intake.submission import Submission
+from tetris.homework.judge.findings import Report
+from tetris.homework.judge.settings import Settings
+from tetris.homework.runner.cpp.toolchain import find_compiler
+from tetris.homework.runner.errors import MachineError
+from tetris.homework.runner.files import Files
+
+KEPT_DAYS = 30
+_PACKAGE = Path(__file__).parents[2]
+
+
+class Cache:
+    """A report is filed under a digest of all that it depends on.
+
+    It is a pickle, so it stays in the user's own cache folder, where no one else can put one.
+    """
+
+    def __init__(self, settings: Settings, *, is_sandboxed: bool) -> None:
+        self._folder = user_cache_path("dynamic-tetris", appauthor=False) / "reports"
+        ours = [each for each in _PACKAGE.rglob("*") if each.suffix in (".py", ".cpp", ".h")]
+        self._shared = repr([settings, is_sandboxed, _digest(_PACKAGE, ours), _installed()])
+        self._keys: dict[Submission, str | None] = {}
+        self._forget_old_ones()
+
+    def earlier_report(self, submission: Submission) -> Report | None:
+        """Ask this before each check, and `keep` can tell if the files change meanwhile."""
+        key = self._keys[submission] = self._key(submission)
+        if key is None:
+            return None
+        try:
+            stored = (self._folder / key).read_bytes()
+        except OSError:
+            return None
+        if stored[:32] != hashlib.sha256(stored[32:]).digest():
+            return None
+        report: Report = pickle.loads(stored[32:])
+        report.path, report.students = submission.title, submission.students
+        report.late = submission.late
+        return report
+
+    def keep(self, submission: Submission, report: Report) -> None:
+        """One with no grade is tried again."""
+        key = self._keys[submission]
+        if report.problem or key is None or key != self._key(submission):
+            return
+        with suppress(OSError):  # without a cache it is only slower
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            pickled = pickle.dumps(report)
+            replace_file(self._folder / key, [hashlib.sha256(pickled).digest(), pickled])
+
+    def _key(self, submission: Submission) -> str | None:
+        """None if we cannot tell what it depends on, as for a file that may use its neighbours."""
+        path = submission.path
+        if submission.problem or submission.absence:
+            return None
+        try:
+            if path.is_dir() and (submission.students or path.resolve().name.lower() != "src"):
+                contents = _digest(path, [path / name for name in Files(path).names])
+            elif submission.students:
+                contents = _digest(path.parent, [path])
+            else:
+                return None
+        except OSError:
+            return None
+        return hashlib.sha256(repr([self._shared, submission.name, contents]).encode()).hexdigest()
+
+    def _forget_old_ones(self) -> None:
+        """They hold students' code, which should not lie around for good."""
+        oldest = time.time() - KEPT_DAYS * 24 * 3600
+        with suppress(OSError):
+            for file in self._folder.iterdir():
+                if file.stat().st_mtime < oldest:
+                    file.unlink()
+
+
+def _digest(root: Path, files: Iterable[Path]) -> str:
+    whole = hashlib.sha256()
+    for path in sorted(files):
+        with path.open("rb") as file:
+            contents = hashlib.file_digest(file, "sha256").digest()
+        whole.update(os.fsencode(path.relative_to(root)) + b"\0" + contents)
+    return whole.hexdigest()
+
+
+def _installed() -> list[object]:
+    """What changes with another Python, another compiler or a new package."""
+    compiler = []
+    with suppress(MachineError):
+        compiler = find_compiler()
+    paths = map(Path, [*site.getsitepackages(), *compiler[:1]])
+    return [
+        sys.version,
+        compiler,
+        [(each, each.stat().st_mtime_ns) for each in paths if each.exists()],
+    ]
