@@ -64,6 +64,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(flags: Namespace) -> int:
     target = output.target(flags.output, flags.script, flags.submission, flags.assignment)
+    if target and (flags.submission or flags.compile):
+        from tetris.cli.overwriting import refuse_to_lose_work  # late, as the homework wing is
+
+        refuse_to_lose_work(target, [flags.submission or flags.script])
     chosen = _format(flags.format, target)
     with opened(flags.script) as script, playing.theirs(flags, records=True) as theirs:
         boards = TracedBoards(playing.board_class(flags)) if theirs is None else theirs
