@@ -81,7 +81,7 @@ def a_class(folder):
         for number, (_, *edit) in enumerate(islice(cycle(edits.values()), 100)):
             write(folder / "class" / language / str(number), *([edit] if number % 3 else []))
         seconds, _ = run_command(
-            "check", folder / "class" / language, "-o", folder / "a.csv", status=1
+            "check", folder / "class" / language, "-o", folder / "a.csv", "--fresh", status=1
         )
         yield f"a class of 100 in {language}: {seconds:.0f} s", seconds <= 300
 

@@ -12,6 +12,12 @@ import pytest
 from tests.cases import quick_sample, slow
 from tests.check.planted import PYTHON, edited
 from tests.check.test_handed_in import BOARD, BODY, HEADER, write, zipped
+from tetris.homework.intake.submission import Ignored, Student
+from tetris.homework.judge.examination import blank_report
+from tetris.homework.judge.findings import Effect, Finding
+from tetris.homework.judge.settings import settings_from
+from tetris.homework.report.class_index import index_page
+from tetris.memory.model.mistake import Kind
 
 AIR = edited("board.py", PYTHON["air left on top"][1:])
 METADATA = """\
@@ -47,7 +53,7 @@ DOWNLOADS = {
             ("'=1+1", "007", "passed", "100"),
             ("Zoë, 李", "", "passed", "100"),
             ("Third", "3", "failed", "94"),
-            ("Absent", "", "nothing to check", "0"),
+            ("Absent", "", "no grade", ""),
         ],
     ),
     "submitty": (
@@ -107,7 +113,7 @@ def test_a_download(tetris, tmp_path, compiler, service, make):
         "grades.csv",
     )
     assert [(r["student"], r["id"], r["result"], r["total"]) for r in rows()] == expected
-    assert (result.status, "[2/" in result.err) == (1, True)
+    assert (result.status, "[2/" in result.err) == (2 if service == "gradescope" else 1, True)
 
 
 def test_a_zip_inside_a_canvas_download_and_the_rest_of_a_row(tetris, tmp_path):
@@ -134,10 +140,34 @@ def test_feedback(tetris, tmp_path, visit):
     assert "4 submissions: 2 with errors, 1 passed, 1 nothing to check" in text
     assert "100 or more 1 90 to under 100 2 80 to under 90 0" in text
     assert "Air is left on top of a column 2" in text and page.locator("i").count() == 0
-    links = [link.get_attribute("href") for link in page.locator("a").all()]
+    links = [link.get_attribute("href") for link in page.locator(".students a").all()]
     assert len({link.lower() for link in links} - {"index.html"}) == 4
-    page.locator("a").first.click()
-    assert page.inner_text("h1").endswith("<i>") and page.locator(".replay").count() == 1
+    page.click(".kind summary")
+    assert page.locator(".kind a").all_inner_texts() == ["<i>", "index"]
+    page.locator(".kind a").first.click()
+    assert page.inner_text("h1") == "<i>" and page.locator(".replay").count() == 1
+    page.click("nav a")
+    page.wait_for_url("**/index.html")
+
+
+def test_the_index_has_every_kind_in_words_and_tells_notes_apart(tmp_path, visit):
+    reports = []
+    for number, kind in enumerate([each for each in Kind if each is not Kind.NO_SUBMISSION]):
+        report = blank_report(f"class/{number}", settings_from())
+        report.students = (Student(f"student {number}"),)
+        report.findings = [Finding(kind, "", severity=settings_from().severity(kind))]
+        reports.append(report)
+    leak = Effect(Kind.LEAK, "", None, is_graded=True)
+    reports[0].findings = [Finding(Kind.COMPILE_ERROR, "", effects=(leak,))]
+    (file := tmp_path / "index.html").write_text(
+        index_page("HW", reports, {}, [Ignored("<u>.pdf", "it is no work")]), "utf-8"
+    )
+    page = visit(file)
+    text = page.inner_text("body")
+    assert page.locator(".kind").count() == len(reports) and page.locator(".note").count() == 5
+    assert "Memory leak" in page.inner_text(".kind >> nth=0") and "<u>.pdf" in text
+    assert "class/" not in text and "air-on-top" not in text
+    assert "A zero-length array stands for null (a note: free)" in text
 
 
 def test_an_extension_is_never_silently_misused(tetris, tmp_path):
@@ -161,8 +191,9 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
         "out",
     ]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as run:
-        assert run.stderr.readline().startswith(b"[1/2]")
+        assert any(line.startswith(b"[1/2]") for line in run.stderr)
         run.send_signal(signal.SIGINT)
+        assert b"1 graded, 0 with nothing to check, 1 with no grade" in run.stderr.read()
     found = [(r["result"], r["total"], r["findings"]) for r in rows(tmp_path / "grades.csv")]
     assert found == [("passed", "100", ""), ("no grade", "", "the run was interrupted")]
     assert (run.returncode, sorted(each.name for each in (tmp_path / "out").iterdir())) == (

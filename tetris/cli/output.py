@@ -40,6 +40,11 @@ def warn(message: str) -> None:
         print(_shown(text, sys.stderr), file=sys.stderr)
 
 
+def warn_of(message: str) -> None:
+    """In one line, even if a name in it has a line break."""
+    warn(visible(message))
+
+
 def wants_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 
