@@ -11,7 +11,7 @@ from tempfile import SpooledTemporaryFile
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
-def replace_file(path: Path, pieces: Iterable[bytes]) -> None:
+def replace_file(path: Path, pieces: Iterable[bytes], *, is_program: bool = False) -> None:
     if is_stream(path):
         with SpooledTemporaryFile(2**20) as whole:
             whole.writelines(pieces)
@@ -27,7 +27,9 @@ def replace_file(path: Path, pieces: Iterable[bytes]) -> None:
             file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
+        if is_program:
+            draft.chmod(0o755)
+        elif target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:

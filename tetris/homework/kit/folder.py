@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -71,9 +72,7 @@ class Kit:
         try:
             for name, contents in files.items():
                 if fates[name] is Fate.WRITTEN:
-                    replace_file(self._folder / name, [contents])
-                    if contents.startswith(b"#!"):
-                        (self._folder / name).chmod(0o755)
+                    replace_file(self._folder / name, [contents], is_program=_is_script(contents))
                 if fates[name] is not Fate.KEPT:
                     self._digests[name] = _digest(contents)
         finally:
@@ -86,7 +85,8 @@ class Kit:
         if is_edited and name == FILE_NAME:
             return Fate.KEPT  # it stays the instructor's, even if we would write it alike
         if path.is_file() and path.read_bytes() == contents:
-            return Fate.UNCHANGED
+            lacks_run_bit = _is_script(contents) and not os.access(path, os.X_OK)
+            return Fate.WRITTEN if lacks_run_bit else Fate.UNCHANGED
         return Fate.KEPT if is_edited else Fate.WRITTEN
 
     def _remove(self, name: str) -> bool:
@@ -104,6 +104,10 @@ class Kit:
         return path.exists() and (
             path.is_dir() or _digest(path.read_bytes()) != self._digests.get(name)
         )
+
+
+def _is_script(contents: bytes) -> bool:
+    return contents.startswith(b"#!")
 
 
 def _digest(contents: bytes) -> str:
