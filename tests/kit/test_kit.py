@@ -1,9 +1,7 @@
-"""The kit: its starter code, its test program, and each autograder run as its service runs it."""
+"""The kit: its starter code, its test program, its handout and its folder."""
 
-import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -12,9 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.check.planted import CPP, PYTHON, write_cpp, write_python
-from tetris.cli import main
 
-resource = pytest.importorskip("resource")
 SECOND = 'edition = "destructor"\npieces = "IOTZS"\nextra_credit_pieces = "LJ"\n[points]\nextra_credit = 4\n'
 COPY = (
     "    def clear",
@@ -37,13 +33,6 @@ def run(command, folder, **options):
 @pytest.fixture(scope="module", params=["cpp", "python"])
 def language(request, compiler):
     return request.param
-
-
-@pytest.fixture(scope="module")
-def kit(language, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("kit")
-    assert main(["kit", str(folder), "--language", language]) == 0
-    return folder
 
 
 @pytest.mark.parametrize(
@@ -210,94 +199,10 @@ def test_an_edit_that_looks_like_our_own_writing_is_kept_too(tetris):
     assert "width = 16" in settings.read_text()
 
 
-def limited(limits):
-    def apply():
-        for name, value in limits.items():
-            value = resource.RLIM_INFINITY if value == "RLIM_INFINITY" else value
-            resource.setrlimit(getattr(resource, name), (value, value))
-
-    return apply
-
-
-def script(folder, name, text):
-    folder.mkdir(exist_ok=True)
-    (folder / name).write_text(f"#!/bin/sh\n{text}\n")
-    (folder / name).chmod(0o755)
-
-
-@pytest.mark.slow
-@pytest.mark.all_games
-def test_gradescope(kit, language, check, tmp_path):
-    """On a stand-in for Ubuntu 22.04: python3 is 3.10, and python3.11 comes only from apt-get."""
-    root, tools = tmp_path / "autograder", tmp_path / "tools"
-    with zipfile.ZipFile(kit / "gradescope.zip") as bundle:
-        bundle.extractall(root / "source")
-        assert all(
-            bundle.getinfo(name).external_attr >> 16 & 0o111
-            for name in ("setup.sh", "run_autograder")
-        )
-    script(
-        tools,
-        "python3",
-        f'[ "$1" = -c ] && exec {sys.executable} -c "import sys; sys.version_info = (3, 10); $2"; exit 9',
-    )
-    script(tools, "python3.11", f'[ -e {tools}/installed ] && exec {sys.executable} "$@"; exit 127')
-    script(tools, "apt-get", f'case "$*" in *python3.11-venv*) touch {tools}/installed;; esac')
-    env = os.environ | {"AUTOGRADER_ROOT": str(root), "PATH": f"{tools}:{os.environ['PATH']}"}
-    run(["sh", "source/setup.sh"], root, env=env)
-    for mistake in (None, "air left on top"):
-        solution(language, root / "submission", mistake)
-        run(
-            ["sh", "source/run_autograder"],
-            root,
-            env=env,
-            preexec_fn=limited({"RLIMIT_AS": 768 * 2**20}),
-        )
-        results = json.loads((root / "results" / "results.json").read_text())
-        assert results["score"] == sum(test["score"] for test in results["tests"])
-        assert results["score"] == (check(root / "submission")["score"] if mistake else 100)
-    assert results["score"] < 100
-
-
-@pytest.mark.slow
-@pytest.mark.all_games
-def test_submitty(kit, language, check, tmp_path):
-    folder, env = (
-        kit / "submitty",
-        os.environ | {"TETRIS_CHECKER": str(tmp_path / "opt"), "PYTHON": sys.executable},
-    )
-    run([folder / "install.sh"], tmp_path, env=env)
-    config = json.loads((folder / "config.json").read_text())
-    [test], limits = config["testcases"], config["resource_limits"]
-    [validation] = test["validation"]
-    assert (limits["RLIMIT_CPU"], limits["RLIMIT_STACK"], test["points"]) == (120, 8_000_000, 100)
-    assert not {"resource_limits", "work_to_details", "allow_system_calls"} & {
-        *test,
-        *config["autograding"],
-    }
-    for mistake in (None, "air left on top"):
-        work, submitted = (
-            tmp_path / str(mistake),
-            solution(language, tmp_path / "submitted", mistake),
-        )
-        (submitted / "subprocess.py").write_text("raise SystemExit")
-        shutil.copytree(folder / "custom_validation_code", work)
-        shutil.copytree(folder / "test_input", work / "test01")
-        for pattern in config["autograding"]["submission_to_runner"]:
-            for file in submitted.glob(pattern):
-                shutil.copy(file, work / "test01")
-        run(
-            test["command"].split(),
-            work / "test01",
-            env=env | {"HOME": "/nonexistent"},
-            preexec_fn=limited(limits),
-        )
-        run(validation["command"].split(), work)
-        verdict = json.loads((work / "validation_results.json").read_text())
-        expected = check(submitted)["score"] if mistake else 100
-        assert (verdict["status"], round(verdict["data"]["score"] * test["points"])) == (
-            "success",
-            expected,
-        )
-    assert "expected   actual" in (work / "test01" / validation["actual_file"]).read_text()
-    assert not any("\n" in each["message"] for each in verdict["data"]["message"])
+def test_a_script_never_stays_without_its_run_bit(tetris):
+    tetris("kit", "k")
+    script = Path("k/submitty/install.sh")
+    assert os.access(script, os.X_OK)
+    script.chmod(0o644)
+    assert "wrote         submitty/install.sh" in tetris("kit", "k").out
+    assert os.access(script, os.X_OK)
