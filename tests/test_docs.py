@@ -31,7 +31,7 @@ def blocks(page, language):
 
 def pages_with(language):
     found = [page for page in PAGES if blocks(page, language)]
-    tiered = [slow(page) if page.name == "grading.md" else page for page in found]  # two classes
+    tiered = [slow(page) if page.name in ("grading.md", "downloads.md") else page for page in found]
     return pytest.mark.parametrize("page", tiered, ids=lambda page: page.name)
 
 
