@@ -127,6 +127,14 @@ def test_a_link_does_not_fetch_a_classmates_file(tetris, tmp_path):
     assert "tetris.py is a link that leads out" in cy["problem"]
 
 
+def test_students_that_are_named_one_by_one_are_kept_apart(check, tmp_path):
+    peek = "import os\nraise ValueError(sorted(os.listdir()))\n"
+    files = {"ada.py": peek + BOARD, "ben.py": BOARD, "cy/tetris.py": BOARD, "shapes.py": ""}
+    write(tmp_path, files | {"a.csv": "ben,1,Neat"})
+    found = check("ada.py", "ben.py", "cy", "--adjustments", "a.csv", "--pieces", "O")
+    assert "['ada.py', 'shapes.py']" in found["submissions"][0]["remarks"][0]
+
+
 def test_no_process_outlives_the_box(sandbox, tmp_path):
     command = ["sleep", f"60.{os.getpid()}"]
     stray = f"import subprocess\nsubprocess.Popen({command}, start_new_session=True, env={{}})\n"

@@ -17,7 +17,7 @@ from tetris.homework.grading.adjustments import read_adjustments
 from tetris.homework.grading.cache import Cache
 from tetris.homework.grading.gradebook import Gradebook
 from tetris.homework.grading.matching import Matching
-from tetris.homework.intake.finder import Finder
+from tetris.homework.intake.finder import Finder, kept_apart
 from tetris.homework.intake.submission import Ignored, Intake, Service, Submission
 from tetris.homework.judge.findings import Report, Result
 from tetris.homework.judge.settings import Settings, settings_from
@@ -169,6 +169,7 @@ def _intake(flags: Namespace, chosen: Format, scratch: Path) -> Intake:
             intake.add(finder.submissions_in(path, expects_class=expects_class), path)
     if not intake.submissions:
         raise FormatError("nothing to check: each path is named by an option too")
+    intake.submissions = kept_apart(intake.submissions, own_files)
     if expects_class and not intake.is_class and Path(flags.paths[0]).is_dir():
         intake.warnings.append(f"{flags.paths[0]} is taken for one student's; else add --students")
     return intake

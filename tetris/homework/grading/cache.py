@@ -13,6 +13,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from tetris.files.writer import replace_file
+from tetris.homework.intake.archive import is_archive
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import Settings
@@ -71,7 +72,7 @@ class Cache:
         try:
             if path.is_dir() and (submission.students or path.resolve().name.lower() != "src"):
                 contents = _digest(path, [path / name for name in Files(path).names])
-            elif submission.students:
+            elif submission.students or is_archive(path):
                 contents = _digest(path.parent, [path])
             else:
                 return None

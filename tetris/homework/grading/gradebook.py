@@ -102,7 +102,7 @@ class Gradebook:
         if match and "most" in match.groupdict():
             return match["most"]
         for row in self._rows:
-            if row.cell(0).lower() == _POINTS_POSSIBLE:
+            if self._cell(row, "Student").lower() == _POINTS_POSSIBLE:
                 return row.cell(self._grades)
             if most := self._cell(row, _MAXIMUM):
                 return most

@@ -70,9 +70,18 @@ def files_of(submission: Submission, scratch: Path) -> Files:
     if submission.students:
         return _innermost(_without_classmates(path), scratch)
     if path.is_dir():
-        return _innermost(Files(_project_root(path)), scratch)
+        return _innermost(_without(Files(_project_root(path)), submission.not_theirs), scratch)
     root = _project_root(path.parent)
-    return Files(root, (path.parent.resolve() / path.name).relative_to(root).as_posix())
+    named = (path.parent.resolve() / path.name).relative_to(root).as_posix()
+    return _without(Files(root, named), submission.not_theirs)
+
+
+def _without(files: Files, others: frozenset[Path]) -> Files:
+    for name in list(files.names) if others else []:
+        real = (files.root / name).resolve()
+        if not others.isdisjoint([real, *real.parents]):
+            files.names.remove(name)
+    return files
 
 
 def _without_classmates(path: Path) -> Files:

@@ -17,7 +17,7 @@ from tetris.homework.intake.archive import (
     is_archive,
     unpacked,
 )
-from tetris.homework.intake.contents import may_be_work
+from tetris.homework.intake.contents import may_be_work, may_hold_a_board
 from tetris.homework.intake.downloads import from_a_service
 from tetris.homework.intake.submission import Ignored, Intake, Submission
 from tetris.homework.intake.unclear import UnclearError, some
@@ -33,6 +33,24 @@ def only_submission(given: str, scratch: Path) -> Submission:
     if others:
         raise FormatError(f"{given} holds {len(others) + 1} submissions; name one of them")
     return submission
+
+
+def kept_apart(submissions: list[Submission], own_files: Collection[Path]) -> list[Submission]:
+    """A file that is named brings its neighbours along, as `class/*` must not."""
+    paths = set(own_files)
+    if len(submissions) > 1 and not all(each.students for each in submissions):
+        paths |= {each.path.resolve() for each in submissions if _is_whole(each.path)}
+    apart = []
+    for each in submissions:
+        own = each.path.resolve()
+        others = frozenset() if each.students else frozenset(paths - {own, *own.parents})
+        apart.append(each._replace(not_theirs=others))
+    return apart
+
+
+def _is_whole(path: Path) -> bool:
+    """Not a header or a helper, which one student may name along with their class."""
+    return path.exists() and may_be_work(path) and may_hold_a_board(path)
 
 
 class Finder:

@@ -36,6 +36,7 @@ class Submission(NamedTuple):
     late: bool = False
     absence: str = ""  # why there is nothing to check, which scores 0
     problem: str = ""  # why we cannot tell what to check, which gives no grade
+    not_theirs: frozenset[Path] = frozenset()  # the run's other paths, which may lie beside it
 
     @property
     def name(self) -> str:
