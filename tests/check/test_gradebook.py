@@ -169,7 +169,35 @@ def test_other_downloads_go_by_what_the_university_calls_a_student(tmp_path):
     assert keys == ["11", "14"] and "matches no row: B" in remarks
     assert "replaced: Wu, Di (14) had 55, and gets 80" in remarks
     folders = map(Student, ["ada_lee", "BRAY", "13", "Wu"])
-    assert matched(tmp_path, CANVAS, None, *folders)[0] == ["11", "12", "13"]
+    keys, remarks = matched(tmp_path, CANVAS, None, *folders)
+    assert keys == ["11", "12"] and "excused, so left alone: Öz, Cy (13)" in remarks
+
+
+def test_a_name_that_contradicts_its_canvas_id_is_told(tmp_path):
+    students = Student("leeada", "11"), Student("zed", "12")
+    remarks = matched(tmp_path, CANVAS, Service.CANVAS, *students)[1]
+    assert remarks.count("another name") == 1 and "zed is taken for Ray, Ben (12)" in remarks
+
+
+def test_a_blackboard_username_that_fits_two_rows_fills_neither(tetris, tmp_path):
+    files = {
+        f"HW_3_ada_{name}_attempt_2026-02-09-10-00-00_a.py": "class Tetris(:"
+        for name in ("lee", "ray")
+    }
+    export = "Username,HW [Total Pts: 100] |1\nada_lee,\nada_ray,{}\nlee,\n"
+    flags = ["--gradebook", "e.csv", "-o", "f.csv"]
+    result = tetris("check", write(tmp_path / "all", files), *flags, **{"e.csv": export.format("")})
+    assert Path("f.csv").read_text() == export.format(0) and "matches no single row" in result.err
+
+
+def test_namesakes_keep_their_own_feedback_and_old_reports_are_named(tetris, tmp_path):
+    files = {
+        f"{name}_a.py": "class Tetris(:" for name in ("sam_15_100", "sam_12_200", "ben_13_300")
+    }
+    tetris("check", write(tmp_path / "all", files), "--feedback", "out")
+    assert Path("out/sam_12.txt").read_text().startswith("sam (12)\n")
+    Path("all/ben_13_300_a.py").unlink()
+    assert "reports of another run: ben.html\n" in tetris("check", "all", "--feedback", "out").err
 
 
 def test_a_doubt_leaves_the_row_alone(tmp_path):

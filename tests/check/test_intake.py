@@ -86,6 +86,11 @@ def active(version):
     return json.dumps({"active_version": version})
 
 
+STARTER = "# starter\nclass Tetris:\n  def get_width(self): pass\n  def add_piece(self): pass\n"
+CPP_STARTER = (
+    "// starter\nint Tetris::get_width() const { return -1; }\nvoid Tetris::add_piece() {}"
+)
+CPP = "// cpp\n" + BODY
 SETTINGS = "user_assignment_settings.json"
 TWO = {"ada/tetris.py": board("a"), "ben/hw3/tetris.py": board("b")}
 BOTH = {"ada": "a", "ben": "b"}
@@ -116,6 +121,50 @@ CLASSES = {
             "hal": NO_GRADE,
         },
         [".git", "Tetris.pdf"],
+    ),
+    "the starter beside the work": (
+        {
+            "ada/tetris.py": STARTER,
+            "ada/hw3.py": board("a"),
+            "ben/tetris.py": STARTER,
+            "ben/solution.zip": as_zip({"tetris.py": board("b")}),
+            "cy/tetris.cpp": CPP_STARTER,
+            "cy/hw3/tetris.cpp": CPP,
+            "di/tetris.py": STARTER,
+            "ed/tetris.h": HEADER,
+            "ed/tetris.py": board("e"),
+        },
+        BOTH | {"cy": "cpp", "di": "starter", "ed": "e"},
+        [],
+    ),
+    "work in odd places": (
+        TWO | {"cy/pyvenv.cfg": "", "cy/tetris.py": board("c"), "di/tetris.py.txt": BOARD},
+        BOTH | {"cy": "c", "di": NO_GRADE},
+        [],
+    ),
+    "dates that look like Canvas's ids": (
+        {"ada_2026_02_09.py": board("a"), "ben_2026_02_10.py": board("b")},
+        {"ada_2026_02_09": "a", "ben_2026_02_10": "b"},
+        [],
+    ),
+    "canvas, with C++ in and out of archives": (
+        {
+            "ada_1_100_hw.zip": as_zip({"tetris.h": HEADER, "tetris.cpp": BODY}),
+            "ada_1_101_tetris.cpp": CPP,
+            "ben_2_102_tetris.cpp": CPP,
+            "ben_2_103_headers.zip": as_zip({"tetris.h": HEADER}),
+            "cy_3_104_hw.zip": as_zip({"tetris.h": HEADER, "tetris.cpp": BODY}),
+            "cy_3_105_tetris.h": HEADER,
+            "di_4_106_tetris.h": HEADER,
+            "di_4_107_hw.zip": as_zip({"tetris.cpp": BODY}),
+            "ed_5_108_pictures.zip": as_zip({"a.png": ""}),
+            "ed_5_109_tetris.cpp": CPP,
+            "ed_5_110_tetris.h": HEADER,
+            "flo_6_111_mine.py": board("f"),
+            "flo_6_112_tetris.py": STARTER,
+        },
+        dict.fromkeys(["ada 1", "ben 2", "cy 3", "di 4"], NO_GRADE) | {"ed 5": "cpp", "flo 6": "f"},
+        [],
     ),
     "files beside a handout": (
         {"ada.py": board("a"), "ben.py": board("b"), "Tetris.pdf": "%PDF"},
@@ -187,7 +236,6 @@ CLASSES = {
         [
             "ada_12_901_draft1.zip",
             "ben_13_902_tetris.py",
-            "di_15_904_a.zip",
             "ed_16_906_tetris.py",
             "tetris.py",
         ],
@@ -279,13 +327,19 @@ def test_a_class(tmp_path, name, packing):
     "others",
     [
         {"hw3.zip": as_zip({"tetris.py": board("packed")})},
+        {"student/tetris.py": STARTER, "student.zip": as_zip({"tetris.py": STARTER})},
+        {"tetris_v1.py": board("old"), "tetris2.py": board("old"), "tetris (1).py": board("old")},
         {
             "old/tetris.py": board("old"),
             "backup 2/tetris.py": board("old"),
             "tetris_old.py": board("old"),
         },
         {"log_2026_02_09.txt": "", "log_2026_02_10.txt": "", "tetris_2026_02_09.py": board("old")},
-        {"env/pyvenv.cfg": "", "env/a/tetris.py": board("ours"), "env/b/tetris.py": board("ours")},
+        {
+            "env/pyvenv.cfg": "",
+            "env/lib/a/tetris.py": board("ours"),
+            "env/lib/b/tetris.py": board("ours"),
+        },
     ],
 )
 def test_one_student(tmp_path, others):
@@ -352,6 +406,21 @@ def test_the_command_that_a_refusal_gives_works(tetris, tmp_path):
     assert result.err.endswith(
         "4 submissions: 4 graded, 0 with nothing to check, 0 with no grade; 0 entries ignored\n"
     )
+
+
+def test_a_project_and_its_zip_are_one_students(tmp_path):
+    files = {"src/tetris.py": board("mine"), "hw3.zip": as_zip({"tetris.py": board("packed")})}
+    assert read(tmp_path, files) == ({"": "mine"}, [])
+
+
+def test_a_choice_among_boards_is_never_silent(tetris, tmp_path):
+    names = ["ada/v1/tetris.py", "ada/v2/tetris.py", "ben/tetris.py", "ben/mine.py"]
+    write(tmp_path / "all", {name: f"# {name}\nclass Tetris(:" for name in names})
+    result = tetris("check", "--students", "all", "--format", "json")
+    ada, ben = json.loads(result.out)["submissions"]
+    assert "could be any of v1/tetris.py and v2/tetris.py" in ada["problem"]
+    choice = "It is tetris.py that is checked, and not mine.py."
+    assert choice in ben["remarks"] and f"ben: {choice}" in result.err
 
 
 def test_two_archives_with_no_order_give_no_grade(tmp_path):

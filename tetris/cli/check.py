@@ -10,7 +10,7 @@ from tetris.cli import output, playing
 from tetris.cli.check_results import Format, Results
 from tetris.cli.overwriting import refuse_to_lose_work
 from tetris.errors import FormatError
-from tetris.files.styled import counted, visible
+from tetris.files.styled import counted, joined, visible
 from tetris.homework.assignment import FILE_NAME
 from tetris.homework.batch import check_all
 from tetris.homework.grading.adjustments import read_adjustments
@@ -181,6 +181,8 @@ def _feedback(flags: Namespace, intake: Intake) -> Feedback:
     feedback = Feedback(folder, intake)
     for file in feedback.files():
         _target(flags, str(file))
+    if intake.is_class and (strays := feedback.strays()):
+        intake.warnings.append(f"{folder} still has reports of another run: {joined(strays)}")
     return feedback
 
 

@@ -89,6 +89,8 @@ class Results:
                 f"{book.heading}: filled {filled:,} of {counted(len(book.students), 'row')}"
             )
         for report in reports:
+            if report.choice and self.intake.is_class:
+                output.warn_of(f"several boards: {words.heading(report)}: {report.choice}")
             if report.problem and report.adjustments:
                 output.warn_of(f"no grade, so no adjustment either: {words.heading(report)}")
         if self.intake.is_class:

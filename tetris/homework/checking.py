@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from tetris.files.styled import joined
 from tetris.homework.intake.contents import files_of
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.examination import blank_report, examine
@@ -12,7 +13,7 @@ from tetris.homework.runner import process
 from tetris.homework.runner.builder import running
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files
-from tetris.homework.runner.main_file import main_file
+from tetris.homework.runner.main_file import are_as_likely, main_file, other_boards
 from tetris.homework.runner.sandbox import Sandbox
 
 
@@ -33,6 +34,7 @@ def check_submission(
             files = files_of(submission, folder)
             main = main_file(files, submission.name, assignment.language)
             used = {main}
+            _note_other_boards(report, files, main)
             with running(files, main, folder, assignment.edition) as program:
                 used = program.player.used_files  # it grows as the games are played
                 examine(program, settings, report)
@@ -47,6 +49,18 @@ def check_submission(
     if files:
         _list_files(report, files, used)
     return report
+
+
+def _note_other_boards(report: Report, files: Files, main: str) -> None:
+    """A student can see which was taken, and try again. A class's grade must not be a guess."""
+    others = other_boards(files, main)
+    if report.students and (
+        equals := [each for each in others if are_as_likely(files, main, each)]
+    ):
+        raise MachineError(f"the work could be any of {joined([main, *equals])}; keep only one")
+    if others:
+        report.choice = f"It is {main} that is checked, and not {joined(others)}."
+        report.remarks.append(report.choice)
 
 
 def _list_files(report: Report, files: Files, used: set[str]) -> None:

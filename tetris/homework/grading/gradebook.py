@@ -59,6 +59,10 @@ class Listed(NamedTuple):
     logins: tuple[str, ...]
     grade: str  # as it was exported
 
+    @property
+    def is_excused(self) -> bool:
+        return self.grade.lower() in ("ex", "excused", "exempt")
+
     def __str__(self) -> str:
         return f"{self.name} ({self.key})" if self.name else self.key
 

@@ -43,7 +43,11 @@ class Matching:
     def scores(self, reports: Sequence[Report]) -> dict[Listed, float]:
         scores = {}
         for row, [claim, *rivals] in self._claims.items():
-            if not rivals and (score := reports[claim.number].score) is not None:
+            if (
+                not rivals
+                and not row.is_excused
+                and (score := reports[claim.number].score) is not None
+            ):
                 scores[row] = score
         return scores
 
@@ -58,13 +62,16 @@ class Matching:
             elif len(claims) > 1:
                 titles = joined([each.title for each in claims])
                 yield f"several submissions, so left alone: {row} has {titles}"
+            elif row.is_excused:
+                yield f"excused, so left alone: {row}"
             elif row not in scores:
                 yield f"no grade, so left alone: {row}"
             elif row.grade and number_in(row.grade) != scores[row]:
                 yield f"replaced: {row} had {row.grade}, and gets {scores[row]:g}"
 
     def _pair(self, student: Student, submission: Submission, number: int) -> None:
-        rows = self._rows_of(student, submission.service)
+        readings = [student, *(student._replace(id=each) for each in submission.longer_ids)]
+        rows = [row for each in readings for row in self._rows_of(each, submission.service)]
         who = student.name if len(submission.students) > 1 else submission.title
         if not rows:
             self._doubts.append(f"matches no row: {who}")
@@ -75,6 +82,8 @@ class Matching:
         elif submission.service is Service.MOODLE and _is_someone_else(student, rows[0]):
             self._doubts.append(f"matches no row: {who}, whose id is that of {rows[0]}")
         else:
+            if submission.service is Service.CANVAS and not _shares_a_name(student, rows[0]):
+                self._doubts.append(f"another name, as a group has: {who} is taken for {rows[0]}")
             self._claims[rows[0]].append(_Claim(number, submission.title))
 
     def _rows_of(self, student: Student, service: Service | None) -> list[Listed]:
@@ -104,6 +113,11 @@ class Matching:
 def _words(name: str) -> list[str]:
     """In an order of their own, so that `Lee, Ada` is `Ada Lee`."""
     return sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold()))
+
+
+def _shares_a_name(student: Student, row: Listed) -> bool:
+    """Canvas runs a name's words together."""
+    return any(word in "".join(_words(student.name)) for word in _words(row.name))
 
 
 def _is_someone_else(student: Student, row: Listed) -> bool:

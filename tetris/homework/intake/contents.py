@@ -1,5 +1,7 @@
 """What an entry of a download holds, and the files of one submission."""
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from tetris.files.styled import joined
@@ -8,7 +10,9 @@ from tetris.homework.intake.submission import Submission
 from tetris.homework.runner import process
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import (
+    CPP_BODIES,
     CPP_HEADERS,
+    MAX_SOURCE_BYTES,
     SOURCE_SUFFIXES,
     Files,
     is_named_tetris,
@@ -19,6 +23,8 @@ from tetris.homework.runner.main_file import candidates, glance_at
 from tetris.memory.model.mistake import Kind
 
 _NESTED_ARCHIVES = 2
+_OWN_INCLUDE = re.compile(r'\s*#\s*include\s*"')
+_SIGNS_OF_THE_CLASS = re.compile(rb"(def |::)add_piece\b")
 
 
 def is_code(name: str) -> bool:
@@ -31,26 +37,37 @@ def may_be_work(entry: Path) -> bool:
 
 
 def may_hold_a_board(entry: Path) -> bool:
-    """Archives are not opened, and so each of them may."""
-    files = Files(entry) if entry.is_dir() else Files(entry.parent, entry.name, alone=True)
-    return bool(_archives_among(files)) or _has_a_board(files)
+    """The starter code counts. So does any archive, since none is opened."""
+    files = _files_in(entry)
+    return bool(_archives_among(files)) or any(_boards_among(files))
 
 
-def holds_a_board(entry: Path, scratch: Path) -> bool:
-    """Archives are opened. One that cannot be may hold the work, so it counts."""
-    if not is_archive(entry):
-        return may_hold_a_board(entry)
+def holds_work(entry: Path, scratch: Path) -> bool:
+    """Whether it has a board that is begun. Raises `ArchiveError` if it cannot be opened."""
+    with process.scratch(scratch) as folder:
+        files = Files(unpacked(entry, folder)) if is_archive(entry) else _files_in(entry)
+        return bool(_archives_among(files)) or _has_work(files)
+
+
+def may_hold_work(entry: Path, scratch: Path) -> bool:
     try:
-        with process.scratch(scratch) as folder:
-            return may_hold_a_board(unpacked(entry, folder))
+        return holds_work(entry, scratch)
     except ArchiveError:
         return True
 
 
-def _has_a_board(files: Files) -> bool:
-    if any(is_code(name) and is_named_tetris(name) for name in files.names):
-        return True
-    return any(glance_at(files, name).is_a_board for name in files.source_names)
+def _files_in(entry: Path) -> Files:
+    return Files(entry) if entry.is_dir() else Files(entry.parent, entry.name, alone=True)
+
+
+def _boards_among(files: Files) -> Iterator[str]:
+    """By name first, which needs no reading."""
+    yield from (name for name in files.names if is_code(name) and is_named_tetris(name))
+    yield from (name for name in files.source_names if glance_at(files, name).is_a_board)
+
+
+def _has_work(files: Files) -> bool:
+    return any(not glance_at(files, name).is_starter for name in _boards_among(files))
 
 
 def files_of(submission: Submission, scratch: Path) -> Files:
@@ -62,13 +79,16 @@ def files_of(submission: Submission, scratch: Path) -> Files:
         raise Unrunnable(Kind.NO_SUBMISSION, submission.absence)
     if not path.exists():
         raise Unrunnable(Kind.NO_SUBMISSION, f"{title} does not exist.")
+    if submission.students:
+        own = Files(unpacked(path, scratch)) if is_archive(path) else _without_classmates(path)
+        files = _innermost(own, scratch)
+        _require_readable_code(files)
+        return files
     if is_archive(path):
         return _innermost(Files(unpacked(path, scratch)), scratch)
     if path.is_file() and suffix(path.name) not in SOURCE_SUFFIXES:
         cause = f"{title} is not a Python or C++ file, an archive or a folder."
         raise Unrunnable(Kind.NO_SUBMISSION, cause)
-    if submission.students:
-        return _innermost(_without_classmates(path), scratch)
     if path.is_dir():
         return _innermost(_without(Files(_project_root(path)), submission.not_theirs), scratch)
     root = _project_root(path.parent)
@@ -108,15 +128,42 @@ def _innermost(files: Files, scratch: Path) -> Files:
     """The files themselves or, if the work is in an archive among them, that archive's."""
     for _ in range(_NESTED_ARCHIVES):
         archives = _archives_among(files)
-        if not archives or _has_a_board(files):
+        if archives and _lacks_a_header(files):
+            raise MachineError(f"its header may be in {archives[0]}; put its files together")
+        if not archives or _has_work(files):
             break
-        holders = [name for name in archives if holds_a_board(files.root / name, scratch)]
+        holders = [name for name in archives if may_hold_work(files.root / name, scratch)]
         likeliest = [name for name in holders if not is_set_aside(name)] or holders
         if len(likeliest) > 1:
             raise MachineError(f"the work could be in any of {joined(likeliest)}; keep only one")
-        if likeliest or not candidates(files):
-            files = Files(unpacked(files.root / (likeliest or archives)[0], scratch))
+        if not likeliest and candidates(files):
+            break
+        chosen = (likeliest or archives)[0]
+        outer, files = files, Files(unpacked(files.root / chosen, scratch))
+        if _lacks_a_header(files) and (_has_a_header(outer) or len(archives) > 1):
+            raise MachineError(f"its header may be outside {chosen}; put its files together")
     return files
+
+
+def _has_a_header(files: Files) -> bool:
+    return any(suffix(name) in CPP_HEADERS for name in files.names)
+
+
+def _lacks_a_header(files: Files) -> bool:
+    bodies = [name for name in _boards_among(files) if suffix(name) in CPP_BODIES]
+    lines = (text for name in bodies for text in files.sources.get(name, []))
+    return not _has_a_header(files) and any(_OWN_INCLUDE.match(text) for text in lines)
+
+
+def _require_readable_code(files: Files) -> None:
+    """A class in a notebook, or in `tetris.py.txt`, is not worth 0."""
+    if candidates(files):
+        return
+    for name in files.names:
+        if suffix(name) not in SOURCE_SUFFIXES:
+            with (files.root / name).open("rb") as file:
+                if _SIGNS_OF_THE_CLASS.search(file.read(MAX_SOURCE_BYTES)):
+                    raise MachineError(f"the class seems to be in {name}; save it as Python or C++")
 
 
 def _archives_among(files: Files) -> list[str]:

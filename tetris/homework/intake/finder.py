@@ -17,7 +17,7 @@ from tetris.homework.intake.archive import (
     is_archive,
     unpacked,
 )
-from tetris.homework.intake.contents import may_be_work, may_hold_a_board
+from tetris.homework.intake.contents import may_be_work, may_hold_a_board, may_hold_work
 from tetris.homework.intake.downloads import from_a_service
 from tetris.homework.intake.submission import Ignored, Intake, Submission
 from tetris.homework.intake.unclear import UnclearError, some
@@ -25,6 +25,7 @@ from tetris.homework.runner import process
 from tetris.homework.runner.files import belongs_to_a_tool
 
 _PARTS_OF_A_PROJECT = ("src", "tetris")
+_PARTS_OF_AN_ENVIRONMENT = ("bin", "scripts", "lib", "lib64", "include", "share", "etc")
 _DEEPEST = 5  # folders and archives, one within another
 
 
@@ -122,7 +123,12 @@ class Finder:
         intake = from_a_service(folder, entries, title, self._scratch)
         if not intake:
             boards = plain.other_boards(entries)
-            if len(boards) > 1:
+            if any(map(plain.is_own_board, entries)):  # the starter code is no rival to it
+                boards = [each for each in boards if may_hold_work(each, self._scratch)]
+            sources = [each for each in boards if each.name.lower() == "src"]
+            if sources and len(boards) == 2:  # a project, with its zip or its build
+                self._bystanders += [title / each.name for each in boards if each not in sources]
+            elif len(boards) > 1:
                 intake = self._plain_class(entries, boards, title, verify)
             else:
                 intake = self._class_within(entries, boards, title, depth, verify)
@@ -135,13 +141,13 @@ class Finder:
     ) -> Intake:
         if own := next(filter(plain.is_own_board, entries), None):
             cause = f"{title} has a {own.name} of its own, and boards in {some(boards)} too"
-            raise UnclearError(cause, title)
+            raise UnclearError(cause, title, board=title / own.name)
         groups = {each: self._several_within(each) for each in boards} if verify else {}
         if crowded := [each for each, inner in groups.items() if inner is not None]:
             raise UnclearError(
                 f"{title} has several boards within {some(crowded)}",
                 title,
-                [title / each.name for each in boards],
+                [title / each.name for each in boards if 2 * len(crowded) >= len(boards)],
                 are_downloads=any(each.service for each in groups[crowded[0]] or ()),
             )
         return plain.one_for_each(entries, title)
@@ -186,7 +192,11 @@ class Finder:
 
 
 def _is_a_virtual_environment(entry: Path) -> bool:
-    return entry.is_dir() and any(entry.glob("pyvenv.cfg"))
+    """And nothing else, since a student may make one in the very folder of their work."""
+    if not (entry.is_dir() and any(entry.glob("pyvenv.cfg"))):
+        return False
+    work = (each.name.lower() for each in entry.iterdir() if may_be_work(each))
+    return all(name in _PARTS_OF_AN_ENVIRONMENT for name in work)
 
 
 def _bystanders(work: list[Path], inner: list[Path], boards: list[Path]) -> list[Path]:

@@ -51,6 +51,7 @@ class Upload(NamedTuple):
     late: bool
     is_text: bool
     is_receipt: bool
+    longer_ids: tuple[str, ...] = ()
 
 
 def uploads_among(entries: Sequence[Path], service: Service, warnings: list[str]) -> list[Upload]:
@@ -105,10 +106,13 @@ def _with_usernames(uploads: list[Upload]) -> list[Upload]:
     known = {each.student: _in_receipt(each) for each in uploads if each.is_receipt}
     renamed = []
     for each in uploads:
-        username = each.student.name.removeprefix(assignment)
-        renamed.append(
-            each._replace(student=known.get(each.student) or Student(username, username))
-        )
+        if student := known.get(each.student):
+            renamed.append(each._replace(student=student))
+            continue
+        whole = each.student.name
+        username = whole.removeprefix(assignment)
+        longer = tuple(whole.split("_", cuts)[-1] for cuts in range(1, assignment.count("_")))
+        renamed.append(each._replace(student=Student(username, username), longer_ids=longer))
     return renamed
 
 

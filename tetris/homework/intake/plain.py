@@ -53,11 +53,13 @@ def other_boards(entries: Sequence[Path]) -> list[Path]:
 
 
 def _is_a_copy(entry: Path, entries: Sequence[Path]) -> bool:
-    """`old` is one, and so is `hw3 copy` beside `hw3`. `Jan Bak` is a student."""
+    """`old` is one, and so is `hw3 copy` beside `hw3`, or `tetris2.py`. `Jan Bak` is a student."""
     name = student_name(entry).lower()
+    if re.fullmatch(r"tetris[\W_]*v?\d+", name) and any(map(is_own_board, entries)):
+        return True
+    originals = {_letters(student_name(each).lower()) for each in entries if each != entry}
     if not SET_ASIDE.search(name):
         return False
-    originals = {_letters(student_name(each).lower()) for each in entries if each != entry}
     return _letters(SET_ASIDE.sub("", name)) in {"", "version", "code", "files", *originals}
 
 

@@ -25,6 +25,9 @@ class Student(NamedTuple):
     id: str = ""
     email: str = ""
 
+    def __str__(self) -> str:
+        return self.name if self.id in ("", self.name) else f"{self.name} ({self.id})"
+
 
 class Submission(NamedTuple):
     """A file, a folder or an archive that gets one report."""
@@ -36,6 +39,7 @@ class Submission(NamedTuple):
     late: bool = False
     absence: str = ""  # why there is nothing to check, which scores 0
     problem: str = ""  # why we cannot tell what to check, which gives no grade
+    longer_ids: tuple[str, ...] = ()  # what its student's id may be instead
     not_theirs: frozenset[Path] = frozenset()  # the run's other paths, which may lie beside it
 
     @property

@@ -11,23 +11,32 @@ _LISTED = 3
 
 
 class UnclearError(FormatError):
-    """Gives a command for each way to read `folder`. `classes` are what may be classes in it."""
+    """Says what to run for each way to read `folder`. `classes` are what may be classes in it."""
 
     def __init__(
-        self, cause: str, folder: Path, classes: Sequence[Path] = (), *, are_downloads: bool = False
+        self,
+        cause: str,
+        folder: Path,
+        classes: Sequence[Path] = (),
+        *,
+        are_downloads: bool = False,
+        board: Path | None = None,
     ) -> None:
-        lines = [
-            f"it is not clear who is who: {cause}.",
-            f"If each entry of {folder} is a student:  tetris check --students {_typed([folder])}",
+        ways = [
+            f"If each entry of {folder} is a student:  tetris check --students {_typed([folder])}"
         ]
-        if classes:
-            flag = "" if are_downloads else "--students "
-            lines.append(
-                f"If the students are in {some(classes)}:  tetris check {flag}{_typed(classes)}"
-            )
-        lines.append("If it is all one student's, name the file that holds their class.")
+        if classes and are_downloads:
+            ways = [f"Name the downloads that you want, as in:  tetris check {_typed(classes[:1])}"]
+        elif classes:
+            command = f"tetris check --students {_typed(classes)}"
+            ways.append(f"If the students are in {some(classes)}:  {command}")
+        if board:
+            ways.insert(0, f"If it is one student's:  tetris check {_typed([board])}")
+        elif not are_downloads:
+            ways.append("If it is all one student's, name the file that holds their class.")
         if not all(each.exists() for each in (folder, *classes)) or folder.is_file():
-            lines.append("To name what is in an archive, unpack it first.")
+            ways.append("To name what is in an archive, unpack it first.")
+        lines = [f"it is not clear who is who: {cause}.", *ways]
         super().__init__("\n".join(map(visible, lines)))
 
 

@@ -7,11 +7,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 
-from tetris.homework.intake.archive import is_archive
-from tetris.homework.intake.contents import holds_a_board, is_code
+from tetris.homework.intake.archive import ArchiveError, is_archive
+from tetris.homework.intake.contents import holds_work, is_code, may_hold_work
 from tetris.homework.intake.naming import Upload
-from tetris.homework.intake.submission import Ignored, Intake, Service, Student, Submission
-from tetris.homework.runner.files import SOURCE_SUFFIXES, Files, is_set_aside, suffix
+from tetris.homework.intake.submission import Ignored, Intake, Service, Submission
+from tetris.homework.runner.files import (
+    CPP_BODIES,
+    CPP_HEADERS,
+    SOURCE_SUFFIXES,
+    Files,
+    is_set_aside,
+    suffix,
+)
 
 # What Canvas puts before the last extension of a name that it has seen before.
 _REPEAT = re.compile(r"-(\d{1,2}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
@@ -46,14 +53,16 @@ class _Gathering:
             self._problem = self._problem or "it is a text entry or a link, with no file"
         if self._service is Service.CANVAS:
             work = self._latest_board(self._under_their_own_names(work))
+            self._doubt_a_header_after_an_archive(work)
         student = latest[-1].student
         submission = Submission(
-            _title(student),
+            str(student),
             self._folder_of(work),
             (student,),
             self._service,
             late=any(each.late for each in work or latest),
             problem=self._problem,
+            longer_ids=latest[-1].longer_ids,
         )
         return Intake([submission], self._ignored)
 
@@ -89,11 +98,36 @@ class _Gathering:
             return uploads
         latest = ([each for each in boards if not is_set_aside(each.file)] or boards)[-1]
         others = [each for each in boards if each is not latest]
+        if others and (doubt := self._doubt_about(latest, others, uploads)):
+            self._problem = doubt
+            return uploads
         self._ignore(others, f"the work is taken from {latest.entry.name}")
         return [each for each in uploads if each not in others]
 
+    def _doubt_a_header_after_an_archive(self, uploads: list[Upload]) -> None:
+        loose = [each for each in uploads if is_code(each.file)]
+        headers = [each for each in uploads if suffix(each.file) in CPP_HEADERS]
+        if headers and not loose:
+            earlier = uploads[: uploads.index(headers[-1])]
+            if archives := self._boards_among([each for each in earlier if is_archive(each.entry)]):
+                self._problem = (
+                    f"{headers[-1].file} is later than {archives[-1].file}; put them together"
+                )
+
+    def _doubt_about(self, latest: Upload, others: list[Upload], uploads: list[Upload]) -> str:
+        """Why the latest board may not simply replace the others."""
+        try:
+            holds_work(latest.entry, self._scratch)
+        except ArchiveError as error:
+            return f"{error}, and it may hold later work than {others[-1].file}; keep only one"
+        archives = [each for each in others if is_archive(each.entry)]
+        has_header = any(suffix(each.file) in CPP_HEADERS for each in uploads)
+        if archives and suffix(latest.file) in CPP_BODIES and not has_header:
+            return f"its header may be in {archives[-1].file}; put its files together"
+        return ""
+
     def _boards_among(self, uploads: list[Upload]) -> list[Upload]:
-        return [each for each in uploads if holds_a_board(each.entry, self._scratch)]
+        return [each for each in uploads if may_hold_work(each.entry, self._scratch)]
 
     def _folder_of(self, uploads: list[Upload]) -> Path:
         if len(uploads) == 1 and uploads[0].entry.is_dir():
@@ -111,10 +145,6 @@ class _Gathering:
 
     def _ignore(self, uploads: list[Upload], reason: str) -> None:
         self._ignored += [Ignored(each.entry.name, reason) for each in uploads]
-
-
-def _title(student: Student) -> str:
-    return student.name if student.id in ("", student.name) else f"{student.name} ({student.id})"
 
 
 def _is_mentioned(name: str, uploads: list[Upload]) -> bool:

@@ -154,6 +154,7 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     orientations: Mapping[Orientation, Standing] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # how it was checked
+    choice: str = ""  # which of several boards was taken
     used: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     sources: Mapping[str, list[str]] = field(default_factory=dict, repr=False)

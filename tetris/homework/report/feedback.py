@@ -1,6 +1,7 @@
 """A folder with each student's report, and an index of the class."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,6 +29,11 @@ class Feedback:
         names = [f"{stem}.{extension}" for stem in self._stems for extension in ("html", "txt")]
         return [self._folder / name for name in (INDEX, *names)]
 
+    def strays(self) -> list[str]:
+        """What looks like a report, and is of no one in this run."""
+        pages = {each for each in self._folder.glob("*.html") if each.with_suffix(".txt").exists()}
+        return sorted(each.name for each in pages - set(self.files()))
+
     def write_report(self, number: int, report: Report) -> None:
         stem, text = self._stems[number], plain(text_report.describe(report)) + "\n"
         replace_file(self._folder / f"{stem}.html", [as_html([report], index=INDEX).encode()])
@@ -40,10 +46,17 @@ class Feedback:
 
 
 def _stems(submissions: Sequence[Submission]) -> list[str]:
+    """Namesakes get their ids or paths, so that no regrade swaps their files."""
     stems, taken = [], set(_RESERVED)
-    for each in submissions:
-        name = each.students[0].name if len(each.students) == 1 else each.title
-        wanted = re.sub(r"[^\w-]+", "_", name).strip("_-")[:60] or "report"
+    names = [
+        each.students[0].name if len(each.students) == 1 else each.title for each in submissions
+    ]
+    uses = Counter(_as_a_stem(name).casefold() for name in names)
+    for name, each in zip(names, submissions, strict=True):
+        wanted = _as_a_stem(name)
+        if uses[wanted.casefold()] > 1:
+            own_id = each.students[0].id if each.students else ""
+            wanted = f"{wanted}_{_as_a_stem(own_id or Path(each.title).parent.name)}"
         stem, number = wanted, 1
         while stem.casefold() in taken:
             number += 1
@@ -51,3 +64,7 @@ def _stems(submissions: Sequence[Submission]) -> list[str]:
         taken.add(stem.casefold())
         stems.append(stem)
     return stems
+
+
+def _as_a_stem(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name).strip("_-")[:60] or "report"

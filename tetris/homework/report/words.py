@@ -47,14 +47,18 @@ class ScoreRow(NamedTuple):
 
 def heading(report: Report) -> str:
     if report.students:
-        return names_of(report.students)
+        return " and ".join(map(str, report.students))
     return Path.cwd().name if report.path == "." else report.path
 
 
 def names(reports: Sequence[Report]) -> list[str]:
     """For a list of a class. Namesakes are told apart by their ids or their paths."""
-    uses = Counter(map(heading, reports))
-    return [heading(each) if uses[heading(each)] == 1 else each.path for each in reports]
+    plain_names = [names_of(each.students) or heading(each) for each in reports]
+    uses = Counter(plain_names)
+    return [
+        name if uses[name] == 1 else each.path
+        for name, each in zip(plain_names, reports, strict=True)
+    ]
 
 
 def kinds_found(report: Report) -> tuple[list[str], list[str]]:

@@ -19,6 +19,7 @@ class Glance(NamedTuple):
     methods: int = 0  # how many it seems to define
     borrows_class: bool = False  # it takes the name Tetris from elsewhere
     is_a_board: bool = False  # it has the heart of the class, which no two files of one program do
+    is_starter: bool = False  # nothing is written yet: add_piece and even get_width are empty
 
 
 class SourceIndex(ABC):

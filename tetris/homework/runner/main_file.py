@@ -1,6 +1,7 @@
 """Which of a student's files holds the class."""
 
-from typing import NamedTuple
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
 from tetris.homework.assignment import Language
 from tetris.homework.runner.cpp import glance as cpp
@@ -12,6 +13,7 @@ from tetris.homework.runner.files import (
     is_named_tetris,
     is_set_aside,
     language_of,
+    original_name,
     suffix,
 )
 from tetris.homework.runner.index import Glance
@@ -25,11 +27,13 @@ class _Doubts(NamedTuple):
     """What speaks against a file being the main one, weightiest first."""
 
     borrows_class: bool
+    has_no_work: bool  # the starter code, or a header that only declares
     is_set_aside: bool
     is_python: bool  # beside C++ it is more likely a test script
     is_header: bool
     has_another_name: bool
     depth: int
+    is_renumbered: bool  # `tetris (1).py`
     lack_of_methods: int
 
 
@@ -52,6 +56,27 @@ def main_file(files: Files, title: str, language: Language | None = None) -> str
         cause = f"The assignment is set in {language.spoken}, and {found} is not."
         raise Unrunnable(Kind.NO_SUBMISSION, cause)
     return others[0]
+
+
+def other_boards(files: Files, main: str) -> list[str]:
+    """The other files that could as well be the work."""
+    if files.named:
+        return []
+    return [
+        name
+        for name in candidates(files)
+        if glance_at(files, name).is_a_board
+        and not glance_at(files, name).is_starter
+        and is_set_aside(name) <= is_set_aside(main)
+        and files.sources[name] != files.sources[main]
+    ]
+
+
+def are_as_likely(files: Files, first: str, second: str) -> bool:
+    """Whether only a tie-break puts one before the other."""
+    one, other = (_doubts(files, name) for name in (first, second))
+    no_tie_breaks: dict[str, Any] = {"is_renumbered": False, "lack_of_methods": 0}
+    return bool(one and other and one._replace(**no_tie_breaks) == other._replace(**no_tie_breaks))
 
 
 def _likeliest(files: Files, title: str) -> str:
@@ -81,10 +106,12 @@ def _doubts(files: Files, name: str) -> _Doubts | None:
         return None
     return _Doubts(
         borrows_class=not seen.defines_class and not promises_it,
+        has_no_work=seen.is_starter or (is_header and not seen.is_a_board),
         is_set_aside=is_set_aside(name),
         is_python=language_of(name) is Language.PYTHON,
         is_header=is_header,
         has_another_name=not is_named_tetris(name),
         depth=name.count("/"),
+        is_renumbered=original_name(name) != PurePosixPath(name).name.lower(),
         lack_of_methods=-seen.methods,
     )

@@ -9,6 +9,7 @@ from tetris.script.calls import Method
 
 _BODY_FOLLOWS = r"\([^;{}]*\)[^;{}]*\{"
 _CLASS = re.compile(r"\b(?:class|struct) Tetris\b[^;{()]*\{")
+_EMPTY_FUNCTION = re.compile(r"(\w+) \([^;{}]*\)[\w ]*\{ (?:return (?:- ?)?\d+ ; )?\}")
 _METHOD = re.compile(rf"\bTetris :: ((?:~ )?\w+|operator =) {_BODY_FOLLOWS}")
 
 
@@ -23,7 +24,9 @@ def glance(text: str) -> Glance:
     methods = len(defined_methods(text))
     defines_class = methods > 0 or bool(_CLASS.search(_code(text)))
     is_a_board = defines_class and defines(text, Method.ADD_PIECE)
-    return Glance(defines_class=defines_class, methods=methods, is_a_board=is_a_board)
+    empty = set(_EMPTY_FUNCTION.findall(_code(text)))
+    is_starter = {Method.GET_WIDTH, Method.ADD_PIECE} <= empty
+    return Glance(defines_class, methods, is_a_board=is_a_board, is_starter=is_starter)
 
 
 def defined_methods(text: str) -> set[str]:

@@ -22,9 +22,20 @@ def glance(text: str) -> Glance:
     """By the text, since a file with a syntax error has no tree and must still be found."""
     if re.search(r"(?m)^\s*class\s+(?i:Tetris)\b", text):
         methods = 1 + len(re.findall(r"\bdef\b", text))
-        return Glance(defines_class=True, methods=methods, is_a_board=True)
+        return Glance(
+            defines_class=True, methods=methods, is_a_board=True, is_starter=_is_starter(text)
+        )
     borrows = re.search(r"(?m)^(?:Tetris\s*=|from\s.*\simport\s.*\bTetris\b)", text)
     return Glance(borrows_class=bool(borrows))
+
+
+def _is_starter(text: str) -> bool:
+    functions = {node.name: node for node in _all_nodes(text) if isinstance(node, ast.FunctionDef)}
+    return all(
+        method in functions
+        and all(_is_a_placeholder(each, method) for each in functions[method].body)
+        for method in (Method.GET_WIDTH, Method.ADD_PIECE)
+    )
 
 
 def calls_own_method(text: str, name: str) -> bool:
