@@ -188,6 +188,8 @@ def test_every_file_reaches_submittys_test(tetris, tmp_path, compiler, installed
 def test_fractions_and_extra_credit_on_submitty(tetris, tmp_path, installed, points, expected):
     bundle = submitty_bundle(tetris, f'pieces = "O"\nextra_credit_pieces = "I"\n[points]\n{points}')
     submitted = solution("python", tmp_path / "mine")
+    (submitted / "tetris.py").rename(submitted / "check.py")
+    write(submitted, {"report.txt/a.txt": ""})
     assert on_submitty(bundle, submitted, tmp_path / "w", installed)[:2] == expected
 
 
@@ -195,7 +197,7 @@ def test_submitty_never_rounds_down(tetris, tmp_path):
     bundle = submitty_bundle(
         tetris, 'pieces = "O"\nextra_credit_pieces = "I"\n[points]\nextra_credit = 3'
     )
-    validator = (bundle / "custom_validation_code/validate.py").resolve()
+    validator = (bundle / "custom_validation_code/tetris_validate.py").resolve()
     for score, extra, expected in [
         (29, 0, [29, 0]),
         (57.2, 1.5, [57, 1]),

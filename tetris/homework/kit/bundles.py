@@ -14,7 +14,7 @@ from tetris.homework.runner.files import MOST_MEGABYTES
 
 _NO_GRADE = (
     "No grade: the checker could not finish. This is not your fault, and the 0 shown is not your "
-    "score. Submit again, and tell your instructor if you still see this."
+    "score. Submit again, as plain files or one zip. If this stays, tell your instructor."
 )
 _SUBMITTY_LIMITS = {
     "RLIMIT_CPU": SUBMISSION_SECONDS,
@@ -64,10 +64,10 @@ def submitty_files(assignment: Assignment, wheel: bytes) -> dict[str, bytes]:
     texts = {
         "config.json": json.dumps(config, indent=2) + "\n",
         "install.sh": _installer("install.sh", assignment),
-        "test_input/check.py": filled("check.py", no_grade=_NO_GRADE),
+        "test_input/tetris_check.py": filled("tetris_check.py", no_grade=_NO_GRADE),
         "test_input/assignment.toml": as_toml(assignment),
-        "custom_validation_code/validate.py": filled(
-            "validate.py", no_grade=_NO_GRADE, points=points, extra_points=extra_points
+        "custom_validation_code/tetris_validate.py": filled(
+            "tetris_validate.py", no_grade=_NO_GRADE, points=points, extra_points=extra_points
         ),
     }
     return {name: text.encode() for name, text in texts.items()} | {WHEEL_NAME: wheel}
@@ -82,9 +82,9 @@ def _installer(script: str, assignment: Assignment) -> str:
 def _submitty_test(title: str, points: int, argument: str) -> dict[str, Any]:
     validation = {
         "method": "custom_validator",
-        "command": f"python3 validate.py{argument}",
+        "command": f"python3 tetris_validate.py{argument}",
         "actual_file": "report.txt",
         "show_actual": "always",
     }
-    command = f"python3 check.py{argument}"
+    command = f"python3 tetris_check.py{argument}"
     return {"title": title, "points": points, "command": command, "validation": [validation]}

@@ -18,6 +18,7 @@ from tetris.homework.kit.starter import starter_files
 from tetris.homework.kit.wheel import WHEEL_NAME, wheel
 
 _MANIFEST, _MANIFEST_VERSION = ".kit.json", 1  # what was written last time, by its digest
+_SUBMITTY_CONFIG = "submitty/config.json"
 
 
 class Fate(StrEnum):
@@ -66,7 +67,7 @@ class Kit:
             if fate is Fate.WRITTEN:  # all are tried first, so that a refusal changes none
                 (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
                 try_writing(self._folder / name)
-        for name in sorted(self._digests.keys() - files.keys()):
+        for name in sorted(self._digests.keys() - files.keys() - self._still_needed(fates)):
             if self._remove(name):
                 fates[name] = Fate.REMOVED
         try:
@@ -88,6 +89,14 @@ class Kit:
             lacks_run_bit = _is_script(contents) and not os.access(path, os.X_OK)
             return Fate.WRITTEN if lacks_run_bit else Fate.UNCHANGED
         return Fate.KEPT if is_edited else Fate.WRITTEN
+
+    def _still_needed(self, fates: dict[str, Fate]) -> set[str]:
+        """The scripts of an earlier kit, while the instructor's own configuration runs them."""
+        config = self._folder / _SUBMITTY_CONFIG
+        if fates[_SUBMITTY_CONFIG] is not Fate.KEPT or not config.is_file():
+            return set()
+        commands = config.read_bytes()
+        return {name for name in self._digests if f"python3 {Path(name).name}".encode() in commands}
 
     def _remove(self, name: str) -> bool:
         """Forget a file that the kit no longer has. It goes only if it is still as we wrote it."""
