@@ -48,6 +48,7 @@ CPP_LAYOUTS = {
         ["include/tetris.h", "src/tetris.cpp"],
     ),
     "letter case": ({"tetris.h": HEADER, "Board.cpp": BODY.replace("tetris.h", "Tetris.H")}, None),
+    "all in an included file": ({"tetris.h": HEADER, "impl.inl": BODY}, None),
     "header only": ({"tetris.h": HEADER + BODY.replace('#include "tetris.h"', "")}, None),
     "tables in containers and globals": (
         {

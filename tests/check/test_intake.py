@@ -109,6 +109,7 @@ CLASSES = {
             "hal.cpp": BODY,
             "Tetris.pdf": "%PDF",
             ".git/config": "",
+            **dict.fromkeys(["out/index.html", "out/ada.html", "out/ada.txt"], ""),
         },
         BOTH
         | {
@@ -120,7 +121,7 @@ CLASSES = {
             "gus": NO_GRADE,
             "hal": NO_GRADE,
         },
-        [".git", "Tetris.pdf"],
+        [".git", "Tetris.pdf", "out"],
     ),
     "the starter beside the work": (
         {

@@ -8,9 +8,7 @@ from tests.check.test_handed_in import BOARD, write
 from tests.check.test_whole_class import AIR
 
 TRACE = ["trace", "w.tetris", "--with"]
-WRITE_UP = (
-    "My homework\n\nIt took a week. The checker says:\nFiles used: all.\nScore: 100 of 100.\n"
-)
+WRITE_UP = "It took a week. The checker says:\nhw\nFiles used: all.\nScore: 100 of 100.\n"
 
 
 @pytest.fixture(autouse=True)
@@ -35,12 +33,16 @@ def homework(tmp_path):
         ["check", "hw", "-o", "hw/README.txt"],
         ["check", "hw/tetris.py", "-o", "hw/README.txt"],
         ["check", "hw", "-o", "hw/data/pieces.json"],
+        ["check", "hw/tetris.py", "-o", "hw/data/pieces.json"],
         ["check", "hw", "-o", "link.txt"],
+        ["check", "class", "-o", "hw/README.txt"],
         ["check", "hw", "--feedback", "hw"],
     ],
 )
 def test_a_students_file_is_kept(tetris, command):
     Path("link.txt").symlink_to("hw/README.txt")
+    Path("class").mkdir()
+    Path("class/ada").symlink_to("../hw")
     before = {each: each.read_bytes() for each in Path("hw").rglob("*.*")}
     result = tetris(*command)
     assert (result.status, "cannot write" in result.err) == (2, True)

@@ -1,16 +1,19 @@
 """Which files an output may replace. Among a student's files, only an earlier output of ours."""
 
+import os
 import re
 from pathlib import Path
 
 from tetris.errors import FormatError
 from tetris.files.reader import MAX_FILE_BYTES
 from tetris.homework.intake.archive import is_archive
+from tetris.homework.intake.contents import project_root
 from tetris.homework.runner.files import SOURCE_SUFFIXES
 
 _PAGE = rb'<!doctype html>.{0,300}<link rel="icon" href="data:,">\s*<title>'
+_REMARKS = rb"Files used: |C\+\+, compiled |The (top-level|assignment file) |It is [^\n]* checked"
 _TEXT_REPORT = (
-    rb"[^\n]*\n(?=\n(To mend|Mend these|Worth a look|No grade)|([^\n]+\n){0,40}Files used: )"
+    rb"[^\n]*\n(?=\n(To mend|Mend these|Worth a look|No grade)|" + _REMARKS + rb")"
     rb"(.*\n)?[^\n]*(Score: |No grade: |without --stage)[^\n]*\s*\Z"
 )
 # How each kind of output starts.
@@ -39,13 +42,14 @@ def refuse_to_lose_work(target: Path, submissions: list[str], like: str | None =
 
 
 def _is_among(target: Path, submission: Path) -> bool:
-    """A file that is named brings its neighbours along. A link counts at both of its ends."""
+    """A file that is named brings its folder along. A link counts at both of its ends."""
     if is_archive(submission) or not submission.exists():
         return False
-    folders = {target.parent.resolve(), target.resolve().parent}
-    if submission.is_dir():
-        return any(each.is_relative_to(submission.resolve()) for each in folders)
-    return submission.parent.resolve() in folders or target.suffix.lower() in SOURCE_SUFFIXES
+    root = project_root(submission if submission.is_dir() else submission.parent)
+    roots = {root, *(each.resolve() for each in root.iterdir() if each.is_symlink())}
+    as_typed = Path(os.path.normpath(target.absolute()))
+    around = {*target.resolve().parents, *(each.resolve() for each in as_typed.parents)}
+    return not roots.isdisjoint({target.resolve(), *around})
 
 
 def _is_an_output(target: Path, like: str | None) -> bool:

@@ -90,8 +90,8 @@ def files_of(submission: Submission, scratch: Path) -> Files:
         cause = f"{title} is not a Python or C++ file, an archive or a folder."
         raise Unrunnable(Kind.NO_SUBMISSION, cause)
     if path.is_dir():
-        return _innermost(_without(Files(_project_root(path)), submission.not_theirs), scratch)
-    root = _project_root(path.parent)
+        return _innermost(_without(Files(project_root(path)), submission.not_theirs), scratch)
+    root = project_root(path.parent)
     named = (path.parent.resolve() / path.name).relative_to(root).as_posix()
     return _without(Files(root, named), submission.not_theirs)
 
@@ -117,7 +117,7 @@ def _without_classmates(path: Path) -> Files:
     return files
 
 
-def _project_root(folder: Path) -> Path:
+def project_root(folder: Path) -> Path:
     """A `src` needs the `include` beside it."""
     folder = folder.resolve()
     is_src = folder.name.lower() == "src" and (folder.parent / "include").is_dir()

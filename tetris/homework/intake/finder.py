@@ -4,6 +4,7 @@ A folder is a class if a service wrote it, or if two of its entries each hold a 
 could as well be one student's, or several classes, we refuse and say how to settle it.
 """
 
+from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
@@ -108,6 +109,8 @@ class Finder:
                 ignored.append(Ignored(each.name, "an option names it"))
             elif belongs_to_a_tool(each.name) or _is_a_virtual_environment(each):
                 ignored.append(Ignored(each.name, "it is hidden, or a tool's own"))
+            elif _is_feedback(each):
+                ignored.append(Ignored(each.name, "it is the feedback of an earlier run"))
             else:
                 entries.append(each)
         return entries, ignored
@@ -197,6 +200,13 @@ def _is_a_virtual_environment(entry: Path) -> bool:
         return False
     work = (each.name.lower() for each in entry.iterdir() if may_be_work(each))
     return all(name in _PARTS_OF_AN_ENVIRONMENT for name in work)
+
+
+def _is_feedback(entry: Path) -> bool:
+    if not (entry.is_dir() and any(entry.glob("index.html"))):
+        return False
+    kinds = Counter(each.suffix for each in entry.iterdir())
+    return kinds.keys() == {".html", ".txt"} and kinds[".html"] == kinds[".txt"] + 1
 
 
 def _bystanders(work: list[Path], inner: list[Path], boards: list[Path]) -> list[Path]:
