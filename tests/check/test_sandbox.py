@@ -75,7 +75,7 @@ raise ValueError('sees the checker' if os.path.exists('/proc/{os.getpid()}/cmdli
 
 def test_the_system_is_read_only_and_a_log_in_tmp_is_harmless(sandbox, tmp_path):
     litter = Path(sys.prefix, "lib", f"litter-{os.getpid()}")
-    logs = "        open('/tmp/tetris-test.log', 'a').close()\n"
+    logs = "        for tmp in ('/tmp', '/var/tmp'): open(f'{tmp}/tetris-test.log', 'a').close()\n"
     board = f"open({str(litter)!r}, 'w')\n" + BOARD.replace(
         "        removed = 0\n", logs + "        removed = 0\n"
     )
@@ -133,6 +133,13 @@ def test_students_that_are_named_one_by_one_are_kept_apart(check, tmp_path):
     write(tmp_path, files | {"a.csv": "ben,1,Neat"})
     found = check("ada.py", "ben.py", "cy", "--adjustments", "a.csv", "--pieces", "O")
     assert "['ada.py', 'shapes.py']" in found["submissions"][0]["remarks"][0]
+
+
+def test_a_class_in_a_visible_folder_is_told(sandbox, tetris, tmp_path, monkeypatch):
+    write(tmp_path / "all", {"ada.py": "class Tetris(:", "ben.py": "class Tetris(:"})
+    assert "shows to all" not in tetris("check", "all").err
+    monkeypatch.setenv("LD_LIBRARY_PATH", f"{tmp_path}:{os.environ.get('LD_LIBRARY_PATH', '')}")
+    assert "shows to all" in tetris("check", "all").err
 
 
 def test_no_process_outlives_the_box(sandbox, tmp_path):

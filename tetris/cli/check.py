@@ -215,6 +215,8 @@ def _check(results: Results, settings: Settings, scratch: Path, *, fresh: bool) 
     sandbox, why_not = find_protection()
     if is_class and not sandbox:
         output.warn_of(f"no sandbox, so the students' code runs with your rights: {why_not}")
+    if is_class and sandbox and any(sandbox.shows(each.path) for each in submissions):
+        output.warn_of("the class lies in a folder that the sandbox shows to all; move it")
     cache = Cache(settings, is_sandboxed=bool(sandbox)) if is_class else None
     waiting = []
     for number, submission in enumerate(submissions):

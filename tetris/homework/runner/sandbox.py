@@ -18,6 +18,8 @@ _SYSTEM_FILES = (
     "/etc/alternatives",
     "/etc/ld.so.cache",
     "/etc/localtime",
+    "/etc/hosts",
+    "/etc/nsswitch.conf",
     "/etc/passwd",
     "/etc/group",
 )
@@ -39,13 +41,17 @@ class Sandbox(NamedTuple):
             *("--cap-drop", "ALL"),
             *("--dev", "/dev"),
             *("--proc", "/proc", "--remount-ro", "/proc"),
-            *("--tmpfs", "/tmp"),  # an empty one, so that a student's log there does no harm
+            *("--tmpfs", "/tmp", "--tmpfs", "/var/tmp"),  # so that a log there does no harm
             *self.read_only,
             *("--bind", str(scratch), str(scratch)),
             *("--remount-ro", "/"),
             *("--chdir", str(folder)),
-            "--",
+            # Bubblewrap's own first process would be left for the system to collect.
+            *("--as-pid-1", "--", "/bin/sh", "-c", '"$@"; exit $?', "sh"),
         ]
+
+    def shows(self, path: Path) -> bool:
+        return any(path.resolve().is_relative_to(each) for each in self.read_only if each[0] == "/")
 
 
 def sandbox_with(program: str, compiler: Path | None) -> Sandbox:
