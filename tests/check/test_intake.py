@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import shlex
 import tarfile
@@ -227,13 +228,15 @@ CLASSES = {
             "di_15_905_b.zip": "PK",
             "ed_16_906_tetris.py": board("old"),
             "ed_16_907_second_try.py": board("e"),
+            "gus_19_910_hw.zip": as_zip({"tetris.py": board("g")}),
+            "gus_19_911_hw copy.zip": as_zip({"tetris.py": board("g2")}),
             "team_2_17_908_tetris.py": board("2"),
             "flo_18_909_6612345_hw.py": board("f"),
             "by e-mail.zip": as_zip({"tetris.py": board("m")}),
             "tetris.py": board("the instructor's"),
         },
         {"team_alpha 11": "t", "ada 12": "a", "ben 13": "b", "cy 14": NO_GRADE, "di 15": NO_GRADE}
-        | {"ed 16": "e", "team_2 17": "2", "flo 18": "f", "by e-mail": "m"},
+        | {"ed 16": "e", "team_2 17": "2", "flo 18": "f", "gus 19": NO_GRADE, "by e-mail": "m"},
         [
             "ada_12_901_draft1.zip",
             "ben_13_902_tetris.py",
@@ -407,6 +410,14 @@ def test_the_command_that_a_refusal_gives_works(tetris, tmp_path):
     assert result.err.endswith(
         "4 submissions: 4 graded, 0 with nothing to check, 0 with no grade; 0 entries ignored\n"
     )
+
+
+def test_loops_and_pipes_stop_nothing(tmp_path):
+    folder = laid_out(tmp_path, TWO)
+    (folder / "loop").symlink_to("loop")
+    (folder / "gone.py").symlink_to("nowhere")
+    os.mkfifo(folder / "pipe.py")
+    assert read(tmp_path, TWO) == (BOTH, ["gone.py", "loop", "pipe.py"])
 
 
 def test_a_project_and_its_zip_are_one_students(tmp_path):

@@ -46,7 +46,10 @@ def _is_among(target: Path, submission: Path) -> bool:
     if is_archive(submission) or not submission.exists():
         return False
     root = project_root(submission if submission.is_dir() else submission.parent)
-    roots = {root, *(each.resolve() for each in root.iterdir() if each.is_symlink())}
+    roots = {
+        root,
+        *(each.resolve() for each in root.iterdir() if each.is_symlink() and each.exists()),
+    }
     as_typed = Path(os.path.normpath(target.absolute()))
     around = {*target.resolve().parents, *(each.resolve() for each in as_typed.parents)}
     return not roots.isdisjoint({target.resolve(), *around})

@@ -1,13 +1,13 @@
-"""What an entry of a download holds, and the files of one submission."""
+"""The files of one submission, unpacked and without anyone else's."""
 
+import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from tetris.files.styled import joined
-from tetris.homework.intake.archive import ArchiveError, archive_suffix, is_archive, unpacked
+from tetris.homework.intake.archive import archive_suffix, is_archive, unpacked
+from tetris.homework.intake.entries import archives_among, boards_among, has_work, may_hold_work
 from tetris.homework.intake.submission import Submission
-from tetris.homework.runner import process
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import (
     CPP_BODIES,
@@ -15,59 +15,15 @@ from tetris.homework.runner.files import (
     MAX_SOURCE_BYTES,
     SOURCE_SUFFIXES,
     Files,
-    is_named_tetris,
     is_set_aside,
     suffix,
 )
-from tetris.homework.runner.main_file import candidates, glance_at
+from tetris.homework.runner.main_file import candidates
 from tetris.memory.model.mistake import Kind
 
 _NESTED_ARCHIVES = 2
 _OWN_INCLUDE = re.compile(r'\s*#\s*include\s*"')
 _SIGNS_OF_THE_CLASS = re.compile(rb"(def |::)add_piece\b")
-
-
-def is_code(name: str) -> bool:
-    """Whether a file could be a whole program's. A header goes with another."""
-    return suffix(name) in SOURCE_SUFFIXES and suffix(name) not in CPP_HEADERS
-
-
-def may_be_work(entry: Path) -> bool:
-    return entry.is_dir() or is_archive(entry) or is_code(entry.name)
-
-
-def may_hold_a_board(entry: Path) -> bool:
-    """The starter code counts. So does any archive, since none is opened."""
-    files = _files_in(entry)
-    return bool(_archives_among(files)) or any(_boards_among(files))
-
-
-def holds_work(entry: Path, scratch: Path) -> bool:
-    """Whether it has a board that is begun. Raises `ArchiveError` if it cannot be opened."""
-    with process.scratch(scratch) as folder:
-        files = Files(unpacked(entry, folder)) if is_archive(entry) else _files_in(entry)
-        return bool(_archives_among(files)) or _has_work(files)
-
-
-def may_hold_work(entry: Path, scratch: Path) -> bool:
-    try:
-        return holds_work(entry, scratch)
-    except ArchiveError:
-        return True
-
-
-def _files_in(entry: Path) -> Files:
-    return Files(entry) if entry.is_dir() else Files(entry.parent, entry.name, alone=True)
-
-
-def _boards_among(files: Files) -> Iterator[str]:
-    """By name first, which needs no reading."""
-    yield from (name for name in files.names if is_code(name) and is_named_tetris(name))
-    yield from (name for name in files.source_names if glance_at(files, name).is_a_board)
-
-
-def _has_work(files: Files) -> bool:
-    return any(not glance_at(files, name).is_starter for name in _boards_among(files))
 
 
 def files_of(submission: Submission, scratch: Path) -> Files:
@@ -108,6 +64,7 @@ def _without_classmates(path: Path) -> Files:
     """Nothing that lies beside a student's work is theirs, even if they link to it."""
     if path.is_file():
         return Files(path.parent, path.name, alone=True)
+    os.scandir(path).close()  # a folder that we may not read must not pass for an empty one
     files = Files(path.resolve())
     for name in list(files.names):
         if not (files.root / name).resolve().is_relative_to(files.root):
@@ -127,10 +84,10 @@ def project_root(folder: Path) -> Path:
 def _innermost(files: Files, scratch: Path) -> Files:
     """The files themselves or, if the work is in an archive among them, that archive's."""
     for _ in range(_NESTED_ARCHIVES):
-        archives = _archives_among(files)
+        archives = archives_among(files)
         if archives and _lacks_a_header(files):
             raise MachineError(f"its header may be in {archives[0]}; put its files together")
-        if not archives or _has_work(files):
+        if not archives or has_work(files):
             break
         holders = [name for name in archives if may_hold_work(files.root / name, scratch)]
         likeliest = [name for name in holders if not is_set_aside(name)] or holders
@@ -150,7 +107,7 @@ def _has_a_header(files: Files) -> bool:
 
 
 def _lacks_a_header(files: Files) -> bool:
-    bodies = [name for name in _boards_among(files) if suffix(name) in CPP_BODIES]
+    bodies = [name for name in boards_among(files) if suffix(name) in CPP_BODIES]
     lines = (text for name in bodies for text in files.sources.get(name, []))
     return not _has_a_header(files) and any(_OWN_INCLUDE.match(text) for text in lines)
 
@@ -164,7 +121,3 @@ def _require_readable_code(files: Files) -> None:
             with (files.root / name).open("rb") as file:
                 if _SIGNS_OF_THE_CLASS.search(file.read(MAX_SOURCE_BYTES)):
                     raise MachineError(f"the class seems to be in {name}; save it as Python or C++")
-
-
-def _archives_among(files: Files) -> list[str]:
-    return [name for name in files.names if archive_suffix(name) and Path(name).name[0] != "."]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tetris.homework.intake.contents import may_be_work, may_hold_a_board
+from tetris.homework.intake.entries import may_be_work, may_hold_a_board
 from tetris.homework.intake.gradescope import from_gradescope
 from tetris.homework.intake.naming import NAMINGS, Upload, uploads_among
 from tetris.homework.intake.plain import one_for_each

@@ -4,7 +4,6 @@ A folder is a class if a service wrote it, or if two of its entries each hold a 
 could as well be one student's, or several classes, we refuse and say how to settle it.
 """
 
-from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
@@ -18,15 +17,18 @@ from tetris.homework.intake.archive import (
     is_archive,
     unpacked,
 )
-from tetris.homework.intake.contents import may_be_work, may_hold_a_board, may_hold_work
 from tetris.homework.intake.downloads import from_a_service
+from tetris.homework.intake.entries import (
+    may_be_work,
+    may_hold_a_board,
+    may_hold_work,
+    why_no_students,
+)
 from tetris.homework.intake.submission import Ignored, Intake, Submission
 from tetris.homework.intake.unclear import UnclearError, some
 from tetris.homework.runner import process
-from tetris.homework.runner.files import belongs_to_a_tool
 
 _PARTS_OF_A_PROJECT = ("src", "tetris")
-_PARTS_OF_AN_ENVIRONMENT = ("bin", "scripts", "lib", "lib64", "include", "share", "etc")
 _DEEPEST = 5  # folders and archives, one within another
 
 
@@ -105,12 +107,10 @@ class Finder:
     def _entries_of(self, folder: Path) -> tuple[list[Path], list[Ignored]]:
         entries, ignored = [], []
         for each in sorted(folder.iterdir()):
-            if each.resolve() in self._own_files:
+            if each.exists() and each.resolve() in self._own_files:
                 ignored.append(Ignored(each.name, "an option names it"))
-            elif belongs_to_a_tool(each.name) or _is_a_virtual_environment(each):
-                ignored.append(Ignored(each.name, "it is hidden, or a tool's own"))
-            elif _is_feedback(each):
-                ignored.append(Ignored(each.name, "it is the feedback of an earlier run"))
+            elif reason := why_no_students(each):
+                ignored.append(Ignored(each.name, reason))
             else:
                 entries.append(each)
         return entries, ignored
@@ -192,21 +192,6 @@ class Finder:
         outside = [each.name for each in entries if each not in inner]
         intake.ignored += [Ignored(each, f"the class is in {name}") for each in outside]
         return intake
-
-
-def _is_a_virtual_environment(entry: Path) -> bool:
-    """And nothing else, since a student may make one in the very folder of their work."""
-    if not (entry.is_dir() and any(entry.glob("pyvenv.cfg"))):
-        return False
-    work = (each.name.lower() for each in entry.iterdir() if may_be_work(each))
-    return all(name in _PARTS_OF_AN_ENVIRONMENT for name in work)
-
-
-def _is_feedback(entry: Path) -> bool:
-    if not (entry.is_dir() and any(entry.glob("index.html"))):
-        return False
-    kinds = Counter(each.suffix for each in entry.iterdir())
-    return kinds.keys() == {".html", ".txt"} and kinds[".html"] == kinds[".txt"] + 1
 
 
 def _bystanders(work: list[Path], inner: list[Path], boards: list[Path]) -> list[Path]:

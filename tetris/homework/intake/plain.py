@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tetris.homework.intake.archive import archive_suffix
-from tetris.homework.intake.contents import is_code, may_be_work, may_hold_a_board
+from tetris.homework.intake.entries import is_code, may_be_work, may_hold_a_board
 from tetris.homework.intake.submission import Ignored, Intake, Student, Submission
 from tetris.homework.runner.files import CPP_BODIES, SET_ASIDE, is_named_tetris, suffix
 
@@ -57,9 +57,9 @@ def _is_a_copy(entry: Path, entries: Sequence[Path]) -> bool:
     name = student_name(entry).lower()
     if re.fullmatch(r"tetris[\W_]*v?\d+", name) and any(map(is_own_board, entries)):
         return True
-    originals = {_letters(student_name(each).lower()) for each in entries if each != entry}
     if not SET_ASIDE.search(name):
         return False
+    originals = {_letters(student_name(each).lower()) for each in entries if each != entry}
     return _letters(SET_ASIDE.sub("", name)) in {"", "version", "code", "files", *originals}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tetris.files.reader import read_text
-from tetris.homework.intake.contents import may_hold_a_board
+from tetris.homework.intake.entries import may_hold_a_board
 from tetris.homework.intake.submission import Ignored, Intake, Service, Student, Submission
 from tetris.homework.runner.files import belongs_to_a_tool
 
@@ -38,8 +38,8 @@ def _listing(folder: Path) -> list[Path]:
 
 def _is_a_users_folder(entry: Path) -> bool:
     """A timestamp also marks a version, whose folder is a number beside the settings."""
-    has_timestamp = (entry / _TIMESTAMP).is_file() and not (entry.parent / _SETTINGS).exists()
-    return has_timestamp or (entry / _SETTINGS).is_file()
+    has_timestamp = any(entry.glob(_TIMESTAMP)) and not (entry.parent / _SETTINGS).exists()
+    return has_timestamp or any(entry.glob(_SETTINGS))
 
 
 def _users_among(entries: Sequence[Path], checkout: Path | None) -> Intake:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from tetris.homework.intake.archive import ArchiveError, is_archive
-from tetris.homework.intake.contents import holds_work, is_code, may_hold_work
+from tetris.homework.intake.entries import holds_work, is_code, may_hold_work
 from tetris.homework.intake.naming import Upload
 from tetris.homework.intake.submission import Ignored, Intake, Service, Submission
 from tetris.homework.runner.files import (
@@ -96,7 +96,9 @@ class _Gathering:
         boards = self._boards_among(rivals) if len(rivals) > 1 else []
         if not boards:
             return uploads
-        latest = ([each for each in boards if not is_set_aside(each.file)] or boards)[-1]
+        # A loose `old.py` comes along with the work. An archive is the work, whatever its name.
+        current = [each for each in boards if is_archive(each.entry) or not is_set_aside(each.file)]
+        latest = (current or boards)[-1]
         others = [each for each in boards if each is not latest]
         if others and (doubt := self._doubt_about(latest, others, uploads)):
             self._problem = doubt
@@ -120,6 +122,10 @@ class _Gathering:
             holds_work(latest.entry, self._scratch)
         except ArchiveError as error:
             return f"{error}, and it may hold later work than {others[-1].file}; keep only one"
+        except OSError as error:
+            return f"{latest.entry.name} cannot be read: {error.strerror}"
+        if is_set_aside(latest.file) and not all(is_set_aside(each.file) for each in others):
+            return f"{latest.file} is the latest upload, but is named like a copy; keep only one"
         archives = [each for each in others if is_archive(each.entry)]
         has_header = any(suffix(each.file) in CPP_HEADERS for each in uploads)
         if archives and suffix(latest.file) in CPP_BODIES and not has_header:
