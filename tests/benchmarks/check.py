@@ -84,6 +84,10 @@ def a_class(folder):
             "check", folder / "class" / language, "-o", folder / "a.csv", "--fresh", status=1
         )
         yield f"a class of 100 in {language}: {seconds:.0f} s", seconds <= 300
+        again, _ = run_command(
+            "check", folder / "class" / language, "-o", folder / "a.csv", status=1
+        )
+        yield f"the same, unchanged: {again:.1f} s", again <= seconds / 10
 
 
 if __name__ == "__main__":

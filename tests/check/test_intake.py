@@ -166,6 +166,37 @@ CLASSES = {
             "flo_6_112_tetris.py": STARTER,
         },
         dict.fromkeys(["ada 1", "ben 2", "cy 3", "di 4"], NO_GRADE) | {"ed 5": "cpp", "flo 6": "f"},
+        ["ada_1_100_hw.zip"],
+    ),
+    "canvas, with a wrong file and a new name": (
+        {
+            "ada_1_100_tetris.py": board("a"),
+            "ada_1_101_tetris-1.py": STARTER,
+            "ben_2_102_tetris.py": board("b"),
+            "smith_3_103_tetris.py": board("s"),
+            "jones_3_104_tetris.py": board("j"),
+        },
+        {"ada 1": NO_GRADE, "ben 2": "b", "smith 3": "s", "jones 3": "j"},
+        ["ada_1_100_tetris.py"],
+    ),
+    "blackboard, with only the mended file": (
+        {
+            "HW_cy_attempt_2026-02-01-10-00-00_tetris.h": HEADER,
+            "HW_cy_attempt_2026-02-02-10-00-00_tetris.cpp": CPP,
+        },
+        {"cy": NO_GRADE},
+        ["HW_cy_attempt_2026-02-01-10-00-00_tetris.h"],
+    ),
+    "work that we do not read": (
+        TWO
+        | {
+            "cy.zip": as_zip({".hw3/tetris.py": BOARD}),
+            "di/.tetris.py.icloud": "",
+            "ed/handin.py": as_zip({"tetris.py": BOARD}),
+            "flo/handin.cpp": BOARD,
+            "gus/essay.docx": as_zip({"word/document.xml": ""}),
+        },
+        BOTH | dict.fromkeys(["cy", "di", "ed", "flo"], NO_GRADE) | {"gus": NOTHING},
         [],
     ),
     "files beside a handout": (
@@ -433,6 +464,17 @@ def test_a_choice_among_boards_is_never_silent(tetris, tmp_path):
     assert "could be any of v1/tetris.py and v2/tetris.py" in ada["problem"]
     choice = "It is tetris.py that is checked, and not mine.py."
     assert choice in ben["remarks"] and f"ben: {choice}" in result.err
+
+
+def test_work_in_an_archive_or_a_notebook_is_not_passed_over_in_silence(tetris, tmp_path):
+    loose, packed = "class Tetris(:", as_zip({"tetris.py": "class Tetris:("})
+    files = {f"{name}/tetris.py": loose for name in ("ada", "ben", "cy", "di/old")}
+    files |= {"ada/new.zip": packed, "di/final.zip": packed, "ben/tetris.ipynb": BOARD}
+    files["cy/same.zip"] = as_zip({"tetris.py": loose})
+    result = tetris("check", "--students", write(tmp_path / "all", files), "--format", "json")
+    told = re.findall(r"several boards: (\w+): .* and not (\S+)\.", result.err)
+    assert told == [("ada", "new.zip"), ("ben", "tetris.ipynb")]
+    assert json.loads(result.out)["submissions"][3]["files"]["used"] == ["tetris.py"]
 
 
 def test_two_archives_with_no_order_give_no_grade(tmp_path):

@@ -6,6 +6,7 @@ from pathlib import Path
 from tetris.files.styled import joined
 from tetris.homework.intake.contents import files_of
 from tetris.homework.intake.submission import Submission
+from tetris.homework.intake.unread import unread_boards
 from tetris.homework.judge.examination import blank_report, examine
 from tetris.homework.judge.findings import Finding, Report
 from tetris.homework.judge.settings import Settings
@@ -34,7 +35,7 @@ def check_submission(
             files = files_of(submission, folder)
             main = main_file(files, submission.name, assignment.language)
             used = {main}
-            _note_other_boards(report, files, main)
+            _note_other_boards(report, files, main, folder)
             with running(files, main, folder, assignment.edition) as program:
                 used = program.player.used_files  # it grows as the games are played
                 examine(program, settings, report)
@@ -51,13 +52,15 @@ def check_submission(
     return report
 
 
-def _note_other_boards(report: Report, files: Files, main: str) -> None:
+def _note_other_boards(report: Report, files: Files, main: str, scratch: Path) -> None:
     """A student can see which was taken, and try again. A class's grade must not be a guess."""
     others = other_boards(files, main)
     if report.students and (
         equals := [each for each in others if are_as_likely(files, main, each)]
     ):
         raise MachineError(f"the work could be any of {joined([main, *equals])}; keep only one")
+    if report.students:
+        others += unread_boards(files, main, scratch)
     if others:
         report.choice = f"It is {main} that is checked, and not {joined(others)}."
         report.remarks.append(report.choice)

@@ -80,7 +80,9 @@ class Matching:
                 f"matches no single row: {who} could be {joined(list(map(str, rows)))}"
             )
         elif submission.service is Service.MOODLE and _is_someone_else(student, rows[0]):
-            self._doubts.append(f"matches no row: {who}, whose id is that of {rows[0]}")
+            self._doubts.append(
+                f"matches no row: {who}, whose id is that of {rows[0]}; is it a group?"
+            )
         else:
             if submission.service is Service.CANVAS and not _shares_a_name(student, rows[0]):
                 self._doubts.append(f"another name, as a group has: {who} is taken for {rows[0]}")

@@ -1,18 +1,21 @@
 """The files of one submission, unpacked and without anyone else's."""
 
 import os
-import re
 from pathlib import Path
 
 from tetris.files.styled import joined
 from tetris.homework.intake.archive import archive_suffix, is_archive, unpacked
-from tetris.homework.intake.entries import archives_among, boards_among, has_work, may_hold_work
+from tetris.homework.intake.entries import (
+    archives_among,
+    has_a_header,
+    lacks_a_header,
+    may_hold_work,
+    work_among,
+)
 from tetris.homework.intake.submission import Submission
+from tetris.homework.intake.unread import require_readable_work
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import (
-    CPP_BODIES,
-    CPP_HEADERS,
-    MAX_SOURCE_BYTES,
     SOURCE_SUFFIXES,
     Files,
     is_set_aside,
@@ -22,8 +25,6 @@ from tetris.homework.runner.main_file import candidates
 from tetris.memory.model.mistake import Kind
 
 _NESTED_ARCHIVES = 2
-_OWN_INCLUDE = re.compile(r'\s*#\s*include\s*"')
-_SIGNS_OF_THE_CLASS = re.compile(rb"(def |::)add_piece\b")
 
 
 def files_of(submission: Submission, scratch: Path) -> Files:
@@ -38,7 +39,7 @@ def files_of(submission: Submission, scratch: Path) -> Files:
     if submission.students:
         own = Files(unpacked(path, scratch)) if is_archive(path) else _without_classmates(path)
         files = _innermost(own, scratch)
-        _require_readable_code(files)
+        require_readable_work(files)
         return files
     if is_archive(path):
         return _innermost(Files(unpacked(path, scratch)), scratch)
@@ -85,39 +86,20 @@ def _innermost(files: Files, scratch: Path) -> Files:
     """The files themselves or, if the work is in an archive among them, that archive's."""
     for _ in range(_NESTED_ARCHIVES):
         archives = archives_among(files)
-        if archives and _lacks_a_header(files):
+        if archives and lacks_a_header(files):
             raise MachineError(f"its header may be in {archives[0]}; put its files together")
-        if not archives or has_work(files):
+        if not archives or not all(map(is_set_aside, work_among(files))):
             break
         holders = [name for name in archives if may_hold_work(files.root / name, scratch)]
         likeliest = [name for name in holders if not is_set_aside(name)] or holders
         if len(likeliest) > 1:
             raise MachineError(f"the work could be in any of {joined(likeliest)}; keep only one")
-        if not likeliest and candidates(files):
+        if candidates(files) and not likeliest:
+            break
+        if any(work_among(files)) and is_set_aside(likeliest[0]):  # both are old
             break
         chosen = (likeliest or archives)[0]
         outer, files = files, Files(unpacked(files.root / chosen, scratch))
-        if _lacks_a_header(files) and (_has_a_header(outer) or len(archives) > 1):
+        if lacks_a_header(files) and (has_a_header(outer) or len(archives) > 1):
             raise MachineError(f"its header may be outside {chosen}; put its files together")
     return files
-
-
-def _has_a_header(files: Files) -> bool:
-    return any(suffix(name) in CPP_HEADERS for name in files.names)
-
-
-def _lacks_a_header(files: Files) -> bool:
-    bodies = [name for name in boards_among(files) if suffix(name) in CPP_BODIES]
-    lines = (text for name in bodies for text in files.sources.get(name, []))
-    return not _has_a_header(files) and any(_OWN_INCLUDE.match(text) for text in lines)
-
-
-def _require_readable_code(files: Files) -> None:
-    """A class in a notebook, or in `tetris.py.txt`, is not worth 0."""
-    if candidates(files):
-        return
-    for name in files.names:
-        if suffix(name) not in SOURCE_SUFFIXES:
-            with (files.root / name).open("rb") as file:
-                if _SIGNS_OF_THE_CLASS.search(file.read(MAX_SOURCE_BYTES)):
-                    raise MachineError(f"the class seems to be in {name}; save it as Python or C++")

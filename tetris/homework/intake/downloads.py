@@ -33,7 +33,7 @@ def from_a_service(
 def _is_from_canvas(uploads: Sequence[Upload], others: Sequence[Path]) -> bool:
     """One student's own `log_2026_02_09.txt` is named in Canvas's way too."""
     students = {each.student for each in uploads if each.student.id and may_be_work(each.entry)}
-    if len({each.id for each in students}) < len(students):  # a user has only one name
+    if students and 2 * len({each.id for each in students}) <= len(students):  # a year, say
         return False
     if not any(map(may_be_work, others)):
         return True

@@ -1,5 +1,6 @@
 """What an entry of a folder holds, as far as can be told without building it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from tetris.homework.intake.archive import ArchiveError, archive_suffix, is_archive, unpacked
 from tetris.homework.runner import process
 from tetris.homework.runner.files import (
+    CPP_BODIES,
     CPP_HEADERS,
     SOURCE_SUFFIXES,
     Files,
@@ -16,6 +18,7 @@ from tetris.homework.runner.files import (
 )
 from tetris.homework.runner.main_file import glance_at
 
+_OWN_INCLUDE = re.compile(r'\s*#\s*include\s*"')
 _PARTS_OF_AN_ENVIRONMENT = ("bin", "scripts", "lib", "lib64", "include", "share", "etc")
 
 
@@ -41,7 +44,7 @@ def holds_work(entry: Path, scratch: Path) -> bool:
     """Whether it has a board that is begun. Raises `ArchiveError` if it cannot be opened."""
     with process.scratch(scratch) as folder:
         files = Files(unpacked(entry, folder)) if is_archive(entry) else _files_in(entry)
-        return bool(archives_among(files)) or has_work(files)
+        return bool(archives_among(files)) or any(work_among(files))
 
 
 def may_hold_work(entry: Path, scratch: Path) -> bool:
@@ -61,12 +64,23 @@ def boards_among(files: Files) -> Iterator[str]:
     yield from (name for name in files.source_names if glance_at(files, name).is_a_board)
 
 
-def has_work(files: Files) -> bool:
-    return any(not glance_at(files, name).is_starter for name in boards_among(files))
+def work_among(files: Files) -> Iterator[str]:
+    """The boards that are begun."""
+    return (name for name in boards_among(files) if not glance_at(files, name).is_starter)
 
 
 def archives_among(files: Files) -> list[str]:
     return [name for name in files.names if archive_suffix(name) and Path(name).name[0] != "."]
+
+
+def has_a_header(files: Files) -> bool:
+    return any(suffix(name) in CPP_HEADERS for name in files.names)
+
+
+def lacks_a_header(files: Files) -> bool:
+    bodies = [name for name in boards_among(files) if suffix(name) in CPP_BODIES]
+    lines = (text for name in bodies for text in files.sources.get(name, []))
+    return not has_a_header(files) and any(_OWN_INCLUDE.match(text) for text in lines)
 
 
 def why_no_students(entry: Path) -> str:

@@ -8,11 +8,10 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from tetris.homework.intake.archive import ArchiveError, is_archive
-from tetris.homework.intake.entries import holds_work, is_code, may_hold_work
+from tetris.homework.intake.entries import holds_work, is_code, lacks_a_header, may_hold_work
 from tetris.homework.intake.naming import Upload
 from tetris.homework.intake.submission import Ignored, Intake, Service, Submission
 from tetris.homework.runner.files import (
-    CPP_BODIES,
     CPP_HEADERS,
     SOURCE_SUFFIXES,
     Files,
@@ -54,10 +53,11 @@ class _Gathering:
         if self._service is Service.CANVAS:
             work = self._latest_board(self._under_their_own_names(work))
             self._doubt_a_header_after_an_archive(work)
-        student = latest[-1].student
+        student, folder = latest[-1].student, self._folder_of(work)
+        self._doubt_what_is_left_behind(work, folder)
         submission = Submission(
             str(student),
-            self._folder_of(work),
+            folder,
             (student,),
             self._service,
             late=any(each.late for each in work or latest),
@@ -65,6 +65,17 @@ class _Gathering:
             longer_ids=latest[-1].longer_ids,
         )
         return Intake([submission], self._ignored)
+
+    def _doubt_what_is_left_behind(self, work: list[Upload], folder: Path) -> None:
+        """A student may send only what has changed, or the wrong file."""
+        kept = {each.entry for each in work}
+        earlier = [each for each in self._uploads if each.entry not in kept and not each.is_receipt]
+        if self._problem or not earlier:
+            return
+        if lacks_a_header(Files(folder)):
+            self._problem = "its header may be in an earlier upload; put its files together"
+        elif not self._boards_among(work) and self._boards_among(earlier):
+            self._problem = "the latest upload holds no work, but an earlier one does; keep one"
 
     def _latest_attempt(self) -> list[Upload]:
         attempts = [each.attempt for each in self._uploads if each.attempt is not None]
@@ -75,8 +86,6 @@ class _Gathering:
         latest = [each for each in self._uploads if each.attempt == max(attempts)]
         earlier = [each for each in self._uploads if each not in latest]
         self._ignore(earlier, "there is a later attempt")
-        if earlier and not self._boards_among(latest) and self._boards_among(earlier):
-            self._problem = "the latest attempt holds no board, but an earlier one does; keep one"
         return latest
 
     def _under_their_own_names(self, uploads: list[Upload]) -> list[Upload]:
@@ -100,7 +109,7 @@ class _Gathering:
         current = [each for each in boards if is_archive(each.entry) or not is_set_aside(each.file)]
         latest = (current or boards)[-1]
         others = [each for each in boards if each is not latest]
-        if others and (doubt := self._doubt_about(latest, others, uploads)):
+        if others and (doubt := self._doubt_about(latest, others)):
             self._problem = doubt
             return uploads
         self._ignore(others, f"the work is taken from {latest.entry.name}")
@@ -116,7 +125,7 @@ class _Gathering:
                     f"{headers[-1].file} is later than {archives[-1].file}; put them together"
                 )
 
-    def _doubt_about(self, latest: Upload, others: list[Upload], uploads: list[Upload]) -> str:
+    def _doubt_about(self, latest: Upload, others: list[Upload]) -> str:
         """Why the latest board may not simply replace the others."""
         try:
             holds_work(latest.entry, self._scratch)
@@ -126,10 +135,6 @@ class _Gathering:
             return f"{latest.entry.name} cannot be read: {error.strerror}"
         if is_set_aside(latest.file) and not all(is_set_aside(each.file) for each in others):
             return f"{latest.file} is the latest upload, but is named like a copy; keep only one"
-        archives = [each for each in others if is_archive(each.entry)]
-        has_header = any(suffix(each.file) in CPP_HEADERS for each in uploads)
-        if archives and suffix(latest.file) in CPP_BODIES and not has_header:
-            return f"its header may be in {archives[-1].file}; put its files together"
         return ""
 
     def _boards_among(self, uploads: list[Upload]) -> list[Upload]:
