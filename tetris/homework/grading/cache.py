@@ -10,9 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
-from tetris.files.writer import replace_file
+from tetris.files.cache import cache_folder, read_cached, write_cached
 from tetris.homework.intake.archive import is_archive
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.findings import Report
@@ -32,7 +30,7 @@ class Cache:
     """
 
     def __init__(self, settings: Settings, *, is_sandboxed: bool) -> None:
-        self._folder = user_cache_path("dynamic-tetris", appauthor=False) / "reports"
+        self._folder = cache_folder() / "reports"
         ours = [each for each in _PACKAGE.rglob("*") if each.suffix in (".py", ".cpp", ".h")]
         self._shared = repr([settings, is_sandboxed, _digest(_PACKAGE, ours), _installed()])
         self._keys: dict[Submission, str | None] = {}
@@ -41,15 +39,10 @@ class Cache:
     def earlier_report(self, submission: Submission) -> Report | None:
         """Ask this before each check, and `keep` can tell if the files change meanwhile."""
         key = self._keys[submission] = self._key(submission)
-        if key is None:
+        stored = read_cached(self._folder / key) if key else None
+        if stored is None:
             return None
-        try:
-            stored = (self._folder / key).read_bytes()
-        except OSError:
-            return None
-        if stored[:32] != hashlib.sha256(stored[32:]).digest():
-            return None
-        report: Report = pickle.loads(stored[32:])
+        report: Report = pickle.loads(stored)
         report.path, report.students = submission.title, submission.students
         report.late = submission.late
         return report
@@ -59,10 +52,7 @@ class Cache:
         key = self._keys[submission]
         if report.problem or key is None or key != self._key(submission):
             return
-        with suppress(OSError):  # without a cache it is only slower
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            pickled = pickle.dumps(report)
-            replace_file(self._folder / key, [hashlib.sha256(pickled).digest(), pickled])
+        write_cached(self._folder / key, pickle.dumps(report))
 
     def _key(self, submission: Submission) -> str | None:
         """None if we cannot tell what it depends on, as for a file that may use its neighbours."""

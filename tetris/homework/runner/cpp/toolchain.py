@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
-from tetris.files.writer import replace_file
+from tetris.files.cache import cache_folder, read_cached, write_cached
 from tetris.homework.runner import process, protocol
 from tetris.homework.runner.cpp import compiler_warnings
 from tetris.homework.runner.errors import MachineError
@@ -138,27 +138,22 @@ class Toolchain:
 
     def runtime(self, *, hooked: bool) -> Path:
         """The driver's object file, from the cache if it is there and whole."""
-        from platformdirs import user_cache_path  # late, as a class in Python has no use for it
-
         sources = [(NATIVE / name).read_bytes() for name in (*_RUNTIME, "runtime.h", "driver.h")]
         flags = ["-std=gnu++17", "-O1", "-fno-builtin", "-U_FORTIFY_SOURCE", f"-DHOOKED={hooked:d}"]
         flags += [f"-D{name}={value}" for name, value in _SHARED_NUMBERS.items()]
-        key = _digest(repr([self.compiler, self._macros, flags, sources]).encode()).hex()[:24]
-        cached = user_cache_path("dynamic-tetris", appauthor=False) / f"driver-{key}"
+        key = hashlib.sha256(repr([self.compiler, self._macros, flags, sources]).encode())
+        cached = cache_folder() / f"driver-{key.hexdigest()[:24]}"
         target = self._folder / f"runtime-{hooked:d}.o"
-        with suppress(OSError):
-            stored = cached.read_bytes()
-            if stored[:32] == _digest(stored[32:]):
-                target.write_bytes(stored[32:])
+        if stored := read_cached(cached):
+            with suppress(OSError):  # then the compiler will say what is wrong
+                target.write_bytes(stored)
                 return target
         unit = "".join(f'#include "{name}"\n' for name in _RUNTIME)
         (self._folder / "runtime.cpp").write_text(unit)
         self.must(
             "compile the driver", *flags, f"-I{NATIVE}", "-c", "runtime.cpp", "-o", str(target)
         )
-        with suppress(OSError):  # without a cache it is only slower
-            cached.parent.mkdir(parents=True, exist_ok=True)
-            replace_file(cached, [_digest(target.read_bytes()), target.read_bytes()])
+        write_cached(cached, target.read_bytes())
         return target
 
     def can_hook(self) -> bool:
@@ -196,10 +191,6 @@ class Toolchain:
         if not works:
             raise MachineError(f"{shlex.join(self.compiler)} cannot {aim}: {said[:900]}")
         return said
-
-
-def _digest(contents: bytes) -> bytes:
-    return hashlib.sha256(contents).digest()
 
 
 def find_compiler() -> list[str]:
