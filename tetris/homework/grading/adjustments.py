@@ -9,7 +9,7 @@ from tetris.errors import FormatError, quoted
 from tetris.files.sheet import Row, Sheet, number_in
 from tetris.files.styled import joined
 from tetris.homework.deductions import Adjustment
-from tetris.homework.intake.plain import student_name
+from tetris.homework.intake.plain import students_of
 from tetris.homework.intake.submission import Submission
 
 _HEADINGS = ("student", "points", "reason")
@@ -79,8 +79,8 @@ def _owners(submissions: Sequence[Submission]) -> dict[str, set[int]]:
     """The submissions that each name, id, address or title stands for."""
     owners = defaultdict(set)
     for number, submission in enumerate(submissions):
-        names = [each for student in submission.students for each in student]
-        for name in filter(None, [submission.title, *(names or [student_name(submission.path)])]):
+        names = [each for student in students_of(submission) for each in student]
+        for name in filter(None, [submission.title, *names]):
             owners[_key(name)].add(number)
     return owners
 

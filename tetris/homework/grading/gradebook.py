@@ -82,6 +82,9 @@ class Gradebook:
             )
         self.service, self._layout = layout.service, layout
         self._headings, *self._rows = sheet.rows[sheet.start :]
+        self._columns: dict[str, int] = {}
+        for number, heading in enumerate(self._headings.cells):
+            self._columns.setdefault(heading.lower(), number)
         for heading in layout.marks:
             if self._column(heading) is None:
                 raise FormatError(
@@ -113,8 +116,7 @@ class Gradebook:
         return ""
 
     def _column(self, heading: str) -> int | None:
-        headings = [each.lower() for each in self._headings.cells]
-        return headings.index(heading.lower()) if heading.lower() in headings else None
+        return self._columns.get(heading.lower())
 
     def _cell(self, row: Row, heading: str) -> str:
         column = self._column(heading)

@@ -10,7 +10,7 @@ from tetris.errors import FormatError
 from tetris.files.sheet import number_in
 from tetris.files.styled import joined
 from tetris.homework.grading.gradebook import Gradebook, Listed
-from tetris.homework.intake.plain import student_name
+from tetris.homework.intake.plain import students_of
 from tetris.homework.intake.submission import Service, Student, Submission
 from tetris.homework.judge.findings import Report
 
@@ -32,7 +32,7 @@ class Matching:
         self.gradebook, self._doubts = gradebook, list[str]()
         self._claims: dict[Listed, list[_Claim]] = defaultdict(list)
         for number, submission in enumerate(submissions):
-            for student in submission.students or [Student(student_name(submission.path))]:
+            for student in students_of(submission):
                 self._pair(student, submission, number)
         if not self._claims:
             example = f"{submissions[0].title} is not {gradebook.students[0]}"

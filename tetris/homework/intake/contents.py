@@ -7,6 +7,7 @@ from tetris.files.styled import joined
 from tetris.homework.intake.archive import archive_suffix, is_archive, unpacked
 from tetris.homework.intake.entries import (
     archives_among,
+    files_in,
     has_a_header,
     lacks_a_header,
     may_hold_work,
@@ -64,7 +65,7 @@ def _without(files: Files, others: frozenset[Path]) -> Files:
 def _without_classmates(path: Path) -> Files:
     """Nothing that lies beside a student's work is theirs, even if they link to it."""
     if path.is_file():
-        return Files(path.parent, path.name, alone=True)
+        return files_in(path)
     os.scandir(path).close()  # a folder that we may not read must not pass for an empty one
     files = Files(path.resolve())
     for name in list(files.names):

@@ -33,7 +33,7 @@ def may_be_work(entry: Path) -> bool:
 
 def may_hold_a_board(entry: Path) -> bool:
     """The starter code counts. So does any archive, since none is opened."""
-    files = _files_in(entry)
+    files = files_in(entry)
     try:
         return bool(archives_among(files)) or any(boards_among(files))
     except OSError:  # the check will say what cannot be read
@@ -42,9 +42,11 @@ def may_hold_a_board(entry: Path) -> bool:
 
 def holds_work(entry: Path, scratch: Path) -> bool:
     """Whether it has a board that is begun. Raises `ArchiveError` if it cannot be opened."""
-    with process.scratch(scratch) as folder:
-        files = Files(unpacked(entry, folder)) if is_archive(entry) else _files_in(entry)
-        return bool(archives_among(files)) or any(work_among(files))
+    if is_archive(entry):
+        with process.scratch(scratch) as folder:
+            return holds_work(unpacked(entry, folder), folder)
+    files = files_in(entry)
+    return bool(archives_among(files)) or any(work_among(files))
 
 
 def may_hold_work(entry: Path, scratch: Path) -> bool:
@@ -54,7 +56,7 @@ def may_hold_work(entry: Path, scratch: Path) -> bool:
         return True
 
 
-def _files_in(entry: Path) -> Files:
+def files_in(entry: Path) -> Files:
     return Files(entry) if entry.is_dir() else Files(entry.parent, entry.name, alone=True)
 
 
@@ -78,9 +80,11 @@ def has_a_header(files: Files) -> bool:
 
 
 def lacks_a_header(files: Files) -> bool:
+    if has_a_header(files):
+        return False
     bodies = [name for name in boards_among(files) if suffix(name) in CPP_BODIES]
     lines = (text for name in bodies for text in files.sources.get(name, []))
-    return not has_a_header(files) and any(_OWN_INCLUDE.match(text) for text in lines)
+    return any(_OWN_INCLUDE.match(text) for text in lines)
 
 
 def why_no_students(entry: Path) -> str:

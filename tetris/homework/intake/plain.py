@@ -34,6 +34,11 @@ def student_name(entry: Path) -> str:
     return name[: len(name) - len(archive_suffix(name) or suffix(name))]
 
 
+def students_of(submission: Submission) -> tuple[Student, ...]:
+    """Work that is named by itself, outside a class, goes by the name of its file or folder."""
+    return submission.students or (Student(student_name(submission.path)),)
+
+
 def is_own_board(entry: Path) -> bool:
     """A `tetris.py` or `tetris.cpp` belongs to whoever owns the folder."""
     return is_named_tetris(entry.name) and is_code(entry.name) and entry.is_file()

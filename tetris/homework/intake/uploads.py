@@ -8,7 +8,13 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from tetris.homework.intake.archive import ArchiveError, is_archive
-from tetris.homework.intake.entries import holds_work, is_code, lacks_a_header, may_hold_work
+from tetris.homework.intake.entries import (
+    files_in,
+    holds_work,
+    is_code,
+    lacks_a_header,
+    may_hold_work,
+)
 from tetris.homework.intake.naming import Upload
 from tetris.homework.intake.submission import Ignored, Intake, Service, Submission
 from tetris.homework.runner.files import (
@@ -161,7 +167,7 @@ class _Gathering:
 def _is_mentioned(name: str, uploads: list[Upload]) -> bool:
     """A `part-1.h` that the code includes was named so by the student, not by Canvas."""
     for entry in (each.entry for each in uploads if suffix(each.file) in SOURCE_SUFFIXES):
-        lines = Files(entry.parent, entry.name, alone=True).sources.get(entry.name, [])
+        lines = files_in(entry).sources.get(entry.name, [])
         if any(f'"{name}"' in text or f"'{name}'" in text for text in lines):
             return True
     return False

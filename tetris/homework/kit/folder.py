@@ -15,7 +15,7 @@ from tetris.homework.kit.bundles import gradescope_zip, submitty_files
 from tetris.homework.kit.handout import handout
 from tetris.homework.kit.stages import sample_output
 from tetris.homework.kit.starter import starter_files
-from tetris.homework.kit.wheel import WHEEL_NAME, wheel
+from tetris.homework.kit.wheel import WHEEL_NAME, is_script, wheel
 
 _MANIFEST, _MANIFEST_VERSION = ".kit.json", 1  # what was written last time, by its digest
 _SUBMITTY_CONFIG = "submitty/config.json"
@@ -73,7 +73,7 @@ class Kit:
         try:
             for name, contents in files.items():
                 if fates[name] is Fate.WRITTEN:
-                    replace_file(self._folder / name, [contents], is_program=_is_script(contents))
+                    replace_file(self._folder / name, [contents], is_program=is_script(contents))
                 if fates[name] is not Fate.KEPT:
                     self._digests[name] = _digest(contents)
         finally:
@@ -86,7 +86,7 @@ class Kit:
         if is_edited and name == FILE_NAME:
             return Fate.KEPT  # it stays the instructor's, even if we would write it alike
         if path.is_file() and path.read_bytes() == contents:
-            lacks_run_bit = _is_script(contents) and not os.access(path, os.X_OK)
+            lacks_run_bit = is_script(contents) and not os.access(path, os.X_OK)
             return Fate.WRITTEN if lacks_run_bit else Fate.UNCHANGED
         return Fate.KEPT if is_edited else Fate.WRITTEN
 
@@ -113,10 +113,6 @@ class Kit:
         return path.exists() and (
             path.is_dir() or _digest(path.read_bytes()) != self._digests.get(name)
         )
-
-
-def _is_script(contents: bytes) -> bool:
-    return contents.startswith(b"#!")
 
 
 def _digest(contents: bytes) -> str:

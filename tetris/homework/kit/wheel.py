@@ -16,6 +16,10 @@ _ROOT = Path(__file__).parents[3]
 _SHIPPED = (".py", ".typed", ".toml", ".css", ".js", ".jinja", ".h", ".cpp")
 
 
+def is_script(contents: bytes) -> bool:
+    return contents.startswith(b"#!")
+
+
 def zipped(files: Mapping[str, bytes]) -> bytes:
     """The same files always give the same bytes. Those that start as scripts are executable."""
     archive = io.BytesIO()
@@ -23,7 +27,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
         for name, contents in files.items():
             member = zipfile.ZipInfo(name)
             member.create_system = 3  # Unix, so that the mode counts
-            member.external_attr = (0o100755 if contents.startswith(b"#!") else 0o100644) << 16
+            member.external_attr = (0o100755 if is_script(contents) else 0o100644) << 16
             opened.writestr(member, contents, zipfile.ZIP_DEFLATED)
     return archive.getvalue()
 

@@ -27,10 +27,10 @@ _OUR_PACKAGE = Path(__file__).parents[2]
 
 
 class Sandbox(NamedTuple):
-    """The program `bwrap`, and its options for all that is read-only."""
+    """The program `bwrap`, and all that it shows read-only."""
 
     program: str
-    read_only: tuple[str, ...]
+    read_only: dict[Path, Path]  # each path, and where it really is
 
     def command(self, scratch: Path, folder: Path) -> list[str]:
         """What goes before a command that starts in `folder`, and may write only in `scratch`."""
@@ -42,7 +42,7 @@ class Sandbox(NamedTuple):
             *("--dev", "/dev"),
             *("--proc", "/proc", "--remount-ro", "/proc"),
             *("--tmpfs", "/tmp", "--tmpfs", "/var/tmp"),  # so that a log there does no harm
-            *self.read_only,
+            *self._read_only_options(),
             *("--bind", str(scratch), str(scratch)),
             *("--remount-ro", "/"),
             *("--chdir", str(folder)),
@@ -51,7 +51,12 @@ class Sandbox(NamedTuple):
         ]
 
     def shows(self, path: Path) -> bool:
-        return any(path.resolve().is_relative_to(each) for each in self.read_only if each[0] == "/")
+        return any(map(path.resolve().is_relative_to, self.read_only))
+
+    def _read_only_options(self) -> Iterator[str]:
+        """A link stays a link, since a compiler finds its parts from where it really is."""
+        for path, real in self.read_only.items():
+            yield from ("--ro-bind" if real == path else "--symlink", str(real), str(path))
 
 
 def sandbox_with(program: str, compiler: Path | None) -> Sandbox:
@@ -68,16 +73,14 @@ def sandbox_with(program: str, compiler: Path | None) -> Sandbox:
     for prefix in map(Path, prefixes):
         wanted += [prefix / part for part in _PARTS_OF_A_PREFIX]
         wanted += prefix.glob("*-linux-gnu*")  # where some compilers keep their own libraries
-    return Sandbox(program, tuple(_shown_read_only(each for each in wanted if each.exists())))
+    return Sandbox(program, _outermost(each for each in wanted if each.exists()))
 
 
-def _shown_read_only(paths: Iterable[Path]) -> Iterator[str]:
-    """A link stays a link, since a compiler finds its parts from where it really is."""
+def _outermost(paths: Iterable[Path]) -> dict[Path, Path]:
+    """The paths and what they link to, but for those that lie within another."""
     real_paths = {path: path.resolve() for path in paths}
-    shown: list[Path] = []
+    shown: dict[Path, Path] = {}
     for path in sorted({*real_paths, *real_paths.values()}):  # a folder before what is in it
-        if any(path.is_relative_to(folder) for folder in shown):
-            continue
-        shown.append(path)
-        real = real_paths.get(path, path)
-        yield from ("--ro-bind" if real == path else "--symlink", str(real), str(path))
+        if not any(path.is_relative_to(folder) for folder in shown):
+            shown[path] = real_paths.get(path, path)
+    return shown
