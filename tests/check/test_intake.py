@@ -451,6 +451,11 @@ def test_loops_and_pipes_stop_nothing(tmp_path):
     assert read(tmp_path, TWO) == (BOTH, ["gone.py", "loop", "pipe.py"])
 
 
+def test_an_old_board_that_cannot_be_read_beside_an_archive_with_no_work(tmp_path):
+    files = TWO | {"cy/old/tetris.py": bytes(range(256)), "cy/pictures.zip": as_zip({"a.png": ""})}
+    assert read(tmp_path, files)[0] == BOTH | {"cy": NOTHING}
+
+
 def test_a_project_and_its_zip_are_one_students(tmp_path):
     files = {"src/tetris.py": board("mine"), "hw3.zip": as_zip({"tetris.py": board("packed")})}
     assert read(tmp_path, files) == ({"": "mine"}, [])

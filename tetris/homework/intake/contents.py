@@ -97,7 +97,7 @@ def _innermost(files: Files, scratch: Path) -> Files:
             raise MachineError(f"the work could be in any of {joined(likeliest)}; keep only one")
         if candidates(files) and not likeliest:
             break
-        if any(work_among(files)) and is_set_aside(likeliest[0]):  # both are old
+        if likeliest and is_set_aside(likeliest[0]) and any(work_among(files)):  # both are old
             break
         chosen = (likeliest or archives)[0]
         outer, files = files, Files(unpacked(files.root / chosen, scratch))
