@@ -11,7 +11,7 @@ from tetris.homework.judge.examination import blank_report, examine
 from tetris.homework.judge.findings import Finding, Report
 from tetris.homework.judge.settings import Settings
 from tetris.homework.runner import process
-from tetris.homework.runner.builder import running
+from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files
 from tetris.homework.runner.main_file import are_as_likely, main_file, other_boards
@@ -26,7 +26,11 @@ def unchecked(submission: Submission, settings: Settings, problem: str = "") -> 
 
 
 def check_submission(
-    submission: Submission, settings: Settings, scratch: Path, sandbox: Sandbox | None
+    submission: Submission,
+    settings: Settings,
+    scratch: Path,
+    sandbox: Sandbox | None,
+    builders: Builders = AS_PROCESSES,
 ) -> Report:
     report, assignment = unchecked(submission, settings), settings.assignment
     files, used = None, set()
@@ -36,7 +40,7 @@ def check_submission(
             main = main_file(files, submission.name, assignment.language)
             used = {main}
             _note_other_boards(report, files, main, folder)
-            with running(files, main, folder, assignment.edition) as program:
+            with running(files, main, folder, assignment.edition, builders=builders) as program:
                 used = program.player.used_files  # it grows as the games are played
                 examine(program, settings, report)
     except Unrunnable as error:

@@ -19,7 +19,7 @@ from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES
 from tetris.homework.judge.one_call import judge
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner import process
-from tetris.homework.runner.builder import running
+from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import Unrunnable
 from tetris.homework.runner.main_file import main_file
 from tetris.homework.runner.program import Program
@@ -208,7 +208,12 @@ class StudentBoards(Tracing[StudentBoard]):
 
 @contextmanager
 def student_boards(
-    path: str, assignment: Assignment, warn: Callable[[str], None], *, records: bool
+    path: str,
+    assignment: Assignment,
+    warn: Callable[[str], None],
+    *,
+    records: bool,
+    builders: Builders = AS_PROCESSES,
 ) -> Iterator[StudentBoards]:
     """Without `records`, what their code prints by itself goes to standard error."""
     chatter = subprocess.DEVNULL if records else STANDARD_ERROR
@@ -216,7 +221,7 @@ def student_boards(
         try:
             files = files_of(only_submission(path, folder), folder)
             main = main_file(files, path, assignment.language)
-            with running(files, main, folder, assignment.edition, chatter) as program:
+            with running(files, main, folder, assignment.edition, chatter, builders) as program:
                 yield StudentBoards(program, assignment, warn, records=records)
         except Unrunnable as error:
             place = f" ({error.source.file}:{error.source.line})" if error.source else ""

@@ -1,22 +1,16 @@
 """Obey the player's commands on a student's class. protocol.py describes them."""
 
 import gc
-import os
-import signal
-import sys
-from contextlib import suppress
-from pathlib import Path
-from types import FrameType, FunctionType
+from types import FunctionType
 from typing import Any
 
 from tetris.board import Tetris
 from tetris.homework.runner.python.guest.filler import Filler
 from tetris.homework.runner.python.guest.holders import attributes
-from tetris.homework.runner.python.guest.loader import Loader
-from tetris.homework.runner.python.guest.output import Output, captured
+from tetris.homework.runner.python.guest.output import captured
 from tetris.homework.runner.python.guest.watch import Watch
 from tetris.homework.runner.python.guest.wire import Wire, refusal
-from tetris.memory.model.mistake import Cause, Kind
+from tetris.memory.model.mistake import Kind
 from tetris.memory.model.snapshot import FIELDS
 from tetris.memory.observer import field, number, spellings
 from tetris.script.calls import COURSE_METHODS, GIVE_NUMBERS, Method
@@ -180,38 +174,10 @@ def _as_sent(result: Any) -> int | str | None:
     return max(-_LARGEST_RESULT, min(whole, _LARGEST_RESULT))
 
 
-def _forbid_borrowing() -> None:
+def forbid_borrowing() -> None:
     def refuse(*_: object) -> None:
         detail = "it hands its work to the library's Tetris; write the class yourself"
         raise _Refused(Kind.BORROWED_BOARD, detail)
 
     for method in ("__init__", Method.ADD_PIECE, Method.REMOVE_FULL_ROWS):
         setattr(Tetris, method, refuse)
-
-
-def main() -> None:
-    """The driver as a process. It takes standard input and output for itself."""
-    name, *skipped = sys.argv[1:]
-    commands, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    wire = Wire(Path.cwd(), replies)
-
-    def say_where(_: int, frame: FrameType | None) -> None:
-        wire.leave(mistake=Kind.HANG, cause=Cause.LIMIT, detail="", at=wire.stack(frame))
-
-    if sys.platform != "win32":
-        signal.signal(signal.SIGALRM, say_where)
-    wire.send(started=True)
-    sys.dont_write_bytecode = True
-    sys.stdout = Output(os.fdopen(1, "wb", closefd=False), "utf-8", line_buffering=True)
-    loader = Loader(wire, skipped)
-    board_class = loader.load(name)
-    _forbid_borrowing()
-    session = Session(wire, board_class, loader.failed_import())
-    session.greet(loader.remarks)
-    for line in commands:
-        session.obey(line.decode())
-        with suppress(Exception):
-            sys.stdout.flush()
-    wire.leave()
