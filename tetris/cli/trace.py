@@ -1,15 +1,14 @@
 """Show what each call of a script allocates, copies and frees."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import StrEnum
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from tetris.cli import output, playing
 from tetris.errors import FormatError
-from tetris.files.reader import Source, as_typed, opened
+from tetris.files.reader import Source, opened
 from tetris.files.styled import line, plain
 from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.formats import json_pieces, text_lines
@@ -18,7 +17,6 @@ from tetris.memory.page import stepper
 from tetris.memory.script_trace import (
     TracedBoards,
     Tracing,
-    check_step,
     selected,
     traced_calls,
 )
@@ -74,7 +72,7 @@ def main(flags: Namespace) -> int:
         trace = _compiled_calls(script, boards) if flags.compile else traced_calls(script, boards)
         if chosen is Format.HTML:
             sources = None if theirs is None else theirs.sources
-            output.write(target, [_page(script, trace, flags.step, sources)])
+            output.write(target, [stepper.script_page(script, trace, flags.step, sources)])
             return 0
         steps = selected(trace, flags.step)
         if chosen is Format.JSON:
@@ -102,18 +100,3 @@ def _format(named: str | None, target: Path | None) -> Format:
 def _compiled_calls(script: Source, boards: Tracing[Any]) -> Iterator[TracedCall]:
     with playing.compiled(script) as program:
         yield from program.traced_calls(boards)
-
-
-def _page(
-    script: Source,
-    trace: Iterable[TracedCall],
-    first: int | None,
-    sources: dict[str, list[str]] | None,
-) -> str:
-    lines = [as_typed(text) for text in islice(script.lines(), stepper.MAX_LINES + 1)]
-    stepper.check_length(0, len(lines))
-    steps = list(islice(trace, stepper.MAX_STEPS + 1))
-    stepper.check_length(len(steps), 0)
-    check_step(first or 0, len(steps) - 1)
-    opening = None if first is None else stepper.Opening(first)
-    return stepper.page(Path(script.name).name, lines, steps, opening, sources)

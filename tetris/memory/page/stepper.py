@@ -1,11 +1,14 @@
 """Fill in the page: the slides, the script and any source."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from tetris.errors import FormatError
+from tetris.files.reader import Source, as_typed
 from tetris.files.styled import shortened
 from tetris.files.templates import render
 from tetris.memory.draw.board_view import has_air_on_top
@@ -15,6 +18,7 @@ from tetris.memory.model.recording import TracedCall
 from tetris.memory.page import by_line, by_phase, what_if
 from tetris.memory.page.painter import Painter, anchor, diagrams_of
 from tetris.memory.page.slides import CallSlides, Slide
+from tetris.memory.script_trace import check_step
 
 MAX_STEPS, MAX_LINES = 2_000, 20_000
 
@@ -78,6 +82,22 @@ def page(
             "quizId": _quiz_id(calls),
         },
     )
+
+
+def script_page(
+    script: Source,
+    trace: Iterable[TracedCall],
+    first: int | None = None,
+    sources: Mapping[str, Sequence[str]] | None = None,
+) -> str:
+    """It opens at step `first`. A script that is too long is not played to its end."""
+    lines = [as_typed(text) for text in islice(script.lines(), MAX_LINES + 1)]
+    check_length(0, len(lines))
+    steps = list(islice(trace, MAX_STEPS + 1))
+    check_length(len(steps), 0)
+    check_step(first or 0, len(steps) - 1)
+    opening = None if first is None else Opening(first)
+    return page(Path(script.name).name, lines, steps, opening, sources)
 
 
 def frame(html: str, name: str, height: int | None = None) -> str:
