@@ -6,9 +6,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from tetris.cli import output, playing
+from tetris.files.manifest import Fate
 from tetris.files.styled import line
 from tetris.homework.assignment import Language, load_assignment
-from tetris.homework.kit.folder import Fate, Kit
+from tetris.homework.kit.folder import Kit
 
 EXAMPLES = """\
 examples:

@@ -13,7 +13,7 @@ from tetris.errors import FormatError
 
 WHEEL_NAME = f"dynamic_tetris-{__version__}-py3-none-any.whl"
 _ROOT = Path(__file__).parents[3]
-_SHIPPED = (".py", ".typed", ".toml", ".css", ".js", ".jinja", ".h", ".cpp")
+_SHIPPED = (".py", ".typed", ".toml", ".css", ".js", ".json", ".jinja", ".h", ".cpp")
 
 
 def is_script(contents: bytes) -> bool:
@@ -32,24 +32,27 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return archive.getvalue()
 
 
+def package_files() -> dict[str, bytes]:
+    """This installation's own files, by their paths in a wheel."""
+    paths = [*sorted((_ROOT / "tetris").rglob("*")), _ROOT / "dynamic_tetris.py"]
+    return {
+        path.relative_to(_ROOT).as_posix(): path.read_bytes()
+        for path in paths
+        if path.is_file() and path.suffix in _SHIPPED and not path.name.startswith(".")
+    }
+
+
 def wheel() -> bytes:
     try:
         installed = metadata.distribution("dynamic-tetris")
     except metadata.PackageNotFoundError:
-        raise FormatError(
-            "tetris kit needs the library installed; in the clone: pip install ."
-        ) from None
+        raise FormatError("this needs the library installed; in the clone: pip install .") from None
     if installed.version != __version__:  # its list of dependencies would be out of date too
         raise FormatError(
             f"this is version {__version__}, but pip installed {installed.version}; "
             "in the clone, run pip install again"
         )
-    paths = [*sorted((_ROOT / "tetris").rglob("*")), _ROOT / "dynamic_tetris.py"]
-    files = {
-        path.relative_to(_ROOT).as_posix(): path.read_bytes()
-        for path in paths
-        if path.is_file() and path.suffix in _SHIPPED and not path.name.startswith(".")
-    }
+    files = package_files()
     about = f"dynamic_tetris-{__version__}.dist-info"
     files[f"{about}/METADATA"] = (installed.read_text("METADATA") or "").encode()
     files[f"{about}/entry_points.txt"] = (installed.read_text("entry_points.txt") or "").encode()
