@@ -71,8 +71,8 @@ POINT_KEYS = {
     "exact_sizes": Area.SIZES,
     "memory_safety": Area.SAFETY,
 }
-_SETTINGS = ("title", "handout_text", "language", "edition", "pieces", "extra_credit_pieces")
-_SCHEMA = Schema(VERSION, keys=("version", *_SETTINGS, "points", "caps", "penalties", "piece"))
+_TEXTS = ("title", "handout_text", "site", "language", "edition", "pieces", "extra_credit_pieces")
+_SCHEMA = Schema(VERSION, keys=("version", *_TEXTS, "points", "caps", "penalties", "piece"))
 _MAX_POINTS = 10_000
 
 Pictures: TypeAlias = tuple[tuple[str, str], ...]  # each new piece's letter, and its picture
@@ -86,6 +86,7 @@ class Assignment:
     version: int = VERSION
     title: str = "Dynamic Tetris Arrays"
     handout_text: str = ""  # in Markdown
+    site: str = ""  # the address at which the folder of `tetris site` is served
     language: Language | None = None  # None takes either
     edition: Edition | None = None
     pieces: str = "".join(SHAPES)
@@ -167,6 +168,7 @@ def _assignment(text: str) -> Assignment:
         version=version,
         title=given.text("title", Assignment.title),
         handout_text=given.text("handout_text"),
+        site=_address(given, "site"),
         language=_choice(given, "language", Language),
         edition=_choice(given, "edition", Edition),
         pieces=pieces,
@@ -177,6 +179,17 @@ def _assignment(text: str) -> Assignment:
         penalties=penalties,
         pictures=tuple(pictures.items()),
     )
+
+
+def _address(table: Table, key: str) -> str:
+    """It becomes a link, so it must be able to do nothing but open a page."""
+    typed = table.text(key).strip()
+    if typed and not re.fullmatch(r"https?://[^\s/]\S*", typed, re.IGNORECASE):
+        raise FormatError(
+            f"`{key}` must be an address that starts with https:// or http:// and has no spaces, "
+            f"not {quoted(typed)}"
+        )
+    return typed
 
 
 def _choice(table: Table, key: str, choices: type[Choice]) -> Choice | None:

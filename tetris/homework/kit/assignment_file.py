@@ -14,6 +14,7 @@ def as_toml(assignment: Assignment, *, for_students: bool = False) -> str:
         for_students=for_students,
         title=_string(assignment.title),
         handout_text=_lines(assignment.handout_text),
+        site=_string(assignment.site),
         point_keys=POINT_KEYS,
         default_caps=CAPS,
         default_penalties=PENALTIES,
