@@ -26,8 +26,9 @@ _KINDS: dict[type, Kind] = {
 }
 _CAUSES: dict[type, Cause] = {NotImplementedError: Cause.NOT_IMPLEMENTED, OutOfSteps: Cause.STEPS}
 _LIMIT_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.ENOMEM)
+_UNSUPPORTED = (errno.ENOSYS, errno.ENOTSUP)  # as processes are in a browser
 _MOST_FRAMES = 6
-_COMMON_PACKAGES = ("numpy", "scipy", "pandas")
+_USUAL_MODULES = {"numpy", "scipy", "pandas", *sys.stdlib_module_names}
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -101,11 +102,11 @@ class Wire:
     def check_machine(self, error: BaseException) -> None:
         if isinstance(error, RuntimeError) and "can't start new thread" in str(error):
             self.leave(machine="a limit on processes or memory keeps a thread from starting")
-        if isinstance(error, OSError) and error.errno in _LIMIT_ERRORS:
+        if isinstance(error, OSError) and error.errno in (*_LIMIT_ERRORS, *_UNSUPPORTED):
             self.leave(machine=f"a limit of the machine stops the class: {error.strerror}")
-        if isinstance(error, ModuleNotFoundError) and error.name in _COMMON_PACKAGES:
+        if isinstance(error, ModuleNotFoundError) and error.name in _USUAL_MODULES:
             self.leave(machine=f"it uses {error.name}, which is not installed beside the checker")
-        if isinstance(error, MemoryError) and sys.platform != "win32":
+        if isinstance(error, MemoryError) and sys.platform not in ("win32", "emscripten"):
             import resource
 
             limits = [resource.getrlimit(n)[0] for n in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
