@@ -108,6 +108,16 @@ def given_text(text: object, name: str) -> Source:
     return Source.of(text, f"<{name}>")
 
 
+def given_bytes(contents: bytes, name: str, *, is_output: bool = False) -> Source:
+    """A file that is in memory, read as `opened` or `opened_output` would read it."""
+    file = io.BytesIO(contents)
+    rare = () if is_output else UNMARKED_UTF_16
+    source = Source(name, file, encoding_of(_start_of(file), rare=rare))
+    if not is_output:
+        source.require_text()
+    return source
+
+
 @contextmanager
 def opened(path: str, limit: int = MAX_FILE_BYTES) -> Iterator[Source]:
     """A file that someone wrote, or standard input for `-`."""

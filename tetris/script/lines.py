@@ -40,11 +40,12 @@ class ScriptError(FormatError):
 
     def __init__(self, line: ScriptLine, offset: int, cause: str) -> None:
         number, offset, _ = line.place((offset, offset))
+        self.line, self.column, self.cause = number, offset + 1, cause
         text = line.text.split("\n")[number - line.number]
         start = max(0, offset - 60)
         excerpt = visible(text[start : start + 120].replace("\t", " "))
         caret = " " * cell_width(excerpt[: offset - start]) + "^"
-        place = visible(f"{line.file}:{number}:{offset + 1}: {cause}")
+        place = visible(f"{line.file}:{number}:{self.column}: {cause}")
         super().__init__(f"{place}\n    {excerpt}\n    {caret}")
 
     def __reduce__(self) -> tuple[type[FormatError], tuple[str]]:

@@ -50,8 +50,7 @@ def play_script(
     player = Player(Boards() if boards is None else boards, write)
     for _ in player.play(list(parse(source))):
         pass
-    if not player.has_printed and player.last_board is not None:
-        player.print([player.last_board], "", "\n")
+    player.finish()
 
 
 def play_for_boards(
@@ -59,6 +58,10 @@ def play_for_boards(
 ) -> Iterator[tuple[ScriptLine, Extent]]:
     """Play for what happens to `boards`, and print nothing. Yields as `Player.play` does."""
     yield from Player(boards).play(parse(source))
+    require_a_board(source, boards)
+
+
+def require_a_board(source: Source, boards: NamedBoards[Any]) -> None:
     if not boards:
         raise FormatError(f"{source.name}: there is no board here; start with t = Tetris(6)")
 
@@ -94,6 +97,11 @@ class Player:
                 except LineError as error:
                     raise ScriptError(line, error.offset, str(error)) from None
                 yield line, extent
+
+    def finish(self) -> None:
+        """A script that has printed nothing prints its last board."""
+        if not self.has_printed and self.last_board is not None:
+            self.print([self.last_board], "", "\n")
 
     def print(self, values: list[int | str | ScriptBoard], separator: str, end: str) -> None:
         assert self.write

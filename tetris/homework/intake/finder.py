@@ -32,8 +32,8 @@ _PARTS_OF_A_PROJECT = ("src", "tetris")
 _DEEPEST = 5  # folders and archives, one within another
 
 
-def only_submission(given: str, scratch: Path) -> Submission:
-    [submission, *others] = Finder(scratch).submissions_in(given).submissions
+def only_submission(given: str, scratch: Path, allowance: Allowance = WHOLE_CLASS) -> Submission:
+    [submission, *others] = Finder(scratch, (), allowance).submissions_in(given).submissions
     if others:
         raise FormatError(f"{given} holds {len(others) + 1} submissions; name one of them")
     return submission

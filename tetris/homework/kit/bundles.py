@@ -4,12 +4,13 @@ import json
 from math import ceil
 from typing import Any
 
+from tetris.files.zips import zipped
 from tetris.homework.assignment import Assignment, Language
 from tetris.homework.deductions import tidy
 from tetris.homework.judge.examination import SUBMISSION_SECONDS
 from tetris.homework.kit.assignment_file import as_toml
 from tetris.homework.kit.template import filled
-from tetris.homework.kit.wheel import WHEEL_NAME, zipped
+from tetris.homework.kit.wheel import WHEEL_NAME
 from tetris.homework.runner.files import MOST_MEGABYTES
 
 _NO_GRADE = (

@@ -7,13 +7,14 @@ from pathlib import Path
 from tetris.errors import FormatError
 from tetris.files.manifest import Fate, Manifest
 from tetris.files.writer import replace_file, try_writing
+from tetris.files.zips import is_script
 from tetris.homework.assignment import FILE_NAME, Assignment, Edition, Language, load_assignment
 from tetris.homework.kit.assignment_file import as_toml
 from tetris.homework.kit.bundles import gradescope_zip, submitty_files
 from tetris.homework.kit.handout import handout
 from tetris.homework.kit.stages import sample_output
 from tetris.homework.kit.starter import starter_files
-from tetris.homework.kit.wheel import WHEEL_NAME, is_script, wheel
+from tetris.homework.kit.wheel import WHEEL_NAME, wheel
 
 HANDOUT = "handout.html"
 _MANIFEST = ".kit.json"

@@ -2,34 +2,16 @@
 
 import base64
 import hashlib
-import io
-import zipfile
-from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
 from tetris import __version__
 from tetris.errors import FormatError
+from tetris.files.zips import zipped
 
 WHEEL_NAME = f"dynamic_tetris-{__version__}-py3-none-any.whl"
 _ROOT = Path(__file__).parents[3]
 _SHIPPED = (".py", ".typed", ".toml", ".css", ".js", ".json", ".jinja", ".h", ".cpp")
-
-
-def is_script(contents: bytes) -> bool:
-    return contents.startswith(b"#!")
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes. Those that start as scripts are executable."""
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as opened:
-        for name, contents in files.items():
-            member = zipfile.ZipInfo(name)
-            member.create_system = 3  # Unix, so that the mode counts
-            member.external_attr = (0o100755 if is_script(contents) else 0o100644) << 16
-            opened.writestr(member, contents, zipfile.ZIP_DEFLATED)
-    return archive.getvalue()
 
 
 def package_files() -> dict[str, bytes]:

@@ -9,11 +9,12 @@ from xml.etree.ElementTree import Element
 from tetris.memory.draw.diagram import Diagram, cell_sign, number_sign
 from tetris.memory.draw.diagram_svg import Metrics
 from tetris.memory.draw.svg import LETTER, group, moved, path, rect, text
+from tetris.memory.model.change import Change
 from tetris.memory.model.snapshot import AIR, FROM_FREED, Array, Columns, Snapshot
 from tetris.pieces import SHAPES
 
 WHOLE = 40  # columns; of a wider board, those of the memory diagram are drawn
-_LEAST_ROW, _LETTERED_ROW, _DIGIT = 3, 16, 15
+_LEAST_ROW, _LETTERED_ROW, DIGIT = 3, 16, 15
 
 
 class Scale(NamedTuple):
@@ -39,7 +40,7 @@ def scale_for(widest: int, tallest: int, metrics: Metrics, above: int, below: in
     elif widest > 9:
         across = 16
     up, digits = min(metrics.up, across + 4), len(str(tallest))
-    floor = 0 if tallest * up <= above else max(0, below - _DIGIT * digits - 6)
+    floor = 0 if tallest * up <= above else max(0, below - DIGIT * digits - 6)
     height = max(_LEAST_ROW, min(up, (above + floor - 8) / max(1, tallest)))
     rows = int((above + floor - 4) // height)
     return Scale(LETTER * digits + 8, across, int(height * 4) / 4, floor, rows, widest)
@@ -62,6 +63,13 @@ def shown_columns(board: Snapshot, diagram: Diagram, shift: int = 0) -> list[int
     return [column for column in columns if column is None or 0 <= column < width]
 
 
+def added_rows(change: Change) -> dict[int, Sequence[int]]:
+    """The squares to pick out in each column. In a new board, none is more new than another."""
+    if not change.before.data_array:
+        return {}
+    return {c: change.filled_rows(c) for _, c in change.allocated if c is not None}
+
+
 def draw_board(
     board: Snapshot,
     columns: Sequence[int | None],
@@ -80,7 +88,7 @@ def draw_board(
     for index, column in enumerate(columns):
         x = scale.left + scale.across * index
         if column is None:
-            yield text(x + scale.across / 2, scale.floor + _DIGIT + 1, "⋮", "faint")
+            yield text(x + scale.across / 2, scale.floor + DIGIT + 1, "⋮", "faint")
             continue
         picked = frozenset(row - lowest for row in marked.get(column, ()))
         height = number_sign(heights[column]).rjust(digits)
@@ -136,7 +144,7 @@ def _column(cells: str, picked: frozenset[int], height: str, scale: Scale) -> El
             parts.append(air_on_top(*box))
     for line, digit in enumerate(height, 1):
         if digit != " ":
-            parts.append(text(across / 2, _DIGIT * line + 2, digit, "label height"))
+            parts.append(text(across / 2, DIGIT * line + 2, digit, "label height"))
     return group("", *parts)
 
 

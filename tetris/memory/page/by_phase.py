@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 
+from tetris.memory.draw.board_view import added_rows
 from tetris.memory.draw.call_scene import CallScene
 from tetris.memory.draw.diagram import Diagram
 from tetris.memory.draw.diagram_svg import appearing, vanishing
@@ -47,10 +48,7 @@ def _boards(change: Change, diagram: Diagram, repoints: bool) -> tuple[BoardPict
     after = picture_of(change.after, diagram)
     if not repoints:
         return (after,)
-    added = {}
-    if change.before.data_array:  # in a new board, no square is more new than another
-        added = {c: change.filled_rows(c) for _, c in change.allocated if c is not None}
     return (
         picture_of(change.before, diagram, change.shift)._replace(timing=vanishing(Phase.REPOINT)),
-        after._replace(timing=appearing(Phase.REPOINT), marked=added),
+        after._replace(timing=appearing(Phase.REPOINT), marked=added_rows(change)),
     )
