@@ -1,0 +1,26 @@
+"""What runs first in the guest: the Python driver, fitted to a browser."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+from tetris.homework.runner.python.guest.driver import Driver
+
+_REPLIES = Path("/dev/replies")
+_BRIDGES_TO_JAVASCRIPT = ("js", "pyodide_js")
+
+
+def start(folder: str) -> Driver:
+    os.chdir(folder)
+    time.sleep = _sleep  # type: ignore[assignment]
+    for name in _BRIDGES_TO_JAVASCRIPT:  # a restart would not undo what was done through them
+        sys.modules[name] = None  # type: ignore[assignment]
+    return Driver(_REPLIES.open("wb"))
+
+
+def _sleep(seconds: float, /) -> None:
+    """Pyodide's own sleep would not notice the alarm."""
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        pass

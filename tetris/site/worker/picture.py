@@ -1,0 +1,78 @@
+"""All that the page shows of one step of a script."""
+
+from xml.etree.ElementTree import Element, tostring
+
+from tetris.board import Tetris
+from tetris.errors import TetrisError
+from tetris.files.templates import render
+from tetris.memory.draw import diagram_svg, story
+from tetris.memory.draw.call_scene import CallScene
+from tetris.memory.draw.layout import lay_out
+from tetris.memory.draw.legend import legend
+from tetris.memory.draw.svg import element
+from tetris.memory.model.change import Change
+from tetris.memory.page.slides import ACROSS, UP
+from tetris.script.calls import Spelling
+from tetris.site.worker import moves
+from tetris.site.worker.playing import PlayedScript
+from tetris.site.worker.requests import Answer
+
+_LEAST_SCALE = 0.72  # of a diagram; its smallest text is then 10 pixels
+
+
+def picture(script: PlayedScript, line: int, piece: str, rotation: int) -> Answer:
+    """Of the step at the cursor's `line`, with a piece in hand."""
+    number = script.step_at(line)
+    traced, boards = script.traced(number)
+    change, written = traced.change, script.steps[number].line
+    board = boards[change.call.board]
+    name = change.call.board.rstrip("′")  # a name that hides an outer one is typed without a prime
+    spelling = Spelling.CPP if ";" in written.text or "}" in written.text else Spelling.PYTHON
+    taken = script.words()
+    return {
+        "step": number,
+        "count": f"Step {number} of {len(script.steps) - 1}",
+        "call": story.title(change.call, traced.written),
+        "lastLine": written.number + written.text.count("\n"),
+        "print": f"{board}\n" if board.width else "",
+        "buttons": [each._asdict() for each in moves.buttons(board, name, taken, spelling)],
+        **_field(board, change, name, piece, rotation, spelling),
+        **_memory(change),
+    }
+
+
+def _field(
+    board: Tetris, change: Change, name: str, piece: str, rotation: int, spelling: Spelling
+) -> Answer:
+    places, refusal = [], ""
+    try:
+        board.get_width()  # a destroyed board says so
+        places = moves.landings(board, name, piece, rotation, spelling)
+    except TetrisError as error:
+        refusal = str(error)
+    drawn = _as_html(moves.field(board, change, piece, places)) if board.width else ""
+    return {"field": drawn, "whyNoLanding": refusal}
+
+
+def _memory(change: Change) -> Answer:
+    diagram = lay_out(CallScene(change), ACROSS, UP)
+    parts, width, above, below = diagram_svg.draw(diagram, diagram_svg.metrics_alone(diagram))
+    drawn = element(
+        "svg",
+        "dt",
+        *parts,
+        role="img",
+        viewBox=f"0 {-above} {width} {above + below}",
+        style=f"--width:{width}px;--height:{above + below}px;--least:{_LEAST_SCALE}",
+        **{"aria-label": story.totals(change)},
+    )
+    return {
+        "totals": story.totals(change),
+        "diagram": _as_html(drawn),
+        "legend": render("site/page/legend.html.jinja", legend=legend([diagram])),
+        "phases": render("site/page/phases.html.jinja", phases=story.phases(change)),
+    }
+
+
+def _as_html(drawn: Element) -> str:
+    return tostring(drawn, encoding="unicode")

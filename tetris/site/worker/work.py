@@ -1,0 +1,55 @@
+"""A student's dropped files and their edits, laid out as the command would find them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager
+from pathlib import Path, PurePosixPath
+
+from tetris.errors import FormatError
+from tetris.files.reader import opened
+from tetris.homework.intake.archive import ONE_SUBMISSION
+from tetris.homework.intake.contents import files_of
+from tetris.homework.intake.finder import only_submission
+from tetris.homework.intake.submission import Submission
+from tetris.homework.runner import process
+from tetris.site.worker.requests import File
+
+FOLDER = "your folder"  # what a report calls several files
+
+
+@contextmanager
+def laid_out(files: Sequence[File], edits: Mapping[str, str]) -> Iterator[tuple[Submission, Path]]:
+    """With a scratch folder. `edits` has the new text of some of the sources."""
+    with process.scratch() as scratch:
+        (home := scratch / "home").mkdir()
+        with chdir(home):
+            submission = only_submission(_write(files), scratch, ONE_SUBMISSION)
+            yield _edited(submission, edits, scratch) if edits else submission, scratch
+
+
+def _write(files: Sequence[File]) -> str:
+    """Gives the path that would be typed after `tetris check`."""
+    folder = Path(FOLDER if len(files) > 1 else "")
+    folder.mkdir(exist_ok=True)
+    for file in files:
+        path = folder / PurePosixPath(file["name"]).name
+        if path.exists():
+            raise FormatError(f"Two files are called {path.name}; keep only one.")
+        path.write_bytes(file["bytes"])
+    return FOLDER if len(files) > 1 else path.name
+
+
+def _edited(submission: Submission, edits: Mapping[str, str], scratch: Path) -> Submission:
+    files = files_of(submission, scratch)  # an archive is unpacked
+    for name, text in edits.items():
+        _rewrite(files.root / name, text)
+    return submission._replace(path=files.root / (files.named or ""))
+
+
+def _rewrite(path: Path, text: str) -> None:
+    """In the file's own encoding if that can hold the text, since the file may declare it."""
+    with opened(str(path.absolute())) as source:
+        encoding = source.encoding
+    try:
+        path.write_bytes(text.encode(encoding))
+    except UnicodeEncodeError:
+        path.write_bytes(text.encode("utf-8", "replace"))
