@@ -24,6 +24,7 @@ _COMMANDS = {
     "costs": "compare exact fit with doubling and with a fixed grid",
     "check": "find the mistakes in a student's C++ or Python board",
     "kit": "write starter code, a handout and autograders for the homework",
+    "site": "write a web site with the board, the comparison and the checker",
     "play": "play a falling-block game on the board",
 }
 _EXAMPLES = """\
@@ -33,6 +34,7 @@ examples:
   tetris trace game.tetris -o lecture.html
   tetris check hw3/
   tetris kit hw3
+  tetris site public
   tetris play
 
 exit status: 0 success, 1 a mismatch or a failed assertion, 2 unusable input

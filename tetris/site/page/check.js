@@ -1,0 +1,164 @@
+// The fourth view: a student's class. Only a click or a drop runs it, never a link or a reload.
+import { contentsOf, ofText, receive, requireWithin, save } from "./files.js";
+import { showPage, showWords } from "./frames.js";
+import { dismiss, tell, telling } from "./notice.js";
+import { checker, Stuck } from "./python.js";
+import { scriptText } from "./script.js";
+import { byId, settings } from "./settings.js";
+import { markSources, openSources } from "./sources.js";
+import { forgetAll, keep, kept } from "./store.js";
+
+// The `files` as they were dropped, their `sources` as text, and the `edits` to those by name.
+// Each change gives it a new `revision`. It `isUnsaved` from an edit until a download.
+let work = null;
+let report = null; // of the last check, with the `revision`, `stage` and `site` that it is of
+let runs = 0; // only the latest may show its result
+
+const result = byId("result");
+const stage = () => Number(byId("stage").value) || undefined;
+const isCurrent = () => report?.revision === work.revision && report.stage === stage();
+
+function revise(change) {
+  work = { ...work, ...change, revision: Math.random() };
+  keep("work", work);
+  showState();
+}
+
+function showState() {
+  byId("check").classList.toggle("has-work", Boolean(work));
+  byId("outdated").hidden = !report || isCurrent();
+  for (const id of ["save-report", "save-json", "show-report"]) byId(id).disabled = !report;
+}
+
+function showWork() {
+  const sources = work.sources.map(({ name, text }) => ({ name, text: work.edits[name] ?? text }));
+  const onEdit = (name, text) => revise({ edits: { ...work.edits, [name]: text }, isUnsaved: true });
+  openSources(sources, onEdit, check);
+  showState();
+}
+
+function showReport() {
+  byId("check").classList.remove("replaying");
+  showPage(result, report.page, "The report");
+  showState();
+}
+
+// Meanwhile the result's place says what is being done, and then perhaps why it was not.
+async function run(doing, action) {
+  const mine = ++runs, { revision, edits } = work;
+  dismiss();
+  if (byId("check").ariaBusy === "true") checker.stop();
+  byId("check").ariaBusy = "true";
+  byId("check").classList.remove("replaying");
+  showWords(result, doing);
+  try {
+    const request = { files: await Promise.all(work.files.map(contentsOf)), edits };
+    const show = await action(request, revision);
+    if (mine === runs) show();
+  } catch (error) {
+    if (mine === runs) showWords(result, error.message, "bad");
+  }
+  if (mine === runs) byId("check").ariaBusy = "false";
+}
+
+function check() {
+  const doing = "Checking…", chosen = stage();
+  return run(doing, async (request, revision) => {
+    const values = { ...request, stage: chosen };
+    const found = await checker.ask("check", values, doing).catch((error) => {
+      if (error instanceof Stuck) return checker.ask("stuck", values, doing);
+      throw error;
+    });
+    return () => {
+      report = { ...found, revision, stage: chosen, site: settings.paths["tetris.zip"] };
+      keep("report", report);
+      byId("verdict").textContent = report.verdict;
+      if (revision === work.revision) markSources(report.marks);
+      showReport();
+    };
+  });
+}
+
+function replay() {
+  const doing = "Playing the script on your class…";
+  return run(doing, async (request) => {
+    const { page, warnings } = await checker.ask("replay", { ...request, script: scriptText() }, doing);
+    return () => {
+      byId("check").classList.add("replaying");
+      showPage(result, page, "The script on your class, line by line");
+      if (warnings) tell(warnings, { isBad: true });
+    };
+  });
+}
+
+const mayLoseEdits = () => !work?.isUnsaved || confirm(byId("check").dataset.unsaved);
+
+async function take(files) {
+  if (byId("check").ariaBusy === "true") checker.stop();
+  const sources = await checker.ask("sources", { files: await Promise.all(files.map(contentsOf)) }, "Reading…");
+  report = null;
+  keep("report", null);
+  revise({ files, sources, edits: {}, isUnsaved: false });
+  showWork();
+  await check();
+}
+
+async function takeDropped(dropped) {
+  requireWithin(dropped.length, settings.limits.workFiles);
+  requireWithin(dropped.reduce((sum, file) => sum + file.size, 0), settings.limits.workBytes);
+  if (!mayLoseEdits()) return;
+  // Copies, since a browser will not read a file that has changed on the disk.
+  await take(await Promise.all(dropped.map(async (file) => ({ name: file.name, blob: new Blob([await file.arrayBuffer()]) }))));
+}
+
+async function download() {
+  const { files, edits, revision } = work;
+  const { name, bytes } = await checker.ask("download", { files: await Promise.all(files.map(contentsOf)), edits }, "Packing…");
+  save(name, bytes);
+  if (revision !== work.revision) return;
+  work.isUnsaved = false;
+  keep("work", work);
+}
+
+async function forget() {
+  if (!mayLoseEdits()) return;
+  runs += 1;
+  if (byId("check").ariaBusy === "true") checker.stop();
+  byId("check").ariaBusy = "false";
+  await forgetAll();
+  work = report = null;
+  showState();
+}
+
+// After a reload, or when another tab has changed the work.
+export async function restoreWork() {
+  const before = work, [stored, told] = await Promise.all([kept("work"), kept("report")]);
+  if (work !== before || !stored || stored.revision === work?.revision) return;
+  work = stored;
+  report = told?.site === settings.paths["tetris.zip"] ? told : null; // another checker may judge otherwise
+  showWork();
+  if (!report) {
+    showWords(result, result.dataset.unchecked);
+    return;
+  }
+  byId("stage").value = report.stage ?? "";
+  if (isCurrent()) markSources(report.marks);
+  showReport();
+}
+
+receive(byId("choose"), byId("check"), takeDropped);
+addEventListener("focus", restoreWork);
+byId("stage").onchange = check;
+const actions = {
+  "choose-others": () => byId("choose").click(),
+  "use-starter": () => take([ofText("tetris.py", settings.starter)]),
+  "check-again": check,
+  replay,
+  download,
+  forget,
+  "show-report": showReport,
+  "save-report": () => save("report.html", report.page, "text/html"),
+  "save-json": () => save("report.json", report.json, "application/json"),
+  widen: () => { byId("widen").ariaPressed = byId("check").classList.toggle("wide"); },
+};
+for (const [id, action] of Object.entries(actions)) byId(id).onclick = telling(action);

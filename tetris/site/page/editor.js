@@ -1,0 +1,53 @@
+// CodeMirror, for the script and for a student's files.
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { pythonLanguage } from "@codemirror/lang-python";
+import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { forEachDiagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorState } from "@codemirror/state";
+import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+const colours = HighlightStyle.define([
+  { tag: tags.keyword, class: "keyword" },
+  { tag: tags.literal, class: "literal" },
+  { tag: tags.comment, class: "comment" },
+]);
+
+export function editorState(text, label, extensions) {
+  return EditorState.create({
+    doc: text,
+    extensions: [
+      lineNumbers(), lintGutter(), highlightActiveLine(), history(), bracketMatching(), syntaxHighlighting(colours),
+      EditorView.contentAttributes.of({ "aria-label": label }),
+      extensions,
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+    ],
+  });
+}
+
+// Tab indents, so Escape and then Tab leaves the editor.
+export function forPythonFile(text) {
+  const indent = text.match(/^[ \t]+(?=def )/m)?.[0] ?? "    ";
+  return [pythonLanguage, indentOnInput(), indentUnit.of(indent[0].repeat(indent.length)), keymap.of([indentWithTab])];
+}
+
+export const lineAt = (state, number) => state.doc.line(Math.max(1, Math.min(number, state.doc.lines)));
+
+// The change that shows these marks, and no others. One runs from its column to the end of its line.
+export function marking(state, marks) {
+  return setDiagnostics(state, marks.map(({ line, column = 1, message, severity }) => {
+    const { from, to, text } = lineAt(state, line);
+    const indent = text.length - text.trimStart().length;
+    const start = column > text.trimEnd().length ? indent : Math.max(indent, column - 1);
+    return { from: from + start, to, message, severity: severity === "note" ? "warning" : "error" };
+  }));
+}
+
+// Where the mark with this message is now, unless its text has gone.
+export function placeOfMark(state, message) {
+  let place;
+  forEachDiagnostic(state, (mark, from) => {
+    if (mark.message === message) place ??= from;
+  });
+  return place;
+}

@@ -1,0 +1,14 @@
+// Shows a whole page that Python has written, such as a report, within this one.
+import { element } from "./settings.js";
+
+// It has an origin of its own, so it cannot reach what this page keeps. Its links lead within itself.
+export function showPage(holder, html, title) {
+  const srcdoc = html.replace("<title>", '<base href="about:srcdoc"><title>');
+  const frame = element("iframe", { title, sandbox: "allow-scripts allow-forms", srcdoc });
+  holder.replaceChildren(frame);
+  return frame;
+}
+
+export function showWords(holder, words, className = "") {
+  holder.replaceChildren(element("p", { className: `words ${className}` }, words));
+}

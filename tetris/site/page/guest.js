@@ -1,0 +1,122 @@
+// In the checker worker: a second Python for the student's code. It stands in for a process.
+//
+// The judge cannot wait for a new Python to load, so a restart copies this one's memory back as it
+// was before any student's code ran. That uses the insides of Pyodide, whose version is pinned.
+// worker/channel.py has the other half.
+const SIGALRM = 14, CRASHED = -11;
+const PULSE = 250; // milliseconds between two signs of life
+const LONGEST_GAP = 1000; // more between two looks at the clock means that the computer slept
+const FILES = "/tmp";
+
+export class Guest {
+  #python; #module; #fresh; #stack;
+  #onPulse;
+  #now = null; // the statement that is running
+
+  // `onPulse` is told that the guest is alive, and then that it has stopped.
+  constructor(python, memoryBytes, onPulse) {
+    this.#python = python;
+    this.#module = python._module;
+    this.#onPulse = onPulse;
+    this.calls = 0;
+    this.#listenForReplies();
+    this.#limitMemory(memoryBytes);
+    python.runPython("from tetris.site.worker.guest import start");
+    // Python looks into this buffer every few dozen steps, for the number of a signal.
+    python.setInterruptBuffer(Object.defineProperty({}, 0, { get: () => this.#signal(), set() {} }));
+    python.FS.mount(python.FS.filesystems.MEMFS, {}, FILES);
+    this.#fresh = this.#module.HEAPU8.slice();
+    this.#stack = this.#module.stackSave();
+  }
+
+  // Memory is never given back, so a guest that has taken much should be replaced.
+  get isSwollen() {
+    return this.#module.HEAPU8.length > 4 * this.#fresh.length;
+  }
+
+  install(files) {
+    const { FS } = this.#python;
+    FS.chdir("/");
+    FS.unmount(FILES);
+    FS.mount(FS.filesystems.MEMFS, {}, FILES);
+    for (const [path, bytes] of files.toJs({ dict_converter: (entries) => [...entries] })) {
+      FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+      FS.writeFile(path, bytes);
+    }
+    this.calls = 0;
+  }
+
+  restart() {
+    const { FS } = this.#python;
+    this.#module.HEAPU8.set(this.#fresh);
+    this.#module.stackRestore(this.#stack);
+    for (const stream of FS.streams) if (stream) FS.close(stream);
+    for (const mode of ["r", "w", "w"]) FS.open("/dev/null", mode); // standard input, output and error
+  }
+
+  run(statement, seconds) {
+    const time = performance.now();
+    const run = { replies: "", lateReplies: "", wasLate: false, status: undefined, longestSeconds: 0, problem: "" };
+    this.#now = { run, limit: 1000 * seconds, silence: 0, looked: time, pulsed: time, decoder: new TextDecoder() };
+    this.#onPulse(true);
+    try {
+      const text = this.#module.stringToNewUTF8(statement);
+      if (this.#module._PyRun_SimpleString(text)) run.status = 1;
+      this.#module._free(text);
+    } catch (error) { // it has left Python from the middle, so only a restart makes it usable again
+      run.status = error.name === "ExitStatus" ? error.status & 255 : CRASHED;
+      if (error instanceof RangeError || error.name === "InternalError") {
+        run.problem = "its calls go deeper than this browser allows; if that is no endless recursion, use `tetris check`";
+      }
+    }
+    this.#now = null;
+    this.#onPulse(false);
+    return run;
+  }
+
+  #signal() {
+    const now = this.#now, time = performance.now();
+    if (!now || now.run.wasLate) return 0; // if it ignores the alarm, the pulse stops
+    now.silence += Math.min(time - now.looked, LONGEST_GAP);
+    now.looked = time;
+    if (time - now.pulsed > PULSE) {
+      now.pulsed = time;
+      this.#onPulse(true);
+    }
+    now.run.wasLate = now.silence > now.limit;
+    return now.run.wasLate ? SIGALRM : 0;
+  }
+
+  #listenForReplies() {
+    const { FS } = this.#python, device = FS.makedev(FS.createDevice.major++, 0);
+    FS.registerDevice(device, {
+      open(stream) {
+        stream.seekable = false;
+      },
+      write: (stream, memory, start, length) => {
+        const now = this.#now, { run } = now;
+        const text = now.decoder.decode(memory.slice(start, start + length));
+        run[run.wasLate ? "lateReplies" : "replies"] += text;
+        run.longestSeconds = Math.max(run.longestSeconds, now.silence / 1000);
+        now.silence = 0;
+        if (text.startsWith('{"result"')) this.calls += 1;
+        return length;
+      },
+    });
+    FS.mkdev("/dev/replies", device);
+  }
+
+  // Python takes a refusal to grow for a MemoryError.
+  #limitMemory(most) {
+    const { memory } = this.#module, grow = memory.grow.bind(memory);
+    memory.grow = (pages) => {
+      if (memory.buffer.byteLength + pages * 2 ** 16 > most) throw new RangeError("over the limit");
+      try {
+        return grow(pages);
+      } catch (error) {
+        if (this.#now) this.#now.run.problem = "this device has less memory to spare than the checker allows a class";
+        throw error;
+      }
+    };
+  }
+}

@@ -1,0 +1,66 @@
+// The page: its four views, and what happens as it opens.
+import { keepInAddress, readAddress } from "./address.js";
+import { restoreWork } from "./check.js";
+import { showComparison } from "./compare.js";
+import { showLecture } from "./lecture.js";
+import { tell, telling } from "./notice.js";
+import { forgetPicture, refresh, show } from "./picture.js";
+import "./play.js";
+import { board, checker, Stopped } from "./python.js";
+import { cursorLine, openScript, replaceScript, scriptText } from "./script.js";
+import { byId, settings } from "./settings.js";
+import "./try.js";
+
+const VIEWS = {
+  try: () => {},
+  step: showLecture,
+  compare: showComparison,
+  check: telling(() => checker.warmUp().catch((error) => { if (!(error instanceof Stopped)) throw error; })),
+};
+
+function showView(wanted) {
+  const chosen = Object.hasOwn(VIEWS, wanted) ? wanted : "try";
+  for (const name of Object.keys(VIEWS)) {
+    byId(name).hidden = name !== chosen;
+    byId(`to-${name}`).ariaCurrent = name === chosen ? "page" : null;
+  }
+  VIEWS[chosen]();
+}
+
+// `put` is how the address's script gets into the editor.
+function followAddress(put) {
+  const { view, script } = readAddress(), { most, refusal } = settings.limits.characters;
+  if (script?.length > most) tell(`The link's script is not opened. ${refusal}`, { isBad: true });
+  else if (script !== null && script !== scriptText()) {
+    forgetPicture();
+    put(script);
+  }
+  refresh();
+  showView(view);
+}
+
+// Only once the board works, so that it does not slow the first visit.
+async function keepForOffline() {
+  await board.warmUp();
+  await navigator.serviceWorker.register(settings.serviceWorker);
+  await navigator.serviceWorker.ready;
+  byId("offline").hidden = false;
+}
+
+function open() {
+  openScript(settings.example);
+  show(settings.first, { script: scriptText(), line: cursorLine() });
+  followAddress(openScript);
+  addEventListener("hashchange", () => followAddress(replaceScript));
+  for (const name of Object.keys(VIEWS)) {
+    byId(`to-${name}`).onclick = () => {
+      keepInAddress({ view: name });
+      showView(name);
+    };
+  }
+  byId("to-phases").onclick = () => byId("to-step").click();
+  restoreWork();
+  keepForOffline().catch(() => {}); // then the page does not say that it works offline
+}
+
+if (location.protocol !== "file:") open();

@@ -1,0 +1,57 @@
+// Asks Python about the script, and shows the step at the cursor: its squares, print and memory.
+import { board, Stopped } from "./python.js";
+import { cursorLine, markScript, scriptText } from "./script.js";
+import { byId } from "./settings.js";
+
+export const hand = { piece: document.querySelector("[name=piece]:checked").value, rotation: 0 };
+export const pictureListeners = [];
+export let shown = null; // the picture on the screen, with the script that it is of
+export let isStale = true; // the script at the cursor has an error, so the picture is an earlier one
+let looking = null;
+
+const question = () => ({ script: scriptText(), line: cursorLine(), ...hand });
+
+// Keys can come faster than answers. Only the latest state is asked about, and shown.
+async function lookUntilCurrent() {
+  for (;;) {
+    const asked = question(), found = await board.ask("look", asked, "Drawing…");
+    if (JSON.stringify(asked) === JSON.stringify(question())) return show(found, asked);
+  }
+}
+
+// Resolves when the picture is of the script as it is now.
+export function refresh() {
+  looking ??= lookUntilCurrent()
+    .catch((error) => show({ output: "", error: { message: error instanceof Stopped ? "Stopped. Type or choose a piece to go on." : error.message } }, question()))
+    .finally(() => { looking = null; });
+  return looking;
+}
+
+export const whenCurrent = () => looking;
+
+export function show({ picture, output, error }, { script, line }) {
+  isStale = !picture || Boolean(error && !(error.line > line));
+  if (picture && (!isStale || !shown)) draw({ ...picture, script });
+  if (!error) byId("output").textContent = output;
+  markScript(error);
+  byId("script-error").hidden = !error;
+  byId("script-error").textContent = error ? `${error.line ? `Line ${error.line}: ` : ""}${error.message}` : "";
+  byId("try").classList.toggle("stale", isStale);
+  for (const listener of pictureListeners) listener();
+}
+
+// It is not this script's.
+export function forgetPicture() {
+  shown = null;
+  isStale = true;
+  byId("try").classList.add("blank");
+  byId("output").textContent = "";
+}
+
+function draw(picture) {
+  shown = picture;
+  byId("try").classList.remove("blank");
+  for (const id of ["count", "call", "totals", "print"]) byId(id).textContent = picture[id];
+  for (const id of ["field", "diagram", "legend", "phases"]) byId(id).innerHTML = picture[id];
+  byId("diagram").scrollTop = byId("diagram").scrollHeight;
+}

@@ -1,0 +1,109 @@
+// The page's end of a worker: ask it, show that it is busy, and stop it.
+import { byId, settings } from "./settings.js";
+
+const STUCK_SECONDS = 12; // with no sign of life from a student's code
+
+export class Stopped extends Error {}
+export class Stuck extends Error {}
+
+class Python {
+  #role; #line;
+  #worker = null;
+  #queue = Promise.resolve();
+  #pending = null; // the request that the worker has
+  #stops = 0;
+
+  constructor(role) {
+    this.#role = role;
+    this.#line = byId(`${role}-activity`);
+    this.#line.querySelector("button").onclick = () => this.stop();
+  }
+
+  // `doing` is shown meanwhile. A refusal is thrown with Python's own message.
+  ask(name, values, doing) {
+    const stops = this.#stops;
+    const answered = this.#queue.then(async () => {
+      if (stops !== this.#stops) throw new Stopped("Stopped.");
+      if (!this.#worker) await this.#start();
+      return name && this.#send(name, values, doing);
+    });
+    this.#queue = answered.catch(() => {});
+    return answered;
+  }
+
+  warmUp() {
+    return this.ask(null);
+  }
+
+  // What is waiting is dropped too. The next request gets a new worker.
+  stop() {
+    this.#stops += 1;
+    this.#end(new Stopped("Stopped."));
+  }
+
+  async #start() {
+    const { paths, sizes, memoryBytes } = settings;
+    const addresses = Object.fromEntries(Object.entries(paths).map(([name, path]) => [name, new URL(path, location).href]));
+    this.#worker = new Worker(addresses["worker.js"], { type: "module" });
+    this.#worker.onmessage = ({ data }) => this.#hear(data);
+    this.#worker.onerror = (event) => this.#end(new Error(event.message ?? "its script cannot be fetched"));
+    try {
+      await this.#send("start", { role: this.#role, addresses, sizes, memoryBytes }, this.#line.dataset.starting);
+    } catch (error) {
+      if (error instanceof Stopped) throw error;
+      throw new Error(`Python cannot start here. Check the connection, and reload the page. (${error.message})`, { cause: error });
+    }
+  }
+
+  #send(name, values, doing) {
+    return new Promise((resolve, reject) => {
+      // Ticks are counted, not time, so a computer that sleeps does not make a class look stuck.
+      const watchdog = setInterval(() => {
+        const pending = this.#pending;
+        if (pending.inGuest && ++pending.silentSeconds > STUCK_SECONDS) this.#end(new Stuck("The class hangs, and had to be stopped."));
+      }, 1000);
+      this.#pending = { resolve, reject, doing, watchdog, inGuest: false, silentSeconds: 0 };
+      this.#show(doing);
+      this.#worker.postMessage({ name, values });
+    });
+  }
+
+  #hear({ answer, share, inGuest, calls }) {
+    if (!answer) {
+      Object.assign(this.#pending, { inGuest, silentSeconds: 0 });
+      this.#show(calls ? `${this.#pending.doing} ${calls.toLocaleString("en")} calls made` : this.#pending.doing, share);
+      return;
+    }
+    const { resolve, reject } = this.#finish();
+    if (answer.isSpent) this.#end();
+    if (answer.failure) reject(new Error(`The page itself has failed: ${answer.failure.split("\n").pop()}`));
+    else if (answer.refusal) reject(new Error(answer.refusal));
+    else resolve(answer.result);
+    if (answer.failure) console.warn(answer.failure);
+  }
+
+  #finish() {
+    const pending = this.#pending;
+    clearInterval(pending?.watchdog);
+    this.#pending = null;
+    this.#line.hidden = true;
+    return pending;
+  }
+
+  #end(reason) {
+    if (this.#worker) this.#worker.onmessage = null;
+    this.#worker?.terminate();
+    this.#worker = null;
+    this.#finish()?.reject(reason);
+  }
+
+  #show(words, share) {
+    const bar = this.#line.querySelector("progress");
+    this.#line.hidden = false;
+    this.#line.querySelector("span").textContent = words;
+    if (share === undefined) bar.removeAttribute("value");
+    else bar.value = share;
+  }
+}
+
+export const board = new Python("board"), checker = new Python("checker");

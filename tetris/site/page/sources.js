@@ -1,0 +1,61 @@
+// A student's files in the editor, with the findings marked at their lines.
+import { EditorView, keymap } from "@codemirror/view";
+import { editorState, forPythonFile, lineAt, marking, placeOfMark } from "./editor.js";
+import { byId, element } from "./settings.js";
+
+const view = new EditorView({ parent: byId("source") }), chooser = byId("source-name");
+const states = new Map(); // by the file's name, so that each keeps its history and its marks
+let current = null;
+
+function showFile(name) {
+  if (states.has(current)) states.set(current, view.state);
+  current = chooser.value = name;
+  view.setState(states.get(name));
+}
+
+// `onEdit` gets a file's name and its new text.
+export function openSources(sources, onEdit, onCheck) {
+  states.clear();
+  current = null;
+  for (const { name, text } of sources) {
+    states.set(name, editorState(text, name, [
+      keymap.of([{ key: "Mod-Enter", run: () => Boolean(onCheck()) }]),
+      name.toLowerCase().endsWith(".py") ? forPythonFile(text) : [],
+      EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit(name, state.doc.toString())),
+    ]));
+  }
+  chooser.replaceChildren(...sources.map(({ name }) => element("option", { value: name }, name)));
+  byId("check").classList.toggle("no-source", !sources.length);
+  byId("marks").replaceChildren();
+  if (sources.length) showFile(sources[0].name);
+}
+
+export function markSources(marks) {
+  const inFile = (name) => marks.filter((mark) => mark.file === name);
+  for (const [name, state] of states) {
+    if (name === current) view.dispatch(marking(view.state, inFile(name)));
+    else states.set(name, state.update(marking(state, inFile(name))).state);
+  }
+  const known = marks.filter((mark) => states.has(mark.file));
+  byId("marks").replaceChildren(...known.map((mark) => {
+    const onclick = () => {
+      reveal(mark);
+      view.focus();
+    };
+    return element("button", { className: mark.severity, title: mark.message, onclick }, mark.title);
+  }));
+  if (known.length) reveal(known[0]);
+}
+
+// Edits may have moved a mark since the check.
+function reveal({ file, line, message }) {
+  if (file !== current) showFile(file);
+  const anchor = placeOfMark(view.state, message) ?? lineAt(view.state, line).from;
+  view.dispatch({ selection: { anchor } });
+  view.requestMeasure({
+    read: () => view.lineBlockAt(anchor).top,
+    write: (top) => { view.scrollDOM.scrollTop = top - view.scrollDOM.clientHeight / 3; },
+  });
+}
+
+chooser.onchange = () => showFile(chooser.value);
