@@ -15,17 +15,20 @@ def playwright():
         yield started
 
 
+def launch(playwright, name):
+    program = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
+    if not program:
+        pytest.skip(f"{name} is not on the PATH")
+    if name == "firefox":  # this channel drives an ordinary Firefox
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+    # Playwright would turn off the throttle on replaceState, which users have.
+    throttle = ["--disable-ipc-flooding-protection"]
+    return playwright.chromium.launch(executable_path=program, ignore_default_args=throttle)
+
+
 @pytest.fixture(scope="session", params=["chromium", slow("firefox")])
 def browser(request, playwright):
-    program = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
-    if not program:
-        pytest.skip(f"{request.param} is not on the PATH")
-    if request.param == "firefox":  # this channel drives an ordinary Firefox
-        launched = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
-    else:
-        # Playwright would turn off the throttle on replaceState, which users have.
-        throttle = ["--disable-ipc-flooding-protection"]
-        launched = playwright.chromium.launch(executable_path=program, ignore_default_args=throttle)
+    launched = launch(playwright, request.param)
     yield launched
     launched.close()
 

@@ -3,17 +3,17 @@
 from collections.abc import Collection, Iterator
 from itertools import chain, count
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
 from tetris.board import Tetris
 from tetris.errors import TetrisError
 from tetris.memory.draw import board_view
+from tetris.memory.draw.diagram_svg import Drawing
 from tetris.memory.draw.svg import LETTER, element, rect
 from tetris.memory.model.change import Change
+from tetris.pieces import MAX_SIDE
 from tetris.script.calls import COURSE_METHODS, QUERIES, Call, Method, Spelling
 
-_ROOM = 290  # pixels, each way. A board that cannot shrink to it scrolls.
-_SKY = 5  # rows: room for the tallest piece
+_ROOM = 270  # pixels, each way. A board that cannot shrink to it scrolls.
 _LEAST_ROWS = 9
 
 
@@ -77,11 +77,11 @@ def _refusal(board: Tetris, method: Method) -> str:
     return ""
 
 
-def field(board: Tetris, change: Change, piece: str, places: list[Landing]) -> Element:
+def field(board: Tetris, change: Change, piece: str, places: list[Landing]) -> Drawing:
     """The squares that `change` leaves. Over each column lies a target, with its landing."""
     tallest = board.get_max_height()
-    rows, digits = max(_LEAST_ROWS, tallest + _SKY), len(str(tallest))
-    across = max(15, min(44, _ROOM // board.width))
+    rows, digits = max(_LEAST_ROWS, tallest + MAX_SIDE), len(str(tallest))
+    across = max(15, min(40, _ROOM // board.width))
     up = max(4, min(across, 30, _ROOM // rows))
     scale = board_view.Scale(LETTER * digits + 8, across, up, 0, rows, board.width)
     above, below = up * rows, board_view.DIGIT * digits + 8
@@ -92,15 +92,7 @@ def field(board: Tetris, change: Change, piece: str, places: list[Landing]) -> E
             box = scale.left + across * x + 1, -up * (y + 1) + 1, across - 2, up - 2
             parts.append(rect(*box, f"square landing t{piece}"))
         targets.append(element("g", "target", *parts, **{"data-statement": statement}))
-    return element(
-        "svg",
-        "dt",
-        rect(scale.left, -above, across * board.width, above, "well"),
-        *board_view.draw_board(
-            change.after, range(board.width), scale, board_view.added_rows(change)
-        ),
-        *targets,
-        width=scale.width,
-        height=above + below,
-        viewBox=f"0 {-above} {scale.width} {above + below}",
-    )
+    well = rect(scale.left, -above, across * board.width, above, "well")
+    added = board_view.added_rows(change)
+    drawn = board_view.draw_board(change.after, range(board.width), scale, added)
+    return Drawing([well, *drawn, *targets], scale.width, above, below)

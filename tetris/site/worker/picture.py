@@ -1,6 +1,6 @@
 """All that the page shows of one step of a script."""
 
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import tostring
 
 from tetris.board import Tetris
 from tetris.errors import TetrisError
@@ -16,8 +16,6 @@ from tetris.script.calls import Spelling
 from tetris.site.worker import moves
 from tetris.site.worker.playing import PlayedScript
 from tetris.site.worker.requests import Answer
-
-_LEAST_SCALE = 0.72  # of a diagram; its smallest text is then 10 pixels
 
 
 def picture(script: PlayedScript, line: int, piece: str, rotation: int) -> Answer:
@@ -56,23 +54,20 @@ def _field(
 
 def _memory(change: Change) -> Answer:
     diagram = lay_out(CallScene(change), ACROSS, UP)
-    parts, width, above, below = diagram_svg.draw(diagram, diagram_svg.metrics_alone(diagram))
-    drawn = element(
-        "svg",
-        "dt",
-        *parts,
-        role="img",
-        viewBox=f"0 {-above} {width} {above + below}",
-        style=f"--width:{width}px;--height:{above + below}px;--least:{_LEAST_SCALE}",
-        **{"aria-label": story.totals(change)},
-    )
     return {
         "totals": story.totals(change),
-        "diagram": _as_html(drawn),
+        "diagram": _as_html(diagram_svg.draw(diagram, diagram_svg.metrics_alone(diagram))),
         "legend": render("site/page/legend.html.jinja", legend=legend([diagram])),
         "phases": render("site/page/phases.html.jinja", phases=story.phases(change)),
     }
 
 
-def _as_html(drawn: Element) -> str:
-    return tostring(drawn, encoding="unicode")
+def _as_html(drawing: diagram_svg.Drawing) -> str:
+    """The style sheet scales it, by its own size. The words beside it tell what it shows."""
+    parts, width, above, below = drawing
+    box, size = (
+        f"0 {-above} {width} {above + below}",
+        f"--width:{width}px;--height:{above + below}px",
+    )
+    whole = element("svg", "dt", *parts, viewBox=box, style=size, **{"aria-hidden": "true"})
+    return tostring(whole, encoding="unicode")

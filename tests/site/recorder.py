@@ -1,0 +1,69 @@
+"""A pytest plugin that keeps each Python submission that any test checks or plays.
+
+The agreement benchmark loads it with `-p`, and names a folder in TETRIS_KEEP_CASES. A case is a
+folder with `files/`, and `case.json` for its assignment, its stage and the test that made it.
+"""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from tetris.homework import checking
+from tetris.homework.assignment import Assignment
+from tetris.homework.debug import student_boards
+from tetris.homework.judge import settings
+from tetris.homework.kit.assignment_file import as_toml
+
+LARGEST = 2**22  # bytes of one case
+
+
+def keep(files, assignment, stage, test):
+    names = [name for name in files.names if os.access(files.root / name, os.R_OK)]
+    if files.named:  # its neighbours may be any test's
+        names = [name for name in names if name.endswith(".py")]
+    has_python = any(name.endswith(".py") for name in names)
+    if not has_python or sum((files.root / name).stat().st_size for name in names) > LARGEST:
+        return
+    contents = {name: (files.root / name).read_bytes() for name in names}
+    about = {
+        "assignment": None if assignment == Assignment() else as_toml(assignment),
+        "stage": stage,
+    }
+    digest = hashlib.sha256(repr((sorted(contents.items()), about)).encode()).hexdigest()
+    folder = Path(os.environ["TETRIS_KEEP_CASES"], digest[:16])
+    for name, data in contents.items():
+        (folder / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "files" / name).write_bytes(data)
+    (folder / "case.json").write_text(json.dumps(about | {"test": test}))
+
+
+@pytest.fixture(autouse=True)
+def keeping_cases(request):
+    latest = {"assignment": Assignment(), "stage": None}
+    stages_of, blank_report, files_of = settings.stages_of, checking.blank_report, checking.files_of
+
+    def noting_the_stage(title, chosen):
+        latest["stage"] = chosen.stage
+        if chosen.stage is None:
+            latest["assignment"] = chosen.assignment
+        return blank_report(title, chosen)
+
+    def noting_the_assignment(assignment):  # before a stage cuts it down
+        if len(assignment.points) == len(Assignment().points):
+            latest["assignment"] = assignment
+        return stages_of(assignment)
+
+    def keeping(submission, scratch):
+        files = files_of(submission, scratch)
+        keep(files, **latest, test=request.node.nodeid)
+        return files
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(settings, "stages_of", noting_the_assignment)
+        patch.setattr(checking, "blank_report", noting_the_stage)
+        patch.setattr(checking, "files_of", keeping)
+        patch.setattr(student_boards, "files_of", keeping)
+        yield
