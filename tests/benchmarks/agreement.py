@@ -48,7 +48,7 @@ def handed_in(files, home):
 
 
 def from_the_command(path, home, flags):
-    command = [sys.executable, "-m", "tetris", "check", path, "--format", "json", *flags]
+    command = [sys.executable, "-P", "-m", "tetris", "check", path, "--format", "json", *flags]
     done = subprocess.run(command, cwd=home, capture_output=True, text=True, check=False)
     return json.loads(done.stdout) if done.stdout else done.stderr.strip()
 

@@ -103,7 +103,10 @@ def test_the_handouts_text_is_written_back_as_it_was(assignment, text):
         ("[points]\nwidth = '15'", "`points.width` must be a number without quotes"),
         ("version = '1'", "`version` must be a number without quotes"),
         ("version = 3\nnew = 1", "it has version 3, and this release reads version 1 or 2"),
-        ("due = 'Friday'", "no key 'due'; its keys are version, title, handout_text, language"),
+        (
+            "due = 'Friday'",
+            "no key 'due'; its keys are version, title, handout_text, site, language",
+        ),
         ("handout = 'Due on Friday'", "did you mean handout_text?"),
         ("[caps]\nno_free = 1", "did you mean no-free?"),
         ("[caps]\nno-free = '60'", '"100%", or points without quotes'),

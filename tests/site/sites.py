@@ -64,7 +64,7 @@ class Visitor:
             viewport={"width": size[0], "height": size[1]}, **options
         )
         self.page = page = self.context.new_page()
-        self.surprises = []
+        self.server, self.surprises = server, []
         page.set_default_timeout(180_000)
         page.on("pageerror", lambda error: self.surprises.append(error))
         own = (server.address, "data:", "about:", "blob:")

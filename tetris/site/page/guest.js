@@ -6,6 +6,9 @@
 const SIGALRM = 14, CRASHED = -11;
 const PULSE = 250; // milliseconds between two signs of life
 const LONGEST_GAP = 1000; // more between two looks at the clock means that the computer slept
+// Recursion through C, as of a property that sets itself, overflows Chromium's own stack when
+// Python's has 230 kB on it. With this limit it is a RecursionError first, some 370 calls deep.
+const C_STACK = 216_000;
 const FILES = "/tmp";
 
 export class Guest {
@@ -25,8 +28,10 @@ export class Guest {
     // Python looks into this buffer every few dozen steps, for the number of a signal.
     python.setInterruptBuffer(Object.defineProperty({}, 0, { get: () => this.#signal(), set() {} }));
     python.FS.mount(python.FS.filesystems.MEMFS, {}, FILES);
-    this.#fresh = this.#module.HEAPU8.slice();
     this.#stack = this.#module.stackSave();
+    const thread = this.#module._PyThreadState_Get();
+    this.#module._PyUnstable_ThreadState_SetStackProtection(thread, this.#stack - C_STACK, C_STACK);
+    this.#fresh = this.#module.HEAPU8.slice();
   }
 
   // Memory is never given back, so a guest that has taken much should be replaced.

@@ -1,0 +1,68 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from tests.site.sites import Visitor, serving
+from tetris.cli import main
+
+ASSIGNMENT = '''\
+version = 2
+title = "Homework <b>3</b>"
+language = "python"
+pieces = "IOC"
+[points]
+add_piece = 45
+[[piece]]
+letter = "C"
+picture = """
+##
+#.
+##
+"""
+'''
+
+
+@pytest.fixture(scope="session")
+def npm():
+    if not shutil.which("npm"):
+        pytest.skip("npm is not on the PATH")
+
+
+@pytest.fixture(scope="session")
+def sites(npm, tmp_path_factory, worker_id):
+    """A folder with two sites, `plain` and `homework`. The workers of one run share it."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "sites"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "homework").exists():
+            assert main(["site", str(folder / "plain")]) == 0
+            Path(assignment := folder / "assignment.toml").write_text(ASSIGNMENT)
+            assert main(["site", str(folder / "homework"), "--assignment", str(assignment)]) == 0
+    return folder
+
+
+@pytest.fixture
+def open_site(browser, sites):
+    """Gives a new visitor. `site` is one of the two, or a server."""
+    visitors = []
+    with serving(sites / "plain") as plain, serving(sites / "homework") as homework:
+
+        def visit(fragment="", site="plain", **options):
+            server = {"plain": plain, "homework": homework}.get(site, site)
+            visitors.append(Visitor(browser, server, fragment, **options))
+            return visitors[-1]
+
+        yield visit
+        for each in visitors:
+            each.close()
+
+
+@pytest.fixture(scope="module")
+def regular(browser, sites):
+    """Python takes seconds to start, so the tests of a module share this visitor."""
+    with serving(sites / "plain") as server:
+        visitor = Visitor(browser, server)
+        yield visitor
+        visitor.close()

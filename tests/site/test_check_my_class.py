@@ -1,0 +1,199 @@
+"""A student's class in the browser: the command's report, the editor, and what is kept."""
+
+import io
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.browsers import only_in_chromium
+from tests.cases import quick_sample
+from tests.check.planted import FIXTURES, PYTHON, edited, kinds, write_python
+from tests.site.misbehaving import MISBEHAVING, REMOVAL
+from tetris.site.worker.board import EXAMPLE
+
+pytestmark = pytest.mark.all_games
+
+CASES = PYTHON | MISBEHAVING
+IN_FIREFOX = ("air left on top", "hang", "memory", "exit", "recursive property")
+CRASH = PYTHON["crash"][1:]
+
+
+@pytest.fixture
+def visitor(regular):
+    regular.agrees = True
+    regular.page.click("#to-check")
+    return regular.wait()
+
+
+def replace_in_editor(visitor, old, new):
+    """In the line of the first finding."""
+    page = visitor.page
+    page.click("#marks button")
+    page.keyboard.press("Shift+End")
+    selected = page.evaluate("getSelection().toString()")
+    assert old in selected
+    page.keyboard.type(selected.replace(old, new))
+
+
+@pytest.mark.parametrize("name", quick_sample(CASES, "air left on top", "exit"))
+def test_the_report_is_the_commands(visitor, browser, check, name):
+    if name not in IN_FIREFOX:
+        only_in_chromium(browser, "a sample is enough here; the agreement benchmark has them all")
+    kind, *edit = CASES[name]
+    file = write_python(Path.cwd(), edit)
+    report = visitor.choose(file).report()
+    assert kind in kinds(report) if kind else report["passed"]
+    assert report == check("tetris.py")
+
+
+def test_edit_check_again_download_and_reload(visitor, check):
+    page = visitor.choose(write_python(Path.cwd(), CRASH)).wait().page
+    assert "removed += '1'" in "".join(
+        page.locator("#source .cm-lintRange-error").all_text_contents()
+    )
+    replace_in_editor(visitor, "'1'", "1")
+    assert page.is_visible("#outdated")
+    assert "removed" not in page.url and "class" not in page.url
+
+    visitor.agrees = False  # the edit has not been downloaded
+    page.set_input_files("#welcome input", FIXTURES / "board_loops.py")
+    page.reload()
+    page.wait_for_selector("#result iframe")
+    assert page.is_visible("#outdated") and page.get_attribute("#check", "aria-busy") is None
+    assert visitor.saved("#download") == ("tetris.py", edited("board.py").encode())
+
+    page.select_option("#stage", "4")
+    write_python(Path.cwd())
+    assert visitor.report() == check("tetris.py", "--stage", 4)
+    assert page.is_hidden("#outdated") and page.is_hidden("#marks")
+
+    page.click("#forget")
+    page.wait_for_selector("#welcome", state="visible")
+    page.reload()
+    assert visitor.wait().page.is_visible("#welcome")
+
+
+@pytest.mark.slow
+def test_several_files_and_a_zip(visitor, check):
+    shapes, board = edited("board.py", CRASH).split("class Tetris:")
+    (folder := Path("your folder")).mkdir()
+    (folder / "shapes.py").write_text(shapes)
+    source = f"# coding: shift_jis\n# 盤\nfrom shapes import strips\nclass Tetris:{board}"
+    (folder / "tetris.py").write_bytes(source.encode("shift_jis"))
+    assert visitor.choose(*folder.iterdir()).report() == check(folder)
+
+    archive = shutil.make_archive("hw3", "zip", ".", folder)
+    assert visitor.choose(archive).report() == check("hw3.zip")
+    replace_in_editor(visitor, "'1'", "1")
+    visitor.page.keyboard.press("Control+Enter")
+    assert visitor.report()["score"] == 100
+    name, data = visitor.saved("#download")
+    with zipfile.ZipFile(io.BytesIO(data)) as again:
+        assert (name, again.read("your folder/shapes.py").decode()) == ("hw3.zip", shapes)
+        assert again.read("your folder/tetris.py") == source.replace("'1'", "1").encode("shift_jis")
+
+
+def test_cpp_is_refused_plainly(visitor):
+    report = visitor.choose(*(FIXTURES / "cpp").iterdir()).report()
+    assert report["score"] is None and "cannot check C++ yet" in report["problem"]
+
+
+def test_too_much_is_refused_before_it_is_read(visitor):
+    page = visitor.page
+    page.evaluate(
+        """() => {
+          const dataTransfer = new DataTransfer();
+          dataTransfer.items.add(new File([new Uint8Array(64 * 2 ** 20 + 1)], "large.zip"));
+          document.getElementById("check").dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+        }"""
+    )
+    assert "64 MiB in all" in visitor.text("#notice")
+    page.click("#dismiss")
+
+
+@pytest.mark.slow
+def test_the_script_plays_on_the_class_line_by_line(visitor, tetris):
+    file = write_python(Path.cwd(), PYTHON["air left on top"][1:])
+    visitor.follow(EXAMPLE, "check").choose(file).wait().page.click("#replay")
+    page = tetris(
+        "trace", "script.tetris", "--with", file, "--format", "html", **{"script.tetris": EXAMPLE}
+    ).out
+    shown = visitor.wait().page.get_attribute("#result iframe", "srcdoc")
+    assert shown.replace('<base href="about:srcdoc">', "") == page
+    assert (
+        "first wrong board" in page
+        and visitor.page.frame_locator("#result iframe").locator("#where").is_visible()
+    )
+
+
+@pytest.mark.slow
+def test_a_reports_links_and_replays_work_in_its_frame(visitor, tmp_path):
+    visitor.choose(write_python(tmp_path, CRASH)).wait()
+    report = visitor.page.frame_locator("#result iframe")
+    report.locator(".to-mend a").click()
+    report.locator(".replay summary").click()
+    assert (
+        report.frame_locator(".replay iframe")
+        .locator("#where")
+        .text_content()
+        .startswith("tetris.py:")
+    )
+
+
+@pytest.mark.slow
+def test_a_check_shows_progress_and_can_be_stopped(visitor, tmp_path):
+    page = visitor.choose(write_python(tmp_path, MISBEHAVING["sleep"][1:])).page
+    page.wait_for_selector("#checker-activity:has-text('calls made')")
+    visitor.page.click("#to-try")
+    page.click("[data-method=add_left_column]")  # the board does not wait for the check
+    page.wait_for_selector("#call:has-text('add_left_column')")
+    page.click("#checker-activity button")
+    page.click("#to-check")
+    assert visitor.report() == "Stopped."
+    assert visitor.choose(FIXTURES / "board.py").report()["score"] == 100
+
+
+@pytest.mark.slow
+def test_a_hang_that_cannot_be_interrupted_is_a_finding_with_no_grade(visitor, tmp_path):
+    report = visitor.choose(write_python(tmp_path, (REMOVAL, "sum(iter(int, 1))"))).report()
+    assert (kinds(report), report["score"]) == (["hang"], None)
+    assert visitor.choose(FIXTURES / "board.py").report()["score"] == 100
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "import numpy",
+        "import tkinter",
+        "__import__('threading').Thread(target=int).start()",
+        "__import__('subprocess').run('true')",
+    ],
+)
+def test_what_a_browser_lacks_costs_no_points(visitor, browser, tmp_path, statement):
+    only_in_chromium(browser, "it is Pyodide that lacks them")
+    report = visitor.choose(write_python(tmp_path, (REMOVAL, f"{REMOVAL}; {statement}"))).report()
+    assert report["score"] is None and report["problem"]
+
+
+@pytest.mark.slow
+def test_a_site_with_an_assignment(open_site, sites, check):
+    visitor = open_site("#view=check", "homework")
+    page = visitor.page
+    assert page.text_content("h1") == "Homework <b>3</b>"
+    assert [each.get_attribute("value") for each in page.locator("[name=piece]").all()] == list(
+        "IOC"
+    )
+    assert [each.get_attribute("href") for each in page.locator("#links a").all()] == [
+        "handout.html",
+        "starter.zip",
+    ]
+    visitor.wait().page.click("#use-starter")
+    page.wait_for_selector("#result iframe")
+    with zipfile.ZipFile(sites / "homework" / "starter.zip") as starter:
+        starter.extract("tetris.py")
+    report = visitor.report()
+    assert report["max_score"] == 120
+    assert report == check("tetris.py", "--assignment", sites / "assignment.toml")

@@ -1,0 +1,135 @@
+"""The board worker's Python, with no browser."""
+
+import re
+from xml.etree.ElementTree import fromstring
+
+import pytest
+
+from tests.cases import play, printed
+from tests.model import Model
+from tetris.homework.assignment import Assignment
+from tetris.site.worker.board import EXAMPLE, BoardRequests
+
+REQUESTS = BoardRequests(Assignment())
+WORKED = "O,0,1 I,90,2 I,0,4 O,0,3 O,0,0"
+
+
+def look(script, line=10**6, piece="O", rotation=0):
+    return REQUESTS.look(script, line, piece, rotation)
+
+
+def statements(picture):
+    return {each["method"]: each["statement"] for each in picture["buttons"]}
+
+
+@pytest.mark.parametrize(
+    ("line", "calls"), [(1, ""), (4, ""), (5, "O,0,1"), (11, WORKED), (12, f"{WORKED} F")]
+)
+def test_the_picture_is_of_the_cursors_line(line, calls):
+    picture = look(EXAMPLE, line)["picture"]
+    assert picture["print"] == printed(6, calls)
+    assert picture["step"] == len(calls.split())
+
+
+def test_output_diagram_and_lecture_are_the_commands(tetris):
+    files = {"script.tetris": EXAMPLE}
+    assert REQUESTS.output(EXAMPLE) == tetris("run", "script.tetris", **files).out
+    assert (
+        REQUESTS.diagram(EXAMPLE, 4)
+        == tetris("trace", "script.tetris", "--step", 4, "--format", "svg").out
+    )
+    assert (
+        REQUESTS.lecture(EXAMPLE, 8)
+        == tetris("trace", "script.tetris", "--step", 4, "--format", "html").out
+    )
+
+
+@pytest.mark.parametrize("piece", "IOTZSLJ")
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_each_landing_is_where_the_model_puts_the_piece(piece, rotation):
+    field = fromstring(look(EXAMPLE, 9, piece, rotation)["picture"]["field"])
+    targets = field.findall("g[@class='target']")
+    assert len(targets) == 6
+    lanes = [float(target[0].get("x")) for target in targets]
+    for column, target in enumerate(targets):
+        left = int(
+            re.fullmatch(
+                rf"t\.add_piece\('{piece}', {rotation}, (\d)\)", target.get("data-statement")
+            )[1]
+        )
+        model = Model(6)
+        play(model, WORKED)
+        before = set(model.squares)
+        model.add_piece(piece, rotation, left)
+        added = set(model.squares) - before
+        drawn = {
+            (
+                lanes.index(float(box.get("x")) - 1),
+                round(-float(box.get("y")) / (float(box.get("height")) + 2)) - 1,
+            )
+            for box in target[1:]
+        }
+        assert drawn == added
+        assert left == column or max(x for x, _ in added) == 5
+
+
+def test_a_piece_that_fits_nowhere_says_so():
+    picture = look("t = Tetris(3)", piece="I", rotation=90)["picture"]
+    assert "target" not in picture["field"] and "3" in picture["whyNoLanding"]
+
+
+@pytest.mark.parametrize(
+    "script", ["u = Tetris(1)", "Tetris Board(1);", "Tetris t(2); { Tetris t(1);\n"]
+)
+def test_each_button_writes_what_the_script_takes(script):
+    ending = "\n}" if "{" in script else ""
+    picture = look(script + ending, 1)["picture"]
+    for button in picture["buttons"]:
+        found = look(f"{script}\n{button['statement']}{ending}")
+        assert found.get("error", {}).get("message", "") == button["refusal"]
+        assert button["statement"].endswith(";") == (";" in script)
+    assert [each["method"] for each in picture["buttons"] if each["refusal"]] == [
+        "remove_left_column",
+        "remove_right_column",
+    ]
+
+
+def test_a_copy_takes_no_name_that_is_in_use():
+    assert (
+        statements(look("t = Tetris(2)\nU = 3\nv = t.copy()")["picture"])["copy"] == "w = v.copy()"
+    )
+
+
+@pytest.mark.parametrize(
+    "bad", ["t.add_peice('O', 0, 1)", "t.add_piece('O', 0, 9)", "assert t.get_width() == 2", "{"]
+)
+def test_an_error_is_the_commands_with_its_place(tetris, bad):
+    script = f"t = Tetris(6)\n{bad}\n\nt.clear()\n"
+    error = look(script)["error"]
+    said = tetris("run", "s", s=script).err.splitlines()[0]
+    assert said == f"s:{error['line']}:{error['column']}: {error['message']}"
+
+
+@pytest.mark.parametrize(
+    ("within", "more", "words"),
+    [
+        ("t = Tetris(200)\n", "t.add_left_column()", "200 columns"),
+        ("t = Tetris(200)\n", "u = Tetris(201)", "200 columns"),
+        ("t = Tetris(2)\n" + "t.clear()\n" * 999, "t.clear()", "1,000 calls"),
+        ("t = Tetris(2)\n".ljust(40_000, "#"), "#", "40,000 characters"),
+        ("t = Tetris(200)\n" + "t.add_piece('I', 0, 0)\n" * 250, "print(t)\n" * 6, "1 MiB"),
+    ],
+    ids=["widened", "wide", "calls", "characters", "printed"],
+)
+def test_limits(within, more, words):
+    assert "error" not in look(within)
+    assert words in look(within + more)["error"]["message"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_scripts_file_is_read_however_it_was_saved(encoding):
+    text = "t = Tetris(6)  # café\nt.clear()\n"
+    assert (
+        REQUESTS.text_of({"name": "a", "bytes": text.replace("\n", "\r\n").encode(encoding)})
+        == text
+    )

@@ -1,0 +1,178 @@
+"""The board, the lecture and the comparison, in a browser."""
+
+import threading
+
+import pytest
+
+from tests.browsers import only_in_chromium
+from tests.cases import EXAMPLES, printed
+from tests.site.sites import link, serving
+from tetris.site.worker.board import EXAMPLE
+
+WORKED = "O,0,1 I,90,2 I,0,4 O,0,3 O,0,0 F"
+EMPTY = "t = Tetris(4)\n"
+MARKUP = "</script><img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def visitor(regular):
+    regular.page.click("#to-try")
+    regular.follow(EMPTY).page.check("[name=piece][value=O]")
+    while ", 0, " not in regular.text("#landing"):
+        regular.page.click("#turn")
+    return regular
+
+
+def type_at_the_end(visitor, text):
+    visitor.page.click("#script .cm-content")
+    visitor.page.keyboard.press("Control+End")
+    visitor.page.keyboard.type(text)
+
+
+def test_the_first_picture_comes_before_python(open_site, sites):
+    go_on = threading.Event()
+    with serving(sites / "plain") as server:
+        server.held_back = lambda path: path.endswith(".wasm") and go_on.wait(60)
+        visitor = open_site(site=server)
+        page = visitor.page
+        assert page.text_content("#print") == printed(6, WORKED)
+        assert page.is_visible("#diagram svg") and page.is_visible("#field .aimed .landing")
+        page.wait_for_selector("#board-activity progress", state="visible")
+        page.click("[data-method=clear]")  # it is not lost
+        go_on.set()
+        assert visitor.text("#print") == printed(6)
+        assert visitor.script() == f"{EXAMPLE}t.clear()\n"
+
+
+@pytest.mark.parametrize("call", ["t.add_piece('O', 0, 1)", 't.add_piece("o", 0, 1);'])
+def test_a_typed_call_shows_its_print_and_memory(visitor, call):
+    type_at_the_end(visitor, call)
+    assert visitor.text("#print") == printed(4, "O,0,1")
+    assert visitor.text("#totals") == "2 allocated, 0 freed, 0 cells copied"
+    assert visitor.page.evaluate("location.hash").startswith("#script=t+%3D+Tetris")
+
+
+def test_a_bad_line_is_marked_and_the_last_good_picture_stays(visitor):
+    visitor.follow(f"{EMPTY}t.add_piece('O', 0, 1)")
+    visitor.page.click("#script .cm-content")
+    visitor.page.keyboard.press("Control+End")
+    visitor.page.keyboard.press("ArrowLeft")
+    visitor.page.keyboard.type("0")
+    assert visitor.text("#script-error").startswith("Line 2: ")
+    assert "column 10" in visitor.text("#script-error")
+    assert "add_piece" in "".join(visitor.page.locator(".cm-lintRange-error").all_text_contents())
+    assert visitor.text("#print") == printed(4, "O,0,1")
+    assert visitor.page.is_disabled("#drop")
+    visitor.page.keyboard.press("Backspace")
+    assert visitor.wait().page.is_hidden("#script-error")
+
+
+def test_clicks_write_the_script_and_undo_takes_them_back(visitor):
+    page = visitor.page
+    page.hover("#field .target >> nth=2")
+    assert visitor.text("#landing") == "t.add_piece('O', 0, 2)"
+    assert visitor.script() == EMPTY
+    page.click("#field .target >> nth=2")
+    visitor.wait().page.click("#field .target >> nth=0")
+    page.click("[data-method=remove_full_rows]")
+    assert (
+        visitor.script()
+        == f"{EMPTY}t.add_piece('O', 0, 2)\nt.add_piece('O', 0, 0)\nt.remove_full_rows()\n"
+    )
+    page.click("#undo")
+    assert visitor.text("#print") == printed(4, "O,0,2 O,0,0")
+
+
+def test_quick_keys_are_all_played_in_order(visitor):
+    visitor.page.focus("#field")
+    keys = ["ArrowLeft"] * 3 + [
+        "l",
+        "ArrowUp",
+        "Enter",
+        "i",
+        "ArrowUp",
+        *["ArrowRight"] * 5,
+        "ArrowDown",
+        "t",
+        " ",
+        "Control+z",
+    ]
+    for key in keys:
+        visitor.page.keyboard.press(key)
+    assert visitor.script() == f"{EMPTY}t.add_piece('L', 90, 0)\nt.add_piece('I', 180, 3)\n"
+    assert visitor.text("#print") == printed(4, "L,90,0 I,180,3")
+
+
+def test_a_first_tap_shows_the_landing_and_a_second_drops(open_site, browser):
+    only_in_chromium(browser, "Playwright cannot tap in an ordinary Firefox")
+    visitor = open_site(link(EMPTY), size=(390, 720), has_touch=True).wait()
+    visitor.page.tap("#field .target >> nth=1")
+    assert visitor.text("#landing") == "t.add_piece('T', 0, 1)" and visitor.script() == EMPTY
+    visitor.page.tap("#field .target >> nth=1")
+    assert visitor.text("#print") == printed(4, "T,0,1")
+
+
+def test_the_lecture_page_steps_and_predicts(visitor):
+    visitor.follow(EXAMPLE, "step")
+    frame = visitor.page.frame_locator("#lecture iframe")
+    assert frame.locator("#call").text_content() == "t.remove_full_rows()"
+    frame.locator("#next").click()
+    assert frame.locator("#phases .now").text_content() == "copy"
+    frame.locator("#predict").click()
+    assert frame.locator("#quiz").is_visible()
+
+
+def test_what_is_copied_and_saved(visitor, tetris):
+    visitor.follow(EXAMPLE).page.evaluate(
+        "navigator.clipboard.writeText = async (text) => { window.copied = text; }; 0"
+    )
+    visitor.page.click("#copy-print")
+    assert visitor.page.evaluate("copied") == printed(6, WORKED)
+    visitor.page.click("#copy-output")
+    assert visitor.page.evaluate("copied") == (EXAMPLES / "worked.txt").read_text()
+    visitor.page.click("#copy-link")
+    assert visitor.page.evaluate("copied") == visitor.server.address + link(EXAMPLE, "try")
+    diagram = tetris("trace", EXAMPLES / "worked.tetris", "--step", 6, "--format", "svg").out
+    assert visitor.saved("#save-diagram") == ("step-6.svg", diagram.encode())
+
+
+def test_the_comparison_is_the_commands(visitor, tetris, tmp_path):
+    right = (EXAMPLES / "worked.txt").read_text()
+    wrong = right.replace("332880", "332881").replace("five", MARKUP)
+    report = tetris("compare", "e", "a", e=wrong, a=right).out
+    page = visitor.follow(EXAMPLE, "compare").page
+    page.fill("#expected", wrong)
+    assert visitor.text("#comparison").split() == report.split()
+
+    (tmp_path / "windows.txt").write_bytes(right.replace("\n", "\r\n").encode("utf-16"))
+    page.set_input_files("#expected-panel [type=file]", tmp_path / "windows.txt")
+    page.check("[name=strict]")
+    report = tetris("compare", "--strict", "windows.txt", "a").out
+    assert "UTF-16" in report and visitor.text("#comparison").split() == report.split()
+
+    page.set_input_files("#actual-panel [type=file]", tmp_path / "windows.txt")
+    assert visitor.text("#comparison").strip() == "2 of 2 boards match, and so does all other text."
+
+
+def test_text_from_a_link_stays_text(visitor):
+    visitor.follow(f't = Tetris(2)  # {MARKUP}\nprint("{MARKUP}")\n')
+    assert visitor.text("#output") == f"{MARKUP}\n"
+    visitor.follow(f't = Tetris(2)\nassert t.get_width() == 3, "{MARKUP}"\n', "step")
+    assert MARKUP in visitor.text("#script-error") and MARKUP in visitor.text("#lecture")
+    assert visitor.page.query_selector("img[src=x]") is None
+
+
+def test_too_long_a_script_is_refused_at_once(visitor, tmp_path):
+    visitor.follow("#" * 40_001)
+    assert "40,000 characters" in visitor.text("#notice") and visitor.script() == EMPTY
+    (tmp_path / "large").write_bytes(b"#" * (4 * 2**20 + 1))
+    visitor.page.set_input_files("#script-panel [type=file]", tmp_path / "large")
+    assert "4 MiB" in visitor.text("#notice") and visitor.script() == EMPTY
+    visitor.page.click("#dismiss")
+
+
+def test_opened_as_a_file_it_says_how_to_serve_it(visit, sites):
+    page = visit(sites / "plain" / "index.html")
+    assert page.is_visible("#serve-it") and "python3 -m http.server" in page.text_content(
+        "#serve-it"
+    )

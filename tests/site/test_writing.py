@@ -1,0 +1,124 @@
+"""`tetris site` writes a folder, renews it, and leaves the user's files alone."""
+
+import gzip
+import io
+import json
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.cases import EXAMPLES, ROOT
+from tests.site.conftest import ASSIGNMENT
+from tetris.homework.kit.wheel import wheel
+from tetris.site.worker.board import EXAMPLE
+
+PINS = ROOT / "tetris" / "site" / "packages"
+
+
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def test_the_example_is_the_manuals():
+    assert (EXAMPLES / "worked.tetris").read_text() == EXAMPLE
+
+
+def test_every_package_is_pinned_and_none_is_shipped():
+    wanted = json.loads((PINS / "package.json").read_text())["dependencies"]
+    locked = json.loads((PINS / "package-lock.json").read_text())["packages"]
+    assert {name: locked[f"node_modules/{name}"]["version"] for name in wanted} == wanted
+    assert all(
+        "integrity" in about and "resolved" not in about for path, about in locked.items() if path
+    )
+    with zipfile.ZipFile(io.BytesIO(wheel())) as built:
+        assert "tetris/site/packages/package-lock.json" in built.namelist()
+        assert max(each.file_size for each in built.infolist()) < 50_000
+
+
+def test_without_npm_it_says_so_and_writes_nothing(tetris, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = tetris("site", "s")
+    assert result.status == 2 and "needs npm" in result.err and "Node.js" in result.err
+    assert not Path("s").exists()
+
+
+def test_when_npm_fails_its_words_are_passed_on(tetris, monkeypatch, tmp_path):
+    for name in ("npm", "node"):
+        (tmp_path / name).write_text("#!/bin/sh\necho 'npm error network is down' >&2; exit 1\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    result = tetris("site", "s")
+    assert result.status == 2 and "cannot fetch" in result.err and "network is down" in result.err
+    assert not Path("s").exists()
+
+
+def test_another_index_is_never_replaced(tetris):
+    result = tetris("site", ".", **{"index.html": "my course"})
+    assert result.status == 2 and "has its own index.html" in result.err
+    assert contents(".") == {"index.html": b"my course"}
+
+
+def test_renewing_touches_only_its_own_files(tetris, sites):
+    shutil.copytree(sites / "homework", "s")
+    own = {"notes.html": b"mine", "tetris-files/logo.png": b"mine too"}
+    for name, data in own.items():
+        Path("s", name).write_bytes(data)
+    result = tetris("site", "s")
+    assert result.status == 0 and "now has none" in result.err
+    renewed, fresh = contents("s"), contents(sites / "plain")
+    manifests = [json.loads(each.pop(".tetris-site.json")) for each in (renewed, fresh)]
+    assert renewed == fresh | own and manifests[0] == manifests[1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("clash", ["edited", "link"])
+def test_a_clash_changes_nothing(tetris, sites, clash):
+    shutil.copytree(sites / "plain", "s")
+    if clash == "edited":
+        Path("s/handout.html").write_text("my own handout")
+    else:
+        Path("s/handout.html").symlink_to("../elsewhere.html")
+    before = contents(".")
+    result = tetris("site", "s", "--assignment", sites / "assignment.toml")
+    assert result.status == 2 and "has its own handout.html" in result.err
+    assert contents(".") == before
+
+
+def test_each_carried_package_has_its_notice(sites):
+    notices = (sites / "plain" / "licences.txt").read_text()
+    sections = dict(re.findall(r"^=+\n(\S+) .*?\n=+\n(.*?)(?=^={70}|\Z)", notices, re.M | re.S))
+    for name in ("@codemirror/view", "@lezer/python", "idb-keyval", "Jinja2", "Pygments", "rich"):
+        assert "Copyright" in sections[name]
+    assert "Mozilla Public License" in sections["pyodide"]
+    assert all(text.strip() for text in sections.values())
+
+
+def test_the_whole_site_is_within_the_download_target(sites):
+    assert sum(len(gzip.compress(data, 6)) for data in contents(sites / "plain").values()) < 8e6
+
+
+def test_the_starter_files_are_the_kits(tetris, sites):
+    assert tetris("kit", "k", "--assignment", "a.toml", **{"a.toml": ASSIGNMENT}).status == 0
+    with zipfile.ZipFile(sites / "homework" / "starter.zip") as starter:
+        assert {name: starter.read(name) for name in starter.namelist()} == contents("k/student")
+    assert 'href="index.html"' in (sites / "homework" / "handout.html").read_text()
+    assert not (sites / "plain" / "starter.zip").exists()
+
+
+def test_the_kits_handout_points_to_the_site(tetris):
+    settings = {"a.toml": 'site = "https://example.edu/hw3/?a=1&b=\\"2"'}
+    assert tetris("kit", "k", "--assignment", "a.toml", **settings).status == 0
+    handout = Path("k/student/handout.html").read_text()
+    assert 'href="https://example.edu/hw3/?a=1&amp;b=&#34;2"' in handout
+    assert tetris("kit", "k").status == 0  # from the file that it wrote
+    assert Path("k/student/handout.html").read_text() == handout
+
+
+@pytest.mark.parametrize("address", ["javascript:alert(1)", "example.edu/hw3", "https://a b"])
+def test_a_site_must_be_a_web_address(tetris, address):
+    result = tetris("kit", "k", "--assignment", "a.toml", **{"a.toml": f'site = "{address}"'})
+    assert result.status == 2 and "starts with https://" in result.err
