@@ -251,7 +251,7 @@ class Player(ABC):
             repeat = protocol.mistake_from(reply)
             seen.moments.append(self._moment(reply, seen)._replace(repeat=repeat))
         elif "mistake" in reply:
-            mistake = protocol.mistake_from(reply, self._most_steps)
+            mistake = protocol.mistake_from(reply, self._most_steps if self.counts_steps else 0)
             seen.mistakes.append(mistake)
             if seen.start or seen.moments:
                 seen.moments.append(self._moment(reply, seen)._replace(mistake=mistake))
@@ -290,8 +290,10 @@ class Player(ABC):
         site = tuple(reply["at"]) if isinstance(reply, dict) else None
         if silence is Silence.TOO_LARGE:
             kind, detail = Kind.MEMORY_LIMIT, f"it takes over {protocol.MEMORY_BYTES // 2**20} MiB"
-        else:
+        elif self.counts_steps:
             kind, detail = Kind.HANG, f"it has not returned after {seconds:g} seconds"
+        else:
+            kind, detail = Kind.HANG, protocol.RUNS_ON
         return Mistake(kind, detail, site=site, cause=Cause.LIMIT)
 
 

@@ -40,6 +40,8 @@ MOST_BOARDS, MOST_COLUMNS, MOST_CELLS = 64, 1000, 4000
 MEMORY_BYTES = 512 * 2**20
 # An *origin* is the site that declared or allocated a value, or else one of these two.
 FIELDS, STRAYS = 1, 2  # the board's own fields; whatever lies outside the live arrays
+# Of a hang in Python. Which limit stops it, steps or seconds, varies by version and machine.
+RUNS_ON = "it runs on and on, and has to be stopped"
 
 _STATUS = {status.value: status for status in Status}
 _ASSIGN = "assign"  # `=` would not do as a name in C++
@@ -119,10 +121,12 @@ def unattached_from(raw: list[Any]) -> Array:
 
 
 def mistake_from(reply: Mapping[str, Any], most_steps: int = 0) -> Mistake:
-    is_stopped = reply["cause"] == Cause.STEPS
+    detail = reply["detail"]
+    if reply["cause"] == Cause.STEPS:
+        detail = f"it has not returned after {most_steps:,} steps" if most_steps else RUNS_ON
     return Mistake(
         Kind(reply["mistake"]),
-        f"it has not returned after {most_steps:,} steps" if is_stopped else reply["detail"],
+        detail,
         array=reply.get("array"),
         site=tuple(reply["at"]),
         cause=Cause(reply["cause"]),
