@@ -14,4 +14,6 @@ export default [
       complexity: ["error", 12],
     },
   },
+  { files: ["site/*.js"], languageOptions: { sourceType: "module" } },
+  { files: ["site/offline.js"], languageOptions: { globals: globals.serviceworker } },
 ];

@@ -48,6 +48,7 @@ def test_the_report_is_the_commands(visitor, browser, check, name):
     assert report == check("tetris.py")
 
 
+@pytest.mark.slow
 def test_edit_check_again_download_and_reload(visitor, check):
     page = visitor.choose(write_python(Path.cwd(), CRASH)).wait().page
     assert "removed += '1'" in "".join(

@@ -59,7 +59,7 @@ def test_a_bad_line_is_marked_and_the_last_good_picture_stays(visitor):
     visitor.page.keyboard.press("ArrowLeft")
     visitor.page.keyboard.type("0")
     assert visitor.text("#script-error").startswith("Line 2: ")
-    assert "column 10" in visitor.text("#script-error")
+    assert "must be 0 to 2, not 10" in visitor.text("#script-error")
     assert "add_piece" in "".join(visitor.page.locator(".cm-lintRange-error").all_text_contents())
     assert visitor.text("#print") == printed(4, "O,0,1")
     assert visitor.page.is_disabled("#drop")

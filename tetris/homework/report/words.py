@@ -80,8 +80,8 @@ def why_not_graded(report: Report) -> str:
 
 def entries(report: Report) -> list[Entry]:
     return [
-        Entry(number, TITLES[finding.kind], _where(finding), _cost(finding), finding)
-        for number, finding in enumerate(report.findings, 1)
+        Entry(number, TITLES[each.kind], _where(each), "" if report.problem else _cost(each), each)
+        for number, each in enumerate(report.findings, 1)
     ]
 
 

@@ -85,7 +85,8 @@ function replay() {
     const { page, warnings } = await checker.ask("replay", { ...request, script: scriptText() }, doing);
     return () => {
       byId("check").classList.add("replaying");
-      showPage(result, page, "The script on your class, line by line");
+      const frame = showPage(result, page, "The script on your class, line by line");
+      frame.onload = () => frame.focus(); // so that the arrow keys work at once
       if (warnings) tell(warnings, { isBad: true });
     };
   });

@@ -5,6 +5,7 @@ import { element } from "./settings.js";
 export function showPage(holder, html, title) {
   const srcdoc = html.replace("<title>", '<base href="about:srcdoc"><title>');
   const frame = element("iframe", { title, sandbox: "allow-scripts allow-forms", srcdoc });
+  frame.addEventListener("load", () => frame.classList.add("loaded"));
   holder.replaceChildren(frame);
   return frame;
 }

@@ -11,9 +11,9 @@ import { byId, settings } from "./settings.js";
 
 export const scriptListeners = [];
 
-const withinLimit = EditorState.transactionFilter.of((change) => {
+const withinLimit = EditorState.transactionFilter.of((transaction) => {
   const { most, refusal } = settings.limits.characters;
-  if (change.newDoc.length <= most) return change;
+  if (transaction.newDoc.length <= most) return transaction;
   tell(refusal, { isBad: true });
   return [];
 });
