@@ -13,6 +13,9 @@ _BRIDGES_TO_JAVASCRIPT = ("js", "pyodide_js")
 
 def start(folder: str) -> Driver:
     os.chdir(folder)
+    # As in the command's sandbox: both folders for scratch files, and no process to signal.
+    Path("/var/tmp").mkdir(parents=True, exist_ok=True)
+    os.kill = lambda *_: None
     time.sleep = _sleep  # type: ignore[assignment]
     for name in _BRIDGES_TO_JAVASCRIPT:  # a restart would not undo what was done through them
         sys.modules[name] = None  # type: ignore[assignment]

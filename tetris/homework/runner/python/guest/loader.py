@@ -19,7 +19,7 @@ from typing import Any, NoReturn
 
 from tetris.board import Tetris
 from tetris.homework.runner.index import misspelling_of
-from tetris.homework.runner.python.guest.wire import Wire, refusal
+from tetris.homework.runner.python.guest.wire import Wire, is_unavailable, refusal
 from tetris.memory.model.mistake import Kind
 
 _GUARD = "__tetris_statement__"
@@ -69,8 +69,9 @@ class Loader:
         wire.leave(**refusal(Kind.NO_SUBMISSION, detail))
 
     def failed_import(self) -> BaseException | None:
-        """An import that failed, which may be why a name is not defined later."""
-        return next((e for e in self._errors if isinstance(e, ImportError | SyntaxError)), None)
+        """An import or the like that failed, which may be why a name is not defined later."""
+        causes = (e for e in self._errors if is_unavailable(e) or isinstance(e, SyntaxError))
+        return next(causes, None)
 
     def _refuse_borrowed(self) -> NoReturn:
         detail = "it takes Tetris from the library, or builds on it; write the class yourself"
@@ -143,7 +144,7 @@ class Loader:
         try:
             yield
         except BaseException as error:
-            if not isinstance(error, ImportError):  # an import that is never used does no harm
+            if not is_unavailable(error):  # it does no harm unless the class needs it
                 self._wire.check_machine(error)
             self._errors.append(error)
             number, _, name = place.partition(":")

@@ -37,6 +37,12 @@ def refusal(kind: Kind, detail: str) -> dict[str, Any]:
     return {"mistake": kind, "cause": Cause.REFUSAL, "detail": detail, "at": []}
 
 
+def is_unavailable(error: BaseException) -> bool:
+    """Whether the code asks for a module or a service that is not there."""
+    is_unsupported = isinstance(error, OSError) and error.errno in _UNSUPPORTED
+    return is_unsupported or isinstance(error, ImportError)
+
+
 class Wire:
     """Sends replies, in which places are named from `root`, the folder of the student's files."""
 
@@ -102,7 +108,7 @@ class Wire:
     def check_machine(self, error: BaseException) -> None:
         if isinstance(error, RuntimeError) and "can't start new thread" in str(error):
             self.leave(machine="a limit on processes or memory keeps a thread from starting")
-        if isinstance(error, OSError) and error.errno in (*_LIMIT_ERRORS, *_UNSUPPORTED):
+        if isinstance(error, OSError) and (error.errno in _LIMIT_ERRORS or is_unavailable(error)):
             self.leave(machine=f"a limit of the machine stops the class: {error.strerror}")
         if isinstance(error, ModuleNotFoundError) and error.name in _USUAL_MODULES:
             self.leave(machine=f"it uses {error.name}, which is not installed beside the checker")
