@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import sys
 from argparse import ArgumentParser
-from collections import defaultdict
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +22,7 @@ from tests.browsers import launch
 from tests.site.sites import Visitor, serving
 from tetris.site.worker.work import FOLDER
 
+EQUAL, OTHER_SCORE = "equal", "ANOTHER SCORE"
 GATHERED_FROM = [
     "tests/check",
     "tests/debug",
@@ -70,6 +71,15 @@ def difference(ours, theirs, where=""):
     return next(filter(None, parts), "")
 
 
+def outcome(ours, theirs):
+    if not difference(ours, theirs):
+        return EQUAL
+    if isinstance(ours, dict) and ours["problem"]:
+        return f"no grade on the site: {ours['problem']}"
+    has_scores = isinstance(ours, dict) and isinstance(theirs, dict)
+    return "the same score" if has_scores and ours["score"] == theirs["score"] else OTHER_SCORE
+
+
 def compared(browser, assignment, cases, scratch):
     flags = []
     if assignment:
@@ -86,7 +96,7 @@ def compared(browser, assignment, cases, scratch):
             visitor.page.evaluate(
                 "(n) => { document.getElementById('stage').value = n ?? ''; }", about["stage"]
             )
-            yield about["test"], difference(visitor.choose(*dropped).report(), theirs.result())
+            yield about["test"], visitor.choose(*dropped).report(), theirs.result()
         visitor.close()
 
 
@@ -107,14 +117,16 @@ def main():
             by_assignment[about["assignment"]].append((file.parent / "files", about))
         by_assignment[None] += [(path, {"stage": None, "test": path}) for path in flags.more]
         browser = launch(playwright, "firefox" if flags.firefox else "chromium")
-        equal = total = 0
+        outcomes = Counter()
         for number, (assignment, cases) in enumerate(by_assignment.items()):
             (scratch / str(number)).mkdir()
-            for test, found in compared(browser, assignment, cases, scratch / str(number)):
-                total, equal = total + 1, equal + (not found)
-                print(f"DIFFERS {test}\n  {found}" if found else f"equal   {test}", flush=True)
-    print(f"{equal} of {total} reports are equal, under {len(by_assignment)} assignments")
-    return 0 if equal == total else 1
+            for test, ours, theirs in compared(browser, assignment, cases, scratch / str(number)):
+                outcomes[found := outcome(ours, theirs)] += 1
+                print(f"{test}: {found} {difference(ours, theirs)}", flush=True)
+    print(f"\n{outcomes.total()} classes, under {len(by_assignment)} assignments:")
+    for found, count in outcomes.most_common():
+        print(f"{count:5} {found}")
+    return 0 if outcomes.keys() == {EQUAL} else 1
 
 
 if __name__ == "__main__":

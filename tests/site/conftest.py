@@ -11,6 +11,7 @@ ASSIGNMENT = '''\
 version = 2
 title = "Homework <b>3</b>"
 language = "python"
+edition = "destroy"
 pieces = "IOC"
 [points]
 add_piece = 45

@@ -65,7 +65,7 @@ class Visitor:
         )
         self.page = page = self.context.new_page()
         self.server, self.surprises = server, []
-        page.set_default_timeout(180_000)
+        page.set_default_timeout(90_000)
         page.on("pageerror", lambda error: self.surprises.append(error))
         own = (server.address, "data:", "about:", "blob:")
         page.on("request", lambda r: r.url.startswith(own) or self.surprises.append(r.url))

@@ -69,11 +69,11 @@ def test_a_bad_line_is_marked_and_the_last_good_picture_stays(visitor):
 
 def test_clicks_write_the_script_and_undo_takes_them_back(visitor):
     page = visitor.page
-    page.hover("#field .target >> nth=2")
+    page.hover("#field .lane >> nth=2")
     assert visitor.text("#landing") == "t.add_piece('O', 0, 2)"
     assert visitor.script() == EMPTY
-    page.click("#field .target >> nth=2")
-    visitor.wait().page.click("#field .target >> nth=0")
+    page.click("#field .lane >> nth=2")
+    visitor.wait().page.click("#field .lane >> nth=0")
     page.click("[data-method=remove_full_rows]")
     assert (
         visitor.script()
@@ -106,9 +106,9 @@ def test_quick_keys_are_all_played_in_order(visitor):
 def test_a_first_tap_shows_the_landing_and_a_second_drops(open_site, browser):
     only_in_chromium(browser, "Playwright cannot tap in an ordinary Firefox")
     visitor = open_site(link(EMPTY), size=(390, 720), has_touch=True).wait()
-    visitor.page.tap("#field .target >> nth=1")
+    visitor.page.tap("#field .lane >> nth=1")
     assert visitor.text("#landing") == "t.add_piece('T', 0, 1)" and visitor.script() == EMPTY
-    visitor.page.tap("#field .target >> nth=1")
+    visitor.page.tap("#field .lane >> nth=1")
     assert visitor.text("#print") == printed(4, "T,0,1")
 
 
