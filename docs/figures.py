@@ -122,9 +122,23 @@ def photograph_the_stepper(scratch: Path) -> None:
     photograph(page, FOLDER / "shallow.png", key="m")
 
 
+def photograph_the_site(scratch: Path) -> None:
+    from playwright.sync_api import sync_playwright
+
+    from tests.browsers import launch
+    from tests.site.sites import Visitor, serving
+
+    main(["site", str(scratch / "site")])
+    with sync_playwright() as playwright, serving(scratch / "site") as server:
+        tab = Visitor(launch(playwright, "chromium"), server).wait().page
+        tab.wait_for_selector("#offline", state="visible")
+        tab.screenshot(path=FOLDER / "site.png")
+
+
 if __name__ == "__main__":
     for name, draw in DIAGRAMS.items():
         (FOLDER / name).write_text(draw(), "utf-8", newline="\n")
     main(["costs", "--grow", "+100", "--plot", str(FOLDER / "costs.png")])
     with TemporaryDirectory() as scratch:
         photograph_the_stepper(Path(scratch))
+        photograph_the_site(Path(scratch))
