@@ -3,6 +3,10 @@
 REMOVAL, TOP, WIDTH = "removed += 1", "class Tetris:", "return self._width"
 PROPERTY = "_width = property(lambda self: self._width, lambda self, w: setattr(self, '_width', w))"
 GETATTR = "return self.nothing\n\n    def __getattr__(self, name):\n        return self.missing"
+DEEP = """return self._tallest(0)
+
+    def _tallest(self, c):  # as many calls deep as the board is wide, each through a built-in
+        return max([self._heights[c], *map(self._tallest, range(self._width)[c + 1 : c + 2])])"""
 
 # The kind that must be reported, or None for a class that passes; then the edit.
 MISBEHAVING = {
@@ -15,6 +19,7 @@ MISBEHAVING = {
     "recursive property": ("crash", TOP, f"{TOP}\n    {PROPERTY}\n"),
     "recursive getattr": ("crash", WIDTH, GETATTR),
     "recursive generator": ("crash", WIDTH, "return sum(self.get_width() for _ in 'x')"),
+    "deep but right": (None, "return max(self._heights)", DEEP),
     "sys.exit": ("crash", REMOVAL, "__import__('sys').exit(2)"),
     "menu at the top": (None, TOP, f"while True:\n    try: input()\n    except: pass\n{TOP}"),
     "loop at the top": (None, TOP, f"while True: pass\n{TOP}"),

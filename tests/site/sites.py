@@ -81,7 +81,7 @@ class Visitor:
         """Until nothing is being done. One request may follow another at once."""
         for _ in range(2):
             self.page.wait_for_timeout(60)
-            self.page.wait_for_function(IS_IDLE, polling=20, timeout=700_000)
+            self.page.wait_for_function(IS_IDLE, polling=20, timeout=200_000)
         return self
 
     def text(self, selector):

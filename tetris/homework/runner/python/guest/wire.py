@@ -43,6 +43,12 @@ def is_unavailable(error: BaseException) -> bool:
     return is_unsupported or isinstance(error, ImportError)
 
 
+def _is_too_large(error: BaseException) -> bool:
+    """A size that is a MemoryError with 64 bits can be an OverflowError with a browser's 32."""
+    is_no_size = isinstance(error, OverflowError) and "index-sized" in str(error)
+    return is_no_size or isinstance(error, MemoryError)
+
+
 class Wire:
     """Sends replies, in which places are named from `root`, the folder of the student's files."""
 
@@ -86,11 +92,12 @@ class Wire:
         if isinstance(error, SyntaxError) and error.filename:
             frames.append((error.filename, error.lineno or 0))
         at = [each for frame in frames for each in self.place(*frame)][::-1][:_MOST_FRAMES]
-        kind = kind or _KINDS.get(type(error), Kind.CRASH)
+        error_type = MemoryError if _is_too_large(error) else type(error)
+        kind = kind or _KINDS.get(error_type, Kind.CRASH)
         return {
             "mistake": kind,
             "cause": _CAUSES.get(type(error), Cause.EXCEPTION),
-            "exception": type(error).__name__,
+            "exception": "" if error_type is OutOfSteps else error_type.__name__,
             "detail": self.words(error),
             "at": at,
         }
@@ -99,6 +106,8 @@ class Wire:
         name = type(error).__name__
         if isinstance(error, RecursionError):
             return f"it raises {name}: endless recursion"
+        if _is_too_large(error):
+            return "it asks for more memory than it can have"
         if isinstance(error, EOFError):
             return f"it asks for input(), and there is none ({name})"
         # Addresses and the scratch folder differ from run to run.
