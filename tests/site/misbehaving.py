@@ -18,7 +18,6 @@ MISBEHAVING = {
     "recursion": ("crash", WIDTH, "return self.get_width()"),
     "recursive property": ("crash", TOP, f"{TOP}\n    {PROPERTY}\n"),
     "recursive getattr": ("crash", WIDTH, GETATTR),
-    "recursive generator": ("crash", WIDTH, "return sum(self.get_width() for _ in 'x')"),
     "deep but right": (None, "return max(self._heights)", DEEP),
     "sys.exit": ("crash", REMOVAL, "__import__('sys').exit(2)"),
     "menu at the top": (None, TOP, f"while True:\n    try: input()\n    except: pass\n{TOP}"),

@@ -10,7 +10,7 @@ import pytest
 from tests.browsers import only_in_chromium
 from tests.cases import quick_sample
 from tests.check.planted import FIXTURES, PYTHON, edited, kinds, write_python
-from tests.site.misbehaving import MISBEHAVING, REMOVAL
+from tests.site.misbehaving import MISBEHAVING, REMOVAL, WIDTH
 from tetris.site.worker.board import EXAMPLE
 
 pytestmark = pytest.mark.all_games
@@ -177,6 +177,14 @@ def test_what_a_browser_lacks_costs_no_points(visitor, browser, tmp_path, statem
     only_in_chromium(browser, "it is Pyodide that lacks them")
     report = visitor.choose(write_python(tmp_path, (REMOVAL, f"{REMOVAL}; {statement}"))).report()
     assert report["score"] is None and report["problem"]
+
+
+@pytest.mark.slow
+def test_recursion_that_fills_the_browsers_own_stack_gives_no_grade(visitor, browser, tmp_path):
+    only_in_chromium(browser, "Firefox has more room, and Python's own limit comes first")
+    endless = (WIDTH, "return sum(self.get_width() for _ in 'x')")
+    report = visitor.choose(write_python(tmp_path, endless)).report()
+    assert report["score"] is None and "deeper than this browser allows" in report["problem"]
 
 
 @pytest.mark.slow

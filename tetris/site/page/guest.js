@@ -6,8 +6,8 @@
 const SIGALRM = 14, CRASHED = -11;
 const PULSE = 250; // milliseconds between two signs of life
 const LONGEST_GAP = 1000; // more between two looks at the clock means that the computer slept
-// Recursion through C, as of a property that sets itself, overflows Chromium's own stack when
-// Python's has 165 to 300 kB on it. With this limit it is a RecursionError first, 270 or more calls deep.
+// Recursion through C, as of a property that sets itself, soon overflows the browser's own stack.
+// With this limit on Python's it is mostly a RecursionError first, 270 or more calls deep.
 const C_STACK = 166_000;
 const FILES = "/tmp";
 
