@@ -11,7 +11,7 @@ from tests.browsers import only_in_chromium
 from tests.cases import quick_sample
 from tests.check.planted import FIXTURES, PYTHON, edited, kinds, write_python
 from tests.site.misbehaving import MISBEHAVING, REMOVAL, WIDTH
-from tetris.site.worker.board import EXAMPLE
+from tetris.site.writer.example import EXAMPLE
 
 pytestmark = pytest.mark.all_games
 

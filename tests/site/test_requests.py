@@ -5,10 +5,11 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from tests.cases import play, printed
+from tests.cases import EXAMPLES, play, printed
 from tests.model import Model
-from tetris.homework.assignment import Assignment
-from tetris.site.worker.board import EXAMPLE, BoardRequests
+from tetris.homework.assignment import Assignment, Language, load_assignment
+from tetris.site.worker.board import BoardRequests
+from tetris.site.writer.example import EXAMPLE, example_script
 
 REQUESTS = BoardRequests(Assignment())
 WORKED = "O,0,1 I,90,2 I,0,4 O,0,3 O,0,0"
@@ -29,6 +30,24 @@ def test_the_picture_is_of_the_cursors_line(line, calls):
     picture = look(EXAMPLE, line)["picture"]
     assert picture["print"] == printed(6, calls)
     assert picture["step"] == len(calls.split())
+
+
+def test_the_example_is_in_the_assignments_language():
+    script = example_script(Assignment(language=Language.CPP))
+    assert REQUESTS.output(script) == (EXAMPLES / "worked.txt").read_text()
+    assert statements(look(script)["picture"])["clear"] == "t.clear();"
+
+
+@pytest.mark.parametrize(
+    "settings", ['pieces = "OT"', '[[piece]]\nletter = "O"\npicture = "#####\\n#...."']
+)
+def test_the_example_plays_with_the_assignments_pieces(tmp_path, settings):
+    (file := tmp_path / "assignment.toml").write_text(settings)
+    assignment = load_assignment(str(file))
+    script = example_script(assignment)
+    found = BoardRequests(assignment).look(script, 99, "O", 0)
+    assert "error" not in found and found["picture"]["step"] == 5
+    assert set(re.findall(r"add_piece\(.(.)", script)) <= set(assignment.pieces)
 
 
 def test_output_diagram_and_lecture_are_the_commands(tetris):

@@ -7,7 +7,7 @@ import pytest
 from tests.browsers import only_in_chromium
 from tests.cases import EXAMPLES, printed
 from tests.site.sites import link, serving
-from tetris.site.worker.board import EXAMPLE
+from tetris.site.writer.example import EXAMPLE
 
 WORKED = "O,0,1 I,90,2 I,0,4 O,0,3 O,0,0 F"
 EMPTY = "t = Tetris(4)\n"

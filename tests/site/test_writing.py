@@ -13,7 +13,7 @@ import pytest
 from tests.cases import EXAMPLES, ROOT
 from tests.site.conftest import ASSIGNMENT
 from tetris.homework.kit.wheel import wheel
-from tetris.site.worker.board import EXAMPLE
+from tetris.site.writer.example import EXAMPLE
 
 PINS = ROOT / "tetris" / "site" / "packages"
 

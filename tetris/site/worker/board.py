@@ -16,22 +16,6 @@ from tetris.site.worker.playing import PlayedScript
 from tetris.site.worker.requests import Answer, File
 
 _SHOWN = 1_000  # lines of a file, and characters of each
-EXAMPLE = """\
-# The course's worked example.
-from tetris import Tetris
-
-t = Tetris(6)
-t.add_piece("O", 0, 1)
-t.add_piece("I", 90, 2)
-t.add_piece("I", 0, 4)
-t.add_piece("O", 0, 3)
-t.add_piece("O", 0, 0)
-print("five pieces:")
-print(t)
-assert t.remove_full_rows() == 1
-print("after the full row goes:")
-print(t)
-"""
 
 
 class BoardRequests:

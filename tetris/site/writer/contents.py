@@ -13,9 +13,10 @@ from tetris.homework.kit.folder import HANDOUT, student_files
 from tetris.homework.kit.wheel import wheel
 from tetris.homework.runner.protocol import MEMORY_BYTES
 from tetris.site import limits
-from tetris.site.worker.board import EXAMPLE, BoardRequests
+from tetris.site.worker.board import BoardRequests
 from tetris.site.worker.playing import SCRIPT_NAME
 from tetris.site.writer import notices
+from tetris.site.writer.example import empty_script, example_script
 from tetris.site.writer.npm import Packages
 from tetris.site.writer.python_zip import library_notices, python_zip
 
@@ -68,11 +69,12 @@ def _lasting_path(name: str, contents: bytes) -> str:
 
 
 def _index(given: Assignment | None, settings: dict[str, Any]) -> str:
-    """With the worked example drawn, so that there is a picture before there is a Python."""
+    """With the example drawn, so that there is a picture before there is a Python."""
     assignment = given or Assignment()
     pieces = assignment.pieces + assignment.extra_credit_pieces
     piece = "T" if "T" in pieces else pieces[0]
-    first = BoardRequests(assignment).look(EXAMPLE, len(EXAMPLE.splitlines()), piece, 0)
+    example = example_script(assignment)
+    first = BoardRequests(assignment).look(example, len(example.splitlines()), piece, 0)
     known_limits = {
         "characters": limits.CHARACTERS,
         "textBytes": limits.TEXT_BYTES,
@@ -80,8 +82,9 @@ def _index(given: Assignment | None, settings: dict[str, Any]) -> str:
         "workBytes": limits.WORK_BYTES,
     }
     settings = settings | {
-        "example": EXAMPLE,
-        "empty": "t = Tetris(6)\n",
+        "example": example,
+        "empty": empty_script(assignment),
+        "language": assignment.language,
         "scriptName": SCRIPT_NAME,
         "first": first,
         "limits": {name: limit._asdict() for name, limit in known_limits.items()},
