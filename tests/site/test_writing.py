@@ -59,6 +59,7 @@ def test_when_npm_fails_its_words_are_passed_on(tetris, monkeypatch, tmp_path):
 def test_another_index_is_never_replaced(tetris):
     result = tetris("site", ".", **{"index.html": "my course"})
     assert result.status == 2 and "has its own index.html" in result.err
+    assert ".tetris-site.json" in result.err
     assert contents(".") == {"index.html": b"my course"}
 
 
@@ -72,6 +73,17 @@ def test_renewing_touches_only_its_own_files(tetris, sites):
     renewed, fresh = contents("s"), contents(sites / "plain")
     manifests = [json.loads(each.pop(".tetris-site.json")) for each in (renewed, fresh)]
     assert renewed == fresh | own and manifests[0] == manifests[1]
+
+
+@pytest.mark.slow
+def test_a_site_that_git_gave_other_line_endings_is_renewed(tetris, sites):
+    shutil.copytree(sites / "homework", "s")
+    for name, data in contents("s").items():
+        if b"\0" not in data:
+            Path("s", name).write_bytes(data.replace(b"\n", b"\r\n"))
+    assert tetris("site", "s").status == 0
+    assert contents("s").keys() == contents(sites / "plain").keys()
+    assert contents("s")["index.html"] == contents(sites / "plain")["index.html"]
 
 
 @pytest.mark.slow

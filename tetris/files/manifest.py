@@ -39,9 +39,11 @@ class Manifest:
     def is_edited(self, name: str) -> bool:
         """Whether something is there that we did not write."""
         path = self._folder / name
-        return path.exists() and (
-            path.is_dir() or digest(path.read_bytes()) != self._digests.get(name)
-        )
+        if not path.is_file():
+            return path.exists()
+        contents = path.read_bytes()
+        before_git = contents.replace(b"\r\n", b"\n")  # on Windows, a clone gets other line endings
+        return self._digests.get(name) not in (digest(contents), digest(before_git))
 
     def note(self, name: str, contents: bytes) -> None:
         self._digests[name] = digest(contents)

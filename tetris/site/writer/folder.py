@@ -47,9 +47,10 @@ def _require_own(folder: Path, manifest: Manifest, names: Iterable[str]) -> None
     """A site does not work with one file kept from elsewhere, so then nothing is written."""
     theirs = [name for name in names if (folder / name).is_symlink() or manifest.is_edited(name)]
     if theirs:
+        if_a_site = "" if manifest.names else f" (a copy of a site needs its {_MANIFEST} too)"
         raise FormatError(
             visible(
                 f"{folder} has its own {joined(theirs)}, which the site would replace; "
-                "move that away, or choose another folder"
+                f"move that away, or choose another folder{if_a_site}"
             )
         )
