@@ -113,6 +113,26 @@ def test_each_button_writes_what_the_script_takes(script):
     ]
 
 
+def test_play_goes_on_with_the_board_that_outlives_a_block():
+    picture = look("Tetris t(4);\nt.add_piece('O', 0, 0);\n{\nTetris u(3);\n}\n")["picture"]
+    assert "u" in picture["call"] and "2 freed" in picture["totals"]
+    assert picture["print"] == printed(4, "O,0,0")
+    assert statements(picture)["clear"] == "t.clear();" and "target" in picture["field"]
+
+
+@pytest.mark.parametrize(
+    ("rest", "cursor", "gap"),
+    [
+        (" /* one\n\ntwo */\n", 1, 3),
+        ("\n/* one\n\ntwo */\n", 3, 4),
+        ("\ncout << 1\n  << endl;\n", 2, 3),
+        ("\n\n// one\n", 2, 2),
+    ],
+)
+def test_a_move_is_not_written_into_a_comment_or_a_statement(rest, cursor, gap):
+    assert look(f"Tetris t(4);{rest}", cursor)["picture"]["lastLine"] == gap
+
+
 def test_a_copy_takes_no_name_that_is_in_use():
     assert (
         statements(look("t = Tetris(2)\nU = 3\nv = t.copy()")["picture"])["copy"] == "w = v.copy()"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -71,6 +72,16 @@ def parse(source: Source) -> Iterator[ScriptLine]:
         raise ScriptError(*blocks[-1], "this block is never closed")
     if empty:
         raise FormatError(f"{source.name}:1:1: there are no calls; start with t = Tetris(6)")
+
+
+def next_gap(source: Source, number: int) -> int:
+    """The first line, from this one on, that ends outside any statement and any comment."""
+    with suppress(ScriptError):
+        for line, in_comment in _parsed_lines(source):
+            last = line.number + line.text.count("\n")
+            if last >= number and not in_comment:
+                return last
+    return number
 
 
 def _parsed_lines(source: Source) -> Iterator[tuple[ScriptLine, bool]]:

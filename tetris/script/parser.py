@@ -36,7 +36,7 @@ _PREAMBLES = (
     ("import", "tetris"),
     ("using", "namespace", "std"),
 )
-_COMPILE = "to run a whole C++ program, add --compile"
+_COMPILE = "to run a whole C++ program, add --compile to the command"
 _UNSUPPORTED = {
     **dict.fromkeys(
         ("for", "while", "do"), f"a script has no loops: write each call out, or, {_COMPILE}"

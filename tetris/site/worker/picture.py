@@ -13,6 +13,7 @@ from tetris.memory.draw.svg import element
 from tetris.memory.model.change import Change
 from tetris.memory.page.slides import ACROSS, UP
 from tetris.script.calls import Spelling
+from tetris.script.lines import next_gap
 from tetris.site.worker import moves
 from tetris.site.worker.playing import PlayedScript
 from tetris.site.worker.requests import Answer
@@ -23,18 +24,21 @@ def picture(script: PlayedScript, line: int, piece: str, rotation: int) -> Answe
     number = script.step_at(line)
     traced, boards = script.traced(number)
     change, written = traced.change, script.steps[number].line
-    board = boards[change.call.board]
-    name = change.call.board.rstrip("′")  # a name that hides an outer one is typed without a prime
+    # After a board is destroyed, play goes on with the latest one that lives.
+    living = [n for n in range(number + 1) if boards.is_alive(script.steps[n].call.board)]
+    played = script.traced(living[-1])[0].change if living and living[-1] < number else change
+    board = boards[played.call.board]
+    name = played.call.board.rstrip("′")  # a name that hides an outer one is typed without a prime
     spelling = Spelling.CPP if ";" in written.text or "}" in written.text else Spelling.PYTHON
     taken = script.words()
     return {
         "step": number,
         "count": f"Step {number} of {len(script.steps) - 1}",
         "call": story.title(change.call, traced.written),
-        "lastLine": written.number + written.text.count("\n"),
+        "lastLine": next_gap(script.source, max(line, written.number)),
         "print": f"{board}\n" if board.width else "",
         "buttons": [each._asdict() for each in moves.buttons(board, name, taken, spelling)],
-        **_field(board, change, name, piece, rotation, spelling),
+        **_field(board, played, name, piece, rotation, spelling),
         **_memory(change),
     }
 
