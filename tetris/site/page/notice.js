@@ -24,4 +24,7 @@ export const telling = (action) => async (...values) => {
   }
 };
 
+// Whatever is done next takes it away, so that it covers nothing and does not outlive its cause.
 byId("dismiss").onclick = dismiss;
+addEventListener("pointerdown", ({ target }) => target === byId("notice-words") || dismiss());
+addEventListener("beforeinput", dismiss);

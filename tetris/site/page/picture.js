@@ -31,8 +31,10 @@ export const whenCurrent = () => looking;
 
 export function show({ picture, output, error }, { script, line }) {
   isStale = !picture || Boolean(error && !(error.line > line));
-  if (picture && (!isStale || !shown)) draw({ ...picture, script });
-  if (!error) byId("output").textContent = output;
+  // A false assertion is no slip of the keys, and the board that it is false of is what to see.
+  if (picture && (!isStale || !shown || error.isFailure)) draw({ ...picture, script });
+  byId("output").textContent = output;
+  byId("output-title").textContent = error ? "The output up to the error" : "The script's output";
   markScript(error);
   byId("script-error").hidden = !error;
   byId("script-error").textContent = error ? `${error.line ? `Line ${error.line}: ` : ""}${error.message}` : "";

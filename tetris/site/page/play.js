@@ -6,7 +6,7 @@ import { byId } from "./settings.js";
 
 const field = byId("field"), pieces = [...document.querySelectorAll("[name=piece]")];
 const callButtons = [...document.querySelectorAll("[data-method]")];
-let aim = 0, pointer = "mouse", moves = Promise.resolve();
+let aim = 0, pointer = "mouse", moves = Promise.resolve(), lastCall;
 
 const targets = () => [...field.querySelectorAll(".target")];
 const buttonFor = (method) => shown.buttons.find((each) => each.method === method);
@@ -25,8 +25,8 @@ function aimAt(column) {
 }
 
 // On a large board, only the board's own box scrolls.
-function revealLanding() {
-  const square = field.querySelector(".aimed .landing")?.getBoundingClientRect(), box = field.getBoundingClientRect();
+function reveal(selector) {
+  const square = field.querySelector(selector)?.getBoundingClientRect(), box = field.getBoundingClientRect();
   if (!square) return;
   if (square.left < box.left || square.right > box.right - 3 * square.width) field.scrollLeft += square.left - box.left - box.width / 2;
   if (square.top < box.top || square.bottom > box.bottom) field.scrollTop += square.top - box.top - box.height / 2;
@@ -37,7 +37,7 @@ function shift(direction) {
   inTurn(() => {
     const statements = targets().map((target) => target.dataset.statement);
     aimAt(statements.indexOf(statements[aim]) + direction);
-    revealLanding();
+    reveal(".aimed .landing");
   });
 }
 
@@ -104,7 +104,9 @@ for (const button of callButtons) {
 
 pictureListeners.push(() => {
   aimAt(aim);
-  revealLanding();
+  reveal(".aimed .landing");
+  if (shown?.call !== lastCall) reveal(".square.piece");
+  lastCall = shown?.call;
   for (const button of callButtons) {
     const { statement, refusal } = shown ? buttonFor(button.dataset.method) : {};
     button.disabled = isStale;

@@ -11,6 +11,7 @@ from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.page.stepper import script_page
 from tetris.memory.script_trace import TracedBoards, traced_calls
 from tetris.script.lines import ScriptError
+from tetris.script.player import Failure
 from tetris.site.worker.picture import picture
 from tetris.site.worker.playing import PlayedScript
 from tetris.site.worker.requests import Answer, File
@@ -32,6 +33,7 @@ class BoardRequests:
             found["picture"] = picture(played, line, piece, rotation)
         if isinstance(error := played.error, ScriptError):
             found["error"] = {"line": error.line, "column": error.column, "message": error.cause}
+            found["error"]["isFailure"] = isinstance(error, Failure)
         elif error:
             found["error"] = {"message": str(error)}
         return found
