@@ -122,6 +122,43 @@ def test_the_lecture_page_steps_and_predicts(visitor):
     assert frame.locator("#quiz").is_visible()
 
 
+def test_a_false_assertion_shows_its_board_and_the_output_so_far(visitor, tetris):
+    script = "t = Tetris(5)\nt.add_piece('I', 0, 0)\nprint(t)\nassert t.count_squares() == 5\n"
+    visitor.page.click("#script .cm-content")
+    visitor.page.keyboard.press("Control+a")
+    visitor.page.keyboard.insert_text(script)
+    assert visitor.text("#output") == tetris("run", "s", s=script).out == printed(5, "I,0,0")
+    assert visitor.text("#print") == printed(5, "I,0,0")
+    assert visitor.text("#output-title") == "The output up to the error"
+
+
+def test_a_refusal_goes_with_the_next_move(visitor):
+    visitor.follow("t = Tetris(1)\n").page.click("[data-method=remove_left_column]")
+    assert visitor.wait().page.is_visible("#notice")
+    visitor.page.click("[data-method=add_left_column]")
+    assert visitor.wait().page.is_hidden("#notice")
+
+
+@pytest.mark.slow
+def test_the_place_the_answers_and_the_comparison_outlast_a_reload(open_site):
+    visitor = open_site("#line=6")
+    page, frame = visitor.page, visitor.page.frame_locator("#lecture iframe")
+    assert visitor.text("#count") == "Step 2 of 6"
+    page.click("#to-compare")
+    page.fill("#expected", "mine")
+    page.check("[name=strict]")
+    page.click("#to-step")
+    frame.locator("#predict").click()
+    frame.locator("#answer").click()  # "nothing changes", which is wrong
+    page.wait_for_function("location.hash.includes('at=2-allocate%26predict')")
+    page.reload()
+    assert frame.locator("#marking").text_content() and frame.locator("#marking").is_visible()
+    assert frame.locator("#count").text_content() == "Step 2 of 6"
+    assert "1 wrong" in frame.locator("#tally").text_content()
+    assert page.input_value("#expected") == "mine" and page.is_checked("[name=strict]")
+    assert visitor.text("#count") == "Step 2 of 6"
+
+
 def test_what_is_copied_and_saved(visitor, tetris):
     visitor.follow(EXAMPLE).page.evaluate(
         "navigator.clipboard.writeText = async (text) => { window.copied = text; }; 0"

@@ -1,17 +1,20 @@
-// The address holds the view and the script, as in #view=step&script=t+%3D+Tetris%286%29.
-// It never holds a class.
+// The address holds the script and the view, as in #script=t+%3D+Tetris%286%29&view=step, and never a class.
+// `line` is the cursor's, unless that is the last. `at` is the lecture page's own address.
+// A chat program would leave a final bracket or stop out of a link, so the view comes last.
+const FIELDS = ["script", "line", "at", "view"];
 const PAUSE = 150; // milliseconds; browsers refuse a page that writes its address too often
 let wanted = readAddress(), timer = null;
 
 export function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  return { view: fields.get("view"), script: fields.get("script") };
+  return Object.fromEntries(FIELDS.map((name) => [name, fields.get(name)]));
 }
+
+export const wantedInAddress = () => wanted;
 
 export function addressOf(fields) {
   const address = new URL(location);
-  // A chat program would leave a final bracket or stop out of a link, so the view comes last.
-  address.hash = new URLSearchParams(["script", "view"].filter((name) => fields[name] !== null).map((name) => [name, fields[name]]));
+  address.hash = new URLSearchParams(FIELDS.filter((name) => (fields[name] ?? null) !== null).map((name) => [name, fields[name]]));
   return address.href;
 }
 

@@ -5,7 +5,9 @@ import { telling } from "./notice.js";
 import { board } from "./python.js";
 import { scriptText } from "./script.js";
 import { byId, settings } from "./settings.js";
+import { keep, kept } from "./store.js";
 
+const SIDES = ["expected", "actual"], choices = [...document.querySelectorAll("#flags input, [name=whose]")];
 const dropped = {}; // by side. A box would lose a file's encoding and line endings, so the file is kept
 const result = byId("comparison"), invitation = result.textContent.trim();
 let isComparing = false, isOutdated = false;
@@ -53,12 +55,30 @@ function setFile(side, file) {
   byId(`${side}-file`).querySelector("span").textContent = file?.name ?? "";
 }
 
-for (const side of ["expected", "actual"]) {
-  byId(side).oninput = showComparison;
+function onChange() {
+  const sides = Object.fromEntries(SIDES.map((side) => [side, { file: dropped[side], text: byId(side).value }]));
+  keep("comparison", { sides, checked: choices.map((each) => each.checked) });
+  showComparison();
+}
+
+// After a reload.
+export async function restoreComparison() {
+  const stored = await kept("comparison");
+  if (!stored || SIDES.some((side) => byId(side).value)) return;
+  for (const side of SIDES) {
+    setFile(side, stored.sides[side].file);
+    byId(side).value = stored.sides[side].text;
+  }
+  choices.forEach((each, number) => { each.checked = stored.checked[number]; });
+  if (!byId("compare").hidden) showComparison();
+}
+
+for (const side of SIDES) {
+  byId(side).oninput = onChange;
   byId(`${side}-file`).querySelector("button").onclick = () => {
     setFile(side, undefined);
     byId(side).value = "";
-    showComparison();
+    onChange();
   };
   receive(byId(`open-${side}`), byId(`${side}-panel`), async (files) => {
     requireWithin(only(files).size, settings.limits.textBytes);
@@ -66,10 +86,13 @@ for (const side of ["expected", "actual"]) {
     setFile(side, file);
     if (side === "actual") byId("own-output").checked = true;
     byId(side).value = "";
-    showComparison();
-    byId(side).value = await board.ask("start_of", { file: await contentsOf(file) }, "Reading…");
+    try {
+      byId(side).value = await board.ask("start_of", { file: await contentsOf(file) }, "Reading…");
+    } finally {
+      onChange();
+    }
   });
 }
-for (const input of document.querySelectorAll("#flags input, [name=whose]")) input.onchange = showComparison;
+for (const input of choices) input.onchange = onChange;
 byId("copy-actual").onclick = telling(() => copy(byId("script-output").textContent, "the output"));
 byId("save-actual").onclick = telling(async () => save("output.txt", await scriptOutput(), "text/plain"));

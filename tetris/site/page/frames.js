@@ -2,9 +2,10 @@
 import { element } from "./settings.js";
 
 // It has an origin of its own, so it cannot reach what this page keeps. Its links lead within itself.
-export function showPage(holder, html, title) {
+// A stepper gets what is `lent` to it in the frame's name, as its slides.js describes.
+export function showPage(holder, html, title, lent = {}) {
   const srcdoc = html.replace("<title>", '<base href="about:srcdoc"><title>');
-  const frame = element("iframe", { title, sandbox: "allow-scripts allow-forms", srcdoc });
+  const frame = element("iframe", { title, name: `tetris-site ${JSON.stringify(lent)}`, sandbox: "allow-scripts allow-forms", srcdoc });
   frame.addEventListener("load", () => frame.classList.add("loaded"));
   holder.replaceChildren(frame);
   return frame;

@@ -1,18 +1,27 @@
 // The second view: the script's lecture page, made when it is looked at.
-import { addressOf } from "./address.js";
+import { addressOf, keepInAddress, wantedInAddress } from "./address.js";
 import { copy, save } from "./files.js";
 import { showPage, showWords } from "./frames.js";
 import { telling } from "./notice.js";
 import { board } from "./python.js";
 import { cursorLine, scriptText } from "./script.js";
-import { byId } from "./settings.js";
+import { byId, settings } from "./settings.js";
 
-let made = null; // the page, and what it was made from
+const ANSWERS = "tetris-lecture"; // as on the lecture page itself, they outlast a reload but not the tab
+let made = null; // the page, what it was made from, and where it is `at`
+
+function storedAnswers() {
+  try {
+    return JSON.parse(sessionStorage.getItem(ANSWERS)) ?? {};
+  } catch {
+    return {}; // the browser forbids storage
+  }
+}
 
 export async function showLecture() {
-  const script = scriptText(), line = cursorLine(), holder = byId("lecture");
-  if (made?.script === script && made.line === line) return;
-  const mine = made = { script, line };
+  const script = scriptText(), line = cursorLine(), { at } = wantedInAddress(), holder = byId("lecture");
+  if (made?.script === script && made.line === line && made.at === at) return;
+  const mine = made = { script, line, at };
   byId("save-lecture").disabled = true;
   showWords(holder, holder.dataset.waiting);
   try {
@@ -24,9 +33,16 @@ export async function showLecture() {
   }
   if (made !== mine) return;
   byId("save-lecture").disabled = false;
-  const frame = showPage(holder, mine.page, "The script, step by step");
+  const lent = { address: at ?? `&${settings.language ?? ""}`, stored: storedAnswers() };
+  const frame = showPage(holder, mine.page, "The script, step by step", lent);
   frame.onload = () => byId("step").hidden || frame.focus(); // so that the arrow keys work at once
 }
 
+addEventListener("message", ({ source, data: { address, stored } }) => {
+  if (!made || source !== byId("lecture").querySelector("iframe")?.contentWindow) return;
+  if (address) keepInAddress({ at: made.at = address });
+  if (stored) sessionStorage.setItem(ANSWERS, JSON.stringify(stored));
+});
+
 byId("save-lecture").onclick = () => save("lecture.html", made.page, "text/html");
-byId("copy-step-link").onclick = telling(() => copy(addressOf({ script: scriptText(), view: "step" }), "a link to this view"));
+byId("copy-step-link").onclick = telling(() => copy(addressOf({ script: scriptText(), at: made?.at, view: "step" }), "a link to this step"));

@@ -1,13 +1,13 @@
 // The page: its four views, and what happens as it opens.
 import { keepInAddress, readAddress } from "./address.js";
 import { restoreWork } from "./check.js";
-import { showComparison } from "./compare.js";
+import { restoreComparison, showComparison } from "./compare.js";
 import { showLecture } from "./lecture.js";
 import { tell, telling } from "./notice.js";
 import { forgetPicture, refresh, show } from "./picture.js";
 import "./play.js";
 import { board, checker, Stopped } from "./python.js";
-import { cursorLine, openScript, replaceScript, scriptText } from "./script.js";
+import { cursorLine, moveCursor, openScript, replaceScript, scriptText } from "./script.js";
 import { byId, settings } from "./settings.js";
 import "./try.js";
 
@@ -28,13 +28,15 @@ function showView(wanted) {
 }
 
 // `put` is how the address's script gets into the editor.
-function followAddress(put) {
-  const { view, script } = readAddress(), { most, refusal } = settings.limits.characters;
+function followAddress({ view, script, line, at }, put) {
+  const { most, refusal } = settings.limits.characters;
   if (script?.length > most) tell(`The link's script is not opened. ${refusal}`, { isBad: true });
   else if (script !== null && script !== scriptText()) {
     forgetPicture();
     put(script);
   }
+  if (/^\d+$/.test(line)) moveCursor(Number(line));
+  keepInAddress({ at });
   refresh();
   showView(view);
 }
@@ -48,10 +50,11 @@ async function keepForOffline() {
 }
 
 function open() {
+  const address = readAddress(); // before the editor writes to it
   openScript(settings.example);
   show(settings.first, { script: scriptText(), line: cursorLine() });
-  followAddress(openScript);
-  addEventListener("hashchange", () => followAddress(replaceScript));
+  followAddress(address, openScript);
+  addEventListener("hashchange", () => followAddress(readAddress(), replaceScript));
   for (const name of Object.keys(VIEWS)) {
     byId(`to-${name}`).onclick = () => {
       keepInAddress({ view: name });
@@ -60,6 +63,7 @@ function open() {
   }
   byId("to-phases").onclick = () => byId("to-step").click();
   restoreWork();
+  restoreComparison();
   keepForOffline().catch(() => {}); // then the page does not say that it works offline
 }
 

@@ -23,8 +23,10 @@ const lineOf = (state) => state.doc.lineAt(state.selection.main.head).number;
 const onUpdate = EditorView.updateListener.of(({ docChanged, startState, state }) => {
   byId("undo").disabled = !undoDepth(state);
   byId("redo").disabled = !redoDepth(state);
-  if (docChanged) keepInAddress({ script: scriptText() });
-  if (docChanged || lineOf(state) !== lineOf(startState)) for (const listener of scriptListeners) listener();
+  if (!docChanged && lineOf(state) === lineOf(startState)) return;
+  const line = lineOf(state) < state.doc.lines ? lineOf(state) : null;
+  keepInAddress({ line, at: null, ...(docChanged && { script: scriptText() }) });
+  for (const listener of scriptListeners) listener();
 });
 
 const view = new EditorView();
@@ -37,6 +39,11 @@ export function openScript(text) {
   view.setState(editorState(text, "The script", [pythonLanguage, EditorView.lineWrapping, withinLimit, onUpdate]));
   byId("script").replaceChildren(view.dom);
   view.dispatch({ selection: { anchor: view.state.doc.length }, scrollIntoView: false });
+  showCursor();
+}
+
+export function moveCursor(line) {
+  view.dispatch({ selection: { anchor: lineAt(view.state, line).to } });
   showCursor();
 }
 

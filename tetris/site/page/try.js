@@ -1,5 +1,5 @@
 // The first view's buttons: open, save, copy and share.
-import { addressOf } from "./address.js";
+import { addressOf, wantedInAddress } from "./address.js";
 import { contentsOf, copy, named, only, receive, requireWithin, save } from "./files.js";
 import { telling } from "./notice.js";
 import { refresh, shown } from "./picture.js";
@@ -18,7 +18,7 @@ const actions = {
   "new-script": () => replaceScript(settings.empty),
   example: () => replaceScript(settings.example),
   "save-script": () => save(settings.scriptName, scriptText()),
-  "copy-link": () => copy(addressOf({ script: scriptText(), view: "try" }), "a link to this script"),
+  "copy-link": () => copy(addressOf({ script: scriptText(), line: wantedInAddress().line, view: "try" }), "a link to this script"),
   "copy-print": () => copy(shown.print, "the print"),
   "copy-output": () => copy(byId("output").textContent, "the output"),
   "save-diagram": async () => {

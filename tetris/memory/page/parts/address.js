@@ -5,10 +5,11 @@ let allowance = BURST, counted = performance.now(), overdue = null, isJumping = 
 
 function writeAddress() {
   const { step, name } = slides[position];
-  const parts = [`#${step}-${name}`, isPredicting() && "predict", chosenLanguage, detour?.order];
+  const address = [`${step}-${name}`, isPredicting() && "predict", chosenLanguage, detour?.order].filter(Boolean).join("&");
   clearTimeout(overdue);
   try {
-    history[isJumping ? "pushState" : "replaceState"](null, "", parts.filter(Boolean).join("&"));
+    if (lent) tellSite({ address });
+    else history[isJumping ? "pushState" : "replaceState"](null, "", `#${address}`);
   } catch {
     // A sandboxed frame has no address of its own.
   }
@@ -36,7 +37,7 @@ function jump(index) {
 }
 
 function showAddress() {
-  const [place, ...settings] = location.hash.slice(1).split("&");
+  const [place, ...settings] = (lent ? lent.address : location.hash.slice(1)).split("&");
   const [, digits, name] = place.match(/^(\d+)(?:-(\w+))?$/) ?? [];
   const step = Math.min(Number(digits ?? opening.step), steps.length - 1);
   chooseLanguage(LANGUAGES.find((each) => settings.includes(each)));

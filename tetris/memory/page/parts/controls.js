@@ -99,6 +99,7 @@ function showTheme() {
 }
 prefersDark.onchange = showTheme;
 showTheme();
+if (lent) byId("theme").remove(); // the site around it follows the system
 showAddress();
 byId("next-alarm").disabled = !slides.some((slide) => slide.isAlarm);
 fitToScreen();

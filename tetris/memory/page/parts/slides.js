@@ -41,8 +41,19 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+// The site shows this page in a frame with no address or storage of its own. It lends an `address`
+// and what is `stored`, in the frame's name, and is told when they change.
+const lentText = window.name.match(/^tetris-site (.*)/s)?.[1];
+const lent = lentText && { address: "", stored: {}, ...JSON.parse(lentText) };
+
+function tellSite(change) {
+  Object.assign(lent, change);
+  parent.postMessage(change, "*");
+}
+
 // `storage` is "localStorage" or "sessionStorage". A sandboxed frame may not even look at either.
 function remembered(storage, key, value) {
+  if (lent) return value === undefined ? lent.stored[key] ?? null : tellSite({ stored: { ...lent.stored, [key]: value } });
   try {
     return value === undefined ? window[storage].getItem(key) : window[storage].setItem(key, value);
   } catch {
