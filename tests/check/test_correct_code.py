@@ -36,6 +36,9 @@ PYTHON = {
         ("def clear(self):\n        for c in range(self._width):\n", "def clear(self):\n        for c in ():\n"),
         ("        removed = 0\n", "        removed = 0\n        self.clear()\n"),
     ],
+    "type hints that only Python 3.14 leaves alone": [
+        (ADD, f"    def same(self, column: List[str]) -> Tetris:\n        return self\n\n{ADD}")
+    ],
     "a saved stdout": [
         ("CORNERS = {", "from sys import stdout\nCORNERS = {"),
         ('print("-" * self._width)', 'stdout.write("-" * self._width + "\\n")'),

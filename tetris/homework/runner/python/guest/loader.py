@@ -4,6 +4,8 @@ Each top-level statement runs by itself. One that raises is passed over. One tha
 or never ends stops the driver, and the player starts it again with that statement left out.
 """
 
+import __future__
+
 import ast
 import builtins
 import importlib.util
@@ -135,7 +137,11 @@ class Loader:
                     ast.copy_location(ast.With([ast.withitem(guard)], [statement]), statement)
                 )
         tree.body = body
-        return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+        # A student's Python 3.14 does not evaluate `-> Tetris`, so a grader's older one must not.
+        lazy = __future__.annotations.compiler_flag
+        ast.fix_missing_locations(tree)
+        code: CodeType = compile(tree, path, "exec", flags=lazy, dont_inherit=True)
+        return code
 
     @contextmanager
     def _statement(self, place: str) -> Iterator[None]:
