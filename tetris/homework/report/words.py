@@ -142,7 +142,8 @@ def verdict(report: Report) -> str:
         return f"{'Passed:' if report.passed else 'Found'} {found}. Score: {score}."
     return (
         f"Stage {report.stage} {'passed' if report.passed else 'is not done yet'}: {found}. "
-        f"Points up to this stage: {score}. The real score needs a check without --stage."
+        f"Points up to this stage: {score}. "
+        "The real score needs a check of the whole homework, without --stage."
     )
 
 
