@@ -13,6 +13,7 @@ from tetris.homework.checking import check_submission, unchecked
 from tetris.homework.debug.student_boards import student_boards
 from tetris.homework.intake.archive import archive_suffix
 from tetris.homework.intake.contents import files_of
+from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.findings import Finding, Report
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.report import data_reports, html_report, words
@@ -27,6 +28,7 @@ from tetris.memory.model.mistake import Kind
 from tetris.memory.page.stepper import script_page
 from tetris.memory.script_trace import traced_calls
 from tetris.site.worker.channel import Guest, GuestChannel
+from tetris.site.worker.newer_syntax import newer_syntax
 from tetris.site.worker.playing import PlayedScript
 from tetris.site.worker.requests import Answer, File
 from tetris.site.worker.work import laid_out
@@ -50,14 +52,18 @@ class CheckerRequests:
         """Those that can be edited, the likeliest first. If there are none, a check says why."""
         with laid_out(files, {}) as (submission, scratch), suppress(Unrunnable, MachineError):
             found = files_of(submission, scratch)
-            names = dict.fromkeys([*candidates(found), *found.sources])
-            return [{"name": n, "text": "\n".join([*found.sources[n], ""])} for n in names]
+            likely = candidates(found)
+            return [
+                {"name": n, "text": "\n".join([*found.sources[n], ""]), "hasClass": n in likely}
+                for n in dict.fromkeys([*likely, *found.sources])
+            ]
         return []
 
     def check(self, files: Sequence[File], edits: Mapping[str, str], stage: int | None) -> Answer:
         settings = settings_from(assignment=self._assignment, stage=stage)
         with laid_out(files, edits) as (submission, scratch):
-            return _told(check_submission(submission, settings, scratch, None, self._builders))
+            report = check_submission(submission, settings, scratch, None, self._builders)
+            return _told(report, list(_warnings(submission, scratch)))
 
     def stuck(self, files: Sequence[File], edits: Mapping[str, str], stage: int | None) -> Answer:
         """The report of a check whose worker had to be ended."""
@@ -65,7 +71,7 @@ class CheckerRequests:
         with laid_out(files, edits) as (submission, _):
             report = unchecked(submission, settings, _NO_GRADE_IF_STUCK)
         report.findings = [Finding(Kind.HANG, _STUCK)]
-        return _told(report)
+        return _told(report, [])
 
     def replay(self, files: Sequence[File], edits: Mapping[str, str], script: str) -> Answer:
         """The page of `tetris trace --with`, and what the command would say beside it."""
@@ -110,13 +116,23 @@ def _refuse_cpp(*_: object) -> NoReturn:
     raise MachineError(_NO_CPP)
 
 
-def _told(report: Report) -> Answer:
+def _told(report: Report, warnings: list[Answer]) -> Answer:
     return {
         "verdict": words.verdict(report),
         "page": html_report.as_html([report]),
         "json": json.dumps(data_reports.as_json([report]), indent=2) + "\n",
-        "marks": list(_marks(report)),
+        "marks": [*_marks(report), *warnings],
+        "warning": "\n".join(f"{w['file']}:{w['line']}: {w['message']}" for w in warnings[:1]),
     }
+
+
+def _warnings(submission: Submission, scratch: Path) -> Iterator[Answer]:
+    """They are marks, but no part of the report: the command has only its own Python to go by."""
+    with suppress(Unrunnable, MachineError):
+        for file, lines in files_of(submission, scratch).sources.items():
+            for line, message in newer_syntax("\n".join(lines)) if file.endswith(".py") else ():
+                title = "Needs a newer Python"
+                yield {"file": file, "line": line, "title": title, "message": message}
 
 
 def _marks(report: Report) -> Iterator[Answer]:
