@@ -1,7 +1,7 @@
 // CodeMirror, for the script and for a student's files.
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
-import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { forEachDiagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
@@ -12,6 +12,23 @@ const colours = HighlightStyle.define([
   { tag: tags.literal, class: "literal" },
   { tag: tags.comment, class: "comment" },
 ]);
+
+// Only its colours. A script may be in either spelling, so neither language's own would do.
+export const scriptLanguage = StreamLanguage.define({
+  startState: () => ({ inComment: false }),
+  token(stream, state) {
+    if (state.inComment || stream.match("/*")) {
+      state.inComment = !stream.match(/^.*?\*\//);
+      if (state.inComment) stream.skipToEnd();
+      return "comment";
+    }
+    if (stream.match(/^(#|\/\/).*/)) return "comment";
+    if (stream.match(/^("(\\.|[^"])*"|'(\\.|[^'])*'|\d+)/)) return "literal";
+    if (stream.match(/^(assert|from|import|int|using|namespace)\b/)) return "keyword";
+    stream.match(/^(\w+|.)/s);
+    return null;
+  },
+});
 
 export function editorState(text, label, extensions) {
   return EditorState.create({

@@ -1,10 +1,9 @@
 // The script's editor. Each change of its text or its line asks Python for a new picture.
 import { isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
-import { pythonLanguage } from "@codemirror/lang-python";
 import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { keepInAddress } from "./address.js";
-import { editorState, lineAt, marking } from "./editor.js";
+import { editorState, lineAt, marking, scriptLanguage } from "./editor.js";
 import { requireWithin } from "./files.js";
 import { tell } from "./notice.js";
 import { byId, settings } from "./settings.js";
@@ -36,7 +35,7 @@ export const cursorLine = () => lineOf(view.state);
 
 // With no history.
 export function openScript(text) {
-  view.setState(editorState(text, "The script", [pythonLanguage, EditorView.lineWrapping, withinLimit, onUpdate]));
+  view.setState(editorState(text, "The script", [scriptLanguage, EditorView.lineWrapping, withinLimit, onUpdate]));
   byId("script").replaceChildren(view.dom);
   view.dispatch({ selection: { anchor: view.state.doc.length }, scrollIntoView: false });
   showCursor();
