@@ -1,6 +1,7 @@
 """A student's class in the browser: the command's report, the editor, and what is kept."""
 
 import io
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -96,6 +97,55 @@ def test_several_files_and_a_zip(visitor, check):
         assert again.read("your folder/tetris.py") == source.replace("'1'", "1").encode("shift_jis")
 
 
+@pytest.mark.slow
+def test_newer_syntax_is_warned_of_at_its_line(visitor, tmp_path):
+    file = write_python(tmp_path, (REMOVAL, f'{REMOVAL}; f"{{"row"}}"'))
+    assert visitor.choose(file).report()["score"] == 100
+    line = 1 + file.read_text().partition(REMOVAL)[0].count("\n")
+    assert visitor.text("#warning").startswith(f"tetris.py:{line}: Before Python 3.12")
+    assert visitor.page.is_visible("#warning") and "newer Python" in visitor.text("#marks")
+
+
+@pytest.mark.slow
+def test_nothing_but_the_student_changes_the_work(visitor, tmp_path):
+    """Not a check that ends, not a file with no class in it, and not an older tab."""
+    page = visitor.choose(file := write_python(tmp_path, CRASH)).wait().page
+    other = visitor.context.new_page()
+    other.goto(page.url)
+    other.wait_for_selector("#result iframe")
+    page.click("#source .cm-content")
+    page.keyboard.press("Control+End")
+    page.keyboard.press("Control+Enter")
+    visitor.wait().page.keyboard.type("# one")
+    other.wait_for_selector("#outdated", state="visible")
+    other.click("#source .cm-content")
+    other.keyboard.press("Control+End")
+    other.keyboard.type(" two")
+    page.wait_for_timeout(1500)
+    other.close()
+    mine = ("tetris.py", file.read_bytes() + b"# one two")
+    assert visitor.saved("#download") == mine
+
+    visitor.agrees = False
+    (tmp_path / "shapes.py").write_text("SHAPES = {}")
+    with page.expect_event("dialog") as asked:
+        page.set_input_files("#welcome input", tmp_path / "shapes.py")
+    assert "No class Tetris" in asked.value.message and visitor.saved("#download") == mine
+
+
+@pytest.mark.slow
+def test_a_file_can_be_dragged_in_over_the_report(visitor, browser, tmp_path):
+    only_in_chromium(browser, "only it can be told to drag a real file")
+    page = visitor.choose(write_python(tmp_path, CRASH)).wait().page
+    page.wait_for_selector("#result iframe.loaded")
+    dragged = {"items": [], "files": [str(FIXTURES / "board.py")], "dragOperationsMask": 1}
+    mouse = visitor.context.new_cdp_session(page)
+    for event in ("dragEnter", *["dragOver"] * 5, "drop"):
+        mouse.send("Input.dispatchDragEvent", {"type": event, "x": 900, "y": 400, "data": dragged})
+    page.wait_for_selector("#verdict:has-text('Passed')", state="attached")
+    assert visitor.report()["score"] == 100
+
+
 def test_cpp_is_refused_plainly(visitor):
     report = visitor.choose(*(FIXTURES / "cpp").iterdir()).report()
     assert report["score"] is None and "cannot check C++ yet" in report["problem"]
@@ -122,7 +172,7 @@ def test_the_script_plays_on_the_class_line_by_line(visitor, tetris):
         "trace", "script.tetris", "--with", file, "--format", "html", **{"script.tetris": EXAMPLE}
     ).out
     shown = visitor.wait().page.get_attribute("#result iframe", "srcdoc")
-    assert shown.replace('<base href="about:srcdoc">', "") == page
+    assert re.sub("<base .*?</script>", "", shown, count=1, flags=re.S) == page
     assert (
         "first wrong board" in page
         and visitor.page.frame_locator("#result iframe").locator("#where").is_visible()

@@ -6,7 +6,7 @@ import { checker, Stuck } from "./python.js";
 import { scriptText } from "./script.js";
 import { byId, settings } from "./settings.js";
 import { markSources, openSources } from "./sources.js";
-import { forgetAll, keep, kept } from "./store.js";
+import { forgetAll, keep, kept, onChangeElsewhere } from "./store.js";
 
 // The `files` as they were dropped, their `sources` as text, and the `edits` to those by name.
 // Each change gives it a new `revision`. It `isUnsaved` from an edit until a download.
@@ -39,8 +39,16 @@ function showWork() {
 
 function showReport() {
   byId("check").classList.remove("replaying");
+  byId("check").classList.add("reporting");
+  byId("warning").textContent = report.warning;
   showPage(result, report.page, "The report");
   showState();
+}
+
+function showInstead(words) {
+  byId("check").classList.remove("replaying", "reporting");
+  byId("verdict").textContent = "";
+  showWords(result, words);
 }
 
 // Meanwhile the result's place says what is being done, and then perhaps why it was not.
@@ -49,8 +57,7 @@ async function run(doing, action) {
   dismiss();
   if (byId("check").ariaBusy === "true") checker.stop();
   byId("check").ariaBusy = "true";
-  byId("check").classList.remove("replaying");
-  showWords(result, doing);
+  showInstead(doing);
   try {
     const request = { files: await Promise.all(work.files.map(contentsOf)), edits };
     const show = await action(request, revision);
@@ -93,10 +100,12 @@ function replay() {
 }
 
 const mayLoseEdits = () => !work?.isUnsaved || confirm(byId("check").dataset.unsaved);
+const hasClass = (sources) => sources.some((source) => source.hasClass);
 
 async function take(files) {
   if (byId("check").ariaBusy === "true") checker.stop();
   const sources = await checker.ask("sources", { files: await Promise.all(files.map(contentsOf)) }, "Reading…");
+  if (hasClass(work?.sources ?? []) && !hasClass(sources) && !confirm(byId("check").dataset.classless)) return;
   report = null;
   keep("report", null);
   revise({ files, sources, edits: {}, isUnsaved: false });
@@ -139,7 +148,7 @@ export async function restoreWork() {
   report = told?.site === settings.paths["tetris.zip"] ? told : null; // another checker may judge otherwise
   showWork();
   if (!report) {
-    showWords(result, result.dataset.unchecked);
+    showInstead(result.dataset.unchecked);
     return;
   }
   byId("stage").value = report.stage ?? "";
@@ -148,7 +157,7 @@ export async function restoreWork() {
 }
 
 receive(byId("choose"), byId("check"), takeDropped);
-addEventListener("focus", restoreWork);
+onChangeElsewhere(restoreWork);
 byId("stage").onchange = check;
 const actions = {
   "choose-others": () => byId("choose").click(),

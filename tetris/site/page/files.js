@@ -30,6 +30,12 @@ export function only(files) {
 
 const bringsFiles = (event) => event.dataTransfer.types.includes("Files");
 
+// A frame runs a copy of this function, so it may use nothing outside itself.
+export const droppedOn = ({ dataTransfer }) => ({
+  files: [...dataTransfer.files],
+  hasFolder: [...dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory),
+});
+
 // `take` gets the files that are chosen with `button`, or dropped on `zone`.
 export function receive(button, zone, take) {
   const input = button.nextElementSibling;
@@ -39,16 +45,21 @@ export function receive(button, zone, take) {
     input.value = ""; // so that the same file can be chosen again
     if (files.length) await take(files);
   });
+  const onDrop = telling(async ({ files, hasFolder }) => {
+    if (hasFolder) throw new Error("That is a folder. Drop the files in it, or a zip of it.");
+    if (files.length) await take(files);
+  });
   zone.classList.add("zone");
-  zone.addEventListener("drop", telling(async (event) => {
+  zone.addEventListener("drop", (event) => {
     if (!bringsFiles(event)) return;
     event.preventDefault();
     event.stopPropagation(); // or an editor would paste the file in
     document.body.classList.remove("dragging");
-    const hasFolder = [...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory);
-    if (hasFolder) throw new Error("That is a folder. Drop the files in it, or a zip of it.");
-    await take([...event.dataTransfer.files]);
-  }), { capture: true });
+    onDrop(droppedOn(event));
+  }, { capture: true });
+  addEventListener("message", ({ source, data }) => {
+    if (source && source === zone.querySelector("iframe")?.contentWindow && data.dropped) onDrop(data.dropped);
+  });
 }
 
 // A file that misses its zone must not replace the page.

@@ -38,8 +38,9 @@ export async function showLecture() {
   frame.onload = () => byId("step").hidden || frame.focus(); // so that the arrow keys work at once
 }
 
-addEventListener("message", ({ source, data: { address, stored } }) => {
+addEventListener("message", ({ source, data }) => {
   if (!made || source !== byId("lecture").querySelector("iframe")?.contentWindow) return;
+  const { address, stored } = data;
   if (address) keepInAddress({ at: made.at = address });
   if (stored) sessionStorage.setItem(ANSWERS, JSON.stringify(stored));
 });

@@ -44,7 +44,7 @@ export function markSources(marks) {
     };
     return element("button", { className: mark.severity, title: mark.message, onclick }, mark.title);
   }));
-  if (known.length) reveal(known[0]);
+  if (known.length && !view.hasFocus) reveal(known[0]); // or the next key would land in that line
 }
 
 // Edits may have moved a mark since the check.

@@ -2,14 +2,32 @@
 import { clear, createStore, get, set } from "idb-keyval";
 import { tell } from "./notice.js";
 
-const store = createStore(`dynamic-tetris ${new URL(".", location).pathname}`, "work");
+const NAME = `dynamic-tetris ${new URL(".", location).pathname}`;
+const PAUSE = 400; // milliseconds, so that another tab is not drawn again for each key
+const store = createStore(NAME, "work"), tabs = new BroadcastChannel(NAME);
+let writing = 0;
 
 export async function keep(key, value) {
+  writing += 1;
   try {
     await set(key, value, store);
+    tabs.postMessage(key);
   } catch {
     tell("This browser will not keep your work. Download it before you leave the page.", { isBad: true });
   }
+  writing -= 1;
+}
+
+addEventListener("beforeunload", (event) => writing && event.preventDefault());
+
+// A tab that showed older work would write it back over the newer.
+export function onChangeElsewhere(listener) {
+  let timer = null;
+  tabs.onmessage = () => {
+    clearTimeout(timer);
+    timer = setTimeout(listener, PAUSE);
+  };
+  addEventListener("focus", listener);
 }
 
 export async function kept(key) {
