@@ -13,6 +13,8 @@ NEWER = [
     "f'{x +\n1}'",
     "f'''{x # why\n}'''",
     "f'{x:{widths['a']}}'",
+    "f'é { x!r }'",
+    "f'{x!s :>3}'",
     "type Column = list[str]",
     "def first[T](cells: list[T]): pass",
 ]
@@ -21,6 +23,7 @@ OLD_ENOUGH = [
     'f"""{shapes["I"] +\n1}"""',
     "f'it\\'s {x:#x} # {f\"{y}\"}'",
     "rf'\\d{x}' f'{{\"}}'",
+    "f'{ x !r} !r {x != 1 }!'",
     "try: pass\nexcept* ValueError: pass",
 ]
 

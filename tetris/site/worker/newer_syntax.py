@@ -1,6 +1,7 @@
 """Find what the browser's Python reads and a grader's older one would refuse."""
 
 import ast
+import re
 import tokenize
 from collections.abc import Iterator
 from io import StringIO
@@ -9,8 +10,9 @@ _OLDEST = (3, 11)  # on which the command runs
 _RISK = "If your homework is graded with Python 3.11, this file will not load, and will score 0."
 _NEWER_F_STRING = (
     "Before Python 3.12, the braces of an f-string cannot hold its own kind of quote, a backslash, "
-    "a comment or a line break"
+    "a comment, a line break, or a space after a conversion such as !r"
 )
+_SPACED_CONVERSION = re.compile(r"![rsa]\s")
 
 
 def newer_syntax(text: str) -> list[tuple[int, str]]:
@@ -31,6 +33,8 @@ def _newer_f_strings(text: str) -> Iterator[int]:
     """`ast.parse` overlooks these. An older Python ends a string before it looks at the braces."""
     quotes: list[str] = []  # of the f-strings that are open, outermost first
     for token in tokenize.generate_tokens(StringIO(text).readline):
+        if quotes and token.string == "!" and _SPACED_CONVERSION.match(token.line, token.start[1]):
+            yield token.start[0]
         kind = tokenize.tok_name[token.type]
         around = quotes[:-1] if kind in ("FSTRING_MIDDLE", "FSTRING_END") else quotes
         for quote in around:
