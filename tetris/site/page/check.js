@@ -102,9 +102,19 @@ function replay() {
 const mayLoseEdits = () => !work?.isUnsaved || confirm(byId("check").dataset.unsaved);
 const hasClass = (sources) => sources.some((source) => source.hasClass);
 
+// That can take seconds, and an edit made meanwhile would be lost.
+async function sourcesOf(files) {
+  byId("source-panel").inert = true;
+  try {
+    return await checker.ask("sources", { files: await Promise.all(files.map(contentsOf)) }, "Reading…");
+  } finally {
+    byId("source-panel").inert = false;
+  }
+}
+
 async function take(files) {
   if (byId("check").ariaBusy === "true") checker.stop();
-  const sources = await checker.ask("sources", { files: await Promise.all(files.map(contentsOf)) }, "Reading…");
+  const sources = await sourcesOf(files);
   if (hasClass(work?.sources ?? []) && !hasClass(sources) && !confirm(byId("check").dataset.classless)) return;
   report = null;
   keep("report", null);
