@@ -7,6 +7,7 @@ import pytest
 
 from tests.cases import EXAMPLES, play, printed
 from tests.model import Model
+from tetris.errors import FormatError
 from tetris.homework.assignment import Assignment, Language, load_assignment
 from tetris.site.worker.board import BoardRequests
 from tetris.site.writer.example import EXAMPLE, example_script
@@ -131,6 +132,12 @@ def test_play_goes_on_with_the_board_that_outlives_a_block():
 )
 def test_a_move_is_not_written_into_a_comment_or_a_statement(rest, cursor, gap):
     assert look(f"Tetris t(4);{rest}", cursor)["picture"]["lastLine"] == gap
+
+
+def test_no_error_names_a_file_that_the_visitor_never_had():
+    assert look("print(1)")["error"]["message"].startswith("there is no board here")
+    with pytest.raises(FormatError, match=r"under Try it.\n\nScript line 2: there is no board"):
+        REQUESTS.lecture("t = Tetris(2)\nu.clear()", 1)
 
 
 def test_a_copy_takes_no_name_that_is_in_use():

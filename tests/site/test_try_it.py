@@ -158,6 +158,11 @@ def test_the_place_the_answers_and_the_comparison_outlast_a_reload(open_site):
     assert page.input_value("#expected") == "mine" and page.is_checked("[name=strict]")
     assert visitor.text("#count") == "Step 2 of 6"
 
+    page.click("#to-try")
+    page.click("#script .cm-line >> nth=6")
+    page.click("#to-step")
+    page.wait_for_function("location.hash.includes('at=3-guess%26predict')")
+
 
 def test_what_is_copied_and_saved(visitor, tetris):
     visitor.follow(EXAMPLE).page.evaluate(

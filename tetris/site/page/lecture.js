@@ -18,9 +18,13 @@ function storedAnswers() {
   }
 }
 
+// At another line, predict mode and the language stay as they were.
+const chosenSoFar = () => made?.at?.match(/&(predict|cpp|python|no-code)/g)?.join("") ?? `&${settings.language ?? ""}`;
+
 export async function showLecture() {
   const script = scriptText(), line = cursorLine(), { at } = wantedInAddress(), holder = byId("lecture");
   if (made?.script === script && made.line === line && made.at === at) return;
+  const address = at ?? chosenSoFar();
   const mine = made = { script, line, at };
   byId("save-lecture").disabled = true;
   showWords(holder, holder.dataset.waiting);
@@ -33,7 +37,7 @@ export async function showLecture() {
   }
   if (made !== mine) return;
   byId("save-lecture").disabled = false;
-  const lent = { address: at ?? `&${settings.language ?? ""}`, stored: storedAnswers() };
+  const lent = { address, stored: storedAnswers() };
   const frame = showPage(holder, mine.page, "The script, step by step", lent);
   frame.onload = () => byId("step").hidden || frame.focus(); // so that the arrow keys work at once
 }

@@ -29,10 +29,15 @@ export function refresh() {
 
 export const whenCurrent = () => looking;
 
+// The last good picture stays while a line is being typed, but not for a wholly other script.
+function isShownUpTo(script, line) {
+  const above = (text) => text.split("\n", line - 1).join("\n");
+  return shown !== null && above(script) === above(shown.script);
+}
+
 export function show({ picture, output, error }, { script, line }) {
   isStale = !picture || Boolean(error && !(error.line > line));
-  // A false assertion is no slip of the keys, and the board that it is false of is what to see.
-  if (picture && (!isStale || !shown || error.isFailure)) draw({ ...picture, script });
+  if (picture && !(isStale && isShownUpTo(script, error.line))) draw({ ...picture, script });
   byId("output").textContent = output;
   byId("output-title").textContent = error ? "The output up to the error" : "The script's output";
   markScript(error);

@@ -11,9 +11,8 @@ from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.page.stepper import script_page
 from tetris.memory.script_trace import TracedBoards, traced_calls
 from tetris.script.lines import ScriptError
-from tetris.script.player import Failure
 from tetris.site.worker.picture import picture
-from tetris.site.worker.playing import PlayedScript
+from tetris.site.worker.playing import PlayedScript, in_page_words
 from tetris.site.worker.requests import Answer, File
 
 _SHOWN = 1_000  # lines of a file, and characters of each
@@ -33,9 +32,8 @@ class BoardRequests:
             found["picture"] = picture(played, line, piece, rotation)
         if isinstance(error := played.error, ScriptError):
             found["error"] = {"line": error.line, "column": error.column, "message": error.cause}
-            found["error"]["isFailure"] = isinstance(error, Failure)
         elif error:
-            found["error"] = {"message": str(error)}
+            found["error"] = {"message": in_page_words(str(error))}
         return found
 
     def lecture(self, script: str, line: int) -> str:

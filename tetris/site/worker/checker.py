@@ -29,7 +29,7 @@ from tetris.memory.page.stepper import script_page
 from tetris.memory.script_trace import traced_calls
 from tetris.site.worker.channel import Guest, GuestChannel
 from tetris.site.worker.newer_syntax import newer_syntax
-from tetris.site.worker.playing import PlayedScript
+from tetris.site.worker.playing import PlayedScript, in_page_words
 from tetris.site.worker.requests import Answer, File
 from tetris.site.worker.work import laid_out
 
@@ -89,7 +89,7 @@ class CheckerRequests:
         ):
             trace = traced_calls(played.source, boards)
             page = script_page(played.source, trace, sources=boards.sources)
-        return {"page": page, "warnings": "\n".join(warnings)}
+        return {"page": page, "warnings": in_page_words("\n".join(warnings))}
 
     def download(self, files: Sequence[File], edits: Mapping[str, str]) -> File:
         """One file as it is, and any more as a zip."""

@@ -75,7 +75,8 @@ class PlayedScript:
 
     def require_sound(self) -> None:
         if self.error:
-            raise self.error
+            words = in_page_words(str(self.error))
+            raise FormatError(f"First mend the script, under Try it.\n\n{words}")
 
     def words(self) -> set[str]:
         """In lower case. Every name that it uses is among them."""
@@ -94,6 +95,12 @@ class PlayedScript:
         boards.perform(call)
         [traced] = boards.take_calls()
         return traced.at(line.place(extent), line.text[slice(*extent)]), boards
+
+
+def in_page_words(message: str) -> str:
+    """On the page, the script is no file."""
+    message = re.sub(rf"(?m)^{re.escape(SCRIPT_NAME)}:(\d+):\d+:", r"Script line \1:", message)
+    return message.removeprefix(f"{SCRIPT_NAME}: ")
 
 
 def _require(amount: int, limit: limits.Limit) -> None:
