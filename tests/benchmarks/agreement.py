@@ -74,10 +74,12 @@ def difference(ours, theirs, where=""):
 def outcome(ours, theirs):
     if not difference(ours, theirs):
         return EQUAL
-    if isinstance(ours, dict) and ours["problem"]:
+    if isinstance(ours, str):
+        return f"refused on the site: {ours}"
+    if ours["problem"]:
         return f"no grade on the site: {ours['problem']}"
-    has_scores = isinstance(ours, dict) and isinstance(theirs, dict)
-    return "the same score" if has_scores and ours["score"] == theirs["score"] else OTHER_SCORE
+    is_as_high = isinstance(theirs, dict) and ours["score"] == theirs.get("score")
+    return "the same score" if is_as_high else OTHER_SCORE
 
 
 def compared(browser, assignment, cases, scratch):
