@@ -18,7 +18,7 @@ def _limit(most: int, words: str, unit: int = 1) -> Limit:
 
 _MIB = 2**20
 CHARACTERS = _limit(40_000, "a script may have {} characters")  # an address must hold them
-CALLS = _limit(1_000, "a script may make {} calls that make or change a board")
+CALLS = _limit(1_000, "a script may have {} calls that make or change a board")
 COLUMNS = _limit(200, "a board may have {} columns")
 PRINTED = _limit(1, "a script may print {} MiB", _MIB)
 TEXT_BYTES = _limit(4, "a script's file or an output may have {} MiB", _MIB)
