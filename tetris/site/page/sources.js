@@ -44,7 +44,9 @@ export function markSources(marks) {
     };
     return element("button", { className: mark.severity, title: mark.message, onclick }, mark.title);
   }));
-  if (known.length && !view.hasFocus) reveal(known[0]); // or the next key would land in that line
+  // Their next key must not land in the finding's line, even after a visit to another window.
+  const isEditing = document.activeElement === view.contentDOM;
+  if (known.length && !isEditing) reveal(known[0]);
 }
 
 // Edits may have moved a mark since the check.
