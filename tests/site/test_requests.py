@@ -140,6 +140,12 @@ def test_no_error_names_a_file_that_the_visitor_never_had():
         REQUESTS.lecture("t = Tetris(2)\nu.clear()", 1)
 
 
+@pytest.mark.parametrize("bad", ["for i in range(3):", "def main():", "t: Tetris = Tetris(4)"])
+def test_no_error_advises_a_flag_that_the_page_lacks(bad):
+    message = look(f"t = Tetris(2)\n{bad}")["error"]["message"]
+    assert message.endswith(("write each call out", "no functions", "print and assert"))
+
+
 def test_a_copy_takes_no_name_that_is_in_use():
     assert (
         statements(look("t = Tetris(2)\nU = 3\nv = t.copy()")["picture"])["copy"] == "w = v.copy()"

@@ -36,13 +36,15 @@ _PREAMBLES = (
     ("import", "tetris"),
     ("using", "namespace", "std"),
 )
-_COMPILE = "to run a whole C++ program, add --compile to the command"
+COMPILE_ADVICE = "to run a whole C++ program, add --compile to the command"
 _UNSUPPORTED = {
     **dict.fromkeys(
-        ("for", "while", "do"), f"a script has no loops: write each call out, or, {_COMPILE}"
+        ("for", "while", "do"), f"a script has no loops: write each call out, or, {COMPILE_ADVICE}"
     ),
-    **dict.fromkeys(("if", "else", "try", "with"), f"a script has no conditions; {_COMPILE}"),
-    **dict.fromkeys(("def", "class", "void", "return"), f"a script has no functions; {_COMPILE}"),
+    **dict.fromkeys(("if", "else", "try", "with"), f"a script has no conditions; {COMPILE_ADVICE}"),
+    **dict.fromkeys(
+        ("def", "class", "void", "return"), f"a script has no functions; {COMPILE_ADVICE}"
+    ),
 }
 _NUMBER_TYPES = ("const", "unsigned", "int", "long", "size_t")
 _PLAIN_CALL = re.compile(
@@ -189,7 +191,7 @@ class _Parser:
             self.position += 1
         name = self.take(NAME, "a name")
         if self.sees("(") or self.sees("["):
-            raise LineError(name.offset, f"a script has no functions or arrays; {_COMPILE}")
+            raise LineError(name.offset, f"a script has no functions or arrays; {COMPILE_ADVICE}")
         if self.sees(";"):
             return Keep(name.text, (), name.offset, declares=True)
         self.expect("=")
@@ -347,5 +349,5 @@ def _unknown_statement(token: Token) -> LineError:
         examples = {"print": "print(t)", "assert": "assert t.get_width() == 6"}
         hint = f"did you mean something like {examples.get(close[0], 't = Tetris(6)')}?"
     else:
-        hint = f"a script has boards, their methods, print and assert; {_COMPILE}"
+        hint = f"a script has boards, their methods, print and assert; {COMPILE_ADVICE}"
     return LineError(token.offset, f"cannot read the statement at {quoted(token.text)}: {hint}")

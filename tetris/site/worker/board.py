@@ -31,7 +31,8 @@ class BoardRequests:
         if played.steps:
             found["picture"] = picture(played, line, piece, rotation)
         if isinstance(error := played.error, ScriptError):
-            found["error"] = {"line": error.line, "column": error.column, "message": error.cause}
+            message = in_page_words(error.cause)
+            found["error"] = {"line": error.line, "column": error.column, "message": message}
         elif error:
             found["error"] = {"message": in_page_words(str(error))}
         return found

@@ -11,6 +11,7 @@ from tetris.memory.script_trace import TracedBoards
 from tetris.script.boards import Boards
 from tetris.script.calls import QUERIES, WIDENING, Call, Method
 from tetris.script.lines import ScriptLine, parse
+from tetris.script.parser import COMPILE_ADVICE
 from tetris.script.player import Player, require_a_board
 from tetris.script.statements import Extent
 from tetris.site import limits
@@ -98,7 +99,8 @@ class PlayedScript:
 
 
 def in_page_words(message: str) -> str:
-    """On the page, the script is no file."""
+    """On the page, the script is no file, and there is no command to add a flag to."""
+    message = re.sub(rf"(;|, or,) {re.escape(COMPILE_ADVICE)}", "", message)
     message = re.sub(rf"(?m)^{re.escape(SCRIPT_NAME)}:(\d+):\d+:", r"Script line \1:", message)
     return message.removeprefix(f"{SCRIPT_NAME}: ")
 
