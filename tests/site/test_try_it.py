@@ -196,6 +196,22 @@ def test_the_comparison_is_the_commands(visitor, tetris, tmp_path):
     assert visitor.text("#comparison").strip() == "2 of 2 boards match, and so does all other text."
 
 
+@pytest.mark.slow
+def test_a_wide_boards_table_scrolls_and_does_not_wrap(open_site):
+    script = "t = Tetris(22)\nt.add_piece('O', 0, 1)\nt.print()\n"
+    visitor = open_site(link(script, "compare"))
+    page = visitor.page
+    page.wait_for_selector("#script-output:has-text('OO')")
+    page.fill("#expected", visitor.text("#script-output").replace("OO", "OX", 1))
+    page.wait_for_selector("#comparison:has-text('differs')")
+    tops = page.evaluate(
+        """() => [...document.querySelectorAll("#comparison span")]
+          .flatMap((span) => [...span.getClientRects()])
+          .filter((box) => box.width).map((box) => Math.round(box.top))"""
+    )
+    assert len(set(tops)) == len([each for each in visitor.text("#comparison").split("\n") if each])
+
+
 def test_text_from_a_link_stays_text(visitor):
     visitor.follow(f't = Tetris(2)  # {MARKUP}\nprint("{MARKUP}")\n')
     assert visitor.text("#output") == f"{MARKUP}\n"
