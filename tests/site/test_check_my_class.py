@@ -134,6 +134,16 @@ def test_nothing_but_the_student_changes_the_work(visitor, tmp_path):
 
 
 @pytest.mark.slow
+def test_every_tab_forgets_the_files(visitor):
+    page = visitor.choose(FIXTURES / "board.py").wait().page
+    other = visitor.context.new_page()
+    other.goto(page.url)
+    other.click("#forget")
+    page.wait_for_selector("#welcome", state="visible", timeout=20_000)
+    other.close()
+
+
+@pytest.mark.slow
 def test_a_file_can_be_dragged_in_over_the_report(visitor, browser, tmp_path):
     only_in_chromium(browser, "only it can be told to drag a real file")
     page = visitor.choose(write_python(tmp_path, CRASH)).wait().page

@@ -6,7 +6,7 @@ import { checker, Stuck } from "./python.js";
 import { scriptText } from "./script.js";
 import { byId, settings } from "./settings.js";
 import { markSources, openSources } from "./sources.js";
-import { forgetAll, keep, kept, onChangeElsewhere } from "./store.js";
+import { followOtherTabs, forgetAll, keep, kept } from "./store.js";
 
 // The `files` as they were dropped, their `sources` as text, and the `edits` to those by name.
 // Each change gives it a new `revision`. It `isUnsaved` from an edit until a download.
@@ -142,10 +142,14 @@ async function download() {
 
 async function forget() {
   if (!mayLoseEdits()) return;
+  await forgetAll();
+  closeWork();
+}
+
+function closeWork() {
   runs += 1;
   if (byId("check").ariaBusy === "true") checker.stop();
   byId("check").ariaBusy = "false";
-  await forgetAll();
   work = report = null;
   showState();
 }
@@ -167,7 +171,7 @@ export async function restoreWork() {
 }
 
 receive(byId("choose"), byId("check"), takeDropped);
-onChangeElsewhere(restoreWork);
+followOtherTabs(restoreWork, closeWork);
 byId("stage").onchange = check;
 const actions = {
   "choose-others": () => byId("choose").click(),

@@ -5,6 +5,7 @@ import { tell } from "./notice.js";
 const NAME = `dynamic-tetris ${new URL(".", location).pathname}`;
 const PAUSE = 400; // milliseconds, so that another tab is not drawn again for each key
 const store = createStore(NAME, "work"), tabs = new BroadcastChannel(NAME);
+const FORGOTTEN = "forgotten"; // any other message is the key that was kept
 let writing = 0;
 
 export async function keep(key, value) {
@@ -21,13 +22,14 @@ export async function keep(key, value) {
 addEventListener("beforeunload", (event) => writing && event.preventDefault());
 
 // A tab that showed older work would write it back over the newer.
-export function onChangeElsewhere(listener) {
+export function followOtherTabs(onChange, onForget) {
   let timer = null;
-  tabs.onmessage = () => {
+  tabs.onmessage = ({ data }) => {
     clearTimeout(timer);
-    timer = setTimeout(listener, PAUSE);
+    if (data === FORGOTTEN) onForget();
+    else timer = setTimeout(onChange, PAUSE);
   };
-  addEventListener("focus", listener);
+  addEventListener("focus", onChange);
 }
 
 export async function kept(key) {
@@ -38,4 +40,7 @@ export async function kept(key) {
   }
 }
 
-export const forgetAll = () => clear(store);
+export async function forgetAll() {
+  await clear(store);
+  tabs.postMessage(FORGOTTEN);
+}
