@@ -24,11 +24,11 @@ from tetris.homework.runner.index import SourceIndex
 from tetris.homework.runner.main_file import candidates
 from tetris.homework.runner.player import Connect, Player
 from tetris.homework.runner.python.build import build_for
+from tetris.homework.runner.python.newer_syntax import newer_syntax
 from tetris.memory.model.mistake import Kind
 from tetris.memory.page.stepper import script_page
 from tetris.memory.script_trace import traced_calls
 from tetris.site.worker.channel import Guest, GuestChannel
-from tetris.site.worker.newer_syntax import newer_syntax
 from tetris.site.worker.playing import PlayedScript, in_page_words
 from tetris.site.worker.requests import Answer, File
 from tetris.site.worker.work import laid_out

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tetris.site.worker.newer_syntax import newer_syntax
+from tetris.homework.runner.python.newer_syntax import newer_syntax
 
 NEWER = [
     'f"{shapes["I"]}"',
