@@ -78,8 +78,8 @@ def outcome(ours, theirs):
         return f"refused on the site: {ours}"
     if ours["problem"]:
         return f"no grade on the site: {ours['problem']}"
-    is_as_high = isinstance(theirs, dict) and ours["score"] == theirs.get("score")
-    return "the same score" if is_as_high else OTHER_SCORE
+    is_same_score = isinstance(theirs, dict) and ours["score"] == theirs.get("score")
+    return "the same score" if is_same_score else OTHER_SCORE
 
 
 def compared(browser, assignment, cases, scratch):
