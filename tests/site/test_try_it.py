@@ -212,6 +212,18 @@ def test_a_wide_boards_table_scrolls_and_does_not_wrap(open_site):
     assert len(set(tops)) == len([each for each in visitor.text("#comparison").split("\n") if each])
 
 
+def test_an_error_does_not_hide_the_line_that_is_being_typed(visitor):
+    type_at_the_end(visitor.follow(EMPTY + "t.clear()\n" * 30), "for i in x:")
+    visitor.wait().page.wait_for_selector("#script-error:has-text('no loops')")
+    visitor.page.wait_for_function(
+        """() => {
+          const bottom = (selector) => document.querySelector(selector).getBoundingClientRect().bottom;
+          return bottom("#script .cm-line:last-child") <= bottom("#script .cm-scroller") + 1;
+        }""",
+        timeout=10_000,
+    )
+
+
 def test_text_from_a_link_stays_text(visitor):
     visitor.follow(f't = Tetris(2)  # {MARKUP}\nprint("{MARKUP}")\n')
     assert visitor.text("#output") == f"{MARKUP}\n"

@@ -29,6 +29,7 @@ const onUpdate = EditorView.updateListener.of(({ docChanged, startState, state }
 });
 
 const view = new EditorView();
+new ResizeObserver(showCursor).observe(view.scrollDOM); // an error's message takes room from it
 
 export const scriptText = () => view.state.doc.toString();
 export const cursorLine = () => lineOf(view.state);
