@@ -9,8 +9,23 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 SUB_PATH = "courses/hw 3"
-IS_IDLE = """() => [...document.querySelectorAll(".activity")].every((each) => each.hidden)
-  && document.getElementById("check").ariaBusy !== "true" """
+# The page shows no sign of reading a file, which takes a moment on a busy machine.
+COUNT_READS = """{
+  const read = Blob.prototype.arrayBuffer;
+  window.reads = 0;
+  Blob.prototype.arrayBuffer = function () {
+    window.reads += 1;
+    return read.call(this).finally(() => { window.reads -= 1; });
+  };
+}"""
+# While it stores something, the page objects to being left.
+MAY_BE_LEFT = 'dispatchEvent(new Event("beforeunload", { cancelable: true }))'
+IS_IDLE = f"""() => [...document.querySelectorAll(".activity")].every((each) => each.hidden)
+  && document.getElementById("check").ariaBusy !== "true" && !window.reads && {MAY_BE_LEFT}"""
+FOLLOW = """(fragment) => new Promise((resolve) => {
+  addEventListener("hashchange", () => resolve(), { once: true });
+  location.hash = `${fragment}&anew=${performance.now()}`; // even if the address is this already
+})"""
 
 
 class Server(ThreadingHTTPServer):
@@ -71,6 +86,7 @@ class Visitor:
         page.on("request", lambda r: r.url.startswith(own) or self.surprises.append(r.url))
         page.on("dialog", lambda dialog: dialog.accept() if self.agrees else dialog.dismiss())
         self.agrees = True
+        page.add_init_script(COUNT_READS)
         page.goto(server.address + fragment)
 
     def close(self):
@@ -88,8 +104,20 @@ class Visitor:
         return self.wait().page.text_content(selector)
 
     def follow(self, script=None, view=None):
-        self.page.evaluate("(fragment) => { location.hash = fragment; }", link(script, view))
+        self.page.evaluate(FOLLOW, link(script, view))
         return self.wait()
+
+    def reload(self):
+        self.wait().page.reload()
+        return self
+
+    def choose_and_be_asked(self, path):
+        """Hand in a file, and answer no to the question that comes. Gives the question."""
+        self.agrees = False
+        with self.page.expect_event("dialog") as asked:
+            self.page.set_input_files("#welcome input", path)
+        self.wait().agrees = True
+        return asked.value.message
 
     def script(self):
         return self.saved("#save-script")[1].decode()

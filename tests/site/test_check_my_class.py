@@ -23,7 +23,6 @@ CRASH = PYTHON["crash"][1:]
 
 @pytest.fixture
 def visitor(regular):
-    regular.agrees = True
     regular.page.click("#to-check")
     return regular.wait()
 
@@ -57,12 +56,10 @@ def test_edit_check_again_download_and_reload(visitor, check):
     )
     replace_in_editor(visitor, "'1'", "1")
     assert page.is_visible("#outdated")
-    assert "removed" not in page.url and "class" not in page.url
 
-    visitor.agrees = False  # the edit has not been downloaded
-    page.set_input_files("#welcome input", FIXTURES / "board_loops.py")
-    page.reload()
-    page.wait_for_selector("#result iframe")
+    assert "not downloaded" in visitor.choose_and_be_asked(FIXTURES / "board_loops.py")
+    visitor.reload().page.wait_for_selector("#result iframe")
+    assert "removed" not in page.url and "class" not in page.url
     assert page.is_visible("#outdated") and page.get_attribute("#check", "aria-busy") is None
     assert visitor.saved("#download") == ("tetris.py", edited("board.py").encode())
 
@@ -73,8 +70,7 @@ def test_edit_check_again_download_and_reload(visitor, check):
 
     page.click("#forget")
     page.wait_for_selector("#welcome", state="visible")
-    page.reload()
-    assert visitor.wait().page.is_visible("#welcome")
+    assert visitor.reload().wait().page.is_visible("#welcome")
 
 
 @pytest.mark.slow
@@ -116,21 +112,19 @@ def test_nothing_but_the_student_changes_the_work(visitor, tmp_path):
     page.click("#source .cm-content")
     page.keyboard.press("Control+End")
     page.keyboard.press("Control+Enter")
-    visitor.wait().page.keyboard.type("# one")
+    visitor.wait().page.keyboard.insert_text("# one")
     other.wait_for_selector("#outdated", state="visible")
     other.click("#source .cm-content")
     other.keyboard.press("Control+End")
-    other.keyboard.type(" two")
-    page.wait_for_timeout(1500)
+    other.keyboard.insert_text(" two")
+    page.wait_for_selector("#marks button", state="detached")  # it has opened the newer work
     other.close()
     mine = ("tetris.py", file.read_bytes() + b"# one two")
     assert visitor.saved("#download") == mine
 
-    visitor.agrees = False
     (tmp_path / "shapes.py").write_text("SHAPES = {}")
-    with page.expect_event("dialog") as asked:
-        page.set_input_files("#welcome input", tmp_path / "shapes.py")
-    assert "No class Tetris" in asked.value.message and visitor.saved("#download") == mine
+    assert "No class Tetris" in visitor.choose_and_be_asked(tmp_path / "shapes.py")
+    assert visitor.saved("#download") == mine
 
 
 @pytest.mark.slow

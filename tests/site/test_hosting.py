@@ -21,7 +21,7 @@ CUT_OFF = """() => [...document.querySelectorAll("button, select, label, h1, h2,
 def test_after_one_visit_all_of_it_works_offline(open_site):
     visitor = open_site()
     visitor.page.wait_for_selector("#offline", state="visible")
-    visitor.server.is_down = True
+    visitor.wait().server.is_down = True
     visitor.page.goto(f"{visitor.server.address}index.html?from=mail{link(SCRIPT)}")
     assert visitor.text("#print") == printed(4, "L,0,1")
     visitor.page.click("#to-check")

@@ -49,7 +49,10 @@ def test_a_typed_call_shows_its_print_and_memory(visitor, call):
     type_at_the_end(visitor, call)
     assert visitor.text("#print") == printed(4, "O,0,1")
     assert visitor.text("#totals") == "2 allocated, 0 freed, 0 cells copied"
-    assert visitor.page.evaluate("location.hash").startswith("#script=t+%3D+Tetris")
+    visitor.page.wait_for_function(
+        "(script) => new URLSearchParams(location.hash.slice(1)).get('script') === script",
+        arg=EMPTY + call,
+    )
 
 
 def test_a_bad_line_is_marked_and_the_last_good_picture_stays(visitor):
@@ -151,7 +154,7 @@ def test_the_place_the_answers_and_the_comparison_outlast_a_reload(open_site):
     frame.locator("#predict").click()
     frame.locator("#answer").click()  # "nothing changes", which is wrong
     page.wait_for_function("location.hash.includes('at=2-allocate%26predict')")
-    page.reload()
+    visitor.reload()
     assert frame.locator("#marking").text_content() and frame.locator("#marking").is_visible()
     assert frame.locator("#count").text_content() == "Step 2 of 6"
     assert "1 wrong" in frame.locator("#tally").text_content()
