@@ -7,9 +7,10 @@ import { scriptText } from "./script.js";
 import { byId, settings } from "./settings.js";
 import { markSources, openSources } from "./sources.js";
 import { followOtherTabs, forgetAll, keep, kept } from "./store.js";
+import { keepWork, keptWork, unedited } from "./work.js";
 
 // The `files` as they were dropped, their `sources` as text, and the `edits` to those by name.
-// Each change gives it a new `revision`. It `isUnsaved` from an edit until a download.
+// Each `drop` has a random number, and so has each `revision`. It `isUnsaved` from an edit until a download.
 let work = null;
 let report = null; // of the last check, with the `revision`, `stage` and `site` that it is of
 let runs = 0; // only the latest may show its result
@@ -19,8 +20,8 @@ const stage = () => Number(byId("stage").value) || undefined;
 const isCurrent = () => report?.revision === work.revision && report.stage === stage();
 
 function revise(change) {
-  work = { ...work, ...change, revision: Math.random() };
-  keep("work", work);
+  work = { ...work, revision: Math.random(), ...change };
+  keepWork(work);
   showState();
 }
 
@@ -78,7 +79,7 @@ function check() {
     });
     return () => {
       report = { ...found, revision, stage: chosen, site: settings.paths["tetris.zip"] };
-      keep("report", report);
+      keep({ report });
       byId("verdict").textContent = report.verdict;
       if (revision === work.revision) markSources(report.marks);
       showReport();
@@ -117,8 +118,8 @@ async function take(files) {
   const sources = await sourcesOf(files);
   if (hasClass(work?.sources ?? []) && !hasClass(sources) && !confirm(byId("check").dataset.classless)) return;
   report = null;
-  keep("report", null);
-  revise({ files, sources, edits: {}, isUnsaved: false });
+  keep({ report });
+  revise({ files, sources, ...unedited(Math.random()) });
   showWork();
   await check();
 }
@@ -137,7 +138,7 @@ async function download() {
   save(name, bytes);
   if (revision !== work.revision) return;
   work.isUnsaved = false;
-  keep("work", work);
+  keepWork(work);
 }
 
 async function forget() {
@@ -156,7 +157,7 @@ function closeWork() {
 
 // After a reload, or when another tab has changed the work.
 export async function restoreWork() {
-  const before = work, [stored, told] = await Promise.all([kept("work"), kept("report")]);
+  const before = work, [stored, [told]] = await Promise.all([keptWork(), kept("report")]);
   if (work !== before || !stored || stored.revision === work?.revision) return;
   work = stored;
   report = told?.site === settings.paths["tetris.zip"] ? told : null; // another checker may judge otherwise

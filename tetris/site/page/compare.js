@@ -57,13 +57,13 @@ function setFile(side, file) {
 
 function onChange() {
   const sides = Object.fromEntries(SIDES.map((side) => [side, { file: dropped[side], text: byId(side).value }]));
-  keep("comparison", { sides, checked: choices.map((each) => each.checked) });
+  keep({ comparison: { sides, checked: choices.map((each) => each.checked) } });
   showComparison();
 }
 
 // After a reload.
 export async function restoreComparison() {
-  const stored = await kept("comparison");
+  const [stored] = await kept("comparison");
   if (!stored || SIDES.some((side) => byId(side).value)) return;
   for (const side of SIDES) {
     setFile(side, stored.sides[side].file);

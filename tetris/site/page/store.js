@@ -1,22 +1,26 @@
 // Keeps a student's work in this browser. Two sites on one host each have their own.
-import { clear, createStore, get, set } from "idb-keyval";
+import { clear, createStore, getMany, setMany } from "idb-keyval";
 import { tell } from "./notice.js";
 
 const NAME = `dynamic-tetris ${new URL(".", location).pathname}`;
 const PAUSE = 400; // milliseconds, so that another tab is not drawn again for each key
 const store = createStore(NAME, "work"), tabs = new BroadcastChannel(NAME);
-const FORGOTTEN = "forgotten"; // any other message is the key that was kept
+const KEPT = "kept", FORGOTTEN = "forgotten";
 let writing = 0;
 
-export async function keep(key, value) {
+// All of these values by their keys, or none. Says whether it could.
+export async function keep(records) {
   writing += 1;
   try {
-    await set(key, value, store);
-    tabs.postMessage(key);
+    await setMany(Object.entries(records), store);
+    tabs.postMessage(KEPT);
+    return true;
   } catch {
     tell("This browser will not keep your work. Download it before you leave the page.", { isBad: true });
+    return false;
+  } finally {
+    writing -= 1;
   }
-  writing -= 1;
 }
 
 addEventListener("beforeunload", (event) => writing && event.preventDefault());
@@ -32,11 +36,11 @@ export function followOtherTabs(onChange, onForget) {
   addEventListener("focus", onChange);
 }
 
-export async function kept(key) {
+export async function kept(...keys) {
   try {
-    return await get(key, store);
+    return await getMany(keys, store);
   } catch {
-    return undefined; // keeping will fail too, and say so
+    return []; // keeping will fail too, and say so
   }
 }
 
