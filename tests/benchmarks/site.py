@@ -74,7 +74,11 @@ def first_visit(visitor, folder):
 def new_calls(visitor):
     lines = list(statements(CALLS + NEW_CALLS))
     visitor.follow("".join(["t = Tetris(10)\n", *lines[:CALLS]]))
-    times = [visitor.page.evaluate(TIMED_CALL, line) for line in lines[CALLS:]]
+    rng, times = random.Random(0), []
+    for line in lines[CALLS:]:
+        # Some calls come at once, and some while the page writes its address after a pause.
+        visitor.page.wait_for_timeout(rng.uniform(0, 400))
+        times.append(visitor.page.evaluate(TIMED_CALL, line))
     yield (
         f"a new call after {CALLS}: median {median(times):.0f} ms, at worst {max(times):.0f}",
         max(times) < 150,

@@ -227,6 +227,21 @@ def test_an_error_does_not_hide_the_line_that_is_being_typed(visitor):
     )
 
 
+def test_a_link_is_not_lost_when_the_page_is_about_to_write_its_address(visitor):
+    visitor.page.evaluate(
+        """(fragment) => {
+          const later = setTimeout, due = [];
+          window.setTimeout = (action) => due.push(action);
+          document.getElementById("to-try").click();
+          window.setTimeout = later;
+          location.hash = fragment;
+          for (const action of due) action();
+        }""",
+        link("t = Tetris(3)\n"),
+    )
+    assert visitor.text("#print") == printed(3)
+
+
 def test_text_from_a_link_stays_text(visitor):
     visitor.follow(f't = Tetris(2)  # {MARKUP}\nprint("{MARKUP}")\n')
     assert visitor.text("#output") == f"{MARKUP}\n"

@@ -2,8 +2,9 @@
 // `line` is the cursor's, unless that is the last. `at` is the lecture page's own address.
 // A chat program would leave a final bracket or stop out of a link, so the view comes last.
 const FIELDS = ["script", "line", "at", "view"];
-const PAUSE = 150; // milliseconds; browsers refuse a page that writes its address too often
-let wanted = readAddress(), timer = null;
+// In milliseconds. Writing a long address costs a browser as much as the picture, and it limits how often.
+const PAUSE = 250;
+let wanted = readAddress(), known = location.href, timer = null;
 
 export function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
@@ -20,15 +21,19 @@ export function addressOf(fields) {
 
 function write() {
   const address = addressOf(wanted);
-  timer = address === location.href ? null : setTimeout(write, PAUSE);
-  if (timer) history.replaceState(null, "", address);
+  const isLinkComing = location.href !== known; // its event has yet to arrive
+  if (isLinkComing || address === known) return;
+  history.replaceState(null, "", address);
+  known = location.href;
 }
 
 export function keepInAddress(fields) {
   wanted = { ...wanted, ...fields };
-  if (!timer) write();
+  clearTimeout(timer);
+  timer = setTimeout(write, PAUSE);
 }
 
-addEventListener("hashchange", ({ newURL }) => {
-  if (newURL === location.href) wanted = readAddress();
+addEventListener("hashchange", () => {
+  known = location.href;
+  wanted = readAddress();
 });
