@@ -227,6 +227,13 @@ def test_an_error_does_not_hide_the_line_that_is_being_typed(visitor):
     )
 
 
+def test_a_phases_name_does_not_run_into_its_sentence(visitor):
+    assert "unchanged" in visitor.follow(f"{EMPTY}t.remove_full_rows()\n").text("#phases")
+    assert visitor.page.evaluate(
+        "[...document.querySelectorAll('#phases b')].every((b) => b.scrollWidth <= b.clientWidth)"
+    )
+
+
 def test_a_link_is_not_lost_when_the_page_is_about_to_write_its_address(visitor):
     visitor.page.evaluate(
         """(fragment) => {
