@@ -58,7 +58,7 @@ def test_from_the_starter_to_the_first_stage(tetris, check, compiler, tmp_path, 
     source.write_text(text)
     result = tetris("check", *flags, "--stage", 1)
     assert (result.status, "Stage 1 passed" in result.out) == (0, True)
-    assert "40 of 40.\nThe real score needs a check of the whole homework, without" in result.out
+    assert "40 of 40.\nThe real score needs a check of the whole homework.\n" in result.out
     second = check(*flags, "--stage", 2)
     assert [f["methods"] for f in second["findings"] if f["kind"] == "missing-method"] == [
         ["add_piece"]

@@ -14,7 +14,7 @@ _PAGE = rb'<!doctype html>.{0,300}<link rel="icon" href="data:,">\s*<title>'
 _REMARKS = rb"Files used: |C\+\+, compiled |The (top-level|assignment file) |It is [^\n]* checked"
 _TEXT_REPORT = (
     rb"[^\n]*\n(?=\n(To mend|Mend these|Worth a look|No grade)|" + _REMARKS + rb")"
-    rb"(.*\n)?[^\n]*(Score: |No grade: |without --stage)[^\n]*\s*\Z"
+    rb"(.*\n)?[^\n]*(Score: |No grade: |The real score needs)[^\n]*\s*\Z"
 )
 # How each kind of output starts.
 _OUTPUTS = (

@@ -143,7 +143,7 @@ def verdict(report: Report) -> str:
     return (
         f"Stage {report.stage} {'passed' if report.passed else 'is not done yet'}: {found}. "
         f"Points up to this stage: {score}. "
-        "The real score needs a check of the whole homework, without --stage."
+        "The real score needs a check of the whole homework."
     )
 
 
