@@ -74,6 +74,21 @@ def test_edit_check_again_download_and_reload(visitor, check):
 
 
 @pytest.mark.slow
+def test_a_search_reaches_lines_that_are_off_the_screen(visitor, tmp_path):
+    file = write_python(tmp_path)
+    start = file.read_text() + "#\n" * 2_000
+    file.write_text(f"{start}# needle\n")
+    page = visitor.choose(file).wait().page
+    page.click("#source .cm-content")
+    page.keyboard.press("Control+f")
+    page.keyboard.type("needle")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
+    page.keyboard.insert_text("thread")
+    assert visitor.saved("#download")[1].decode() == f"{start}# thread\n"
+
+
+@pytest.mark.slow
 def test_several_files_and_a_zip(visitor, check):
     shapes, board = edited("board.py", CRASH).split("class Tetris:")
     (folder := Path("your folder")).mkdir()

@@ -3,6 +3,7 @@ import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirro
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { forEachDiagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
@@ -37,7 +38,8 @@ export function editorState(text, label, extensions) {
       lineNumbers(), lintGutter(), highlightActiveLine(), history(), bracketMatching(), syntaxHighlighting(colours),
       EditorView.contentAttributes.of({ "aria-label": label }),
       extensions,
-      keymap.of([...defaultKeymap, ...historyKeymap]),
+      // A browser's own search misses the lines that are not on the screen.
+      keymap.of([...searchKeymap, ...defaultKeymap, ...historyKeymap]),
     ],
   });
 }

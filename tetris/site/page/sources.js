@@ -45,7 +45,7 @@ export function markSources(marks) {
     return element("button", { className: mark.severity, title: mark.message, onclick }, mark.title);
   }));
   // Their next key must not land in the finding's line, even after a visit to another window.
-  const isEditing = document.activeElement === view.contentDOM;
+  const isEditing = view.dom.contains(document.activeElement);
   if (known.length && !isEditing) reveal(known[0]);
 }
 
