@@ -206,13 +206,14 @@ def test_a_wide_boards_table_scrolls_and_does_not_wrap(open_site):
     page = visitor.page
     page.wait_for_selector("#script-output:has-text('OO')")
     page.fill("#expected", visitor.text("#script-output").replace("OO", "OX", 1))
-    page.wait_for_selector("#comparison:has-text('differs')")
+    lines = [each for each in visitor.text("#comparison").split("\n") if each]
+    assert "differs" in lines[0]
     tops = page.evaluate(
         """() => [...document.querySelectorAll("#comparison span")]
           .flatMap((span) => [...span.getClientRects()])
           .filter((box) => box.width).map((box) => Math.round(box.top))"""
     )
-    assert len(set(tops)) == len([each for each in visitor.text("#comparison").split("\n") if each])
+    assert len(set(tops)) == len(lines)
 
 
 def test_an_error_does_not_hide_the_line_that_is_being_typed(visitor):
