@@ -10,6 +10,7 @@ from tests.model import Model
 from tetris.errors import FormatError
 from tetris.homework.assignment import Assignment, Language, load_assignment
 from tetris.site.worker.board import BoardRequests
+from tetris.site.worker.work import laid_out
 from tetris.site.writer.example import EXAMPLE, example_script
 
 REQUESTS = BoardRequests(Assignment())
@@ -185,3 +186,14 @@ def test_a_scripts_file_is_read_however_it_was_saved(encoding):
         REQUESTS.text_of({"name": "a", "bytes": text.replace("\n", "\r\n").encode(encoding)})
         == text
     )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_an_edit_keeps_a_files_encoding_and_line_endings(encoding, ending):
+    def saved(text):
+        return text.replace("\n", ending).encode(encoding)
+
+    old, new = "class Tetris:\n    pass\n", "class Tetris:\n    width = 0\n"
+    with laid_out([{"name": "tetris.py", "bytes": saved(old)}], {"tetris.py": new}) as (work, _):
+        assert work.path.read_bytes() == saved(new)

@@ -46,9 +46,11 @@ def _edited(submission: Submission, edits: Mapping[str, str], scratch: Path) -> 
 
 
 def _rewrite(path: Path, text: str) -> None:
-    """In the file's own encoding if that can hold the text, since the file may declare it."""
+    """With its own line endings, and its encoding, which it may declare, if that holds the text."""
     with opened(str(path.absolute())) as source:
         encoding = source.encoding
+    if "\r\n" in path.read_bytes().decode(encoding, "replace"):
+        text = text.replace("\n", "\r\n")
     try:
         path.write_bytes(text.encode(encoding))
     except UnicodeEncodeError:
