@@ -235,6 +235,15 @@ def test_a_phases_name_does_not_run_into_its_sentence(visitor):
     )
 
 
+def test_the_address_keeps_up_with_typing_that_has_no_pause(visitor):
+    type_at_the_end(visitor, "#")
+    for _ in range(100):
+        visitor.page.keyboard.type("z", delay=20)
+        if "z" in visitor.page.evaluate("location.hash.split('&')[0]"):
+            return
+    pytest.fail("a reload would lose all that was typed")
+
+
 def test_a_link_is_not_lost_when_the_page_is_about_to_write_its_address(visitor):
     visitor.page.evaluate(
         """(fragment) => {

@@ -2,7 +2,8 @@
 // `line` is the cursor's, unless that is the last. `at` is the lecture page's own address.
 // A chat program would leave a final bracket or stop out of a link, so the view comes last.
 const FIELDS = ["script", "line", "at", "view"];
-// In milliseconds. Writing a long address costs a browser as much as the picture, and it limits how often.
+// In milliseconds. A long address costs a browser as much as the picture, so it comes after that.
+// Browsers also refuse a page that writes its address too often.
 const PAUSE = 250;
 let wanted = readAddress(), known = location.href, timer = null;
 
@@ -20,6 +21,7 @@ export function addressOf(fields) {
 }
 
 function write() {
+  timer = null;
   const address = addressOf(wanted);
   const isLinkComing = location.href !== known; // its event has yet to arrive
   if (isLinkComing || address === known) return;
@@ -29,8 +31,7 @@ function write() {
 
 export function keepInAddress(fields) {
   wanted = { ...wanted, ...fields };
-  clearTimeout(timer);
-  timer = setTimeout(write, PAUSE);
+  timer ??= setTimeout(write, PAUSE);
 }
 
 addEventListener("hashchange", () => {
