@@ -1,5 +1,5 @@
 // CodeMirror, for the script and for a student's files.
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentWithTab, undo } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { forEachDiagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
@@ -31,6 +31,9 @@ export const scriptLanguage = StreamLanguage.define({
   },
 });
 
+// After a click on "replace". In the box that is being typed in, the key is the browser's.
+const undoReplacing = { key: "Mod-z", scope: "search-panel", run: (view) => document.activeElement.matches("button") && undo(view) };
+
 export function editorState(text, label, extensions) {
   return EditorState.create({
     doc: text,
@@ -39,7 +42,7 @@ export function editorState(text, label, extensions) {
       EditorView.contentAttributes.of({ "aria-label": label }),
       extensions,
       // A browser's own search misses the lines that are not on the screen.
-      keymap.of([...searchKeymap, ...defaultKeymap, ...historyKeymap]),
+      keymap.of([...searchKeymap, undoReplacing, ...defaultKeymap, ...historyKeymap]),
     ],
   });
 }

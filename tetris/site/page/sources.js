@@ -19,7 +19,7 @@ export function openSources(sources, onEdit, onCheck) {
   current = null;
   for (const { name, text } of sources) {
     states.set(name, editorState(text, name, [
-      keymap.of([{ key: "Mod-Enter", run: () => Boolean(onCheck()) }]),
+      keymap.of([{ key: "Mod-Enter", scope: "editor search-panel", run: () => Boolean(onCheck()) }]),
       name.toLowerCase().endsWith(".py") ? forPythonFile(text) : [],
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit(name, state.doc.toString())),
     ]));
