@@ -87,6 +87,15 @@ def test_a_search_reaches_lines_that_are_off_the_screen(visitor, tmp_path):
     page.keyboard.insert_text("thread")
     assert visitor.saved("#download")[1].decode() == f"{start}# thread\n"
 
+    page.keyboard.press("Control+f")
+    page.fill("#source [name=search]", "self")
+    page.keyboard.press("Control+Enter")
+    assert visitor.wait().page.is_hidden("#outdated")
+    page.click("#source [name=replaceAll]")
+    assert page.is_visible("#outdated")
+    page.keyboard.press("Control+z")
+    assert visitor.saved("#download")[1].decode() == f"{start}# thread\n"
+
 
 @pytest.mark.slow
 def test_several_files_and_a_zip(visitor, check):
@@ -139,6 +148,8 @@ def test_nothing_but_the_student_changes_the_work(visitor, tmp_path):
 
     (tmp_path / "shapes.py").write_text("SHAPES = {}")
     assert "No class Tetris" in visitor.choose_and_be_asked(tmp_path / "shapes.py")
+    (tmp_path / "cut.zip").write_bytes(b"PK\3\4")
+    assert "it is damaged" in visitor.choose_and_be_asked(tmp_path / "cut.zip")
     assert visitor.saved("#download") == mine
 
 

@@ -2,12 +2,14 @@
 
 import pytest
 
+from tests.browsers import only_in_chromium
 from tests.check.planted import FIXTURES
 from tests.site.sites import MAY_BE_LEFT
 
 pytestmark = pytest.mark.slow
 
 BOARD = FIXTURES / "board.py"
+MINE = ("board.py", BOARD.read_bytes() + b"# mine")
 # A transaction that goes on for as long as `isSlow` holds, so that the page's own must wait.
 SLOW_STORAGE = """async () => {
   const [{ name }] = await indexedDB.databases(), opening = indexedDB.open(name);
@@ -26,6 +28,15 @@ WATCH_STORAGE = """() => {
     if (bytes > room) throw new DOMException("full", "QuotaExceededError");
     stored.push(bytes);
     return put.call(this, value, key);
+  };
+}"""
+
+# As if the checker were still loading, until `goOn()`.
+HOLD_BACK_READING = """() => {
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (request) {
+    if (request.name === "sources") window.goOn = () => post.call(this, request);
+    else post.call(this, request);
   };
 }"""
 
@@ -56,7 +67,7 @@ def test_the_page_objects_to_being_left_until_an_edit_is_stored(visitor):
     assert not page.evaluate(MAY_BE_LEFT)
     page.evaluate("isSlow = false")
     visitor.reload().page.wait_for_selector("#result iframe")
-    assert visitor.saved("#download") == ("board.py", BOARD.read_bytes() + b"# mine")
+    assert visitor.saved("#download") == MINE
 
 
 def test_an_edit_does_not_store_the_dropped_files_again(visitor, essay):
@@ -66,11 +77,38 @@ def test_an_edit_does_not_store_the_dropped_files_again(visitor, essay):
     assert max(visitor.wait().page.evaluate("stored")) < 2 * BOARD.stat().st_size
 
 
-def test_work_that_cannot_be_stored_stays_in_the_page(visitor, essay):
+def test_an_edit_stores_the_files_again_if_the_browser_has_cleared_them(visitor, browser):
+    only_in_chromium(browser, "only it can be told to clear a site's storage")
+    page = visitor.page
+    whose = {"origin": page.evaluate("origin"), "storageTypes": "indexeddb"}
+    visitor.context.new_cdp_session(page).send("Storage.clearDataForOrigin", whose)
+    page.wait_for_timeout(500)  # for the page to hear of it
+    append(page, "# mine")
+    visitor.reload().wait()
+    assert page.is_visible("#source") and visitor.saved("#download") == MINE
+
+
+def test_a_slow_drop_asks_before_it_replaces_another_tabs_edit(visitor):
+    other = visitor.context.new_page()
+    other.goto(visitor.page.url)
+    other.wait_for_selector("#result iframe")
+    other.evaluate(HOLD_BACK_READING)
+    other.set_input_files("#welcome input", FIXTURES / "board_loops.py")
+    other.wait_for_function("Boolean(window.goOn)", timeout=90_000)
+    append(visitor.page, "# mine")
+    visitor.wait()
+    other.on("dialog", lambda dialog: dialog.dismiss())
+    with other.expect_event("dialog") as asked:
+        other.evaluate("goOn()")
+    assert "not downloaded" in asked.value.message
+    assert visitor.saved("#download") == MINE
+
+
+def test_work_that_cannot_be_stored_stays_in_the_page(visitor):
     page = visitor.page
     page.evaluate("room = 0")
     append(page, "# mine")
     assert "Download it before you leave" in visitor.text("#notice")
     page.evaluate("dispatchEvent(new Event('focus'))")
     page.wait_for_timeout(500)  # for older work to be read, if it is
-    assert visitor.saved("#download") == ("board.py", BOARD.read_bytes() + b"# mine")
+    assert visitor.saved("#download") == MINE

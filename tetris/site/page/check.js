@@ -7,7 +7,7 @@ import { scriptText } from "./script.js";
 import { byId, settings } from "./settings.js";
 import { markSources, openSources } from "./sources.js";
 import { followOtherTabs, forgetAll, keep, kept } from "./store.js";
-import { keepWork, keptWork, unedited } from "./work.js";
+import { keepWork, keptWork } from "./work.js";
 
 // The `files` as they were dropped, their `sources` as text, and the `edits` to those by name.
 // Each `drop` has a random number, and so has each `revision`. It `isUnsaved` from an edit until a download.
@@ -20,7 +20,7 @@ const stage = () => Number(byId("stage").value) || undefined;
 const isCurrent = () => report?.revision === work.revision && report.stage === stage();
 
 function revise(change) {
-  work = { ...work, revision: Math.random(), ...change };
+  work = { ...work, ...change, revision: Math.random() };
   keepWork(work);
   showState();
 }
@@ -79,7 +79,7 @@ function check() {
     });
     return () => {
       report = { ...found, revision, stage: chosen, site: settings.paths["tetris.zip"] };
-      keep({ report });
+      keep("report", report);
       byId("verdict").textContent = report.verdict;
       if (revision === work.revision) markSources(report.marks);
       showReport();
@@ -115,11 +115,14 @@ async function sourcesOf(files) {
 
 async function take(files) {
   if (byId("check").ariaBusy === "true") checker.stop();
-  const sources = await sourcesOf(files);
-  if (hasClass(work?.sources ?? []) && !hasClass(sources) && !confirm(byId("check").dataset.classless)) return;
+  const givenUp = work?.revision, { sources, problem } = await sourcesOf(files);
+  await restoreWork(); // another tab may have edited it meanwhile
+  if (work?.revision !== givenUp && !mayLoseEdits()) return;
+  const { classless, replace } = byId("check").dataset;
+  if (hasClass(work?.sources ?? []) && !hasClass(sources) && !confirm(`${problem || classless}\n\n${replace}`)) return;
   report = null;
-  keep({ report });
-  revise({ files, sources, ...unedited(Math.random()) });
+  keep("report", null);
+  revise({ files, sources, edits: {}, isUnsaved: false, drop: Math.random() });
   showWork();
   await check();
 }
@@ -134,6 +137,7 @@ async function takeDropped(dropped) {
 
 async function download() {
   const { files, edits, revision } = work;
+  if (!checker.hasStarted) tell("The download starts once the checker has loaded.");
   const { name, bytes } = await checker.ask("download", { files: await Promise.all(files.map(contentsOf)), edits }, "Packing…");
   save(name, bytes);
   if (revision !== work.revision) return;
@@ -163,7 +167,7 @@ export async function restoreWork() {
   report = told?.site === settings.paths["tetris.zip"] ? told : null; // another checker may judge otherwise
   showWork();
   if (!report) {
-    showInstead(result.dataset.unchecked);
+    showInstead(before ? result.dataset.elsewhere : result.dataset.unchecked);
     return;
   }
   byId("stage").value = report.stage ?? "";

@@ -22,8 +22,6 @@ function given(side) {
 }
 
 async function compareOnce() {
-  byId("actual").hidden = !isOwnOutput();
-  byId("script-output").hidden = byId("output-buttons").hidden = isOwnOutput();
   if (!isOwnOutput()) {
     byId("script-output").textContent = "";
     byId("script-output").textContent = await scriptOutput();
@@ -38,6 +36,8 @@ async function compareOnce() {
 }
 
 export async function showComparison() {
+  byId("actual").hidden = !isOwnOutput();
+  byId("script-output").hidden = byId("output-buttons").hidden = isOwnOutput();
   isOutdated = true;
   if (isComparing) return;
   isComparing = true;
@@ -57,7 +57,7 @@ function setFile(side, file) {
 
 function onChange() {
   const sides = Object.fromEntries(SIDES.map((side) => [side, { file: dropped[side], text: byId(side).value }]));
-  keep({ comparison: { sides, checked: choices.map((each) => each.checked) } });
+  keep("comparison", { sides, checked: choices.map((each) => each.checked) });
   showComparison();
 }
 
@@ -70,6 +70,7 @@ export async function restoreComparison() {
     byId(side).value = stored.sides[side].text;
   }
   choices.forEach((each, number) => { each.checked = stored.checked[number]; });
+  if (dropped.expected || byId("expected").value) showWords(result, "Comparing…");
   if (!byId("compare").hidden) showComparison();
 }
 

@@ -7,6 +7,7 @@ export class Stopped extends Error {}
 export class Stuck extends Error {}
 
 class Python {
+  hasStarted = false;
   #role; #line;
   #worker = null;
   #queue = Promise.resolve();
@@ -49,6 +50,7 @@ class Python {
     this.#worker.onerror = (event) => this.#end(new Error(event.message ?? "its script cannot be fetched"));
     try {
       await this.#send("start", { role: this.#role, addresses, sizes, memoryBytes }, this.#line.dataset.starting);
+      this.hasStarted = true;
     } catch (error) {
       if (error instanceof Stopped) throw error;
       throw new Error(`Python cannot start here. Check the connection, and reload the page. (${error.message})`, { cause: error });
@@ -94,6 +96,7 @@ class Python {
     if (this.#worker) this.#worker.onmessage = null;
     this.#worker?.terminate();
     this.#worker = null;
+    this.hasStarted = false;
     this.#finish()?.reject(reason);
   }
 

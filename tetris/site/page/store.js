@@ -1,5 +1,5 @@
 // Keeps a student's work in this browser. Two sites on one host each have their own.
-import { clear, createStore, getMany, setMany } from "idb-keyval";
+import { clear, createStore, getMany, promisifyRequest, set } from "idb-keyval";
 import { tell } from "./notice.js";
 
 const NAME = `dynamic-tetris ${new URL(".", location).pathname}`;
@@ -8,11 +8,22 @@ const store = createStore(NAME, "work"), tabs = new BroadcastChannel(NAME);
 const KEPT = "kept", FORGOTTEN = "forgotten";
 let writing = 0;
 
-// All of these values by their keys, or none. Says whether it could.
-export async function keep(records) {
+export const keep = (key, value) => write(() => set(key, value, store));
+
+// `recordsFor` gets what is under `key`, and gives the values to keep, by their keys. No tab comes between.
+export function keepAfterReading(key, recordsFor) {
+  return write(() => store("readwrite", async (table) => {
+    const records = recordsFor(await promisifyRequest(table.get(key)));
+    for (const [name, value] of Object.entries(records)) table.put(value, name);
+    await promisifyRequest(table.transaction);
+  }));
+}
+
+// Says whether it could.
+async function write(action) {
   writing += 1;
   try {
-    await setMany(Object.entries(records), store);
+    await action();
     tabs.postMessage(KEPT);
     return true;
   } catch {

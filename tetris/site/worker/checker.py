@@ -48,16 +48,19 @@ class CheckerRequests:
         self._assignment, self._guest = assignment, guest
         self._builders: Builders = {Language.PYTHON: self._build, Language.CPP: _refuse_cpp}
 
-    def sources(self, files: Sequence[File]) -> list[Answer]:
-        """Those that can be edited, the likeliest first. If there are none, a check says why."""
-        with laid_out(files, {}) as (submission, scratch), suppress(Unrunnable, MachineError):
-            found = files_of(submission, scratch)
-            likely = candidates(found)
-            return [
+    def sources(self, files: Sequence[File]) -> Answer:
+        """Those that can be edited, the likeliest first, or the `problem` that hides them."""
+        with laid_out(files, {}) as (submission, scratch):
+            try:
+                found = files_of(submission, scratch)
+                likely = candidates(found)
+            except (Unrunnable, MachineError) as error:
+                return {"sources": [], "problem": f"These files cannot be checked: {error}"}
+            sources = [
                 {"name": n, "text": "\n".join([*found.sources[n], ""]), "hasClass": n in likely}
                 for n in dict.fromkeys([*likely, *found.sources])
             ]
-        return []
+        return {"sources": sources, "problem": ""}
 
     def check(self, files: Sequence[File], edits: Mapping[str, str], stage: int | None) -> Answer:
         settings = settings_from(assignment=self._assignment, stage=stage)
