@@ -1,6 +1,7 @@
 """The board worker's Python, with no browser."""
 
 import re
+import runpy
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -197,3 +198,11 @@ def test_an_edit_keeps_a_files_encoding_and_line_endings(encoding, ending):
     old, new = "class Tetris:\n    pass\n", "class Tetris:\n    width = 0\n"
     with laid_out([{"name": "tetris.py", "bytes": saved(old)}], {"tetris.py": new}) as (work, _):
         assert work.path.read_bytes() == saved(new)
+
+
+@pytest.mark.parametrize("start", ["# coding: cp1252", "#!/bin/python\n# -*- coding: latin-1 -*-"])
+def test_an_edit_that_needs_utf_8_is_declared_so(start):
+    old = f"{start}\nname = 'café'\n"
+    dropped = {"name": "tetris.py", "bytes": old.encode("cp1252")}
+    with laid_out([dropped], {"tetris.py": old.replace("é", "é → λ")}) as (work, _):
+        assert runpy.run_path(str(work.path))["name"] == "café → λ"

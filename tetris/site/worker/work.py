@@ -1,5 +1,6 @@
 """A student's dropped files and their edits, laid out as the command would find them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from pathlib import Path, PurePosixPath
@@ -14,6 +15,7 @@ from tetris.homework.runner import process
 from tetris.site.worker.requests import File
 
 FOLDER = "your folder"  # what a report calls several files
+_DECLARED_ENCODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")  # PEP 263
 
 
 @contextmanager
@@ -54,4 +56,4 @@ def _rewrite(path: Path, text: str) -> None:
     try:
         path.write_bytes(text.encode(encoding))
     except UnicodeEncodeError:
-        path.write_bytes(text.encode("utf-8", "replace"))
+        path.write_bytes(_DECLARED_ENCODING.sub(r"\1utf-8", text).encode("utf-8", "replace"))
