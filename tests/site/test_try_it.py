@@ -6,7 +6,7 @@ import pytest
 
 from tests.browsers import only_in_chromium
 from tests.cases import EXAMPLES, printed
-from tests.site.sites import link, serving
+from tests.site.sites import MAY_BE_LEFT, link, serving
 from tetris.site.writer.example import EXAMPLE
 
 WORKED = "O,0,1 I,90,2 I,0,4 O,0,3 O,0,0 F"
@@ -38,6 +38,9 @@ def test_the_first_picture_comes_before_python(open_site, sites):
         assert page.text_content("#print") == printed(6, WORKED)
         assert page.is_visible("#diagram svg") and page.is_visible("#field .aimed .landing")
         page.wait_for_selector("#board-activity progress", state="visible")
+        type_at_the_end(visitor, "#")
+        page.click("#undo")  # it does not wait
+        assert page.is_enabled("#redo")
         page.click("[data-method=clear]")  # it is not lost
         go_on.set()
         assert visitor.text("#print") == printed(6)
@@ -242,6 +245,13 @@ def test_the_address_keeps_up_with_typing_that_has_no_pause(visitor):
         if "z" in visitor.page.evaluate("location.hash.split('&')[0]"):
             return
     pytest.fail("a reload would lose all that was typed")
+
+
+def test_the_page_objects_to_being_left_until_the_address_has_the_script(visitor):
+    assert not visitor.page.evaluate(
+        f"() => {{ document.getElementById('example').click(); return {MAY_BE_LEFT}; }}"
+    )
+    assert "add_piece" in visitor.wait().page.evaluate("location.hash")
 
 
 def test_a_link_is_not_lost_when_the_page_is_about_to_write_its_address(visitor):

@@ -34,6 +34,9 @@ export function keepInAddress(fields) {
   timer ??= setTimeout(write, PAUSE);
 }
 
+// The last few keys would be lost.
+addEventListener("beforeunload", (event) => timer && wanted.script !== readAddress().script && event.preventDefault());
+
 addEventListener("hashchange", () => {
   known = location.href;
   wanted = readAddress();

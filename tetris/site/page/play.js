@@ -16,6 +16,11 @@ function inTurn(move) {
   moves = moves.then(whenCurrent).then(telling(move));
 }
 
+// It needs no picture. If it waited for one, it could take back what is typed meanwhile.
+function afterMoves(action) {
+  moves = moves.then(telling(action));
+}
+
 function aimAt(column) {
   const all = targets();
   aim = Math.max(0, Math.min(column, all.length - 1));
@@ -84,7 +89,7 @@ field.onkeydown = (event) => {
 byId("play").onkeydown = (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
   event.preventDefault();
-  inTurn(event.shiftKey ? redoScript : undoScript);
+  afterMoves(event.shiftKey ? redoScript : undoScript);
 };
 
 for (const each of pieces) each.onchange = () => choose(each.value);
@@ -92,8 +97,8 @@ byId("left").onclick = () => shift(-1);
 byId("right").onclick = () => shift(1);
 byId("turn").onclick = turn;
 byId("drop").onclick = () => drop();
-byId("undo").onclick = byId("take-back").onclick = () => inTurn(undoScript);
-byId("redo").onclick = () => inTurn(redoScript);
+byId("undo").onclick = byId("take-back").onclick = () => afterMoves(undoScript);
+byId("redo").onclick = () => afterMoves(redoScript);
 for (const button of callButtons) {
   button.onclick = () => inTurn(() => {
     const { statement, refusal } = buttonFor(button.dataset.method);
