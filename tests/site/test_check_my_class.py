@@ -148,6 +148,8 @@ def test_nothing_but_the_student_changes_the_work(visitor, tmp_path):
 
     (tmp_path / "shapes.py").write_text("SHAPES = {}")
     assert "No class Tetris" in visitor.choose_and_be_asked(tmp_path / "shapes.py")
+    file.write_text("")
+    assert "No class Tetris" in visitor.choose_and_be_asked(file)
     (tmp_path / "cut.zip").write_bytes(b"PK\3\4")
     assert "it is damaged" in visitor.choose_and_be_asked(tmp_path / "cut.zip")
     assert visitor.saved("#download") == mine

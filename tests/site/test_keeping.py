@@ -104,6 +104,17 @@ def test_a_slow_drop_asks_before_it_replaces_another_tabs_edit(visitor):
     assert visitor.saved("#download") == MINE
 
 
+def test_another_tabs_edit_leaves_this_tab_at_its_file(visitor, tmp_path):
+    (helper := tmp_path / "helper.py").write_text("LIMIT = 4\n")
+    page = visitor.choose(BOARD, helper).wait().page
+    other = visitor.context.new_page()
+    other.goto(page.url)
+    other.select_option("#source-name", "helper.py")
+    append(page, "# mine")
+    other.wait_for_selector("#outdated", state="visible")
+    assert other.input_value("#source-name") == "helper.py"
+
+
 def test_work_that_cannot_be_stored_stays_in_the_page(visitor):
     page = visitor.page
     page.evaluate("room = 0")

@@ -5,7 +5,7 @@ import { dismiss, tell, telling } from "./notice.js";
 import { checker, Stuck } from "./python.js";
 import { scriptText } from "./script.js";
 import { byId, settings } from "./settings.js";
-import { markSources, openSources } from "./sources.js";
+import { markSources, openSources, shownFile } from "./sources.js";
 import { followOtherTabs, forgetAll, keep, kept } from "./store.js";
 import { keepWork, keptWork } from "./work.js";
 
@@ -31,10 +31,10 @@ function showState() {
   for (const id of ["save-report", "save-json", "show-report"]) byId(id).disabled = !report;
 }
 
-function showWork() {
+function showWork(file) {
   const sources = work.sources.map(({ name, text }) => ({ name, text: work.edits[name] ?? text }));
   const onEdit = (name, text) => revise({ edits: { ...work.edits, [name]: text }, isUnsaved: true });
-  openSources(sources, onEdit, check);
+  openSources(sources, onEdit, check, file);
   showState();
 }
 
@@ -165,7 +165,12 @@ export async function restoreWork() {
   if (work !== before || !stored || stored.revision === work?.revision) return;
   work = stored;
   report = told?.site === settings.paths["tetris.zip"] ? told : null; // another checker may judge otherwise
-  showWork();
+  showRestored(before);
+}
+
+// `before` is the work that this tab had.
+function showRestored(before) {
+  showWork(before?.drop === work.drop ? shownFile() : undefined);
   if (!report) {
     showInstead(before ? result.dataset.elsewhere : result.dataset.unchecked);
     return;

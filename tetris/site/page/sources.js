@@ -13,8 +13,10 @@ function showFile(name) {
   view.setState(states.get(name));
 }
 
+export const shownFile = () => current;
+
 // `onEdit` gets a file's name and its new text.
-export function openSources(sources, onEdit, onCheck) {
+export function openSources(sources, onEdit, onCheck, first = sources[0]?.name) {
   states.clear();
   current = null;
   for (const { name, text } of sources) {
@@ -27,7 +29,7 @@ export function openSources(sources, onEdit, onCheck) {
   chooser.replaceChildren(...sources.map(({ name }) => element("option", { value: name }, name)));
   byId("check").classList.toggle("no-source", !sources.length);
   byId("marks").replaceChildren();
-  if (sources.length) showFile(sources[0].name);
+  if (sources.length) showFile(first);
 }
 
 export function markSources(marks) {

@@ -56,10 +56,11 @@ class CheckerRequests:
                 likely = candidates(found)
             except (Unrunnable, MachineError) as error:
                 return {"sources": [], "problem": f"These files cannot be checked: {error}"}
-            sources = [
-                {"name": n, "text": "\n".join([*found.sources[n], ""]), "hasClass": n in likely}
-                for n in dict.fromkeys([*likely, *found.sources])
-            ]
+        sources = []
+        for name in dict.fromkeys([*likely, *found.sources]):
+            text = "\n".join([*found.sources[name], ""])
+            has_class = name in likely and bool(text.strip())
+            sources.append({"name": name, "text": text, "hasClass": has_class})
         return {"sources": sources, "problem": ""}
 
     def check(self, files: Sequence[File], edits: Mapping[str, str], stage: int | None) -> Answer:
