@@ -8,6 +8,7 @@ export default [
     languageOptions: { sourceType: "script", globals: globals.browser },
     rules: {
       eqeqeq: "error",
+      "no-alert": "error", // a browser may close these unseen: see the site's question.js
       "no-var": "error",
       "prefer-const": "error",
       "no-shadow": "error",

@@ -1,5 +1,6 @@
 """Serve a site as a plain file server does, and use it as a student would."""
 
+import copy
 import json
 import threading
 from contextlib import contextmanager
@@ -9,19 +10,32 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 SUB_PATH = "courses/hw 3"
-# The page shows no sign of reading a file, which takes a moment on a busy machine.
+# The page shows no sign of reading a file or its storage, which takes a moment on a busy machine.
 COUNT_READS = """{
-  const read = Blob.prototype.arrayBuffer;
   window.reads = 0;
-  Blob.prototype.arrayBuffer = function () {
-    window.reads += 1;
-    return read.call(this).finally(() => { window.reads -= 1; });
+  const count = (owner, method, endOf) => {
+    const original = owner.prototype[method];
+    owner.prototype[method] = function (...values) {
+      const begun = original.apply(this, values), onEnd = () => { window.reads -= 1; };
+      window.reads += 1;
+      endOf(begun).then(onEnd, onEnd);
+      return begun;
+    };
   };
+  const firstOf = (...events) => (target) => new Promise((resolve) => {
+    for (const event of events) target.addEventListener(event, resolve);
+  });
+  count(Blob, "arrayBuffer", (promise) => promise);
+  count(IDBFactory, "open", firstOf("success", "error"));
+  count(IDBDatabase, "transaction", firstOf("complete", "abort"));
 }"""
 # While it stores something, the page objects to being left.
 MAY_BE_LEFT = 'dispatchEvent(new Event("beforeunload", { cancelable: true }))'
 IS_IDLE = f"""() => [...document.querySelectorAll(".activity")].every((each) => each.hidden)
-  && document.getElementById("check").ariaBusy !== "true" && !window.reads && {MAY_BE_LEFT}"""
+  && document.getElementById("check").ariaBusy !== "true"
+  && !document.querySelector("iframe:not(.loaded), #question:not([open])")
+  && !window.reads && {MAY_BE_LEFT}"""
+QUESTION = "#question[open]"
 FOLLOW = """(fragment) => new Promise((resolve) => {
   addEventListener("hashchange", () => resolve(), { once: true });
   location.hash = `${fragment}&anew=${performance.now()}`; // even if the address is this already
@@ -72,22 +86,35 @@ def link(script=None, view=None):
 
 
 class Visitor:
-    """One tab. `surprises` has its script errors, and its requests to other hosts."""
+    """One tab. `surprises` has its script errors, its alerts, and its requests to other hosts."""
 
     def __init__(self, browser, server, fragment="", size=(1280, 720), **options):
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]}, **options
         )
-        self.page = page = self.context.new_page()
         self.server, self.surprises = server, []
-        page.set_default_timeout(90_000)
+        self._open_tab(server.address + fragment)
+
+    def _open_tab(self, address):
+        self.page = page = self.context.new_page()
+        page.set_default_timeout(200_000)  # Firefox can take a minute to start Python three times
         page.on("pageerror", lambda error: self.surprises.append(error))
-        own = (server.address, "data:", "about:", "blob:")
+        own = (self.server.address, "data:", "about:", "blob:")
         page.on("request", lambda r: r.url.startswith(own) or self.surprises.append(r.url))
-        page.on("dialog", lambda dialog: dialog.accept() if self.agrees else dialog.dismiss())
-        self.agrees = True
+        page.on("dialog", self._on_alert)
         page.add_init_script(COUNT_READS)
-        page.goto(server.address + fragment)
+        page.goto(address)
+
+    def _on_alert(self, alert):
+        if alert.type != "beforeunload":
+            self.surprises.append(alert.message)
+        alert.accept()
+
+    def other_tab(self):
+        """The same visitor, at Check my class in a new tab."""
+        other = copy.copy(self)
+        other._open_tab(self.server.address + link(view="check"))
+        return other
 
     def close(self):
         self.context.close()
@@ -97,7 +124,7 @@ class Visitor:
         """Until nothing is being done. One request may follow another at once."""
         for _ in range(2):
             self.page.wait_for_timeout(60)
-            self.page.wait_for_function(IS_IDLE, polling=20, timeout=200_000)
+            self.page.wait_for_function(IS_IDLE, polling=20)
         return self
 
     def text(self, selector):
@@ -111,13 +138,24 @@ class Visitor:
         self.wait().page.reload()
         return self
 
+    def at_the_end(self, editor):
+        """Put the cursor there. Gives the keyboard."""
+        self.page.click(f"{editor} .cm-content")
+        self.page.keyboard.press("Control+End")
+        return self.page.keyboard
+
+    def answer(self, yes_or_no):
+        """Wait for a question, and answer it. Gives its words."""
+        question = self.page.wait_for_selector(QUESTION)
+        words = question.text_content()
+        self.page.click(f"{QUESTION} [value={yes_or_no}]")
+        self.page.wait_for_function("(question) => !question.isConnected", arg=question)
+        return words
+
     def choose_and_be_asked(self, path):
         """Hand in a file, and answer no to the question that comes. Gives the question."""
-        self.agrees = False
-        with self.page.expect_event("dialog") as asked:
-            self.page.set_input_files("#welcome input", path)
-        self.wait().agrees = True
-        return asked.value.message
+        self.page.set_input_files("#welcome input", path)
+        return self.answer("no")
 
     def script(self):
         return self.saved("#save-script")[1].decode()
@@ -140,7 +178,7 @@ class Visitor:
         return name, bytes(data)
 
     def choose(self, *paths):
-        """Hand in files under Check my class, and wait until the check has begun or is refused."""
+        """Hand in files in place of any others, and wait until the check has begun or is refused."""
         self.page.evaluate(
             """() => {
               document.getElementById("dismiss").click();
@@ -148,7 +186,11 @@ class Visitor:
             }"""
         )
         self.page.set_input_files("#welcome input", [str(Path(path)) for path in paths])
-        self.page.wait_for_selector("#result > *, #notice:not([hidden])", state="attached")
+        begun_or_refused = "#result > *, #notice:not([hidden])"
+        self.page.wait_for_selector(f"{begun_or_refused}, {QUESTION}", state="attached")
+        if self.page.is_visible(QUESTION):
+            self.answer("yes")
+            self.page.wait_for_selector(begun_or_refused, state="attached")
         return self
 
     def report(self):

@@ -130,19 +130,13 @@ def test_newer_syntax_is_warned_of_at_its_line(visitor, tmp_path):
 def test_nothing_but_the_student_changes_the_work(visitor, tmp_path):
     """Not a check that ends, not a file with no class in it, and not an older tab."""
     page = visitor.choose(file := write_python(tmp_path, CRASH)).wait().page
-    other = visitor.context.new_page()
-    other.goto(page.url)
-    other.wait_for_selector("#result iframe")
-    page.click("#source .cm-content")
-    page.keyboard.press("Control+End")
-    page.keyboard.press("Control+Enter")
+    other = visitor.other_tab().wait()
+    visitor.at_the_end("#source").press("Control+Enter")
     visitor.wait().page.keyboard.insert_text("# one")
-    other.wait_for_selector("#outdated", state="visible")
-    other.click("#source .cm-content")
-    other.keyboard.press("Control+End")
-    other.keyboard.insert_text(" two")
+    other.page.wait_for_selector("#outdated", state="visible")
+    other.at_the_end("#source").insert_text(" two")
     page.wait_for_selector("#marks button", state="detached")  # it has opened the newer work
-    other.close()
+    other.page.close()
     mine = ("tetris.py", file.read_bytes() + b"# one two")
     assert visitor.saved("#download") == mine
 
@@ -158,10 +152,9 @@ def test_nothing_but_the_student_changes_the_work(visitor, tmp_path):
 @pytest.mark.slow
 def test_every_tab_forgets_the_files(visitor):
     page = visitor.choose(FIXTURES / "board.py").wait().page
-    other = visitor.context.new_page()
-    other.goto(page.url)
+    other = visitor.other_tab().page
     other.click("#forget")
-    page.wait_for_selector("#welcome", state="visible", timeout=20_000)
+    page.wait_for_selector("#welcome", state="visible")
     other.close()
 
 
@@ -217,12 +210,9 @@ def test_a_reports_links_and_replays_work_in_its_frame(visitor, tmp_path):
     report = visitor.page.frame_locator("#result iframe")
     report.locator(".to-mend a").click()
     report.locator(".replay summary").click()
-    assert (
-        report.frame_locator(".replay iframe")
-        .locator("#where")
-        .text_content()
-        .startswith("tetris.py:")
-    )
+    report.frame_locator(".replay iframe").locator(
+        "#where", has_text=re.compile(r"^tetris\.py:")
+    ).wait_for()
 
 
 @pytest.mark.slow

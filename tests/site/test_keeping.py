@@ -4,11 +4,11 @@ import pytest
 
 from tests.browsers import only_in_chromium
 from tests.check.planted import FIXTURES
-from tests.site.sites import MAY_BE_LEFT
+from tests.site.sites import MAY_BE_LEFT, QUESTION
 
 pytestmark = pytest.mark.slow
 
-BOARD = FIXTURES / "board.py"
+BOARD, OTHER_BOARD = FIXTURES / "board.py", FIXTURES / "board_loops.py"
 MINE = ("board.py", BOARD.read_bytes() + b"# mine")
 # A transaction that goes on for as long as `isSlow` holds, so that the page's own must wait.
 SLOW_STORAGE = """async () => {
@@ -30,7 +30,15 @@ WATCH_STORAGE = """() => {
     return put.call(this, value, key);
   };
 }"""
-
+# The page reads its storage when it gets the focus, which shows us its connection.
+NOTE_CLOSING = """() => {
+  const begin = IDBDatabase.prototype.transaction;
+  IDBDatabase.prototype.transaction = function (...values) {
+    this.addEventListener("close", () => { window.isClosed = true; });
+    return begin.apply(this, values);
+  };
+  dispatchEvent(new Event("focus"));
+}"""
 # As if the checker were still loading, until `goOn()`.
 HOLD_BACK_READING = """() => {
   const post = Worker.prototype.postMessage;
@@ -54,16 +62,14 @@ def essay(tmp_path):
     return file
 
 
-def append(page, text):
-    page.click("#source .cm-content")
-    page.keyboard.press("Control+End")
-    page.keyboard.insert_text(text)
+def edit(visitor, text="# mine"):
+    visitor.at_the_end("#source").insert_text(text)
 
 
 def test_the_page_objects_to_being_left_until_an_edit_is_stored(visitor):
     page = visitor.page
     page.evaluate(SLOW_STORAGE)
-    append(page, "# mine")
+    edit(visitor)
     assert not page.evaluate(MAY_BE_LEFT)
     page.evaluate("isSlow = false")
     visitor.reload().page.wait_for_selector("#result iframe")
@@ -73,7 +79,7 @@ def test_the_page_objects_to_being_left_until_an_edit_is_stored(visitor):
 def test_an_edit_does_not_store_the_dropped_files_again(visitor, essay):
     page = visitor.choose(BOARD, essay).wait().page
     assert max(page.evaluate("stored.splice(0)")) > essay.stat().st_size
-    append(page, "# mine")
+    edit(visitor)
     assert max(visitor.wait().page.evaluate("stored")) < 2 * BOARD.stat().st_size
 
 
@@ -81,36 +87,64 @@ def test_an_edit_stores_the_files_again_if_the_browser_has_cleared_them(visitor,
     only_in_chromium(browser, "only it can be told to clear a site's storage")
     page = visitor.page
     whose = {"origin": page.evaluate("origin"), "storageTypes": "indexeddb"}
-    visitor.context.new_cdp_session(page).send("Storage.clearDataForOrigin", whose)
-    page.wait_for_timeout(500)  # for the page to hear of it
-    append(page, "# mine")
+    page.evaluate(NOTE_CLOSING)
+    visitor.wait().context.new_cdp_session(page).send("Storage.clearDataForOrigin", whose)
+    page.wait_for_function("window.isClosed")
+    edit(visitor)
     visitor.reload().wait()
     assert page.is_visible("#source") and visitor.saved("#download") == MINE
 
 
 def test_a_slow_drop_asks_before_it_replaces_another_tabs_edit(visitor):
-    other = visitor.context.new_page()
-    other.goto(visitor.page.url)
-    other.wait_for_selector("#result iframe")
-    other.evaluate(HOLD_BACK_READING)
-    other.set_input_files("#welcome input", FIXTURES / "board_loops.py")
-    other.wait_for_function("Boolean(window.goOn)", timeout=90_000)
-    append(visitor.page, "# mine")
+    other = visitor.other_tab().wait()
+    other.page.evaluate(HOLD_BACK_READING)
+    other.page.set_input_files("#welcome input", OTHER_BOARD)
+    other.page.wait_for_function("Boolean(window.goOn)")
+    edit(visitor)
     visitor.wait()
-    other.on("dialog", lambda dialog: dialog.dismiss())
-    with other.expect_event("dialog") as asked:
-        other.evaluate("goOn()")
-    assert "not downloaded" in asked.value.message
-    assert visitor.saved("#download") == MINE
+    other.page.evaluate("goOn()")
+    assert "not downloaded" in other.answer("no")
+    assert visitor.saved("#download") == other.saved("#download") == MINE
+
+
+def test_a_question_outlasts_a_new_report_and_is_asked_again_of_newer_edits(visitor):
+    edit(visitor)
+    other = visitor.wait().other_tab().wait()
+    visitor.page.set_input_files("#welcome input", OTHER_BOARD)
+    visitor.page.wait_for_selector(QUESTION)
+    old_report = visitor.page.query_selector("#result iframe")
+    edit(other, " too")
+    visitor.page.wait_for_function("(frame) => !frame.isConnected", arg=old_report)
+    assert visitor.wait().page.is_visible(QUESTION)
+
+    visitor.answer("yes")
+    assert "not downloaded" in visitor.answer("no")
+    assert visitor.saved("#download") == ("board.py", MINE[1] + b" too")
+
+
+def test_only_a_yes_gives_up_an_edit(visitor):
+    page = visitor.page
+    edit(visitor)
+    for key in ("Escape", "Enter", " "):
+        page.click("#forget")
+        assert "not downloaded" in page.text_content(QUESTION)
+        page.keyboard.press(key)
+        assert visitor.wait().page.is_hidden(QUESTION) and page.is_visible("#source")
+
+    page.set_input_files("#welcome input", OTHER_BOARD)
+    visitor.answer("yes")
+    assert visitor.saved("#download") == (OTHER_BOARD.name, OTHER_BOARD.read_bytes())
+    edit(visitor)
+    page.click("#forget")
+    visitor.answer("yes")
+    assert visitor.wait().page.is_visible("#welcome")
 
 
 def test_another_tabs_edit_leaves_this_tab_at_its_file(visitor, tmp_path):
     (helper := tmp_path / "helper.py").write_text("LIMIT = 4\n")
-    page = visitor.choose(BOARD, helper).wait().page
-    other = visitor.context.new_page()
-    other.goto(page.url)
+    other = visitor.choose(BOARD, helper).wait().other_tab().page
     other.select_option("#source-name", "helper.py")
-    append(page, "# mine")
+    edit(visitor)
     other.wait_for_selector("#outdated", state="visible")
     assert other.input_value("#source-name") == "helper.py"
 
@@ -118,8 +152,7 @@ def test_another_tabs_edit_leaves_this_tab_at_its_file(visitor, tmp_path):
 def test_work_that_cannot_be_stored_stays_in_the_page(visitor):
     page = visitor.page
     page.evaluate("room = 0")
-    append(page, "# mine")
+    edit(visitor)
     assert "Download it before you leave" in visitor.text("#notice")
     page.evaluate("dispatchEvent(new Event('focus'))")
-    page.wait_for_timeout(500)  # for older work to be read, if it is
     assert visitor.saved("#download") == MINE

@@ -23,12 +23,6 @@ def visitor(regular):
     return regular
 
 
-def type_at_the_end(visitor, text):
-    visitor.page.click("#script .cm-content")
-    visitor.page.keyboard.press("Control+End")
-    visitor.page.keyboard.type(text)
-
-
 def test_the_first_picture_comes_before_python(open_site, sites):
     go_on = threading.Event()
     with serving(sites / "plain") as server:
@@ -38,7 +32,7 @@ def test_the_first_picture_comes_before_python(open_site, sites):
         assert page.text_content("#print") == printed(6, WORKED)
         assert page.is_visible("#diagram svg") and page.is_visible("#field .aimed .landing")
         page.wait_for_selector("#board-activity progress", state="visible")
-        type_at_the_end(visitor, "#")
+        visitor.at_the_end("#script").type("#")
         page.click("#undo")  # it does not wait
         assert page.is_enabled("#redo")
         page.click("[data-method=clear]")  # it is not lost
@@ -49,7 +43,7 @@ def test_the_first_picture_comes_before_python(open_site, sites):
 
 @pytest.mark.parametrize("call", ["t.add_piece('O', 0, 1)", 't.add_piece("o", 0, 1);'])
 def test_a_typed_call_shows_its_print_and_memory(visitor, call):
-    type_at_the_end(visitor, call)
+    visitor.at_the_end("#script").type(call)
     assert visitor.text("#print") == printed(4, "O,0,1")
     assert visitor.text("#totals") == "2 allocated, 0 freed, 0 cells copied"
     visitor.page.wait_for_function(
@@ -60,9 +54,7 @@ def test_a_typed_call_shows_its_print_and_memory(visitor, call):
 
 def test_a_bad_line_is_marked_and_the_last_good_picture_stays(visitor):
     visitor.follow(f"{EMPTY}t.add_piece('O', 0, 1)")
-    visitor.page.click("#script .cm-content")
-    visitor.page.keyboard.press("Control+End")
-    visitor.page.keyboard.press("ArrowLeft")
+    visitor.at_the_end("#script").press("ArrowLeft")
     visitor.page.keyboard.type("0")
     assert visitor.text("#script-error").startswith("Line 2: ")
     assert "must be 0 to 2, not 10" in visitor.text("#script-error")
@@ -157,7 +149,7 @@ def test_the_place_the_answers_and_the_comparison_outlast_a_reload(open_site):
     frame.locator("#predict").click()
     frame.locator("#answer").click()  # "nothing changes", which is wrong
     page.wait_for_function("location.hash.includes('at=2-allocate%26predict')")
-    visitor.reload()
+    visitor.reload().wait()
     assert frame.locator("#marking").text_content() and frame.locator("#marking").is_visible()
     assert frame.locator("#count").text_content() == "Step 2 of 6"
     assert "1 wrong" in frame.locator("#tally").text_content()
@@ -220,7 +212,7 @@ def test_a_wide_boards_table_scrolls_and_does_not_wrap(open_site):
 
 
 def test_an_error_does_not_hide_the_line_that_is_being_typed(visitor):
-    type_at_the_end(visitor.follow(EMPTY + "t.clear()\n" * 30), "for i in x:")
+    visitor.follow(EMPTY + "t.clear()\n" * 30).at_the_end("#script").type("for i in x:")
     visitor.wait().page.wait_for_selector("#script-error:has-text('no loops')")
     visitor.page.wait_for_function(
         """() => {
@@ -239,7 +231,7 @@ def test_a_phases_name_does_not_run_into_its_sentence(visitor):
 
 
 def test_the_address_keeps_up_with_typing_that_has_no_pause(visitor):
-    type_at_the_end(visitor, "#")
+    visitor.at_the_end("#script").type("#")
     for _ in range(100):
         visitor.page.keyboard.type("z", delay=20)
         if "z" in visitor.page.evaluate("location.hash.split('&')[0]"):

@@ -3,6 +3,7 @@ import { contentsOf, ofText, receive, requireWithin, save } from "./files.js";
 import { showPage, showWords } from "./frames.js";
 import { dismiss, tell, telling } from "./notice.js";
 import { checker, Stuck } from "./python.js";
+import { agrees } from "./question.js";
 import { scriptText } from "./script.js";
 import { byId, settings } from "./settings.js";
 import { markSources, openSources, shownFile } from "./sources.js";
@@ -100,8 +101,19 @@ function replay() {
   });
 }
 
-const mayLoseEdits = () => !work?.isUnsaved || confirm(byId("check").dataset.unsaved);
 const hasClass = (sources) => sources.some((source) => source.hasClass);
+
+// It asks only if something would be lost. `noClass` says why the files that come instead have no class.
+async function mayDiscardWork(question, yes, noClass) {
+  await restoreWork(); // another tab may have edited it
+  if (!work) return true;
+  const details = [hasClass(work.sources) && noClass, work.isUnsaved && byId("check").dataset.unsaved].filter(Boolean);
+  if (!details.length) return true;
+  const { revision } = work;
+  if (!await agrees({ question, details, yes, no: "Keep my files" })) return false;
+  await restoreWork(); // a yes does not cover what another tab has done since the question
+  return work?.revision === revision || mayDiscardWork(question, yes, noClass);
+}
 
 // That can take seconds, and an edit made meanwhile would be lost.
 async function sourcesOf(files) {
@@ -115,11 +127,9 @@ async function sourcesOf(files) {
 
 async function take(files) {
   if (byId("check").ariaBusy === "true") checker.stop();
-  const givenUp = work?.revision, { sources, problem } = await sourcesOf(files);
-  await restoreWork(); // another tab may have edited it meanwhile
-  if (work?.revision !== givenUp && !mayLoseEdits()) return;
-  const { classless, replace } = byId("check").dataset;
-  if (hasClass(work?.sources ?? []) && !hasClass(sources) && !confirm(`${problem || classless}\n\n${replace}`)) return;
+  const { sources, problem } = await sourcesOf(files);
+  const noClass = hasClass(sources) ? null : problem || byId("check").dataset.classless;
+  if (!await mayDiscardWork("Replace your files?", "Replace them", noClass)) return;
   report = null;
   keep("report", null);
   revise({ files, sources, edits: {}, isUnsaved: false, drop: Math.random() });
@@ -130,7 +140,6 @@ async function take(files) {
 async function takeDropped(dropped) {
   requireWithin(dropped.length, settings.limits.workFiles);
   requireWithin(dropped.reduce((sum, file) => sum + file.size, 0), settings.limits.workBytes);
-  if (!mayLoseEdits()) return;
   // Copies, since a browser will not read a file that has changed on the disk.
   await take(await Promise.all(dropped.map(async (file) => ({ name: file.name, blob: new Blob([await file.arrayBuffer()]) }))));
 }
@@ -140,13 +149,13 @@ async function download() {
   if (!checker.hasStarted) tell("The download starts once the checker has loaded.");
   const { name, bytes } = await checker.ask("download", { files: await Promise.all(files.map(contentsOf)), edits }, "Packing…");
   save(name, bytes);
-  if (revision !== work.revision) return;
+  if (revision !== work?.revision) return;
   work.isUnsaved = false;
   keepWork(work);
 }
 
 async function forget() {
-  if (!mayLoseEdits()) return;
+  if (!await mayDiscardWork("Forget your files?", "Forget them")) return;
   await forgetAll();
   closeWork();
 }
