@@ -1,4 +1,4 @@
-"""The board worker's Python, with no browser."""
+"""The workers' Python, with no browser."""
 
 import re
 import runpy
@@ -11,6 +11,7 @@ from tests.model import Model
 from tetris.errors import FormatError
 from tetris.homework.assignment import Assignment, Language, load_assignment
 from tetris.site.worker.board import BoardRequests
+from tetris.site.worker.checker import CheckerRequests
 from tetris.site.worker.work import laid_out
 from tetris.site.writer.example import EXAMPLE, example_script
 
@@ -206,3 +207,19 @@ def test_an_edit_that_needs_utf_8_is_declared_so(start):
     dropped = {"name": "tetris.py", "bytes": old.encode("cp1252")}
     with laid_out([dropped], {"tetris.py": old.replace("é", "é → λ")}) as (work, _):
         assert runpy.run_path(str(work.path))["name"] == "café → λ"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "has_class", "problem"),
+    [
+        ("tetris.py", "class Tetris:\n    pass\n", True, ""),
+        ("tetris.py", "class Tetris:\n    def = = broken(\n", True, ""),
+        ("tetris.py", "", False, ""),
+        ("test_tetris.py", "from tetris import Tetris\nTetris(4).print()\n", False, ""),
+        ("tetris.cpp", "int Tetris::get_width() const { return width; }", False, "C++ yet"),
+    ],
+)
+def test_only_a_class_that_the_site_can_check_replaces_one_unasked(name, text, has_class, problem):
+    found = CheckerRequests(Assignment(), None).sources([{"name": name, "bytes": text.encode()}])
+    assert [each["hasClass"] for each in found["sources"]] == [has_class]
+    assert problem in found["problem"] and bool(problem) == bool(found["problem"])

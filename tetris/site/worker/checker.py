@@ -19,9 +19,9 @@ from tetris.homework.judge.settings import settings_from
 from tetris.homework.report import data_reports, html_report, words
 from tetris.homework.runner.builder import Builders
 from tetris.homework.runner.errors import MachineError, Unrunnable
-from tetris.homework.runner.files import Files
+from tetris.homework.runner.files import Files, language_of
 from tetris.homework.runner.index import SourceIndex
-from tetris.homework.runner.main_file import candidates
+from tetris.homework.runner.main_file import candidates, glance_at
 from tetris.homework.runner.player import Connect, Player
 from tetris.homework.runner.python.build import build_for
 from tetris.homework.runner.python.newer_syntax import newer_syntax
@@ -49,19 +49,20 @@ class CheckerRequests:
         self._builders: Builders = {Language.PYTHON: self._build, Language.CPP: _refuse_cpp}
 
     def sources(self, files: Sequence[File]) -> Answer:
-        """Those that can be edited, the likeliest first, or the `problem` that hides them."""
+        """Those that can be edited, the likeliest first, and any `problem` with checking them."""
         with laid_out(files, {}) as (submission, scratch):
             try:
                 found = files_of(submission, scratch)
                 likely = candidates(found)
             except (Unrunnable, MachineError) as error:
-                return {"sources": [], "problem": f"These files cannot be checked: {error}"}
+                return {"sources": [], "problem": _cannot_be_checked(str(error))}
         sources = []
         for name in dict.fromkeys([*likely, *found.sources]):
             text = "\n".join([*found.sources[name], ""])
-            has_class = name in likely and bool(text.strip())
+            has_class = _has_a_python_class(found, name)
             sources.append({"name": name, "text": text, "hasClass": has_class})
-        return {"sources": sources, "problem": ""}
+        is_cpp = bool(likely) and language_of(likely[0]) is Language.CPP
+        return {"sources": sources, "problem": _cannot_be_checked(_NO_CPP) if is_cpp else ""}
 
     def check(self, files: Sequence[File], edits: Mapping[str, str], stage: int | None) -> Answer:
         settings = settings_from(assignment=self._assignment, stage=stage)
@@ -114,6 +115,15 @@ class CheckerRequests:
             return partial(GuestChannel, self._guest, work, main)
 
         return build_for(driver_in, files, folder)
+
+
+def _has_a_python_class(files: Files, name: str) -> bool:
+    """Of its own: a test only imports one."""
+    return language_of(name) is Language.PYTHON and glance_at(files, name).defines_class
+
+
+def _cannot_be_checked(cause: str) -> str:
+    return f"These files cannot be checked: {cause.removesuffix('.')}."
 
 
 def _refuse_cpp(*_: object) -> NoReturn:
