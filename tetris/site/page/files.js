@@ -62,6 +62,8 @@ export function receive(button, zone, take) {
   });
 }
 
+export const tellOfMiss = () => tell("Nothing here takes a file. While you drag one, a dashed line shows where it can go.", { isBad: true });
+
 // A file that misses its zone must not replace the page.
 let dragTimer = null;
 addEventListener("dragover", (event) => {
@@ -71,4 +73,8 @@ addEventListener("dragover", (event) => {
   clearTimeout(dragTimer);
   dragTimer = setTimeout(() => document.body.classList.remove("dragging"), 600);
 }, { capture: true });
-addEventListener("drop", (event) => bringsFiles(event) && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!bringsFiles(event)) return;
+  event.preventDefault();
+  tellOfMiss();
+});

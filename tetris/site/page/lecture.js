@@ -1,6 +1,6 @@
 // The second view: the script's lecture page, made when it is looked at.
 import { addressOf, keepInAddress, wantedInAddress } from "./address.js";
-import { copy, save } from "./files.js";
+import { copy, save, tellOfMiss } from "./files.js";
 import { showPage, showWords } from "./frames.js";
 import { telling } from "./notice.js";
 import { board } from "./python.js";
@@ -44,7 +44,8 @@ export async function showLecture() {
 
 addEventListener("message", ({ source, data }) => {
   if (!made || source !== byId("lecture").querySelector("iframe")?.contentWindow) return;
-  const { address, stored } = data;
+  const { address, stored, dropped } = data;
+  if (dropped) tellOfMiss();
   if (address) keepInAddress({ at: made.at = address });
   if (stored) sessionStorage.setItem(ANSWERS, JSON.stringify(stored));
 });
