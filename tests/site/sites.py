@@ -33,13 +33,19 @@ COUNT_READS = """{
 MAY_BE_LEFT = 'dispatchEvent(new Event("beforeunload", { cancelable: true }))'
 IS_IDLE = f"""() => [...document.querySelectorAll(".activity")].every((each) => each.hidden)
   && document.getElementById("check").ariaBusy !== "true"
-  && !document.querySelector("iframe:not(.loaded), #question:not([open])")
+  && !document.querySelector("iframe:not(.loaded)")
   && !window.reads && {MAY_BE_LEFT}"""
 QUESTION = "#question[open]"
 FOLLOW = """(fragment) => new Promise((resolve) => {
   addEventListener("hashchange", () => resolve(), { once: true });
   location.hash = `${fragment}&anew=${performance.now()}`; // even if the address is this already
 })"""
+DROP = """([selector, name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], name));
+  const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+  document.querySelector(selector).dispatchEvent(event);
+}"""
 
 
 class Server(ThreadingHTTPServer):
@@ -146,10 +152,8 @@ class Visitor:
 
     def answer(self, yes_or_no):
         """Wait for a question, and answer it. Gives its words."""
-        question = self.page.wait_for_selector(QUESTION)
-        words = question.text_content()
-        self.page.click(f"{QUESTION} [value={yes_or_no}]")
-        self.page.wait_for_function("(question) => !question.isConnected", arg=question)
+        words = self.page.text_content(QUESTION)
+        self.page.click(f"#{yes_or_no}")
         return words
 
     def choose_and_be_asked(self, path):
@@ -191,6 +195,11 @@ class Visitor:
         if self.page.is_visible(QUESTION):
             self.answer("yes")
             self.page.wait_for_selector(begun_or_refused, state="attached")
+        return self
+
+    def drop(self, selector, file):
+        """As a drag of the file would end."""
+        self.page.evaluate(DROP, [selector, file.name, file.read_text()])
         return self
 
     def report(self):

@@ -118,8 +118,12 @@ def test_a_question_outlasts_a_new_report_and_is_asked_again_of_newer_edits(visi
     assert visitor.wait().page.is_visible(QUESTION)
 
     visitor.answer("yes")
-    assert "not downloaded" in visitor.answer("no")
-    assert visitor.saved("#download") == ("board.py", MINE[1] + b" too")
+    assert "Another tab has changed" in visitor.answer("no")
+    mine = ("board.py", MINE[1] + b" too")
+    assert other.saved("#download") == mine
+    other.wait()
+    visitor.page.click("#forget")  # there is nothing to ask now
+    visitor.page.wait_for_selector("#welcome", state="visible")
 
 
 def test_only_a_yes_gives_up_an_edit(visitor):
@@ -130,14 +134,33 @@ def test_only_a_yes_gives_up_an_edit(visitor):
         assert "not downloaded" in page.text_content(QUESTION)
         page.keyboard.press(key)
         assert visitor.wait().page.is_hidden(QUESTION) and page.is_visible("#source")
+        assert page.evaluate("document.activeElement.id") == "forget"
 
-    page.set_input_files("#welcome input", OTHER_BOARD)
-    visitor.answer("yes")
+    assert "Nothing here takes a file" in visitor.drop("header", OTHER_BOARD).text("#notice")
+    assert "with board.py?" in visitor.drop("#source", BOARD).page.text_content(QUESTION)
+    assert "with board_loops.py?" in visitor.drop(QUESTION, OTHER_BOARD).wait().answer("yes")
     assert visitor.saved("#download") == (OTHER_BOARD.name, OTHER_BOARD.read_bytes())
     edit(visitor)
     page.click("#forget")
     visitor.answer("yes")
     assert visitor.wait().page.is_visible("#welcome")
+
+
+def test_a_late_question_waits_in_its_own_view(visitor):
+    page = visitor.page
+    edit(visitor)
+    page.evaluate(HOLD_BACK_READING)
+    page.set_input_files("#welcome input", OTHER_BOARD)
+    page.wait_for_function("Boolean(window.goOn)")
+    page.click("#to-try")
+    keyboard = visitor.at_the_end("#script")
+    page.evaluate("goOn()")
+    page.wait_for_selector(QUESTION, state="attached")
+    keyboard.type("# a b")
+    keyboard.press("Escape")
+    assert visitor.script().endswith("# a b")
+    page.click("#to-check")
+    assert "not downloaded" in visitor.answer("no")
 
 
 def test_another_tabs_edit_leaves_this_tab_at_its_file(visitor, tmp_path):

@@ -3,7 +3,7 @@ import { contentsOf, ofText, receive, requireWithin, save } from "./files.js";
 import { showPage, showWords } from "./frames.js";
 import { dismiss, tell, telling } from "./notice.js";
 import { checker, Stuck } from "./python.js";
-import { agrees } from "./question.js";
+import { deciding, withdrawQuestion } from "./question.js";
 import { scriptText } from "./script.js";
 import { byId, settings } from "./settings.js";
 import { markSources, openSources, shownFile } from "./sources.js";
@@ -104,32 +104,29 @@ function replay() {
 const hasClass = (sources) => sources.some((source) => source.hasClass);
 
 // It asks only if something would be lost. `noClass` says why the files that come instead have no class.
-async function mayDiscardWork(question, yes, noClass) {
+async function mayDiscardWork(ask, { question, yes, noClass }, news) {
   await restoreWork(); // another tab may have edited it
   if (!work) return true;
-  const details = [hasClass(work.sources) && noClass, work.isUnsaved && byId("check").dataset.unsaved].filter(Boolean);
-  if (!details.length) return true;
-  const { revision } = work;
-  if (!await agrees({ question, details, yes, no: "Keep my files" })) return false;
+  const { unsaved, changed } = byId("question").dataset, { revision } = work;
+  const losses = [hasClass(work.sources) && noClass, work.isUnsaved && unsaved].filter(Boolean);
+  if (!losses.length) return true;
+  if (!await ask({ question, yes, details: news ? [news, ...losses] : losses })) return false;
   await restoreWork(); // a yes does not cover what another tab has done since the question
-  return work?.revision === revision || mayDiscardWork(question, yes, noClass);
+  return work?.revision === revision || mayDiscardWork(ask, { question, yes, noClass }, changed);
 }
 
-// That can take seconds, and an edit made meanwhile would be lost.
-async function sourcesOf(files) {
-  byId("source-panel").inert = true;
-  try {
-    return await checker.ask("sources", { files: await Promise.all(files.map(contentsOf)) }, "Reading…");
-  } finally {
-    byId("source-panel").inert = false;
-  }
+// The sources of `files`, if those may replace the work.
+async function sourcesIfAgreed(files, ask) {
+  const { sources, problem } = await checker.ask("sources", { files: await Promise.all(files.map(contentsOf)) }, "Reading…");
+  const names = files.length > 3 ? `${files.length} others` : new Intl.ListFormat("en-GB").format(files.map(({ name }) => name));
+  const noClass = hasClass(sources) ? null : problem || byId("question").dataset.classless;
+  return await mayDiscardWork(ask, { question: `Replace your files with ${names}?`, yes: "Replace them", noClass }) && sources;
 }
 
 async function take(files) {
   if (byId("check").ariaBusy === "true") checker.stop();
-  const { sources, problem } = await sourcesOf(files);
-  const noClass = hasClass(sources) ? null : problem || byId("check").dataset.classless;
-  if (!await mayDiscardWork("Replace your files?", "Replace them", noClass)) return;
+  const sources = await deciding((ask) => sourcesIfAgreed(files, ask));
+  if (!sources) return;
   report = null;
   keep("report", null);
   revise({ files, sources, edits: {}, isUnsaved: false, drop: Math.random() });
@@ -155,12 +152,13 @@ async function download() {
 }
 
 async function forget() {
-  if (!await mayDiscardWork("Forget your files?", "Forget them")) return;
+  if (!await deciding((ask) => mayDiscardWork(ask, { question: "Forget your files?", yes: "Forget them" }))) return;
   await forgetAll();
   closeWork();
 }
 
 function closeWork() {
+  withdrawQuestion();
   runs += 1;
   if (byId("check").ariaBusy === "true") checker.stop();
   byId("check").ariaBusy = "false";
@@ -171,7 +169,11 @@ function closeWork() {
 // After a reload, or when another tab has changed the work.
 export async function restoreWork() {
   const before = work, [stored, [told]] = await Promise.all([keptWork(), kept("report")]);
-  if (work !== before || !stored || stored.revision === work?.revision) return;
+  if (work !== before || !stored) return;
+  if (stored.revision === work?.revision) {
+    work.isUnsaved &&= stored.isUnsaved; // another tab may have downloaded it
+    return;
+  }
   work = stored;
   report = told?.site === settings.paths["tetris.zip"] ? told : null; // another checker may judge otherwise
   showRestored(before);

@@ -1,22 +1,52 @@
-// A question of yes or no. A browser's own confirm() is not used: it answers no by itself,
-// unseen, when a frame finishes loading or when the tab is in the background.
+// Holds a student's work still while its replacement is read and asked about. The other views go on working.
+// A browser's own confirm() would answer no by itself, unseen, when a frame finishes loading.
 import { byId, element } from "./settings.js";
 
-// `yes` and `no` are the words on the two buttons. Escape says no, and so does a newer question.
-export function agrees({ question, details, yes, no }) {
-  byId("question")?.close();
-  const refusal = element("button", { className: "primary", value: "no", autofocus: true }, no);
-  const dialog = element("dialog", { id: "question", role: "alertdialog", ariaLabel: question },
-    element("h2", {}, question),
-    element("div", { id: "question-details" }, ...details.map((words) => element("p", {}, words))),
-    element("form", { method: "dialog" }, refusal, element("button", { value: "yes" }, yes)));
-  dialog.setAttribute("aria-describedby", "question-details");
-  document.body.prepend(dialog);
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.onclose = () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "yes");
-    };
-  });
+const dialog = byId("question"), PANELS = ["work-buttons", "source-panel", "result-panel"];
+let turns = 0;
+let opener = null; // the button that gets the focus back
+let settle = () => {};
+
+// Gives what `decide` gives, or null if a newer decision has overtaken it. `decide` gets the means to ask.
+export async function deciding(decide) {
+  const mine = ++turns;
+  withdrawQuestion();
+  opener ??= document.activeElement.closest("#check button");
+  hold(true);
+  try {
+    const decision = await decide((words) => mine === turns && ask(words));
+    return mine === turns ? decision : null;
+  } finally {
+    if (mine === turns) release();
+  }
 }
+
+export const withdrawQuestion = () => answer(false);
+
+function hold(isHeld) {
+  for (const id of PANELS) byId(id).inert = isHeld;
+}
+
+function release() {
+  hold(false);
+  opener?.focus();
+  opener = null;
+}
+
+function ask({ question, details, yes }) {
+  byId("question-title").textContent = question;
+  byId("question-details").replaceChildren(...details.map((words) => element("p", {}, words)));
+  byId("yes").textContent = yes;
+  dialog.open = true; // show() would take the keyboard away from another view
+  byId("no").focus();
+  return new Promise((resolve) => { settle = resolve; });
+}
+
+function answer(isYes) {
+  dialog.open = false;
+  settle(isYes);
+}
+
+byId("yes").onclick = () => answer(true);
+byId("no").onclick = withdrawQuestion;
+addEventListener("keydown", ({ key }) => key === "Escape" && !byId("check").hidden && withdrawQuestion());
