@@ -129,10 +129,13 @@ def test_a_question_outlasts_a_new_report_and_is_asked_again_of_newer_edits(visi
 def test_only_a_yes_gives_up_an_edit(visitor):
     page = visitor.page
     edit(visitor)
-    for key in ("Escape", "Enter", " "):
+    for keys in (["Escape"], ["Tab", "Enter"], ["Tab", " "]):
         page.click("#forget")
         assert "not downloaded" in page.text_content(QUESTION)
-        page.keyboard.press(key)
+        page.keyboard.type("typing that goes on\n")
+        assert page.is_visible(QUESTION)
+        for key in keys:
+            page.keyboard.press(key)
         assert visitor.wait().page.is_hidden(QUESTION) and page.is_visible("#source")
         assert page.evaluate("document.activeElement.id") == "forget"
 

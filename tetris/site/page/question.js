@@ -38,7 +38,7 @@ function ask({ question, details, yes }) {
   byId("question-details").replaceChildren(...details.map((words) => element("p", {}, words)));
   byId("yes").textContent = yes;
   dialog.open = true; // show() would take the keyboard away from another view
-  byId("no").focus();
+  dialog.focus(); // not a button, which a key that is already on its way would press
   return new Promise((resolve) => { settle = resolve; });
 }
 
