@@ -7,6 +7,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from tests.cases import EXAMPLES, play, printed
+from tests.check.planted import FIXTURES
 from tests.model import Model
 from tetris.errors import FormatError
 from tetris.homework.assignment import Assignment, Language, load_assignment
@@ -223,3 +224,14 @@ def test_only_a_class_that_the_site_can_check_replaces_one_unasked(name, text, h
     found = CheckerRequests(Assignment(), None).sources([{"name": name, "bytes": text.encode()}])
     assert [each["hasClass"] for each in found["sources"]] == [has_class]
     assert problem in found["problem"] and bool(problem) == bool(found["problem"])
+
+
+@pytest.mark.parametrize("name", ["board.py", "cpp/tetris.cpp", "cpp/tetris.h"])
+def test_a_class_is_not_opened_as_a_script(name):
+    with pytest.raises(FormatError, match="under Check my class"):
+        REQUESTS.text_of({"name": name, "bytes": (FIXTURES / name).read_bytes()})
+
+
+@pytest.mark.parametrize("text", [EXAMPLE, "Tetris t(6); // class Tetris {\nt.print();\n"])
+def test_a_script_that_names_the_class_is_opened(text):
+    assert REQUESTS.text_of({"name": "a", "bytes": text.encode()}) == text

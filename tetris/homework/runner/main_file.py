@@ -41,6 +41,11 @@ def glance_at(files: Files, name: str) -> Glance:
     return _GLANCES[language_of(name)]("\n".join(files.sources.get(name, [])))
 
 
+def defines_class(text: str) -> bool:
+    """In either language."""
+    return any(glance(text).defines_class for glance in _GLANCES.values())
+
+
 def candidates(files: Files) -> list[str]:
     """The files that may hold the class, likeliest first."""
     doubted = [(doubts, name) for name in files.sources if (doubts := _doubts(files, name))]

@@ -3,10 +3,12 @@
 from itertools import islice
 
 from tetris.compare.outputs import Options, compare_sources
+from tetris.errors import FormatError
 from tetris.files.reader import Source, given_bytes
 from tetris.files.styled import shortened
 from tetris.files.templates import render
 from tetris.homework.assignment import Assignment
+from tetris.homework.runner.main_file import defines_class
 from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.page.stepper import script_page
 from tetris.memory.script_trace import TracedBoards, traced_calls
@@ -49,9 +51,14 @@ class BoardRequests:
         return sheet(titled([(step, traced)]))
 
     def text_of(self, file: File) -> str:
-        """However it was saved."""
+        """A script, however it was saved. A class is refused, since the address would carry it."""
         source = given_bytes(file["bytes"], file["name"])
-        return "".join(f"{line}\n" for line in source.lines())
+        text = "".join(f"{line}\n" for line in source.lines())
+        if defines_class(text):
+            raise FormatError(
+                f"{file['name']} is a class, not a script. Drop it under Check my class."
+            )
+        return text
 
     def start_of(self, file: File) -> str:
         """Of an output, to show in its box."""
