@@ -40,9 +40,9 @@ FOLLOW = """(fragment) => new Promise((resolve) => {
   addEventListener("hashchange", () => resolve(), { once: true });
   location.hash = `${fragment}&anew=${performance.now()}`; // even if the address is this already
 })"""
-DROP = """([selector, name, text]) => {
+DROP = """([selector, name, text, times]) => {
   const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], name));
+  dataTransfer.items.add(new File([text.repeat(times)], name));
   const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
   document.querySelector(selector).dispatchEvent(event);
 }"""
@@ -197,9 +197,9 @@ class Visitor:
             self.page.wait_for_selector(begun_or_refused, state="attached")
         return self
 
-    def drop(self, selector, file):
-        """As a drag of the file would end."""
-        self.page.evaluate(DROP, [selector, file.name, file.read_text()])
+    def drop(self, selector, file, times=1):
+        """As a drag of the file would end, if it held its text so many `times` over."""
+        self.page.evaluate(DROP, [selector, file.name, file.read_text(), times])
         return self
 
     def report(self):

@@ -176,17 +176,10 @@ def test_cpp_is_refused_plainly(visitor):
     assert report["score"] is None and "cannot check C++ yet" in report["problem"]
 
 
-def test_too_much_is_refused_before_it_is_read(visitor):
-    page = visitor.page
-    page.evaluate(
-        """() => {
-          const dataTransfer = new DataTransfer();
-          dataTransfer.items.add(new File([new Uint8Array(64 * 2 ** 20 + 1)], "large.zip"));
-          document.getElementById("check").dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
-        }"""
-    )
-    assert "64 MiB in all" in visitor.text("#notice")
-    page.click("#dismiss")
+def test_too_much_is_refused_before_it_is_read(visitor, tmp_path):
+    (file := tmp_path / "large.zip").write_text("x")
+    assert "64 MiB in all" in visitor.drop("#check", file, times=64 * 2**20 + 1).text("#notice")
+    visitor.page.click("#dismiss")
 
 
 @pytest.mark.slow
@@ -198,10 +191,8 @@ def test_the_script_plays_on_the_class_line_by_line(visitor, tetris):
     ).out
     shown = visitor.wait().page.get_attribute("#result iframe", "srcdoc")
     assert re.sub("<base .*?</script>", "", shown, count=1, flags=re.S) == page
-    assert (
-        "first wrong board" in page
-        and visitor.page.frame_locator("#result iframe").locator("#where").is_visible()
-    )
+    assert "first wrong board" in page
+    visitor.page.frame_locator("#result iframe").locator("#where").wait_for(state="visible")
 
 
 @pytest.mark.slow

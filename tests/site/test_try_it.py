@@ -117,7 +117,7 @@ def test_the_lecture_page_steps_and_predicts(visitor):
     frame.locator("#next").click()
     assert frame.locator("#phases .now").text_content() == "copy"
     frame.locator("#predict").click()
-    assert frame.locator("#quiz").is_visible()
+    frame.locator("#quiz").wait_for(state="visible")
 
 
 def test_a_false_assertion_shows_its_board_and_the_output_so_far(visitor, tetris):
@@ -150,7 +150,8 @@ def test_the_place_the_answers_and_the_comparison_outlast_a_reload(open_site):
     frame.locator("#answer").click()  # "nothing changes", which is wrong
     page.wait_for_function("location.hash.includes('at=2-allocate%26predict')")
     visitor.reload().wait()
-    assert frame.locator("#marking").text_content() and frame.locator("#marking").is_visible()
+    frame.locator("#marking").wait_for(state="visible")
+    assert frame.locator("#marking").text_content()
     assert frame.locator("#count").text_content() == "Step 2 of 6"
     assert "1 wrong" in frame.locator("#tally").text_content()
     assert page.input_value("#expected") == "mine" and page.is_checked("[name=strict]")
@@ -218,8 +219,7 @@ def test_an_error_does_not_hide_the_line_that_is_being_typed(visitor):
         """() => {
           const bottom = (selector) => document.querySelector(selector).getBoundingClientRect().bottom;
           return bottom("#script .cm-line:last-child") <= bottom("#script .cm-scroller") + 1;
-        }""",
-        timeout=10_000,
+        }"""
     )
 
 
