@@ -227,7 +227,10 @@ def test_only_a_class_that_the_site_can_check_replaces_one_unasked(name, text, h
 
 
 @pytest.mark.parametrize("name", ["board.py", "cpp/tetris.cpp", "cpp/tetris.h"])
-def test_a_class_is_not_opened_as_a_script(name):
+def test_a_class_is_not_taken_for_a_script(name):
+    text = (FIXTURES / name).read_text()
+    for pasted in (text, EXAMPLE + text):
+        assert look(pasted)["isClass"] and "Check my class" in look(pasted)["error"]["message"]
     with pytest.raises(FormatError, match="under Check my class"):
         REQUESTS.text_of({"name": name, "bytes": (FIXTURES / name).read_bytes()})
 
@@ -235,3 +238,4 @@ def test_a_class_is_not_opened_as_a_script(name):
 @pytest.mark.parametrize("text", [EXAMPLE, "Tetris t(6); // class Tetris {\nt.print();\n"])
 def test_a_script_that_names_the_class_is_opened(text):
     assert REQUESTS.text_of({"name": "a", "bytes": text.encode()}) == text
+    assert "isClass" not in look(f"{text}t.misspelt(")

@@ -6,12 +6,19 @@ import pytest
 
 from tests.browsers import only_in_chromium
 from tests.cases import EXAMPLES, printed
+from tests.check.planted import FIXTURES
 from tests.site.sites import MAY_BE_LEFT, link, serving
 from tetris.site.writer.example import EXAMPLE
 
 WORKED = "O,0,1 I,90,2 I,0,4 O,0,3 O,0,0 F"
 EMPTY = "t = Tetris(4)\n"
 MARKUP = "</script><img src=x onerror=alert(1)>"
+# Firefox takes a driver's text as typing, which the editor indents and undoes in parts.
+PASTE = """(editor, text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  editor.dispatchEvent(Object.assign(new Event("paste", { bubbles: true }), { clipboardData }));
+}"""
 
 
 @pytest.fixture
@@ -259,6 +266,21 @@ def test_a_link_is_not_lost_when_the_page_is_about_to_write_its_address(visitor)
         link("t = Tetris(3)\n"),
     )
     assert visitor.text("#print") == printed(3)
+
+
+def test_a_pasted_class_is_in_no_link(visitor):
+    page = visitor.page
+    page.locator("#script .cm-content").evaluate(PASTE, (FIXTURES / "board.py").read_text())
+    assert "Check my class" in visitor.text("#script-error")
+    assert "script=" not in page.evaluate("location.hash") and page.is_disabled("#copy-link")
+    page.click("#undo")
+    assert visitor.wait().page.is_enabled("#copy-link")
+    assert page.evaluate("location.hash").startswith(link(EMPTY))
+
+
+def test_a_drop_takes_away_the_last_drops_refusal(visitor):
+    assert "is a class" in visitor.drop("#script", FIXTURES / "board.py").text("#notice")
+    assert visitor.drop("#script", EXAMPLES / "worked.tetris").wait().page.is_hidden("#notice")
 
 
 def test_text_from_a_link_stays_text(visitor):

@@ -1,5 +1,5 @@
 // Files and text, in and out of the page.
-import { tell, telling } from "./notice.js";
+import { dismiss, tell, telling } from "./notice.js";
 import { element } from "./settings.js";
 
 export function requireWithin(amount, { most, refusal }) {
@@ -46,6 +46,7 @@ export function receive(button, zone, take) {
     if (files.length) await take(files);
   });
   const onDrop = telling(async ({ files, hasFolder }) => {
+    dismiss(); // a drop comes with no click or key, which would take the last notice away
     if (hasFolder) throw new Error("That is a folder. Drop the files in it, or a zip of it.");
     if (files.length) await take(files);
   });

@@ -1,4 +1,5 @@
 // Asks Python about the script, and shows the step at the cursor: its squares, print and memory.
+import { keepInAddress } from "./address.js";
 import { board, Stopped } from "./python.js";
 import { cursorLine, markScript, scriptText } from "./script.js";
 import { byId } from "./settings.js";
@@ -35,7 +36,9 @@ function isShownUpTo(script, line) {
   return shown !== null && above(script) === above(shown.script);
 }
 
-export function show({ picture, output, error }, { script, line }) {
+export function show({ picture, output, error, isClass = false }, { script, line }) {
+  if (isClass) keepInAddress({ script: null, line: null }); // a link must not hand a solution on
+  byId("copy-link").disabled = isClass;
   isStale = !picture || Boolean(error && !(error.line > line));
   if (picture && !(isStale && isShownUpTo(script, error.line))) draw({ ...picture, script });
   byId("output").textContent = output;

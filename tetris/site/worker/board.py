@@ -18,6 +18,10 @@ from tetris.site.worker.playing import PlayedScript, in_page_words
 from tetris.site.worker.requests import Answer, File
 
 _SHOWN = 1_000  # lines of a file, and characters of each
+_PASTED_CLASS = (
+    "This is a class, not a script, so the address does not keep it. "
+    "Its file goes under Check my class."
+)
 
 
 class BoardRequests:
@@ -32,7 +36,10 @@ class BoardRequests:
         found: Answer = {"output": played.output}
         if played.steps:
             found["picture"] = picture(played, line, piece, rotation)
-        if isinstance(error := played.error, ScriptError):
+        if (error := played.error) and defines_class(script):
+            found["isClass"] = True
+            found["error"] = {"message": _PASTED_CLASS}
+        elif isinstance(error, ScriptError):
             message = in_page_words(error.cause)
             found["error"] = {"line": error.line, "column": error.column, "message": message}
         elif error:
