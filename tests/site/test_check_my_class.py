@@ -69,6 +69,7 @@ def test_edit_check_again_download_and_reload(visitor, check):
     assert page.is_hidden("#outdated") and page.is_hidden("#marks")
 
     page.click("#forget")
+    assert "cannot tell whether your download was saved" in visitor.answer("yes")
     page.wait_for_selector("#welcome", state="visible")
     assert visitor.reload().wait().page.is_visible("#welcome")
 

@@ -39,11 +39,11 @@ NOTE_CLOSING = """() => {
   };
   dispatchEvent(new Event("focus"));
 }"""
-# As if the checker were still loading, until `goOn()`.
-HOLD_BACK_READING = """() => {
+# As if the checker were slow with one kind of request, until `goOn()`.
+HOLD_BACK = """(name) => {
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (request) {
-    if (request.name === "sources") window.goOn = () => post.call(this, request);
+    if (request.name === name) window.goOn = () => post.call(this, request);
     else post.call(this, request);
   };
 }"""
@@ -97,7 +97,7 @@ def test_an_edit_stores_the_files_again_if_the_browser_has_cleared_them(visitor,
 
 def test_a_slow_drop_asks_before_it_replaces_another_tabs_edit(visitor):
     other = visitor.other_tab().wait()
-    other.page.evaluate(HOLD_BACK_READING)
+    other.page.evaluate(HOLD_BACK, "sources")
     other.page.set_input_files("#welcome input", OTHER_BOARD)
     other.page.wait_for_function("Boolean(window.goOn)")
     edit(visitor)
@@ -122,7 +122,8 @@ def test_a_question_outlasts_a_new_report_and_is_asked_again_of_newer_edits(visi
     mine = ("board.py", MINE[1] + b" too")
     assert other.saved("#download") == mine
     other.wait()
-    visitor.page.click("#forget")  # there is nothing to ask now
+    visitor.page.click("#forget")
+    assert "whether your download was saved" in visitor.answer("yes")
     visitor.page.wait_for_selector("#welcome", state="visible")
 
 
@@ -149,10 +150,24 @@ def test_only_a_yes_gives_up_an_edit(visitor):
     assert visitor.wait().page.is_visible("#welcome")
 
 
+def test_after_a_wrong_drop_the_student_goes_on_where_they_were(visitor, tmp_path):
+    (helper := tmp_path / "helper.py").write_text("LIMIT = 4\n")
+    page = visitor.page
+    edit(visitor, "# mi")
+    page.evaluate(HOLD_BACK, "check")
+    page.keyboard.press("Control+Enter")
+    page.wait_for_function("Boolean(window.goOn)")
+    visitor.drop("#source", helper).page.wait_for_selector(QUESTION)
+    page.keyboard.press("Escape")
+    assert "to read the new files" in visitor.text("#result")
+    page.keyboard.type("ne")
+    assert visitor.saved("#download") == MINE
+
+
 def test_a_late_question_waits_in_its_own_view(visitor):
     page = visitor.page
     edit(visitor)
-    page.evaluate(HOLD_BACK_READING)
+    page.evaluate(HOLD_BACK, "sources")
     page.set_input_files("#welcome input", OTHER_BOARD)
     page.wait_for_function("Boolean(window.goOn)")
     page.click("#to-try")

@@ -103,12 +103,13 @@ function replay() {
 
 const hasClass = (sources) => sources.some((source) => source.hasClass);
 
-// It asks only if something would be lost. `noClass` says why the files that come instead have no class.
+// It asks only if something may be lost. `noClass` says why the files that come instead have no class.
 async function mayDiscardWork(ask, { question, yes, noClass }, news) {
   await restoreWork(); // another tab may have edited it
   if (!work) return true;
-  const { unsaved, changed } = byId("question").dataset, { revision } = work;
-  const losses = [hasClass(work.sources) && noClass, work.isUnsaved && unsaved].filter(Boolean);
+  const { unsaved, downloaded, changed } = byId("question").dataset, { revision } = work;
+  const hasEdits = Object.keys(work.edits).length > 0;
+  const losses = [hasClass(work.sources) && noClass, hasEdits && (work.isUnsaved ? unsaved : downloaded)].filter(Boolean);
   if (!losses.length) return true;
   if (!await ask({ question, yes, details: news ? [news, ...losses] : losses })) return false;
   await restoreWork(); // a yes does not cover what another tab has done since the question
@@ -124,7 +125,7 @@ async function sourcesIfAgreed(files, ask) {
 }
 
 async function take(files) {
-  if (byId("check").ariaBusy === "true") checker.stop();
+  if (byId("check").ariaBusy === "true") checker.stop("Stopped, to read the new files. Press Check again.");
   const sources = await deciding((ask) => sourcesIfAgreed(files, ask));
   if (!sources) return;
   report = null;

@@ -37,9 +37,9 @@ class Python {
   }
 
   // What is waiting is dropped too. The next request gets a new worker.
-  stop() {
+  stop(reason = "Stopped.") {
     this.#stops += 1;
-    this.#end(new Stopped("Stopped."));
+    this.#end(new Stopped(reason));
   }
 
   async #start() {

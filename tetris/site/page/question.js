@@ -4,14 +4,14 @@ import { byId, element } from "./settings.js";
 
 const dialog = byId("question"), PANELS = ["work-buttons", "source-panel", "result-panel"];
 let turns = 0;
-let opener = null; // the button that gets the focus back
+let opener = null; // the button or editor that gets the focus back
 let settle = () => {};
 
 // Gives what `decide` gives, or null if a newer decision has overtaken it. `decide` gets the means to ask.
 export async function deciding(decide) {
   const mine = ++turns;
   withdrawQuestion();
-  opener ??= document.activeElement.closest("#check button");
+  opener ??= document.activeElement.closest("#check button, #check .cm-content");
   hold(true);
   try {
     const decision = await decide((words) => mine === turns && ask(words));
