@@ -11,7 +11,7 @@ import pytest
 from tests.cases import slow
 from tests.check.planted import kinds, write_cpp, write_python
 from tetris.homework.runner import patience, pipe
-from tetris.homework.runner.cpp import toolchain
+from tetris.homework.runner.cpp import installed
 
 resource = pytest.importorskip("resource")
 ROWS = "        removed = 0\n"
@@ -35,7 +35,7 @@ def wrapped(tmp_path, monkeypatch, compiler, script):
     ],
 )
 def test_a_compiler_that_is_stopped(tetris, tmp_path, monkeypatch, compiler, script, limit):
-    monkeypatch.setattr(toolchain, "COMPILE_SECONDS", 3 if "sleep" in script else 60)
+    monkeypatch.setattr(installed, "COMPILE_SECONDS", 3 if "sleep" in script else 60)
     wrapped(tmp_path, monkeypatch, compiler, script)
     result = tetris("check", write_cpp(tmp_path / "a"), "--format", "gradescope", "-o", "r.json")
     assert (result.status, Path("r.json").exists()) == (2, False)

@@ -3,7 +3,7 @@
 import pytest
 
 from tetris.homework.runner.cpp import tool_output
-from tetris.homework.runner.cpp.toolchain import limit_behind
+from tetris.homework.runner.cpp.installed import limit_behind
 
 LINKERS = {
     "GNU ld": (

@@ -40,7 +40,7 @@ def check_submission(
             main = main_file(files, submission.name, assignment.language)
             used = {main}
             _note_other_boards(report, files, main, folder)
-            with running(files, main, folder, assignment.edition, builders=builders) as program:
+            with running(files, main, folder, assignment, builders=builders) as program:
                 used = program.player.used_files  # it grows as the games are played
                 examine(program, settings, report)
     except Unrunnable as error:

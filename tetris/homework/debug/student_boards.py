@@ -221,7 +221,7 @@ def student_boards(
         try:
             files = files_of(only_submission(path, folder), folder)
             main = main_file(files, path, assignment.language)
-            with running(files, main, folder, assignment.edition, chatter, builders) as program:
+            with running(files, main, folder, assignment, chatter, builders) as program:
                 yield StudentBoards(program, assignment, warn, records=records)
         except Unrunnable as error:
             place = f" ({error.source.file}:{error.source.line})" if error.source else ""

@@ -15,7 +15,7 @@ from tetris.homework.intake.archive import is_archive
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import Settings
-from tetris.homework.runner.cpp.toolchain import find_compiler
+from tetris.homework.runner.cpp.installed import find_compiler
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import Files
 

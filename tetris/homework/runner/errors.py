@@ -1,4 +1,4 @@
-"""The two reasons why a submission may not be played."""
+"""The reasons why a submission may not be played."""
 
 from tetris.errors import TetrisError
 from tetris.memory.model.mistake import Kind
@@ -7,6 +7,16 @@ from tetris.memory.model.outcome import SourceLine
 
 class MachineError(TetrisError):
     """The machine, not the submission, stops the work. There is no grade."""
+
+
+class NoCompiler(MachineError):
+    """The machine cannot build C++ at all. A browser can."""
+
+    def __init__(self, cause: str, site: str = "") -> None:
+        """`site` is the address of the homework's own."""
+        where = site or "a site that `tetris site` has written; ask your instructor for one"
+        super().__init__(f"{cause.strip()}. With only a browser, C++ can be checked at {where}")
+        self.cause = cause
 
 
 class Unrunnable(TetrisError):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tetris.homework.runner import process
-from tetris.homework.runner.cpp import toolchain
+from tetris.homework.runner.cpp import installed, toolchain
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.sandbox import Sandbox, sandbox_with
 
@@ -31,7 +31,7 @@ def find_protection() -> Protection:
         return Protection(None, "bubblewrap is not installed")
     compiler = []
     with suppress(MachineError):  # a class in Python needs none
-        compiler = toolchain.find_compiler()
+        compiler = installed.find_compiler()
     sandbox = sandbox_with(str(Path(program).absolute()), Path(compiler[0]) if compiler else None)
     if complaint := _complaint([sys.executable, "-S", "-c", ""], sandbox):
         return Protection(None, f"bubblewrap does not work here: {complaint}")
@@ -48,7 +48,7 @@ def _complaint(command: list[str], sandbox: Sandbox | None) -> str:
     with process.scratch() as folder, process.confined(sandbox, folder):
         try:
             (folder / "probe.cpp").write_text(toolchain.PROBE)
-            works, said = toolchain.run(command, folder)
+            works, said = installed.run(command, folder)
         except (MachineError, OSError) as error:
             return str(error)
     return "" if works else said.strip().partition("\n")[0][:200] or "it fails"

@@ -1,11 +1,9 @@
 """From addresses in a compiled program to lines of its source."""
 
-import shutil
 from collections.abc import Iterable
-from pathlib import Path
 
 from tetris.homework.runner.cpp import tool_output
-from tetris.homework.runner.cpp.toolchain import run
+from tetris.homework.runner.cpp.toolchain import Toolchain
 from tetris.homework.runner.index import Sources
 from tetris.homework.runner.protocol import frames_of
 from tetris.memory.model.outcome import SourceLine
@@ -15,8 +13,9 @@ from tetris.memory.model.snapshot import Site
 class Locator:
     """Asks `addr2line` or its kin, and remembers the answers."""
 
-    def __init__(self, program: Path, work: Path, sources: Sources) -> None:
-        self._program, self._work, self._sources = program, work, sources
+    def __init__(self, toolchain: Toolchain, program: str, sources: Sources) -> None:
+        self._toolchain, self._sources = toolchain, sources
+        self._program, self._work = toolchain.folder / program, toolchain.folder / "work"
         self._known: dict[Site, SourceLine | None] = {}
 
     def locate(self, sites: Iterable[Site]) -> dict[Site, SourceLine | None]:
@@ -29,13 +28,7 @@ class Locator:
         }
 
     def _lines(self, addresses: list[int]) -> list[SourceLine | None]:
-        tools = {"addr2line": "-e", "llvm-addr2line": "-e", "atos": "-o"}
-        for tool, flag in tools.items():
-            if found := shutil.which(tool):
-                # A return address is just past its call.
-                asked = "".join(f"{address - 1:#x}\n" for address in addresses).encode()
-                _, said = run([found, flag, str(self._program)], self._program.parent, asked)
-                lines = tool_output.in_their_terms(said, self._work).splitlines()
-                lines = [text for text in lines if not text.startswith((tool, found))]
-                return [tool_output.symbolized(text, self._sources) for text in lines]
-        return []
+        # A return address is just past its call.
+        said = self._toolchain.source_lines(self._program, [address - 1 for address in addresses])
+        lines = (tool_output.in_their_terms(text, self._work) for text in said)
+        return [tool_output.symbolized(text, self._sources) for text in lines]

@@ -1,19 +1,12 @@
-"""The C++ compiler, and the part of the driver that all submissions share, which is cached."""
+"""What we ask of a C++ compiler, whether it is the machine's own or runs in a browser."""
 
-import hashlib
-import os
 import re
-import shlex
-import shutil
-import time
-from collections.abc import Sequence
-from contextlib import suppress
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import NamedTuple
 
-from tetris.files.cache import cache_folder, read_cached, write_cached
-from tetris.homework.runner import process, protocol
+from tetris.homework.runner import protocol
 from tetris.homework.runner.cpp import compiler_warnings
 from tetris.homework.runner.errors import MachineError
 from tetris.memory.model import snapshot
@@ -21,7 +14,8 @@ from tetris.memory.model import snapshot
 COMPILE_SECONDS = 60
 NATIVE = Path(__file__).with_name("native")
 PROBE = "#include <cstddef>\nint main() {}\n"
-_RUNTIME = (
+# The part of the driver that every class and every host shares.
+RUNTIME = (
     "heap.cpp",
     "allocators.cpp",
     "hooks.cpp",
@@ -30,7 +24,6 @@ _RUNTIME = (
     "replies.cpp",
     "driver.cpp",
 )
-_LONGEST_OUTPUT = 2**22
 # The driver is compiled with these, so that it cannot disagree with us.
 _SHARED_NUMBERS = {
     "TETRIS_MOST_BOARDS": protocol.MOST_BOARDS,
@@ -42,21 +35,6 @@ _SHARED_NUMBERS = {
     "TETRIS_GUARD": ord(snapshot.FROM_OUTSIDE),
     "TETRIS_FREED": ord(snapshot.FROM_FREED),
 }
-# What a compiler, an assembler or a linker says when a limit stops it, and the limit.
-_LIMITS = {
-    r"File size limit exceeded|File too large|SIGXFSZ": "the limit on file size (RLIMIT_FSIZE)",
-    r"CPU time limit exceeded|Cputime limit": "the limit on processor time (RLIMIT_CPU)",
-    r"No space left|Disk quota exceeded": "a full disk",
-    r"Too many open files": "the limit on open files (RLIMIT_NOFILE)",
-    r"[Cc]annot (v?fork|execute)|can't fork|Resource temporarily unavailable|posix_spawn": (
-        "the limit on processes (RLIMIT_NPROC), or a missing part of the compiler"
-    ),
-    r"memory exhausted|[Oo]ut of memory|[Cc]annot allocate|failed to map segment|\bKilled\b"
-    r"|bad_alloc": "a limit on memory",
-    r"internal compiler error|frontend command failed|terminated (with|by) signal"
-    r"|signal terminated program": "a crash of its own, which a limit on memory can cause",
-}
-_SIGNAL_LIMITS = {9: "Killed", 24: "CPU time limit exceeded", 25: "File size limit exceeded"}
 
 
 class Dialect(NamedTuple):
@@ -81,83 +59,32 @@ DIALECTS = (
 )
 
 
-def limit_behind(said: str, status: int) -> str | None:
-    """The machine's limit that made a tool fail, if one did."""
-    number = -status if status < 0 else max(0, status - 128)  # of the signal that ended it
-    # Lines that quote the student's source can hold any words.
-    own = [
-        text
-        for text in said.splitlines()
-        if not re.match(r"\s|.*:\d+:\d+: (error|warning|note)", text)
-    ]
-    words = "\n".join([*own, _SIGNAL_LIMITS.get(number, "")])
-    found = next((limit for signs, limit in _LIMITS.items() if re.search(signs, words)), None)
-    return found or (f"signal {number}" if number else None)
+class Toolchain(ABC):
+    """A compiler, its linker and its symbolizer, at work in one folder."""
 
+    flags: list[str]  # for all of a student's code
+    hook_flags: list[str]  # they make that code call native/hooks.cpp
+    link_flags: list[str]
 
-def run(command: Sequence[str], folder: Path, given: bytes = b"") -> tuple[bool, str]:
-    """Whether a tool succeeded, and what it printed. A tool that the machine stops raises."""
-    name = Path(command[0]).name
-    with TemporaryFile(dir=folder) as log, TemporaryFile(dir=folder) as feed:
-        feed.write(given)
-        feed.seek(0)
-        limit = "ulimit -v 4194304 2>/dev/null"
-        child = process.start(command, folder, prologue=limit, stdin=feed, stdout=log, stderr=log)
-        try:
-            deadline = time.monotonic() + COMPILE_SECONDS
-            while (status := child.poll()) is None:
-                if time.monotonic() > deadline:
-                    raise MachineError(f"{name} runs past the limit of {COMPILE_SECONDS} seconds")
-                time.sleep(0.002)
-        finally:
-            process.end(child)
-        log.seek(0)
-        said = log.read(_LONGEST_OUTPUT).decode(errors="replace")
-    if status and said.startswith("bwrap: "):
-        raise MachineError(said.strip())
-    if status and (cause := limit_behind(said, status)):
-        raise MachineError(f"{name} was stopped by {cause}")
-    return status == 0, said
-
-
-class Toolchain:
-    """The machine's C++ compiler, at work in one folder."""
-
-    def __init__(self, folder: Path) -> None:
-        if process.WINDOWS:
-            raise MachineError("C++ needs Linux or macOS; on Windows, run this under WSL")
-        self._folder = folder
-        self.compiler = find_compiler()
-        self.name = Path(self.compiler[0]).name
+    def __init__(self, folder: Path, name: str, command: str) -> None:
+        """A report gives its `name`, and an error of the machine its whole `command`."""
+        self.folder, self.name, self._command = folder, name, command
         (folder / "probe.cpp").write_text(PROBE)
-        macros = self.must("compile C++", "-dM", "-E", "probe.cpp")
-        self.flags = _forgiving_flags(macros)
-        self.link_flags = [] if "__APPLE__" in macros else ["-no-pie"]
-        self.hook_flags = _hook_flags(macros)
-        self._macros = macros
 
-    def runtime(self, *, hooked: bool) -> Path:
-        """The driver's object file, from the cache if it is there and whole."""
-        sources = [(NATIVE / name).read_bytes() for name in (*_RUNTIME, "runtime.h", "driver.h")]
-        flags = ["-std=gnu++17", "-O1", "-fno-builtin", "-U_FORTIFY_SOURCE", f"-DHOOKED={hooked:d}"]
-        flags += [f"-D{name}={value}" for name, value in _SHARED_NUMBERS.items()]
-        key = hashlib.sha256(repr([self.compiler, self._macros, flags, sources]).encode())
-        cached = cache_folder() / f"driver-{key.hexdigest()[:24]}"
-        target = self._folder / f"runtime-{hooked:d}.o"
-        if stored := read_cached(cached):
-            with suppress(OSError):  # then the compiler will say what is wrong
-                target.write_bytes(stored)
-                return target
-        unit = "".join(f'#include "{name}"\n' for name in _RUNTIME)
-        (self._folder / "runtime.cpp").write_text(unit)
-        self.must(
-            "compile the driver", *flags, f"-I{NATIVE}", "-c", "runtime.cpp", "-o", str(target)
-        )
-        write_cached(cached, target.read_bytes())
-        return target
+    @abstractmethod
+    def run(self, *arguments: str) -> tuple[bool, str]:
+        """Whether the compiler succeeded, and what it said. One that the machine stops raises."""
 
-    def can_hook(self) -> bool:
-        return self.run(*self.hook_flags, "-c", "probe.cpp")[0]
+    @abstractmethod
+    def can_hook(self) -> bool: ...
+
+    @abstractmethod
+    def link_driver(self, objects: Sequence[str], *, hooked: bool) -> tuple[bool, str]:
+        """With our own part, into the file `driver`."""
+
+    @abstractmethod
+    def source_lines(self, program: Path, addresses: Sequence[int]) -> list[str]:
+        """What the symbolizer says of each address."""
 
     def in_any_dialect(
         self, arguments: Sequence[str], dialects: Sequence[Dialect] = DIALECTS
@@ -177,10 +104,7 @@ class Toolchain:
         self.must(
             "preprocess what it compiled", *flags, "-E", "-x", "c++", str(file), "-o", "unit.ii"
         )
-        return (self._folder / "unit.ii").read_bytes()
-
-    def run(self, *arguments: str) -> tuple[bool, str]:
-        return run([*self.compiler, *arguments], self._folder)
+        return (self.folder / "unit.ii").read_bytes()
 
     def require_linker(self) -> None:
         self.must("link a program", *self.link_flags, "probe.cpp", "-o", "probe")
@@ -189,26 +113,25 @@ class Toolchain:
         """For work of our own, whose failure is the machine's."""
         works, said = self.run(*arguments)
         if not works:
-            raise MachineError(f"{shlex.join(self.compiler)} cannot {aim}: {said[:900]}")
+            raise MachineError(self.failure(aim, said))
         return said
 
-
-def find_compiler() -> list[str]:
-    chosen = os.environ.get("CXX", "").strip()
-    for command in [chosen] if chosen else ["g++", "clang++"]:
-        program, *flags = [command] if shutil.which(command) else command.split()
-        if found := shutil.which(program):
-            return [str(Path(found).absolute()), *flags]
-    raise MachineError(
-        f"no C++ compiler: $CXX is {chosen!r}, which was not found"
-        if chosen
-        else "no C++ compiler: install g++ or clang++, or set $CXX"
-    )
+    def failure(self, aim: str, said: str) -> str:
+        return f"{self._command} cannot {aim}: {said[:900]}"
 
 
-def _forgiving_flags(macros: str) -> list[str]:
+def unit_of(files: Iterable[str]) -> str:
+    return "".join(f'#include "{name}"\n' for name in files)
+
+
+def runtime_flags(*, hooked: bool) -> list[str]:
+    flags = ["-std=gnu++17", "-O1", "-fno-builtin", "-U_FORTIFY_SOURCE", f"-DHOOKED={hooked:d}"]
+    return flags + [f"-D{name}={value}" for name, value in _SHARED_NUMBERS.items()]
+
+
+def forgiving_flags(macros: str) -> list[str]:
     """Let untidy code run as it did for its author, and the same way every time."""
-    flags = ["-O0", "-pipe", "-gdwarf-4", "-fno-access-control", "-Wno-narrowing"]
+    flags = ["-O0", "-gdwarf-4", "-fno-access-control", "-Wno-narrowing"]
     flags.append("-fsigned-char")  # as on most students' computers, though not on Linux for Arm
     flags.append("-fno-builtin")  # so that each strcpy and memcpy is a call that we see
     flags += compiler_warnings.FLAGS
@@ -218,12 +141,3 @@ def _forgiving_flags(macros: str) -> list[str]:
     if found and int(found[1]) >= 13:
         flags.append("-fno-unreachable-traps")
     return [*flags, "-fpermissive"]
-
-
-def _hook_flags(macros: str) -> list[str]:
-    """Make the compiler call native/hooks.cpp."""
-    flags = ["-fsanitize-coverage=trace-pc", "-U__SANITIZE_THREAD__"]
-    if "__clang__" in macros:
-        every_read = ["-mllvm", "-tsan-instrument-read-before-write"]  # as in `++count`
-        return [*flags, "-fsanitize=thread,array-bounds", *every_read]
-    return [*flags, "-fsanitize=thread,bounds"]

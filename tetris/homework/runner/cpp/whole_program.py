@@ -5,6 +5,7 @@ from pathlib import Path
 from tetris.errors import FormatError
 from tetris.homework.runner.cpp import glance, tool_output
 from tetris.homework.runner.cpp.includes import with_includes_resolved
+from tetris.homework.runner.cpp.installed import InstalledToolchain
 from tetris.homework.runner.cpp.locator import Locator
 from tetris.homework.runner.cpp.toolchain import NATIVE, Toolchain
 from tetris.homework.runner.files import CPP_HEADERS, Files, is_named_tetris, suffix, write_sources
@@ -23,11 +24,11 @@ class WholeProgram:
         sources = _headers_in(beside) if beside else {}
         sources |= {name: lines, "tetris.h": (_THIN / "tetris.h").read_text().splitlines()}
         write_sources(self._work, with_includes_resolved(sources))
-        self._build()
-        self._locator = Locator(folder / "program", self._work, {name: lines})
+        toolchain = InstalledToolchain(folder)
+        self._build(toolchain)
+        self._locator = Locator(toolchain, "program", {name: lines})
 
-    def _build(self) -> None:
-        toolchain = Toolchain(self._folder)
+    def _build(self, toolchain: Toolchain) -> None:
         const = "" if glance.defines_print_without_const("\n".join(self._lines)) else "const"
         print_flag = f"-DTETRIS_PRINT_IS_CONST={const}"
         bridge = str(_THIN / "bridge.cpp")

@@ -1,20 +1,6 @@
-// Plays in a fork of itself. A game that changes a global, or that crashes, is the fork's last,
-// so that it spoils no other game.
-// protocol.py describes the commands.
-#include <execinfo.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/uio.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cstdio>
+// Obeys the player's commands, which protocol.py describes.
 #include <cstdlib>
 #include <cstring>
-#include <exception>
-#include <initializer_list>
-#include <new>
-#include <system_error>
 
 #include "runtime.h"
 
@@ -30,81 +16,23 @@ bool watching, muted;
 long ticks_left, first_identity;
 char* stack_base;
 
-const int COMMANDS = 3;
-// Shared with each fork, which reads the line that starts the next game and leaves it here.
-static struct Inbox {
-  bool waiting;
-  char line[1 << 24];
-}* inbox;
-
-static bool read_line() {
-  std::size_t length = 0;
-  while (!length || inbox->line[length - 1] != '\n') {
-    iovec room = {inbox->line + length, sizeof inbox->line - 1 - length};
-    long count = readv(COMMANDS, &room, 1);  // `read` may be a global of the student's
-    if (count <= 0) return false;
-    length += count;
-  }
-  inbox->line[length - 1] = 0;
-  return true;
-}
-
-static void on_signal(int number, siginfo_t* about, void*) {
-  long depth = stack_base - static_cast<char*>(about->si_addr);
-  bool bad_address = number == SIGSEGV || number == SIGBUS;
-  if (number == SIGALRM) mistake("hang", "limit", "");
-  else if (number == SIGABRT) mistake("crash", "abort", "it aborts, as a failed assert does");
-  else if (number == SIGFPE) mistake("crash", "zero", "it divides by zero");
-  else if (number == SIGXFSZ) mistake("crash", "file", "it writes more to a file than is allowed");
-  else if (bad_address && depth > 1 << 19 && depth < 1 << 26) {
-    mistake("crash", "stack", "the stack overflows: endless recursion, or a huge local array");
-  } else if (bad_address && about->si_code == SEGV_MAPERR && std::uintptr_t(about->si_addr) < 1 << 16) {
-    mistake("crash", "null", "it goes through a null pointer");
-  } else {
-    mistake("crash", "signal", "it is stopped by a signal (%s)", strsignal(number));
+void stop(Ending ending, const char* more) {
+  switch (ending) {
+    case LATE: mistake("hang", "limit", ""); break;
+    case ABORTS: mistake("crash", "abort", "it aborts, as a failed assert does"); break;
+    case EXITS: mistake("crash", "exit", "it ends the program with exit()"); break;
+    case DIVIDES_BY_ZERO: mistake("crash", "zero", "it divides by zero"); break;
+    case FILLS_A_FILE: mistake("crash", "file", "it writes more to a file than is allowed"); break;
+    case FILLS_THE_STACK:
+      mistake("crash", "stack", "the stack overflows: endless recursion, or a huge local array");
+      break;
+    case FOLLOWS_NULL: mistake("crash", "null", "it goes through a null pointer"); break;
+    case GETS_A_SIGNAL: mistake("crash", "signal", "it is stopped by a signal (%s)", more); break;
+    case TERMINATES: mistake("crash", "exception", "it calls std::terminate"); break;
+    case ASKS_FOR_NEGATIVE_SIZE: mistake("crash", "size", "it asks for an array of negative size"); break;
+    case THROWS: mistake("crash", "exception", more ? "it throws an exception: %s" : "it throws an exception", more);
   }
   give_up();
-}
-
-static void on_exception() {
-  watching = false;
-  try {
-    if (std::current_exception()) throw;
-    mistake("crash", "exception", "it calls std::terminate");
-  } catch (const std::bad_array_new_length&) {
-    mistake("crash", "size", "it asks for an array of negative size");
-  } catch (const std::system_error& error) {
-    if (error.code() == std::errc::resource_unavailable_try_again) {
-      blame_machine("a limit on processes or memory keeps a thread from starting");
-    }
-    mistake("crash", "exception", "it throws an exception: %s", error.what());
-  } catch (const std::exception& error) {
-    mistake("crash", "exception", "it throws an exception: %s", error.what());
-  } catch (...) {
-    mistake("crash", "exception", "it throws an exception");
-  }
-  give_up();
-}
-
-// Before the student's own globals are made, so that the player knows whose failure it is.
-__attribute__((constructor(101))) static void start() {
-  static char spare_stack[1 << 17];  // endless recursion leaves none of the usual one
-  stack_t stack = {};
-  stack.ss_sp = spare_stack;
-  stack.ss_size = sizeof spare_stack;
-  sigaltstack(&stack, nullptr);
-  stack_base = static_cast<char*>(__builtin_frame_address(0));
-  void* frame;
-  backtrace(&frame, 1);  // its first use loads a library, which a signal handler must not
-  struct sigaction action = {};
-  action.sa_sigaction = on_signal;
-  action.sa_flags = SA_ONSTACK | SA_SIGINFO;
-  for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGALRM, SIGXFSZ}) {
-    sigaction(number, &action, nullptr);
-  }
-  std::set_terminate(on_exception);
-  say("{\"started\":true}");
-  send();
 }
 
 static void* fresh_board(int index) {
@@ -124,14 +52,13 @@ static Result watched(const char* name, void* board, void* other, char piece, in
   const Method* method = their_class.methods();
   while (std::strcmp(method->name, name)) ++method;
   Arguments arguments = {board, other, piece, first, second, {false, 0}};
-  static pid_t player = getpid();
   steps = path = 0;
   forget_locals();
   fill_stack();
   watching = true;
   method->call(&arguments);
   watching = false;
-  if (getpid() != player) _exit(0);  // the submission forked
+  leave_if_forked();
   settle();
   return arguments.result;
 }
@@ -197,57 +124,37 @@ static void obey(const char* command, char* rest) {
   }
 }
 
-static void play() {
-  struct sigaction action;
-  sigaction(SIGSEGV, nullptr, &action);
-  sigaction(SIGALRM, &action, nullptr);
-  std::atexit([] {
-    mistake("crash", "exit", "it ends the program with exit()");
-    give_up();
-  });
-  note_start();
-  do {
-    for (char *command = inbox->line, *end; (end = std::strchr(command, ';')); command = end + 1) {
-      *end = 0;
-      char* rest = std::strchr(command, ' ');
-      *rest++ = 0;
-      obey(command, rest);
-    }
-    if (!read_line()) break;
-    bool is_new_game = !std::strncmp(inbox->line, "game ", 5);
-    inbox->waiting = is_new_game && (is_spoilt || !rewind_heap());
-  } while (!inbox->waiting);
-  _exit(0);
+void say_started() {
+  say("{\"started\":true}");
+  send();
 }
 
-}  // namespace tetris_check
-
-int main() {
-  using namespace tetris_check;
-  stack_base = static_cast<char*>(__builtin_frame_address(0));
-  void* shared = mmap(nullptr, sizeof(Inbox), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
-  if (shared == MAP_FAILED) blame_machine("a limit on memory stops the driver");
-  inbox = static_cast<Inbox*>(shared);
-  struct sigaction ignore = {};
-  ignore.sa_handler = SIG_IGN;
-  sigaction(SIGALRM, &ignore, nullptr);  // it is meant for the fork
+void say_methods() {
   say("{\"methods\":\"");
   for (const Method* method = their_class.methods(); method->name; ++method) {
     if (method->call(nullptr)) say("%s ", method->name);
   }
   say("\"}");
   send();
-  while (inbox->waiting || read_line()) {
-    inbox->waiting = false;
-    pid_t child = fork();
-    if (child == 0) play();
-    if (child < 0) blame_machine("a limit on processes keeps the driver from starting a game");
-    int status = 0;
-    waitpid(child, &status, 0);
-    if (inbox->waiting) continue;
-    // The fork may have died in the middle of a line.
-    say("\n{\"end\":%d}", WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status));
-    send();
-  }
-  _exit(0);
 }
+
+void begin_playing() {
+  std::atexit([] { stop(EXITS); });
+  note_start();
+}
+
+void obey_line(char* line) {
+  for (char *command = line, *end; (end = std::strchr(command, ';')); command = end + 1) {
+    *end = 0;
+    char* rest = std::strchr(command, ' ');
+    *rest++ = 0;
+    obey(command, rest);
+  }
+}
+
+bool can_go_on_to(const char* line) {
+  bool is_new_game = !std::strncmp(line, "game ", 5);
+  return !is_new_game || (!is_spoilt && rewind_heap());
+}
+
+}  // namespace tetris_check

@@ -2,8 +2,6 @@
 //
 // Blocks come from one arena and are not reused in a game, so an address names one block,
 // and the rubbish that a faulty program reads is the same on every run.
-#include <sys/mman.h>
-
 #include <cstring>
 
 #include "runtime.h"
@@ -20,12 +18,6 @@ static unsigned char* arena;
 static std::size_t used, used_at_start;
 static void* const* roots[MOST_ROOTS];  // the global pointers that the student's code has set
 static int root_count;
-
-void* reserve(std::size_t size) {
-  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-  if (start == MAP_FAILED) blame_machine("a limit on memory stops the driver");
-  return start;
-}
 
 void* allocate(std::size_t size, How how, void* site, std::size_t alignment) {
   bool theirs = watching;

@@ -31,7 +31,8 @@ static void check_pointer(std::uintptr_t address, const char* verb) {
     mistake("crash", "null", "it %s through a null pointer", verb);
     give_up();
   }
-  if (std::uint64_t(address) >> 32 == UNWRITTEN * 0x01010101u) {
+  const int HALF = 4 * sizeof address;  // of its bits. An index may have changed the lower half
+  if (address >> HALF == UINTPTR_MAX / 0xff * UNWRITTEN >> HALF) {
     mistake("crash", "unset", "it %s through a pointer that was never set", verb);
     give_up();
   }
@@ -85,10 +86,20 @@ void touch(const void* pointer, std::size_t size, std::size_t item, bool writes)
     shows = true;
   } else {
     check_pointer(reinterpret_cast<std::uintptr_t>(pointer), verb);
+    require_mapped(pointer, size, writes);
     if (writes) note_root(pointer, size);
     is_spoilt |= writes;
   }
   if (ticks_left) record(writes && shows ? ABOUT_TO_WRITE : PASSING);
+}
+
+// Counting steps is the same on a slow machine.
+void count_step(void* step, void* address) {
+  path = path * 31 + reinterpret_cast<std::uintptr_t>(step);
+  if (ticks_left) record_step(step, address);
+  if (++steps != most_steps) return;
+  mistake("hang", "steps", "");
+  give_up();
 }
 
 }  // namespace tetris_check
@@ -142,16 +153,6 @@ void __tsan_func_entry(void*) {}
 void __tsan_func_exit() {}
 void __tsan_vptr_read(void**) {}
 void __tsan_vptr_update(void**, void*) {}
-
-// -fsanitize-coverage calls this at each step. Counting them is the same on a slow machine.
-void __sanitizer_cov_trace_pc() {
-  if (!watching) return;
-  path = path * 31 + reinterpret_cast<std::uintptr_t>(TETRIS_CALLER);
-  if (ticks_left) record_step(TETRIS_CALLER);
-  if (++steps != most_steps) return;
-  mistake("hang", "steps", "");
-  give_up();
-}
 
 // -fsanitize=bounds calls this for a local or global array, which has no guards.
 void __ubsan_handle_out_of_bounds(void*, long index) {

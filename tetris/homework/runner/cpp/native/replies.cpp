@@ -1,12 +1,4 @@
 // Tells the player what memory holds, as lines of JSON. protocol.py describes them.
-#include <dlfcn.h>
-#include <execinfo.h>
-#include <sys/uio.h>
-#include <unistd.h>
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
-
 #include <algorithm>
 #include <cstdarg>
 #include <cstdio>
@@ -15,22 +7,15 @@
 
 #include "runtime.h"
 
-extern "C" char __executable_start, __etext;  // the linker defines these
-
 namespace tetris_check {
 
-const int REPLIES = 4, MOST_FRAMES = 24, MOST_MISTAKES = 24, MOST_PASSED = 128;
+const int MOST_MISTAKES = 24, MOST_PASSED = 128;
 const std::size_t MOST_COLUMNS = TETRIS_MOST_COLUMNS, MOST_CELLS = TETRIS_MOST_CELLS;
 static char buffer[1 << 16];
 static std::size_t length;
 
 static void flush() {
-  for (std::size_t done = 0; done < length;) {
-    iovec rest = {buffer + done, length - done};
-    long written = writev(REPLIES, &rest, 1);  // `write` may be a global of the student's
-    if (written < 0) _exit(1);
-    done += written;
-  }
+  write_replies(buffer, length);
   length = 0;
 }
 
@@ -74,24 +59,10 @@ static void say_number(long long number) {
   else say("null");
 }
 
-static unsigned long as_in_the_file(void* address) {
-#ifdef __APPLE__
-  if (address > FIELDS && address > STRAYS) return reinterpret_cast<unsigned long>(address) - _dyld_get_image_vmaddr_slide(0);
-#endif
-  return reinterpret_cast<unsigned long>(address);
-}
-
-void* as_loaded(unsigned long site) {
-#ifdef __APPLE__
-  if (site > TETRIS_FIELDS && site > TETRIS_STRAYS) site += _dyld_get_image_vmaddr_slide(0);
-#endif
-  return reinterpret_cast<void*>(site);
-}
-
 struct Stack {
   void* frames[MOST_FRAMES];
   int count;
-  void take() { count = backtrace(frames, MOST_FRAMES); }
+  void take() { count = TETRIS_TAKE_STACK(frames, MOST_FRAMES); }
   void say_it(int first = 0) const {
     put('[');
     for (int index = first; index < count; ++index) say("%s%lu", index > first ? "," : "", as_in_the_file(frames[index]));
@@ -164,15 +135,6 @@ static void say_boards() {
     say_board(boards[index]);
   }
   put('}');
-}
-
-bool is_in_this_program(void* address) {
-#ifdef __linux__
-  return address >= &__executable_start && address < &__etext;  // asking dladdr is far slower
-#else
-  Dl_info theirs, ours;
-  return !dladdr(address, &theirs) || !dladdr(buffer, &ours) || theirs.dli_fbase == ours.dli_fbase;
-#endif
 }
 
 // Containers use plain `new`, and they and the library's streams look after their own memory.
@@ -297,13 +259,13 @@ void record_end() {
 }
 
 // A loop's own counter is a local, which makes no moment. The steps show where a loop is left.
-void record_step(void* address) {
+void record_step(void* step, void* address) {
   if (muted) return;
   Unwatched unwatched;
   settle();
-  bool is_known = std::find(passed, passed + passed_count, address) < passed + passed_count;
+  bool is_known = std::find(passed, passed + passed_count, step) < passed + passed_count;
   if (is_known || passed_count == MOST_PASSED || !ticks_left) return;
-  passed[passed_count++] = address;
+  passed[passed_count++] = step;
   Stack stack;
   stack.take();
   say("{\"passes\":");
@@ -384,9 +346,7 @@ void blame_machine(const char* what) {
   length = 0;
   say("{\"machine\":\"%s\"}", what);
   send();
-  _exit(0);
+  give_up();
 }
-
-void give_up() { _exit(0); }
 
 }  // namespace tetris_check

@@ -6,8 +6,19 @@
 
 #include "driver.h"
 
-#define TETRIS_WEAK __attribute__((weak))
+#ifdef __wasm__
+#include "wasm/browser.h"
+#define TETRIS_CALLER browser::caller()
+#define TETRIS_TAKE_STACK browser::take_stack
+const int MOST_FRAMES = 48;  // Clang's own library calls itself far deeper than GNU's
+#else
+#include <execinfo.h>
 #define TETRIS_CALLER __builtin_return_address(0)
+#define TETRIS_TAKE_STACK backtrace
+const int MOST_FRAMES = 24;
+#endif
+
+#define TETRIS_WEAK __attribute__((weak))
 // Defines a function of the C library by its symbol, whatever the headers declare it to be.
 #define TETRIS_QUOTED(text) #text
 #define TETRIS_SYMBOL(prefix, name) __asm__(TETRIS_QUOTED(prefix) #name)
@@ -34,7 +45,6 @@ struct Block {  // one allocation: an array, or a single object
 };
 extern Block* blocks;
 extern int block_count, blocks_at_start;  // the globals made those, before any game
-void* reserve(std::size_t size);  // for the driver's own use
 void* allocate(std::size_t size, How how, void* site, std::size_t alignment = 1);
 void release(void* pointer, How how);
 bool in_arena(const void* pointer);
@@ -47,8 +57,6 @@ void note_root(const void* address, std::size_t size);
 void mark_reachable(bool from_globals_too);
 
 // replies.cpp: what the player is told.
-bool is_in_this_program(void* address);
-void* as_loaded(unsigned long site);
 void say(const char* format, ...);
 void send();
 void say_outcome(Result result);
@@ -57,16 +65,16 @@ void stray(const char* kind, const char* access, const Block* block, long offset
 void doubt(void* origin, const char* format, ...);
 void forget_mistakes();
 [[noreturn]] void blame_machine(const char* what);
-[[noreturn]] void give_up();
 enum Tick { PASSING, ABOUT_TO_WRITE, CHANGED };
 void record(Tick tick);
 void settle();
 void record_start();
 void record_end();
-void record_step(void* address);
+void record_step(void* step, void* address);
 
 // hooks.cpp: each access. `item` is the size of the array's entries.
 void touch(const void* pointer, std::size_t size, std::size_t item, bool writes);
+void count_step(void* step, void* address);  // `step` tells it from others; a recording needs `address`
 extern bool is_spoilt;          // the game has left something behind that cannot be undone
 extern long steps, most_steps;  // a step is a run of code with no branch in it
 extern std::uint32_t path;      // a hash of the steps that this call has taken
@@ -93,6 +101,26 @@ extern bool watching;  // the student's code is running, and not ours
 extern bool muted;     // their constructor runs only to prepare a board that we fill
 extern long ticks_left, first_identity;
 extern char* stack_base;
+enum Ending {
+  LATE, ABORTS, EXITS, DIVIDES_BY_ZERO, FILLS_A_FILE, FILLS_THE_STACK, FOLLOWS_NULL, GETS_A_SIGNAL,
+  TERMINATES, ASKS_FOR_NEGATIVE_SIZE, THROWS,
+};
+[[noreturn]] void stop(Ending ending, const char* more = nullptr);
+void say_started();
+void say_methods();
+void begin_playing();
+void obey_line(char* line);
+bool can_go_on_to(const char* line);  // if not, that line needs a fresh copy of the program
+
+// The host, which starts a game, stops it and finds its place: process.cpp or wasm/host.cpp.
+void write_replies(const char* bytes, std::size_t length);
+void* reserve(std::size_t size);  // for the driver's own use
+unsigned long as_in_the_file(void* address);
+void* as_loaded(unsigned long site);
+bool is_in_this_program(void* address);  // and not in a library
+void require_mapped(const void* pointer, std::size_t size, bool writes);
+void leave_if_forked();
+[[noreturn]] void give_up();
 
 struct Unwatched {
   bool was = watching;

@@ -1,0 +1,245 @@
+"""Compile a student's C++ files, and link them with our driver."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from tetris.homework.assignment import Language
+from tetris.homework.runner.cpp import compiler_warnings, glance, marks, tool_output
+from tetris.homework.runner.cpp.includes import included, with_includes_resolved
+from tetris.homework.runner.cpp.index import CppIndex
+from tetris.homework.runner.cpp.locator import Locator
+from tetris.homework.runner.cpp.tokens import own_parts
+from tetris.homework.runner.cpp.toolchain import DIALECTS, NATIVE, Dialect, Toolchain
+from tetris.homework.runner.errors import Unrunnable
+from tetris.homework.runner.files import CPP_BODIES, Files, is_set_aside, suffix, write_sources
+from tetris.homework.runner.index import Sources, misspelling_of
+from tetris.homework.runner.protocol import word_for
+from tetris.memory.model.mistake import Kind
+from tetris.memory.model.outcome import SourceLine
+
+_UNMARKED = "-D__TETRIS_UNMARKED"
+_OVERLAP_OF_A_COPY = 3  # methods that a file shares with the main one
+
+
+class CompileError(Unrunnable):
+    """`said` is all that the compiler or the linker said."""
+
+    def __init__(self, said: str, sources: Sources) -> None:
+        shown, source = tool_output.first_error(said, sources)
+        super().__init__(Kind.COMPILE_ERROR, f"The compiler says:\n{shown}", source)
+        self.said = said
+
+
+def compiled(files: Files, main: str, toolchain: Toolchain) -> "Compilation":
+    """It leaves the program `driver` in the toolchain's folder, and their files in `work`."""
+    sources = files.sources_in(Language.CPP)
+    resolved = with_includes_resolved({k: _with_comments_ended(v) for k, v in sources.items()})
+    files.copy_to(toolchain.folder / "work", resolved)
+    compilation = Compilation(sources, resolved, toolchain, hooked=toolchain.can_hook())
+    try:
+        if not compilation.build(main):
+            compilation = Compilation(sources, resolved, toolchain, hooked=False)
+            compilation.build(main)
+    except Unrunnable as error:
+        error.used = included(main, resolved)
+        if error.source:
+            error.used.add(error.source.file)
+        raise
+    return compilation
+
+
+def _with_comments_ended(lines: list[str]) -> list[str]:
+    """In Shift-JIS a letter can end in the byte of `\\`, which would join the next line to it."""
+    return [re.sub(r"(//.*[^\x00-\x7f])\\$", r"\1", text) for text in lines]
+
+
+class Compilation:
+    """Compiles the main file with our adapter, adds the files that it needs, and links them."""
+
+    def __init__(
+        self, sources: Sources, resolved: Sources, toolchain: Toolchain, *, hooked: bool
+    ) -> None:
+        """`sources` are as the student wrote them, and `resolved` as they are compiled."""
+        self._sources, self._resolved = sources, resolved
+        self._toolchain, self._work, self._hooked = toolchain, toolchain.folder / "work", hooked
+        self._flags = list(toolchain.flags)
+        if hooked:
+            self._flags += toolchain.hook_flags
+        self._built: list[str] = []
+        self._dialects: dict[str, Dialect] = {}  # in which each file compiled
+        self._warnings: list[compiler_warnings.Said] = []
+        self._is_unmarked = False
+        self._class = "Tetris"  # with its namespace, if it has one
+
+    def build(self, main: str) -> bool:
+        """False if the code needs a hook that the driver lacks."""
+        self._compile_main(main)
+        self._built = [main]
+        linked, said = self._link()
+        if not linked:
+            linked, said = self._link_with_helpers(main, said)
+        missing = [] if linked else tool_output.undefined_symbols(said)
+        if tool_output.lacks_a_hook(missing):
+            return False
+        if not linked:  # perhaps only because a method is declared and never written
+            self._compile_marked(main, 0, self._with_adapter(main, missing))
+            linked, said = self._link()
+        if linked and any(each.is_about_return for each in self._warnings):
+            linked = self._mark_missing_returns(main, missing)
+        if not linked:
+            self._toolchain.require_linker()
+            raise CompileError(said, self._sources)
+        return True
+
+    def remarks(self) -> list[str]:
+        first = f"C++, compiled by {self._toolchain.name}."
+        if not self._hooked:
+            first += " It cannot watch each access here, so stray reads may be missed."
+        remarks = [self._dialects[name].remark for name in self._built]
+        if self._is_unmarked:
+            remarks.append("Its locals cannot be watched, so an unset one may be missed.")
+        return [first, *filter(None, dict.fromkeys(remarks))]
+
+    def index(self) -> CppIndex:
+        units = []
+        for number, name in enumerate(self._built):
+            flags = [*self._flags, *self._dialects[name].flags, *_before_their_code(number)]
+            flags.append(_UNMARKED)
+            preprocessed = self._toolchain.preprocessed(self._work / name, flags)
+            units.append(list(own_parts(preprocessed, self._work)))
+        return CppIndex(self._sources, units, self._warnings)
+
+    def locator(self) -> Locator:
+        return Locator(self._toolchain, "driver", self._sources)
+
+    def _compile_main(self, main: str) -> None:
+        self._mark()
+        if self._compile(main, 0, self._with_adapter(main, []), DIALECTS[:1]) is None:
+            return
+        # Without our marks and our adapter, an error can only be in the student's own lines.
+        if complaint := self._compile(main, 0, self._alone(main)):
+            raise CompileError(complaint, self._sources)
+        self._built = [main]
+        classes = self.index().classes()
+        self._class = next((name for name in classes if name.endswith("::Tetris")), self._class)
+        if self._compile_marked(main, 0, self._with_adapter(main, [])) is not None:
+            raise _wrong_class(classes)
+
+    def _mark(self) -> None:
+        returnless = {(each.file, each.line) for each in self._warnings if each.is_about_return}
+        write_sources(self._work, marks.marked(self._resolved, returnless))
+
+    def _mark_missing_returns(self, main: str, missing: list[str]) -> bool:
+        """Only the compiler knows where they are, so this takes a second round."""
+        self._mark()
+        self._compile_marked(main, 0, self._with_adapter(main, missing))
+        for number, helper in enumerate(self._built[1:], 1):
+            self._compile_marked(helper, number, [str(self._work / helper)])
+        return self._link()[0]
+
+    def _alone(self, name: str) -> list[str]:
+        return [_UNMARKED, str(self._work / name)]
+
+    def _compile_marked(self, name: str, number: int, unit: Sequence[str]) -> str | None:
+        """For a file whose dialect is known. Code that we misread still compiles without marks."""
+        dialects = [self._dialects[name]]
+        if self._compile(name, number, unit, dialects) is None:
+            return None
+        self._is_unmarked = True
+        return self._compile(name, number, [_UNMARKED, *unit], dialects)
+
+    def _with_adapter(self, main: str, missing: list[str]) -> list[str]:
+        unwritten = " ".join(map(word_for, tool_output.undefined_methods(missing)))
+        return [
+            f'-D__TETRIS_UNWRITTEN=" {unwritten} "',
+            f"-D__TETRIS_CLASS={self._class}",
+            *("-include", str(NATIVE / "adapter.h")),
+            *("-include", str(self._work / main)),
+            str(NATIVE / "adapter.cpp"),
+        ]
+
+    def _link_with_helpers(self, main: str, said: str) -> tuple[bool, str]:
+        """Another file is added only if it defines something that is still missing."""
+        untried = self._helpers(main)
+        while helper := self._likeliest(untried, tool_output.undefined_symbols(said)):
+            untried.remove(helper)
+            if not self._add(helper, tool_output.undefined_symbols(said)):
+                continue
+            linked, again = self._link()
+            if linked:
+                return True, again
+            if tool_output.has_duplicates(again):
+                self._built.pop()
+            else:
+                said = again
+        return False, said
+
+    def _likeliest(self, helpers: list[str], missing: list[str]) -> str | None:
+        names = list(map(tool_output.plain_name, missing))
+        mentioning = (h for h in helpers if any(glance.mentions(self._text(h), n) for n in names))
+        return next(mentioning, None)
+
+    def _helpers(self, main: str) -> list[str]:
+        own = glance.defined_methods(self._text(main))
+        names = [name for name in self._sources if name != main and suffix(name) in CPP_BODIES]
+        helpers = [
+            name
+            for name in names
+            if len(own & glance.defined_methods(self._text(name))) < _OVERLAP_OF_A_COPY
+        ]
+        return sorted(helpers, key=lambda name: (self._has_main(name), is_set_aside(name)))
+
+    def _add(self, helper: str, missing: list[str]) -> bool:
+        text, names = self._text(helper), list(map(tool_output.plain_name, missing))
+        number = len(self._built)
+        if complaint := self._compile(helper, number, self._alone(helper)):
+            is_needed = any(glance.defines(text, name) for name in names)
+            if is_needed and not self._has_main(helper) and not is_set_aside(helper):
+                raise CompileError(complaint, self._sources)
+            return False
+        self._compile_marked(helper, number, [str(self._work / helper)])
+        self._built.append(helper)
+        return True
+
+    def _text(self, name: str) -> str:
+        return "\n".join(self._sources[name])
+
+    def _has_main(self, name: str) -> bool:
+        return glance.defines(self._text(name), "main")
+
+    def _compile(
+        self, name: str, number: int, unit: Sequence[str], dialects: Sequence[Dialect] = DIALECTS
+    ) -> str | None:
+        """Returns the compiler's complaint, if it has one."""
+        arguments = [*self._flags, *_before_their_code(number), "-x", "c++", *unit]
+        dialect, said = self._toolchain.in_any_dialect(
+            [*arguments, "-c", "-o", f"{number}.o"], dialects
+        )
+        said = tool_output.in_their_terms(said, self._work)
+        if dialect is None:
+            return said
+        self._dialects[name] = dialect
+        self._warnings += compiler_warnings.serious_warnings(said)
+        return None
+
+    def _link(self) -> tuple[bool, str]:
+        objects = [f"{number}.o" for number in range(len(self._built))]
+        linked, said = self._toolchain.link_driver(objects, hooked=self._hooked)
+        return linked, tool_output.in_their_terms(said, self._work)
+
+
+def _before_their_code(number: int) -> list[str]:
+    return [f"-D__TETRIS_THEIR_MAIN=__tetris_main_{number}", "-include", str(NATIVE / "prelude.h")]
+
+
+def _wrong_class(classes: Mapping[str, SourceLine | None]) -> Unrunnable:
+    """For code that compiles alone, and not with our adapter."""
+    names = {name.rpartition("::")[2]: source for name, source in classes.items()}
+    if "Tetris" not in names and (alike := misspelling_of("Tetris", names)):
+        detail = f"The class is named `{alike}`, and must be named `Tetris`."
+        return Unrunnable(Kind.MISSING_FIELD, detail, names[alike])
+    detail = (
+        "It compiles, but the class must be Tetris, with the members int width, "
+        "int* heights and char** data."
+    )
+    return Unrunnable(Kind.MISSING_FIELD, detail, names.get("Tetris"))
