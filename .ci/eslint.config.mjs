@@ -16,5 +16,6 @@ export default [
     },
   },
   { files: ["site/*.js"], languageOptions: { sourceType: "module" } },
+  { files: ["site/prebuild.js"], languageOptions: { globals: globals.node } },
   { files: ["site/offline.js"], languageOptions: { globals: globals.serviceworker } },
 ];

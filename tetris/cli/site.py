@@ -9,7 +9,6 @@ from shlex import quote
 from tetris.cli import output, playing
 from tetris.files.manifest import Fate
 from tetris.files.styled import line
-from tetris.homework.assignment import Language
 from tetris.site.writer.contents import STARTER
 from tetris.site.writer.folder import write_site
 
@@ -19,11 +18,6 @@ examples:
   tetris site public --assignment hw3/assignment.toml
   python3 -m http.server --directory public"""
 
-_IN_CPP = (
-    "the handout and the starter files are in C++, which the site cannot check yet; "
-    'for Python, set language = "python"'
-)
-
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="where the site goes")
@@ -32,8 +26,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(flags: Namespace) -> int:
     assignment = None if flags.assignment is None else playing.assignment(flags)
-    if assignment and assignment.language is not Language.PYTHON:
-        playing.warn(_IN_CPP)
     fates = write_site(Path(flags.folder), assignment)
     output.show([line(f"{fate:14}{name}") for name, fate in fates.items()])
     if fates.get(STARTER) is Fate.REMOVED:

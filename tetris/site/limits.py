@@ -17,6 +17,8 @@ def _limit(most: int, words: str, unit: int = 1) -> Limit:
 
 
 _MIB = 2**20
+STUCK_SECONDS = 12  # with no sign of life from a student's code
+COMPILE_SECONDS = 180  # for one run of the compiler, on a device that may be slow
 CHARACTERS = _limit(40_000, "a script may have {} characters")  # an address must hold them
 CALLS = _limit(1_000, "a script may have {} calls that make or change a board")
 COLUMNS = _limit(200, "a board may have {} columns")

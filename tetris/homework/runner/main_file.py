@@ -77,6 +77,13 @@ def other_boards(files: Files, main: str) -> list[str]:
     ]
 
 
+def whole_programs(files: Files) -> list[str]:
+    """The C++ files that have a `main`, likeliest first."""
+    bodies = [name for name in files.sources if suffix(name) in CPP_BODIES]
+    found = [name for name in bodies if cpp.defines("\n".join(files.sources[name]), "main")]
+    return sorted(found, key=lambda name: (original_name(name) != "main.cpp", is_set_aside(name)))
+
+
 def are_as_likely(files: Files, first: str, second: str) -> bool:
     """Whether only a tie-break puts one before the other."""
     one, other = (_doubts(files, name) for name in (first, second))

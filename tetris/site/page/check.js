@@ -20,6 +20,8 @@ const result = byId("result");
 const stage = () => Number(byId("stage").value) || undefined;
 const isCurrent = () => report?.revision === work.revision && report.stage === stage();
 
+const isInCpp = (sources) => /\.(?!py$)[^.]+$/i.test(sources.find((source) => source.hasClass)?.name ?? "");
+
 function revise(change) {
   work = { ...work, ...change, revision: Math.random() };
   keepWork(work);
@@ -28,6 +30,7 @@ function revise(change) {
 
 function showState() {
   byId("check").classList.toggle("has-work", Boolean(work));
+  byId("check").classList.toggle("in-cpp", Boolean(work) && isInCpp(work.sources));
   byId("outdated").hidden = !report || isCurrent();
   for (const id of ["save-report", "save-json", "show-report"]) byId(id).disabled = !report;
 }
@@ -75,7 +78,7 @@ function check() {
   return run(doing, async (request, revision) => {
     const values = { ...request, stage: chosen };
     const found = await checker.ask("check", values, doing).catch((error) => {
-      if (error instanceof Stuck) return checker.ask("stuck", values, doing);
+      if (error instanceof Stuck) return checker.ask("stuck", { ...values, watched: error.watched }, doing);
       throw error;
     });
     return () => {
@@ -97,6 +100,17 @@ function replay() {
       const frame = showPage(result, page, "The script on your class, line by line");
       frame.onload = () => frame.focus(); // so that the arrow keys work at once
       if (warnings) tell(warnings, { isBad: true });
+    };
+  });
+}
+
+function runMain() {
+  const doing = "Running main.cpp…";
+  return run(doing, async (request, revision) => {
+    const { view, marks } = await checker.ask("run_main", { ...request, stage: stage() }, doing);
+    return () => {
+      result.innerHTML = view;
+      if (marks.length && revision === work.revision) markSources(marks);
     };
   });
 }
@@ -197,9 +211,10 @@ followOtherTabs(restoreWork, closeWork);
 byId("stage").onchange = check;
 const actions = {
   "choose-others": () => byId("choose").click(),
-  "use-starter": () => take([ofText("tetris.py", settings.starter)]),
+  "use-starter": () => take(Object.entries(settings.starter).map(([name, text]) => ofText(name, text))),
   "check-again": check,
   replay,
+  "run-main": runMain,
   download,
   forget,
   "show-report": showReport,

@@ -1,5 +1,6 @@
 // CodeMirror, for the script and for a student's files.
 import { defaultKeymap, history, historyKeymap, indentWithTab, undo } from "@codemirror/commands";
+import { cppLanguage } from "@codemirror/lang-cpp";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { forEachDiagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
@@ -48,10 +49,12 @@ export function editorState(text, label, extensions) {
 }
 
 // Tab indents, so Escape and then Tab leaves the editor.
-export function forPythonFile(text) {
-  const indent = text.match(/^[ \t]+(?=def )/m)?.[0] ?? "    ";
-  return [pythonLanguage, indentOnInput(), indentUnit.of(indent[0].repeat(indent.length)), keymap.of([indentWithTab])];
+function forFile(language, indent = "    ") {
+  return [language, indentOnInput(), indentUnit.of(indent[0].repeat(indent.length)), keymap.of([indentWithTab])];
 }
+
+export const forPythonFile = (text) => forFile(pythonLanguage, text.match(/^[ \t]+(?=def )/m)?.[0]);
+export const forCppFile = (text) => forFile(cppLanguage, text.match(/(?<=\) *\{\n)[ \t]+/)?.[0]);
 
 export const lineAt = (state, number) => state.doc.line(Math.max(1, Math.min(number, state.doc.lines)));
 

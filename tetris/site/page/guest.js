@@ -3,9 +3,9 @@
 // The judge cannot wait for a new Python to load, so a restart copies this one's memory back as it
 // was before any student's code ran. That uses the insides of Pyodide, whose version is pinned.
 // worker/channel.py has the other half.
+import { isStackOverflow, newRun, Silence } from "./silence.js";
+
 const SIGALRM = 14, CRASHED = -11;
-const PULSE = 250; // milliseconds between two signs of life
-const LONGEST_GAP = 1000; // more between two looks at the clock means that the computer slept
 // Recursion through C, as of a property that sets itself, soon overflows the browser's own stack.
 // With this limit on Python's it is mostly a RecursionError first, 270 or more calls deep.
 const C_STACK = 166_000;
@@ -60,9 +60,8 @@ export class Guest {
   }
 
   run(statement, seconds) {
-    const time = performance.now();
-    const run = { replies: "", lateReplies: "", wasLate: false, status: undefined, longestSeconds: 0, problem: "" };
-    this.#now = { run, limit: 1000 * seconds, silence: 0, looked: time, pulsed: time, decoder: new TextDecoder() };
+    const run = newRun(), silence = new Silence(seconds, () => this.#onPulse(true));
+    this.#now = { run, silence, decoder: new TextDecoder() };
     this.#onPulse(true);
     try {
       const text = this.#module.stringToNewUTF8(statement);
@@ -70,25 +69,20 @@ export class Guest {
       this.#module._free(text);
     } catch (error) { // it has left Python from the middle, so only a restart makes it usable again
       run.status = error.name === "ExitStatus" ? error.status & 255 : CRASHED;
-      if (error instanceof RangeError || error.name === "InternalError") {
+      if (isStackOverflow(error)) {
         run.problem = "its calls go deeper than this browser allows; if that is no endless recursion, use `tetris check`";
       }
     }
+    run.longestSeconds = silence.longestSeconds;
     this.#now = null;
     this.#onPulse(false);
     return run;
   }
 
   #signal() {
-    const now = this.#now, time = performance.now();
+    const now = this.#now;
     if (!now || now.run.wasLate) return 0; // if it ignores the alarm, the pulse stops
-    now.silence += Math.min(time - now.looked, LONGEST_GAP);
-    now.looked = time;
-    if (time - now.pulsed > PULSE) {
-      now.pulsed = time;
-      this.#onPulse(true);
-    }
-    now.run.wasLate = now.silence > now.limit;
+    now.run.wasLate = now.silence.isTooLong();
     return now.run.wasLate ? SIGALRM : 0;
   }
 
@@ -102,8 +96,7 @@ export class Guest {
         const now = this.#now, { run } = now;
         const text = now.decoder.decode(memory.slice(start, start + length));
         run[run.wasLate ? "lateReplies" : "replies"] += text;
-        run.longestSeconds = Math.max(run.longestSeconds, now.silence / 1000);
-        now.silence = 0;
+        now.silence.end();
         if (text.startsWith('{"result"')) this.calls += 1;
         return length;
       },

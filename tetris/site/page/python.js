@@ -1,10 +1,26 @@
 // The page's end of a worker: ask it, show that it is busy, and stop it.
 import { byId, settings } from "./settings.js";
 
-const STUCK_SECONDS = 12; // with no sign of life from a student's code
+const absolute = (path) => new URL(path, location).href;
 
 export class Stopped extends Error {}
-export class Stuck extends Error {}
+
+// `watched` is what gave no sign of life: "python", "cpp" or "compiler".
+export class Stuck extends Error {
+  constructor(watched) {
+    super(watched === "compiler" ? "The compiler takes too long, and had to be stopped." : "The class hangs, and had to be stopped.");
+    this.watched = watched;
+  }
+}
+
+// Where the worker finds it, and where it keeps it. offline.js clears away the caches of older ones.
+function compilerSettings({ script, files, version }) {
+  return {
+    script: absolute(script),
+    files: files.map((file) => ({ ...file, address: absolute(file.path) })),
+    cache: `dynamic-tetris ${absolute(".")} compiler ${version}`,
+  };
+}
 
 class Python {
   hasStarted = false;
@@ -43,13 +59,13 @@ class Python {
   }
 
   async #start() {
-    const { paths, sizes, memoryBytes } = settings;
-    const addresses = Object.fromEntries(Object.entries(paths).map(([name, path]) => [name, new URL(path, location).href]));
+    const { paths, sizes, memoryBytes, language } = settings, compiler = settings.compiler && compilerSettings(settings.compiler);
+    const addresses = Object.fromEntries(Object.entries(paths).map(([name, path]) => [name, absolute(path)]));
     this.#worker = new Worker(addresses["worker.js"], { type: "module" });
     this.#worker.onmessage = ({ data }) => this.#hear(data);
     this.#worker.onerror = (event) => this.#end(new Error(event.message ?? "its script cannot be fetched"));
     try {
-      await this.#send("start", { role: this.#role, addresses, sizes, memoryBytes }, this.#line.dataset.starting);
+      await this.#send("start", { role: this.#role, addresses, sizes, memoryBytes, language, compiler }, this.#line.dataset.starting);
       this.hasStarted = true;
     } catch (error) {
       if (error instanceof Stopped) throw error;
@@ -61,19 +77,23 @@ class Python {
     return new Promise((resolve, reject) => {
       // Ticks are counted, not time, so a computer that sleeps does not make a class look stuck.
       const watchdog = setInterval(() => {
-        const pending = this.#pending;
-        if (pending.inGuest && ++pending.silentSeconds > STUCK_SECONDS) this.#end(new Stuck("The class hangs, and had to be stopped."));
+        const pending = this.#pending, { watched } = pending;
+        const most = watched === "compiler" ? settings.compileSeconds : settings.stuckSeconds;
+        if (watched && ++pending.silentSeconds > most) this.#end(new Stuck(watched));
       }, 1000);
-      this.#pending = { resolve, reject, doing, watchdog, inGuest: false, silentSeconds: 0 };
+      this.#pending = { resolve, reject, doing, watchdog, silentSeconds: 0 };
       this.#show(doing);
       this.#worker.postMessage({ name, values });
     });
   }
 
-  #hear({ answer, share, inGuest, calls }) {
+  // Until its `answer`, a worker tells what it does `now` and what `share` of that is done, how many
+  // `calls` it has made, and whether what runs must be `watched`.
+  #hear({ answer, now, share, watched, calls }) {
     if (!answer) {
-      Object.assign(this.#pending, { inGuest, silentSeconds: 0 });
-      this.#show(calls ? `${this.#pending.doing} ${calls.toLocaleString("en")} calls made` : this.#pending.doing, share);
+      Object.assign(this.#pending, { watched, silentSeconds: 0 });
+      const words = now ?? this.#pending.doing;
+      this.#show(calls ? `${words} ${calls.toLocaleString("en")} calls made` : words, share);
       return;
     }
     const { resolve, reject } = this.#finish();

@@ -1,6 +1,6 @@
 // A student's files in the editor, with the findings marked at their lines.
 import { EditorView, keymap } from "@codemirror/view";
-import { editorState, forPythonFile, lineAt, marking, placeOfMark } from "./editor.js";
+import { editorState, forCppFile, forPythonFile, lineAt, marking, placeOfMark } from "./editor.js";
 import { byId, element } from "./settings.js";
 
 const view = new EditorView({ parent: byId("source") }), chooser = byId("source-name");
@@ -22,7 +22,7 @@ export function openSources(sources, onEdit, onCheck, first = sources[0]?.name) 
   for (const { name, text } of sources) {
     states.set(name, editorState(text, name, [
       keymap.of([{ key: "Mod-Enter", scope: "editor search-panel", run: () => Boolean(onCheck()) }]),
-      name.toLowerCase().endsWith(".py") ? forPythonFile(text) : [],
+      name.toLowerCase().endsWith(".py") ? forPythonFile(text) : forCppFile(text),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit(name, state.doc.toString())),
     ]));
   }

@@ -7,6 +7,12 @@ from tetris.errors import TetrisError
 from tetris.homework.assignment import FILE_NAME, Assignment, load_assignment
 
 Answer: TypeAlias = dict[str, Any]
+BESIDE_THE_PACKAGE = Path(__file__).parents[3]
+PREBUILT = "prebuilt"  # a folder there, with our own part of the C++ driver
+
+
+class CompilerNeeded(Exception):
+    """Python cannot wait for a download. The worker fetches the compiler, and asks again."""
 
 
 class File(TypedDict):
@@ -18,7 +24,7 @@ class File(TypedDict):
 
 def site_assignment() -> Assignment:
     """It travels beside this package, if the site has one."""
-    file = Path(__file__).parents[3] / FILE_NAME
+    file = BESIDE_THE_PACKAGE / FILE_NAME
     return load_assignment(str(file)) if file.exists() else Assignment()
 
 
@@ -26,5 +32,7 @@ def answer(requests: object, name: str, arguments: dict[str, Any]) -> Answer:
     """Call a method. What the command would print as an error is a `refusal`."""
     try:
         return {"result": getattr(requests, name)(**arguments)}
+    except CompilerNeeded:
+        return {"needsCompiler": True}
     except TetrisError as error:
         return {"refusal": str(error)}

@@ -7,7 +7,7 @@ from typing import Any
 from tetris.files.manifest import digest
 from tetris.files.templates import render
 from tetris.files.zips import zipped
-from tetris.homework.assignment import Assignment, Language
+from tetris.homework.assignment import Assignment
 from tetris.homework.judge.stage import stages_of
 from tetris.homework.kit.folder import HANDOUT, student_files
 from tetris.homework.kit.wheel import wheel
@@ -16,6 +16,7 @@ from tetris.site import limits
 from tetris.site.worker.board import BoardRequests
 from tetris.site.worker.playing import SCRIPT_NAME
 from tetris.site.writer import notices
+from tetris.site.writer.compiler import Compiler, compiler_from
 from tetris.site.writer.example import empty_script, example_script
 from tetris.site.writer.npm import Packages
 from tetris.site.writer.python_zip import library_notices, python_zip
@@ -23,12 +24,14 @@ from tetris.site.writer.python_zip import library_notices, python_zip
 INDEX, STARTER, LICENCES = "index.html", "starter.zip", "licences.txt"
 _SERVICE_WORKER = "tetris-offline.js"
 _LASTING = "tetris-files"  # each name in this folder has the file's digest, so no cache is stale
+_STARTER = ("tetris.cpp", "tetris.h", "main.cpp", "tetris.py")  # for the editor
 _PYODIDE_DATA = ("pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 
 
 def site_files(assignment: Assignment | None, packages: Packages) -> dict[str, bytes]:
     """In the order to write them: what the page needs comes before the page."""
     page, worker = packages.bundled("page.js", "worker.js")
+    compiler = compiler_from(packages) if packages.has_compiler else None
     lasting = {
         "page.js": page,
         "worker.js": worker,
@@ -36,8 +39,10 @@ def site_files(assignment: Assignment | None, packages: Packages) -> dict[str, b
         "pyodide.js": packages.pyodide("pyodide.mjs"),
         "pyodide.asm.js": packages.pyodide("pyodide.asm.mjs"),
         **{name: packages.pyodide(name) for name in _PYODIDE_DATA},
-        "tetris.zip": python_zip(assignment),
+        "tetris.zip": python_zip(assignment, compiler.prebuilt if compiler else {}),
     }
+    if compiler:
+        lasting["clang.js"] = compiler.script
     paths = {name: _lasting_path(name, contents) for name, contents in lasting.items()}
     files = {paths[name]: contents for name, contents in lasting.items()}
     files[LICENCES] = notices.as_text([*packages.notices(), *library_notices()]).encode()
@@ -46,21 +51,39 @@ def site_files(assignment: Assignment | None, packages: Packages) -> dict[str, b
         student = student_files(assignment, wheel())
         linking_back = replace(assignment, site=assignment.site or INDEX)
         files |= {HANDOUT: student_files(linking_back, b"")[HANDOUT], STARTER: zipped(student)}
-    settings = {
+    settings: dict[str, Any] = {
+        "compiler": None,
         "paths": paths,
         "sizes": {name: len(lasting[name]) for name in (*_PYODIDE_DATA, "tetris.zip")},
         "serviceWorker": _SERVICE_WORKER,
         "memoryBytes": MEMORY_BYTES,
-        "starter": student.get("tetris.py", b"").decode(),
+        "starter": {name: student[name].decode() for name in _STARTER if name in student},
+        "stuckSeconds": limits.STUCK_SECONDS,
+        "compileSeconds": limits.COMPILE_SECONDS,
     }
+    on_demand: dict[str, bytes] = {}
+    if compiler:
+        on_demand, settings["compiler"] = _compiler_files(compiler, paths["clang.js"])
     files[INDEX] = _index(assignment, settings).encode()
     files[_SERVICE_WORKER] = render(
         "site/page/offline.js.jinja",
         version=digest(b"".join(files.values()))[:16],
         lasting=list(paths.values()),
         changing=[name for name in files if name not in paths.values()],
+        compiler_version=settings["compiler"]["version"] if compiler else "",
     ).encode()
-    return files
+    return on_demand | files
+
+
+def _compiler_files(compiler: Compiler, script: str) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """They are fetched only when C++ is dropped. With them, what the page must know of them."""
+    files, listed = {}, []
+    for name, contents in compiler.packed.items():
+        path = _lasting_path(f"{name}.bin", contents)  # some servers would unpack a .gz
+        files[path] = contents
+        listed.append({"name": name, "path": path, "size": len(contents)})
+    version = digest("".join(files).encode())[:16]
+    return files, {"script": script, "files": listed, "version": version}
 
 
 def _lasting_path(name: str, contents: bytes) -> str:
@@ -94,7 +117,6 @@ def _index(given: Assignment | None, settings: dict[str, Any]) -> str:
         assignment=assignment,
         links={"Handout": HANDOUT, "Starter files": STARTER} if given else {},
         licences=LICENCES,
-        is_in_cpp=assignment.language is Language.CPP,
         pieces=pieces,
         chosen_piece=piece,
         stages=stages_of(assignment),

@@ -8,7 +8,7 @@ from tetris.errors import FormatError
 from tetris.files.manifest import Fate, Manifest
 from tetris.files.styled import joined, visible
 from tetris.files.writer import replace_file, try_writing
-from tetris.homework.assignment import Assignment
+from tetris.homework.assignment import Assignment, Language
 from tetris.site.writer.contents import INDEX, site_files
 from tetris.site.writer.npm import Packages
 
@@ -19,7 +19,8 @@ def write_site(folder: Path, assignment: Assignment | None) -> dict[str, Fate]:
     manifest = Manifest(folder, _MANIFEST)
     _require_own(folder, manifest, [INDEX])  # the usual clash, before the wait for npm
     with TemporaryDirectory(prefix="tetris-site-") as scratch:
-        files = site_files(assignment, Packages(Path(scratch)))
+        is_in_python = bool(assignment and assignment.language is Language.PYTHON)
+        files = site_files(assignment, Packages(Path(scratch), with_compiler=not is_in_python))
     _require_own(folder, manifest, files)
     fates = {name: _fate(folder / name, contents) for name, contents in files.items()}
     for name, fate in fates.items():

@@ -12,6 +12,7 @@ from tetris.site.writer.notices import Notice
 _PINS = Path(__file__).parents[1] / "packages"
 _SCRIPTS = Path(__file__).parents[1] / "page"
 _ONLY_FOR_BUILDING = ("esbuild-wasm", "ws", "@types/emscripten")
+_COMPILER = "@yowasp/clang"  # it stands under devDependencies, only so that npm can leave it out
 _SECONDS = 600
 
 
@@ -22,22 +23,31 @@ class NpmError(TetrisError):
 class Packages:
     """Installed in a scratch folder. npm keeps its own cache, so only the first time is slow."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, with_compiler: bool) -> None:
         self._folder, self._modules = folder, folder / "node_modules"
+        self.has_compiler = with_compiler
         npm, node = _program("npm"), _program("node")
         self._node = node
         for name in ("package.json", "package-lock.json"):
             shutil.copyfile(_PINS / name, folder / name)
+        for script in (*_SCRIPTS.glob("*.js"), Path(__file__).with_name("prebuild.js")):
+            shutil.copyfile(script, folder / script.name)
         flags = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]
+        flags.append("--include=dev" if with_compiler else "--omit=dev")
         self._run("npm cannot fetch the browser's packages", [npm, "ci", *flags])
 
     def pyodide(self, name: str) -> bytes:
         return (self._modules / "pyodide" / name).read_bytes()
 
+    def clang(self, name: str) -> bytes:
+        return (self._modules / _COMPILER / "gen" / name).read_bytes()
+
+    def prebuilt(self, job: str) -> bytes:
+        """What the C++ compiler makes of a job, which prebuild.js describes."""
+        return self._run("the C++ driver cannot be built", [self._node, "prebuild.js"], job)
+
     def bundled(self, *entries: str) -> list[bytes]:
         """Each of these scripts of ours, with all that it imports."""
-        for script in _SCRIPTS.glob("*.js"):
-            shutil.copyfile(script, self._folder / script.name)
         esbuild = [self._node, "node_modules/esbuild-wasm/bin/esbuild"]
         flags = ["--bundle", "--minify", "--outdir=out", "--log-level=error"]
         self._run("the page's scripts cannot be bundled", [*esbuild, *entries, *flags])
@@ -47,28 +57,28 @@ class Packages:
         locked = json.loads((_PINS / "package-lock.json").read_bytes())["packages"]
         for path, about in locked.items():
             name = path.removeprefix("node_modules/")
-            if name and name not in _ONLY_FOR_BUILDING:
+            is_left_out = name == _COMPILER and not self.has_compiler
+            if name and name not in _ONLY_FOR_BUILDING and not is_left_out:
                 files = sorted((self._folder / path).glob("LICEN[CS]E*"))
                 texts = [file.read_text("utf-8") for file in files]
                 yield Notice(name, about["version"], about["license"], texts)
 
-    def _run(self, failure: str, command: list[str]) -> None:
+    def _run(self, failure: str, command: list[str], given: str = "") -> bytes:
         try:
             done = subprocess.run(
                 command,
                 cwd=self._folder,
-                stdin=subprocess.DEVNULL,
+                input=given.encode(),
                 capture_output=True,
-                encoding="utf-8",
-                errors="replace",
                 timeout=_SECONDS,
                 check=False,
             )
         except subprocess.TimeoutExpired:
             raise NpmError(f"{failure}: it is not done after {_SECONDS} seconds") from None
         if done.returncode:
-            said = done.stderr.strip().splitlines()[:12]
+            said = done.stderr.decode(errors="replace").strip().splitlines()[:12]
             raise NpmError("\n".join([f"{failure}. It says:", *(f"  {each}" for each in said)]))
+        return done.stdout
 
 
 def _program(name: str) -> str:

@@ -66,6 +66,7 @@ class Compilation:
         if hooked:
             self._flags += toolchain.hook_flags
         self._built: list[str] = []
+        self._own_objects: list[str] = []
         self._dialects: dict[str, Dialect] = {}  # in which each file compiled
         self._warnings: list[compiler_warnings.Said] = []
         self._is_unmarked = False
@@ -90,6 +91,22 @@ class Compilation:
             self._toolchain.require_linker()
             raise CompileError(said, self._sources)
         return True
+
+    def add_test_program(self, name: str) -> None:
+        """Link again, so that the driver can call the `main` of that file."""
+        if name not in self._built:
+            if complaint := self._compile(name, len(self._built), self._alone(name)):
+                raise CompileError(complaint, self._sources)
+            self._built.append(name)
+        flags = [_UNMARKED, *_before_their_code(self._built.index(name))]
+        caller = str(NATIVE / "wasm" / "test_program.cpp")
+        self._toolchain.must("compile our part", *flags, caller, "-c", "-o", "caller.o")
+        self._own_objects = ["caller.o"]
+        linked, said = self._link()
+        if not linked:
+            linked, said = self._link_with_helpers(self._built[0], said)
+        if not linked:
+            raise CompileError(said, self._sources)
 
     def remarks(self) -> list[str]:
         first = f"C++, compiled by {self._toolchain.name}."
@@ -160,7 +177,7 @@ class Compilation:
 
     def _link_with_helpers(self, main: str, said: str) -> tuple[bool, str]:
         """Another file is added only if it defines something that is still missing."""
-        untried = self._helpers(main)
+        untried = [name for name in self._helpers(main) if name not in self._built]
         while helper := self._likeliest(untried, tool_output.undefined_symbols(said)):
             untried.remove(helper)
             if not self._add(helper, tool_output.undefined_symbols(said)):
@@ -224,6 +241,7 @@ class Compilation:
 
     def _link(self) -> tuple[bool, str]:
         objects = [f"{number}.o" for number in range(len(self._built))]
+        objects += self._own_objects
         linked, said = self._toolchain.link_driver(objects, hooked=self._hooked)
         return linked, tool_output.in_their_terms(said, self._work)
 

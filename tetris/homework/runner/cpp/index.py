@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from tetris.homework.runner.cpp import loops, scopes
 from tetris.homework.runner.cpp.compiler_warnings import Said
-from tetris.homework.runner.cpp.outline import Function, Outline
+from tetris.homework.runner.cpp.outline import Function, Outline, closing_bracket
 from tetris.homework.runner.cpp.tokens import Token, spaced, tokens_of
 from tetris.homework.runner.index import SourceIndex, Sources, source_line
 from tetris.memory.model.outcome import SourceLine
@@ -128,6 +128,18 @@ class CppIndex(SourceIndex):
         function = self._function_around(line)
         token = scopes.leaving(local, function.body, line.line) if function else None
         return self._line_of(token) if token else None
+
+    def try_around(self, line: SourceLine) -> SourceLine | None:
+        """The `try` whose block holds a line, if one does."""
+        code = sorted(each for each in self._code.items() if each[0][0] == line.file)
+        tokens = [Token(word, *place) for place, text in code for word in text.split()]
+        words = [token.text for token in tokens]
+        for position, token in enumerate(tokens):
+            if token.text == "try" and token.line <= line.line and "catch" in words[position:]:
+                end = closing_bracket(tokens, words.index("{", position))
+                if line.line <= tokens[end].line:
+                    return self._line_of(token)
+        return None
 
     def classes(self) -> dict[str, SourceLine | None]:
         return {name: self._line_of(token) for name, token in self._outline.classes.items()}

@@ -79,6 +79,13 @@ def first_error(said: str, sources: Sources) -> tuple[str, SourceLine | None]:
     return shown, source_line(sources, place[1], int(place[2])) if place else None
 
 
+def errors(said: str, sources: Sources) -> list[tuple[SourceLine, str]]:
+    """Each of a compiler's errors that is in a line of theirs."""
+    found = re.findall(r"(?m)^([^:\n]+):(\d+):\d+: (?:fatal )?error: (.*)", said)
+    lines = [(source_line(sources, file, int(line)), message) for file, line, message in found]
+    return [(source, message) for source, message in lines if source]
+
+
 def symbolized(text: str, sources: Sources) -> SourceLine | None:
     """One line from addr2line, `file:12 (discriminator 1)`, or from atos, `... (file:12)`."""
     found = re.search(r"\(in .*?\) \((.*):(\d+)\)$", text) or re.match(r"(.*):(\d+)", text)

@@ -4,9 +4,15 @@
 
 #include "runtime.h"
 
+static void print_nothing() {
+  using namespace tetris_check;
+  bool is_in_a_test_program = watching && current_call < 0;
+  if (is_in_a_test_program) blame_machine("it calls Tetris::print, which none of the files defines");
+}
+
 // In the course, the test program defines Tetris::print. These stand in unless the student has.
-extern "C" __attribute__((weak)) void _ZNK6Tetris5printEv(const void*) {}
-extern "C" __attribute__((weak)) void _ZN6Tetris5printEv(void*) {}
+extern "C" __attribute__((weak)) void _ZNK6Tetris5printEv(const void*) { print_nothing(); }
+extern "C" __attribute__((weak)) void _ZN6Tetris5printEv(void*) { print_nothing(); }
 
 namespace tetris_check {
 

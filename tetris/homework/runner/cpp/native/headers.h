@@ -19,3 +19,12 @@
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#ifdef __wasm__  // on Linux, those bring these with them
+#include <sys/types.h>
+
+#include <array>
+#include <cctype>
+#include <ctime>
+#include <memory>
+#endif

@@ -93,15 +93,6 @@ void touch(const void* pointer, std::size_t size, std::size_t item, bool writes)
   if (ticks_left) record(writes && shows ? ABOUT_TO_WRITE : PASSING);
 }
 
-// Counting steps is the same on a slow machine.
-void count_step(void* step, void* address) {
-  path = path * 31 + reinterpret_cast<std::uintptr_t>(step);
-  if (ticks_left) record_step(step, address);
-  if (++steps != most_steps) return;
-  mistake("hang", "steps", "");
-  give_up();
-}
-
 }  // namespace tetris_check
 
 using namespace tetris_check;
@@ -153,6 +144,16 @@ void __tsan_func_entry(void*) {}
 void __tsan_func_exit() {}
 void __tsan_vptr_read(void**) {}
 void __tsan_vptr_update(void**, void*) {}
+
+// -fsanitize-coverage calls this at each step. Counting them is the same on a slow machine.
+void __sanitizer_cov_trace_pc() {
+  if (!watching) return;
+  path = path * 31 + reinterpret_cast<std::uintptr_t>(TETRIS_CALLER);
+  if (ticks_left) record_step(TETRIS_CALLER);
+  if (++steps != most_steps) return;
+  mistake("hang", "steps", "");
+  give_up();
+}
 
 // -fsanitize=bounds calls this for a local or global array, which has no guards.
 void __ubsan_handle_out_of_bounds(void*, long index) {

@@ -7,6 +7,7 @@
 #define __TETRIS_UNSET_IF_PLAIN(name)
 #define __TETRIS_UNSET_IN_FOR(name)
 #define __TETRIS_NO_RETURN(...)
+#define __TETRIS_ITEM(items, index, size) items[index]
 #else
 decltype(nullptr) __tetris_unset(const volatile void*, unsigned long, const char*);
 void __tetris_no_return();
@@ -24,6 +25,10 @@ struct __tetris_Rubbish {
   template <class __Any>
   operator __Any&() const { return *static_cast<__Any*>(__tetris_rubbish()); }
 };
+
+// A browser has Clang's library. There, our copy of <array> has this in the place of `items[index]`.
+#define __TETRIS_ITEM(items, index, size) \
+  *(index < size ? void() : __tetris_past_the_end(items + index, index, size), items + index)
 
 // GNU's library has a place for a check of each index. We use it for std::array.
 #if __has_include(<debug/assertions.h>)

@@ -157,11 +157,6 @@ static void play() {
 
 }  // namespace tetris_check
 
-// -fsanitize-coverage calls this at each step.
-extern "C" void __sanitizer_cov_trace_pc() {
-  if (tetris_check::watching) tetris_check::count_step(TETRIS_CALLER, TETRIS_CALLER);
-}
-
 int main() {
   using namespace tetris_check;
   stack_base = static_cast<char*>(__builtin_frame_address(0));

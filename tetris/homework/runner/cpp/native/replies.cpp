@@ -9,7 +9,7 @@
 
 namespace tetris_check {
 
-const int MOST_MISTAKES = 24, MOST_PASSED = 128;
+const int MOST_FRAMES = 24, MOST_MISTAKES = 24, MOST_PASSED = 128;
 const std::size_t MOST_COLUMNS = TETRIS_MOST_COLUMNS, MOST_CELLS = TETRIS_MOST_CELLS;
 static char buffer[1 << 16];
 static std::size_t length;
@@ -259,13 +259,13 @@ void record_end() {
 }
 
 // A loop's own counter is a local, which makes no moment. The steps show where a loop is left.
-void record_step(void* step, void* address) {
+void record_step(void* address) {
   if (muted) return;
   Unwatched unwatched;
   settle();
-  bool is_known = std::find(passed, passed + passed_count, step) < passed + passed_count;
+  bool is_known = std::find(passed, passed + passed_count, address) < passed + passed_count;
   if (is_known || passed_count == MOST_PASSED || !ticks_left) return;
-  passed[passed_count++] = step;
+  passed[passed_count++] = address;
   Stack stack;
   stack.take();
   say("{\"passes\":");

@@ -10,12 +10,10 @@
 #include "wasm/browser.h"
 #define TETRIS_CALLER browser::caller()
 #define TETRIS_TAKE_STACK browser::take_stack
-const int MOST_FRAMES = 48;  // Clang's own library calls itself far deeper than GNU's
 #else
 #include <execinfo.h>
 #define TETRIS_CALLER __builtin_return_address(0)
 #define TETRIS_TAKE_STACK backtrace
-const int MOST_FRAMES = 24;
 #endif
 
 #define TETRIS_WEAK __attribute__((weak))
@@ -70,11 +68,10 @@ void record(Tick tick);
 void settle();
 void record_start();
 void record_end();
-void record_step(void* step, void* address);
+void record_step(void* address);
 
 // hooks.cpp: each access. `item` is the size of the array's entries.
 void touch(const void* pointer, std::size_t size, std::size_t item, bool writes);
-void count_step(void* step, void* address);  // `step` tells it from others; a recording needs `address`
 extern bool is_spoilt;          // the game has left something behind that cannot be undone
 extern long steps, most_steps;  // a step is a run of code with no branch in it
 extern std::uint32_t path;      // a hash of the steps that this call has taken

@@ -1,0 +1,96 @@
+"""What a browser may judge otherwise than `tetris check` does. Each is a reason for no grade."""
+
+import re
+
+from tetris.homework.runner.cpp import tool_output
+from tetris.homework.runner.cpp.index import CppIndex
+from tetris.homework.runner.cpp.wasm.rewriting import first_long
+from tetris.homework.runner.index import Sources
+from tetris.memory.model.outcome import SourceLine
+
+THE_COMMAND_COUNTS = "The grade of `tetris check` is the one that counts"
+REMARK = (
+    "In a browser, a pointer and a `size_t` have 4 bytes, a `catch` never runs, and the library is "
+    f"Clang's own. A mistake that shows only where these differ is missed. {THE_COMMAND_COUNTS}."
+)
+# The command's g++ forgives much that Clang refuses, and has a larger library. But not these.
+_SURE_ERRORS = re.compile(
+    r"""expected\ | extraneous\ | unterminated\ | missing\ terminating | unexpected\ character
+    | (use\ of\ undeclared\ identifier|unknown\ type\ name)\ '[^_]
+    | no\ member\ named\ .*\ in\ '(?!std) | redefinition\ of\ ' | duplicate\ member
+    | out-of-line\ definition | class\ member\ cannot\ be\ redeclared | invalid\ preprocessing
+    | too\ (few|many)\ arguments\ to\ function | function\ definition\ is\ not\ allowed
+    | subscripted\ value\ is\ not | member\ reference\ (base\ )?type | called\ object\ type
+    | expression\ is\ not\ assignable | cannot\ delete\ expression | indirection\ requires
+    | '(break|continue|case)'\ statement\ not\ in | invalid\ use\ of\ 'this' | duplicate\ case
+    | reference\ to\ non-static\ member\ function | definition\ of\ implicitly\ declared
+    | '(?i:[^/']*tetris[^/']*|conio\.h|windows\.h|stdafx\.h|pch\.h)'\ file\ not\ found
+    """,
+    re.VERBOSE,
+)
+_SYSTEMS_HEADER = re.compile(r'\s*#\s*include\s*[<"](unistd\.h|fcntl\.h|signal\.h|sys/|bits/|ext/)')
+_UNKNOWN_NAME = ("use of undeclared identifier", "unknown type name")
+# The patterns are for one line's tokens, with a space between each two.
+_COUNTS_ON_EIGHT_BYTES = {
+    re.compile(
+        r"\b(mem(cpy|move|set|cmp)|[mc]alloc|realloc|sizeof)\b.*"
+        r"([*/,=] 8 [),;*]|[(,] 8 \*|< < 3\b|sizeof \( (unsigned )?(long|double|u?int64_t)\b)"
+        r"|[*/=] 8 [*/=]* ?sizeof \( \w+ \*"
+    ): "may take a pointer to have 8 bytes",
+    re.compile(
+        r"\b(size_t|u?intptr_t|ptrdiff_t)\b.*\b(0[xX]\w{9,}|\d{10,}|\d+[uU]?(ll|LL))"
+    ): "may need a `size_t` of 8 bytes",
+}
+
+
+def doubt_about_error(said: str, sources: Sources) -> str:
+    """Why the command's compiler may take the code that this one refuses, if it may."""
+    if _is_sure(said, sources):
+        return ""
+    return (
+        "the browser's compiler refuses this code, but `tetris check` may take it, since g++ "
+        "forgives more and has a larger library. Mend the error to get a score here. "
+        f"{THE_COMMAND_COUNTS}"
+    )
+
+
+def _is_sure(said: str, sources: Sources) -> bool:
+    if tool_output.has_duplicates(said):
+        return True
+    if missing := tool_output.undefined_symbols(said):  # C's functions have plain names
+        return any(re.search(r"\(|::", name) and not name.startswith("std::") for name in missing)
+    _, *errors = re.split(r"(?m)^(.*?)\berror: ", said)
+    if not errors:
+        return False
+    place, first = errors[:2]
+    if re.search(r"(?m)^(In file included from )?/", place + "\n" + first):
+        return False  # a header of the library, or one of ours, has a part in it
+    lines = (text for file in sources.values() for text in file)
+    if first.startswith(_UNKNOWN_NAME) and any(map(_SYSTEMS_HEADER.match, lines)):
+        return False
+    return bool(_SURE_ERRORS.match(first))
+
+
+def doubt_about_mistakes(index: CppIndex, *, is_long_wide: bool) -> str:
+    """Why a mistake in the games may be the browser's doing, if one may."""
+    for file, lines in index.used_sources().items():
+        if not is_long_wide and (number := first_long("\n".join(lines))):
+            return _unjudged(f"{file}:{number} has a `long`, which here has 4 bytes and not 8")
+        for number, text in enumerate(lines, 1):
+            code = index.code_of(SourceLine(file, number, text))
+            for pattern, words in _COUNTS_ON_EIGHT_BYTES.items():
+                if pattern.search(code):
+                    return _unjudged(f"{file}:{number} {words}, and here it has 4")
+    return ""
+
+
+def _unjudged(cause: str) -> str:
+    return f"{cause}. So any mistake that is found may be the browser's doing. {THE_COMMAND_COUNTS}"
+
+
+def caught_exception(thrown: SourceLine, tried: SourceLine) -> str:
+    return (
+        f"{thrown.file}:{thrown.line} throws an exception inside the `try` of "
+        f"{tried.file}:{tried.line}. A `catch` never runs in a browser, so what follows cannot be "
+        f"judged here. {THE_COMMAND_COUNTS}"
+    )

@@ -1,0 +1,77 @@
+"""The checker worker's C++ compiler. `page/compiler.js` has the other half."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Protocol, TypeAlias
+
+from tetris.homework.runner.cpp.wasm.build import WasmBuilder
+from tetris.homework.runner.cpp.wasm.call_sites import with_calls_noted
+from tetris.homework.runner.cpp.wasm.toolchain import Done, Job
+from tetris.homework.runner.errors import MachineError
+from tetris.homework.runner.player import Connect
+from tetris.site.worker.channel import Bytes, CppChannel, CppDriver
+from tetris.site.worker.requests import BESIDE_THE_PACKAGE, PREBUILT, CompilerNeeded
+
+_Files: TypeAlias = Sequence[tuple[str, bytes]]
+_REMEMBERED_JOBS = 32  # so that a replay after a check compiles nothing again
+
+
+class _Ran(Protocol):
+    works: bool
+    output: Bytes
+    said: str
+    problem: str  # a limit of the browser
+
+
+class Program(Protocol):
+    """A compiled class, with the files that it may read and write."""
+
+    def driver(self) -> CppDriver: ...
+
+
+class Clang(Protocol):
+    """What the browser offers. It is fetched only when it is first needed."""
+
+    isLoaded: bool
+
+    def run(self, command: Sequence[str], files: _Files) -> _Ran: ...
+
+    def program(self, module: bytes, files: _Files) -> Program: ...
+
+
+class Compiler:
+    """Gives a builder for each request. They share what has been compiled before."""
+
+    def __init__(self, clang: Clang) -> None:
+        self._clang = clang
+        self._tools = lru_cache(_REMEMBERED_JOBS)(self._run)
+
+    def builder(self) -> WasmBuilder:
+        return WasmBuilder(self._tools, _prebuilt(), self._connect)
+
+    def program(self, folder: Path) -> Program:
+        """Of a finished build."""
+        work = folder / "work"
+        paths = (path for path in work.rglob("*") if path.is_file())
+        files = [(path.relative_to(work).as_posix(), path.read_bytes()) for path in paths]
+        return self._clang.program(with_calls_noted((folder / "driver").read_bytes()), files)
+
+    def _connect(self, folder: Path) -> Connect:
+        program = self.program(folder)
+        return lambda _: CppChannel(program.driver())
+
+    def _run(self, job: Job) -> Done:
+        if not self._clang.isLoaded:
+            raise CompilerNeeded
+        ran = self._clang.run(job.command, job.files)
+        if ran.problem:
+            raise MachineError(ran.problem)
+        return Done(ran.works, ran.output.to_bytes(), ran.said)
+
+
+@cache
+def _prebuilt() -> dict[str, bytes]:
+    folder = BESIDE_THE_PACKAGE / PREBUILT
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

@@ -1,0 +1,33 @@
+"""What the editor shows at a line of a student's files."""
+
+from collections.abc import Iterable, Iterator
+
+from tetris.homework.judge.findings import Report, Severity
+from tetris.homework.report import words
+from tetris.homework.runner.files import Files
+from tetris.homework.runner.python.newer_syntax import newer_syntax
+from tetris.memory.model.outcome import SourceLine
+from tetris.site.worker.requests import Answer
+
+
+def mark(source: SourceLine, title: str, message: str, severity: str = Severity.ERROR) -> Answer:
+    place = {"file": source.file, "line": source.line}
+    return place | {"severity": str(severity), "title": title, "message": message}
+
+
+def of_findings(report: Report) -> Iterator[Answer]:
+    for number, title, _, _, finding in words.entries(report):
+        if finding.source:
+            yield mark(finding.source, f"{number}. {title}", finding.message, finding.severity)
+
+
+def of_compile_errors(errors: Iterable[tuple[SourceLine, str]]) -> Iterator[Answer]:
+    for source, message in errors:
+        yield mark(source, f"{source.file}:{source.line}: error", message)
+
+
+def of_newer_syntax(files: Files) -> Iterator[Answer]:
+    """These are no part of the report: the command has only its own Python to go by."""
+    for file, lines in files.sources.items():
+        for line, message in newer_syntax("\n".join(lines)) if file.endswith(".py") else ():
+            yield mark(SourceLine(file, line, ""), "Needs a newer Python", message)
