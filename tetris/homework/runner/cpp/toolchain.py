@@ -44,7 +44,8 @@ class Dialect(NamedTuple):
     remark: str
 
 
-_WITH_HEADERS = ("-include", str(NATIVE / "headers.h"))
+HEADERS = str(NATIVE / "headers.h")
+_WITH_HEADERS = ("-include", HEADERS)
 DIALECTS = (
     Dialect(("-std=gnu++17",), ""),
     Dialect(

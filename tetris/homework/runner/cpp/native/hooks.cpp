@@ -63,7 +63,8 @@ static void touch_block(const Block& block, const unsigned char* address, long s
 }
 
 void touch(const void* pointer, std::size_t size, std::size_t item, bool writes) {
-  if (!watching || !size) return;
+  if (!size) return;
+  if (!watching) return require_mapped(pointer, size, writes);  // as while their globals are made
   Unwatched unwatched;
   if (ticks_left) settle();
   const unsigned char* address = static_cast<const unsigned char*>(pointer);

@@ -177,7 +177,8 @@ void say_outcome(Result result) {
 static void say_unattached(const Block& block) {
   put('[');
   say_array(block.start, 1, true);
-  for (std::size_t item : {sizeof(int), sizeof(char*)}) {
+  for (bool as_numbers : {true, false}) {
+    std::size_t item = as_numbers ? sizeof(int) : sizeof(char*);
     if (block.size % item || block.size / item > MOST_COLUMNS) {
       say(",null");
       continue;
@@ -185,7 +186,7 @@ static void say_unattached(const Block& block) {
     say(",[");
     for (std::size_t index = 0; index < block.size / item; ++index) {
       if (index) put(',');
-      if (item == sizeof(int)) say_number(reinterpret_cast<int*>(block.start)[index]);
+      if (as_numbers) say_number(reinterpret_cast<int*>(block.start)[index]);
       else say_array(reinterpret_cast<char**>(block.start)[index], 1, false);
     }
     put(']');

@@ -5,6 +5,7 @@ None adds a line, so every line keeps its number.
 
 import posixpath
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 _TYPE_WORD = r"(?:long|double|int|signed|unsigned|const|volatile)\b"
@@ -14,11 +15,13 @@ _PART = re.compile(
     | //.* | /\*(?s:.*?)\*/ | "(?:\\.|[^"\n])*" | '(?:\\.|[^'\n])*'
     | (?P<type> {_TYPE_WORD} (?:\s+{_TYPE_WORD})* )
     | (?P<number> \.?\d (?:[\w.]|'\w)* )
-    | (?P<zeroes> \[ [^\[\]\n]+ \] \s*=\s* (?:\{{\s*)+ (?:0|false|NULL|nullptr)
-        \s*\}} (?=[\s}}]*;) )
     | \w+
     """,
     re.VERBOSE,
+)
+_ZEROED_ARRAY = re.compile(  # tops[width] = {0}
+    r"(?P<array>\b(?P<name>\w+)\s*(?:\[(?:[^\[\]]|\[[^\[\]]*\])+\]\s*)+)=?\s*"
+    r"(?:\{\s*)+(?:0|false|NULL|nullptr|'\\0')?(?:\s*\})+(?=\s*[,;])"
 )
 _LONG_NUMBER = re.compile(r"(?i)(0x[\da-f']+|0b[01']+|[\d']+)(u?l|lu)")
 
@@ -31,13 +34,20 @@ def rewritten(text: str, path: str, *, widens_long: bool) -> str:
         if part["path"] and "../" in part["path"]:  # the compiler's folders do not know `..`
             whole = posixpath.normpath(posixpath.join(posixpath.dirname(path), part["path"]))
             return part[0].replace(part["path"], whole)
-        if part["zeroes"]:  # `int row[width] = {0};` is only g++'s, and `= {}` means the same
-            return re.sub(r"\w+(?=\s*\}$)", lambda zero: " " * len(zero[0]), part[0])
         if widens_long and _is_long(part):
             return re.sub(r"\blong\b|[lL](?=[uU]?$)", _doubled, part[0])
         return part[0]
 
     return _PART.sub(changed, text)
+
+
+def with_arrays_zeroed(text: str, lines: Collection[int]) -> str:
+    """Only g++ takes `int tops[width] = {0};`. `lines` are the numbers of those that have such."""
+    zeroed = r"\g<array>__TETRIS_ZEROED(\g<name>)"
+    numbered = enumerate(text.split("\n"), 1)
+    return "\n".join(
+        _ZEROED_ARRAY.sub(zeroed, line) if n in lines else line for n, line in numbered
+    )
 
 
 def first_long(text: str) -> int | None:

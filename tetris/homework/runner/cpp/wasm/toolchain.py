@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from tetris.homework.runner.cpp.toolchain import (
+    HEADERS,
     NATIVE,
     RUNTIME,
     Toolchain,
@@ -14,14 +15,17 @@ from tetris.homework.runner.cpp.toolchain import (
     unit_of,
 )
 from tetris.homework.runner.cpp.wasm.call_sites import BORDERS, IN_A_LIBRARY
-from tetris.homework.runner.cpp.wasm.rewriting import rewritten
+from tetris.homework.runner.cpp.wasm.rewriting import rewritten, with_arrays_zeroed
+from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import CPP_HEADERS, SOURCE_SUFFIXES, suffix
 
 # Where the compiler finds things. With the same paths each time, a run can be remembered.
 _BUILD, _NATIVE, _PREBUILT = "/build", "/native", "/prebuilt"
+_PRECOMPILED = "/headers.pch"
 _RUNTIME = ("wasm/first.cpp", *RUNTIME, "wasm/host.cpp", "wasm/stack.cpp", "wasm/library.cpp")
 _CHECKS = "array-bounds,integer-divide-by-zero,shift-exponent"
 _INCLUDE = re.compile(rb"#\s*include\b.*")
+_REFUSED_ARRAY = re.compile(r"(?m)^(.*):(\d+):\d+: error: variable-sized object may not be init")
 LIBRARY_ARRAY = "include/c++/v1/array"
 _INDEX_CHECK = (
     b'_LIBCPP_ASSERT_VALID_ELEMENT_ACCESS(__n < _Size, "out-of-bounds access in std::array<T, N>");'
@@ -55,6 +59,7 @@ class WasmToolchain(Toolchain):
     ) -> None:
         super().__init__(folder, "clang++ in the browser", "the browser's clang++")
         self._tools, self._widens_long = tools, widens_long
+        self._refused: set[tuple[str, str]] = set()  # the file and line of each such array
         self._own_files = _native_files()
         self._own_files |= {f"{_PREBUILT}/{name}": each for name, each in prebuilt.items()}
         self.flags = [*forgiving_flags("__clang__"), "-gline-tables-only", "-fignore-exceptions"]
@@ -87,10 +92,25 @@ class WasmToolchain(Toolchain):
 
     def run(self, *arguments: str) -> tuple[bool, str]:
         *given, _, made = arguments  # it ends with `-o FILE`
-        done = self._run("clang++", *given, "-o", "-")
+        done = self._compile(given)
+        while not done.works and (new := set(_REFUSED_ARRAY.findall(done.said)) - self._refused):
+            self._refused |= new
+            done = self._compile(given)
         if done.works:
             (self.folder / made).write_bytes(done.output)
         return done.works, done.said
+
+    def _compile(self, arguments: list[str]) -> Done:
+        """An error is tried in each dialect, and to read all their headers takes seconds."""
+        if HEADERS not in arguments or "-E" in arguments:
+            return self._run("clang++", *arguments, "-o", "-")
+        standard, _, _, *rest = arguments  # as a dialect's flags begin
+        flags = (standard, *self.flags, *self.hook_flags, "-x", "c++-header", self._inner(HEADERS))
+        headers = self._tools(Job(("clang++", *flags, "-o", "-"), tuple(self._own_files.items())))
+        if not headers.works:
+            raise MachineError(self.failure("compile the standard headers", headers.said))
+        command = ("clang++", standard, "-include-pch", _PRECOMPILED, *rest, "-o", "-")
+        return self._run(*command, more={_PRECOMPILED: headers.output})
 
     def can_hook(self) -> bool:
         return True
@@ -110,9 +130,9 @@ class WasmToolchain(Toolchain):
         said = self._run("addr2line", "-e", str(program), *places).output.decode(errors="replace")
         return self._with_real_paths(said).splitlines()
 
-    def _run(self, tool: str, *arguments: str) -> Done:
+    def _run(self, tool: str, *arguments: str, more: Mapping[str, bytes] | None = None) -> Done:
         inputs = [self.folder / each for each in arguments if each.endswith((".o", "/driver"))]
-        files = self._own_files | self._sources(arguments)
+        files = self._own_files | self._sources(arguments) | dict(more or {})
         files |= {self._inner(str(path)): path.read_bytes() for path in inputs if path.is_file()}
         files[f"{_BUILD}/probe.cpp"] = (self.folder / "probe.cpp").read_bytes()
         named = {path.name: path for path in (*inputs, self.folder / "probe.cpp")}
@@ -131,6 +151,8 @@ class WasmToolchain(Toolchain):
             if is_included or str(path) in arguments:
                 name, text = self._inner(str(path)), path.read_text("utf-8", "surrogateescape")
                 text = rewritten(text, name, widens_long=self._widens_long)
+                lines = {int(n) for file, n in self._refused if Path(file).resolve() == path}
+                text = with_arrays_zeroed(text, lines)
                 sources[name] = text.encode("utf-8", "surrogateescape")
         return sources
 

@@ -41,6 +41,7 @@ void require_mapped(const void* pointer, std::size_t size, bool writes) {
   bool is_beyond = end > std::uint64_t(__builtin_wasm_memory_size(0)) * PAGE_BYTES;
   bool is_below_the_stack = pointer < __builtin_frame_address(0);
   bool is_constant = pointer >= &__global_base && pointer < &first_global;
+  if (is_below_the_stack && reinterpret_cast<std::uintptr_t>(pointer) < PAGE_BYTES) stop(FOLLOWS_NULL);
   if (is_beyond || is_below_the_stack || (writes && is_constant)) stop(GETS_A_SIGNAL, "Segmentation fault");
 }
 
