@@ -32,10 +32,20 @@ GATHERED_FROM = [
 ]
 
 
-def gather(cases):
-    options = ["-q", "-p", "tests.site.recorder", "-m", "", "-k", "not (cpp or clang or firefox)"]
+def gather(cases, suffix, left_out):
+    options = ["-q", "-p", "tests.site.recorder", "-m", "", "-k", f"not ({left_out})"]
     command = [sys.executable, "-m", "pytest", *options, *GATHERED_FROM]
-    subprocess.run(command, env=os.environ | {"TETRIS_KEEP_CASES": str(cases)}, check=True)
+    keeping = {"TETRIS_KEEP_CASES": str(cases), "TETRIS_KEEP_SUFFIX": suffix}
+    subprocess.run(command, env=os.environ | keeping, check=True)
+
+
+def gathered(folder):
+    """Each case's files and what is known of it, by its assignment."""
+    by_assignment = defaultdict(list)
+    for file in sorted(folder.glob("*/case.json")):
+        about = json.loads(file.read_text())
+        by_assignment[about["assignment"]].append((file.parent / "files", about))
+    return by_assignment
 
 
 def handed_in(files, home):
@@ -112,11 +122,8 @@ def main():
         scratch = Path(name)
         folder = flags.cases or scratch / "cases"
         if not folder.exists():
-            gather(folder)
-        by_assignment = defaultdict(list)
-        for file in sorted(folder.glob("*/case.json")):
-            about = json.loads(file.read_text())
-            by_assignment[about["assignment"]].append((file.parent / "files", about))
+            gather(folder, ".py", "cpp or clang or firefox")
+        by_assignment = gathered(folder)
         by_assignment[None] += [(path, {"stage": None, "test": path}) for path in flags.more]
         browser = launch(playwright, "firefox" if flags.firefox else "chromium")
         outcomes = Counter()

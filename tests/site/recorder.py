@@ -1,7 +1,8 @@
-"""A pytest plugin that keeps each Python submission that any test checks or plays.
+"""A pytest plugin that keeps each submission that any test checks or plays.
 
-The agreement benchmark loads it with `-p`, and names a folder in TETRIS_KEEP_CASES. A case is a
-folder with `files/`, and `case.json` for its assignment, its stage and the test that made it.
+The agreement benchmark loads it with `-p`, and names a folder in TETRIS_KEEP_CASES and a
+language's suffix in TETRIS_KEEP_SUFFIX. A case is a folder with
+`files/`, and `case.json` for its assignment, its stage and the test that made it.
 """
 
 import hashlib
@@ -22,10 +23,14 @@ LARGEST = 2**22  # bytes of one case
 
 def keep(files, assignment, stage, test):
     names = [name for name in files.names if os.access(files.root / name, os.R_OK)]
+    suffix = os.environ["TETRIS_KEEP_SUFFIX"]
     if files.named:  # its neighbours may be any test's
-        names = [name for name in names if name.endswith(".py")]
-    has_python = any(name.endswith(".py") for name in names)
-    if not has_python or sum((files.root / name).stat().st_size for name in names) > LARGEST:
+        names = [name for name in names if name.endswith((suffix, ".h"))]
+    is_in_the_language = any(name.endswith(suffix) for name in names)
+    if (
+        not is_in_the_language
+        or sum((files.root / name).stat().st_size for name in names) > LARGEST
+    ):
         return
     contents = {name: (files.root / name).read_bytes() for name in names}
     about = {

@@ -88,8 +88,7 @@ class Compilation:
         if linked and any(each.is_about_return for each in self._warnings):
             linked = self._mark_missing_returns(main, missing)
         if not linked:
-            self._toolchain.require_linker()
-            raise CompileError(said, self._sources)
+            raise self._link_error(said)
         return True
 
     def add_test_program(self, name: str) -> None:
@@ -106,7 +105,7 @@ class Compilation:
         if not linked:
             linked, said = self._link_with_helpers(self._built[0], said)
         if not linked:
-            raise CompileError(said, self._sources)
+            raise self._link_error(said)
 
     def remarks(self) -> list[str]:
         first = f"C++, compiled by {self._toolchain.name}."
@@ -239,10 +238,16 @@ class Compilation:
         self._warnings += compiler_warnings.serious_warnings(said)
         return None
 
+    def _link_error(self, said: str) -> CompileError:
+        self._toolchain.require_linker()
+        placed = self._toolchain.with_lines(said, self._objects())
+        return CompileError(tool_output.in_their_terms(placed, self._work), self._sources)
+
+    def _objects(self) -> list[str]:
+        return [*(f"{number}.o" for number in range(len(self._built))), *self._own_objects]
+
     def _link(self) -> tuple[bool, str]:
-        objects = [f"{number}.o" for number in range(len(self._built))]
-        objects += self._own_objects
-        linked, said = self._toolchain.link_driver(objects, hooked=self._hooked)
+        linked, said = self._toolchain.link_driver(self._objects(), hooked=self._hooked)
         return linked, tool_output.in_their_terms(said, self._work)
 
 

@@ -87,6 +87,10 @@ class Toolchain(ABC):
     def source_lines(self, program: Path, addresses: Sequence[int]) -> list[str]:
         """What the symbolizer says of each address."""
 
+    def with_lines(self, said: str, objects: Sequence[str]) -> str:
+        """What a link of these has said, for the student. Most linkers give lines by themselves."""
+        return said
+
     def in_any_dialect(
         self, arguments: Sequence[str], dialects: Sequence[Dialect] = DIALECTS
     ) -> tuple[Dialect | None, str]:

@@ -49,6 +49,14 @@ class Reader:
         return self.data[self.position - size : self.position]
 
 
+class Function(NamedTuple):
+    """Where its locals start, where its instructions do, and where it ends."""
+
+    start: int
+    body: int
+    end: int
+
+
 class CallSite(NamedTuple):
     """Where the instruction of a call starts and ends."""
 
@@ -71,6 +79,25 @@ def module_of(sections: dict[int, bytes]) -> bytes:
     return _HEADER + b"".join(bytes([kind]) + sized(each) for kind, each in sections.items())
 
 
+def imports_in(section: bytes) -> list[str]:
+    """All are functions."""
+    reader, names = Reader(section), []
+    for _ in range(reader.number()):
+        _, name = reader.sized(), reader.sized()  # after that of its module
+        reader.skip(2)  # its kind and its type
+        names.append(name.decode())
+    return names
+
+
+def functions_in(code: bytes) -> Iterator[Function]:
+    reader = Reader(code)
+    for _ in range(reader.number()):
+        size = len(reader.sized())
+        locals_ = Reader(code, start := reader.position - size)
+        locals_.skip(2 * locals_.number())  # for each kind, how many and of what type
+        yield Function(start, locals_.position, reader.position)
+
+
 def exports_in(section: bytes) -> dict[str, int]:
     reader, found = Reader(section), {}
     for _ in range(reader.number()):
@@ -79,8 +106,8 @@ def exports_in(section: bytes) -> dict[str, int]:
     return found
 
 
-def calls_in(code: bytes, start: int, end: int) -> Iterator[CallSite]:
-    """Of one function's instructions."""
+def calls_in(code: bytes, function: Function) -> Iterator[CallSite]:
+    _, start, end = function
     while (others := _OTHER_INSTRUCTIONS.match(code, start, end)) and others.end() < end:
         here = others.end()
         operands = Reader(code, here + 1)

@@ -23,42 +23,46 @@ def with_calls_noted(module: bytes) -> bytes:
     return binary.module_of(sections)
 
 
+def first_calls_of_imports(module: bytes) -> dict[str, int]:
+    """By each import's name, the address of a call of it."""
+    sections, found = binary.sections_of(module), dict[str, int]()
+    code, names = sections[binary.CODE], binary.imports_in(sections[binary.IMPORTS])
+    for function in binary.functions_in(code):
+        for site in binary.calls_in(code, function):
+            if site.target is not None and site.target < len(names):
+                found.setdefault(names[site.target], site.start)
+    return found
+
+
 class _Noter:
     """Functions are numbered in this order: the imports, the driver's, theirs, the libraries'."""
 
     def __init__(self, sections: dict[int, bytes]) -> None:
-        self._code, self._exports = (
-            sections[binary.CODE],
-            binary.exports_in(sections[binary.EXPORTS]),
-        )
+        self._code = sections[binary.CODE]
+        self._exports = binary.exports_in(sections[binary.EXPORTS])
         before, after = (self._exports[name] for name in BORDERS)
-        self._drivers = range(binary.Reader(sections[binary.IMPORTS]).number(), before)
+        self._drivers = range(len(binary.imports_in(sections[binary.IMPORTS])), before)
         self._theirs = range(before, after)
 
     def code(self) -> Iterator[bytes]:
-        reader = binary.Reader(self._code)
-        count = reader.number()
-        yield binary.number(count)
-        for function in range(self._drivers.start, self._drivers.start + count):
-            body = reader.sized()
-            if function not in self._drivers:
-                start, end = reader.position - len(body), reader.position
-                body = b"".join(self._noted(start, end, is_theirs=function in self._theirs))
-            yield binary.sized(body)
+        functions = list(binary.functions_in(self._code))
+        yield binary.number(len(functions))
+        for number, function in enumerate(functions, self._drivers.start):
+            if number in self._drivers:
+                yield binary.sized(self._code[function.start : function.end])
+            else:
+                yield binary.sized(b"".join(self._noted(function, number in self._theirs)))
 
-    def _noted(self, start: int, end: int, *, is_theirs: bool) -> Iterator[bytes]:
+    def _noted(self, function: binary.Function, is_theirs: bool) -> Iterator[bytes]:
         """Of a library's calls, only those into the driver matter."""
-        code, exports = self._code, self._exports
-        locals_ = binary.Reader(code, start)
-        locals_.skip(2 * locals_.number())  # for each kind, how many and of what type
-        done = locals_.position
-        yield code[start:done]
+        code, exports, done = self._code, self._exports, function.body
+        yield code[function.start : done]
         if is_theirs:
             yield binary.call(exports["begin_function"], done + 1)
-        for site in binary.calls_in(code, done, end):
-            if is_theirs or (site.target or 0) in self._drivers:
+        for site in binary.calls_in(code, function):
+            if is_theirs or (site.target is not None and site.target in self._drivers):
                 place = site.start + 1 if is_theirs else IN_A_LIBRARY
                 yield code[done : site.start] + binary.call(exports["before_call"], place)
                 yield code[site.start : site.end] + binary.call(exports["after_call"])
                 done = site.end
-        yield code[done:end]
+        yield code[done : function.end]

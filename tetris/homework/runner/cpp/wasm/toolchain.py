@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.toolchain import (
     HEADERS,
     NATIVE,
@@ -14,7 +15,7 @@ from tetris.homework.runner.cpp.toolchain import (
     runtime_flags,
     unit_of,
 )
-from tetris.homework.runner.cpp.wasm.call_sites import BORDERS, IN_A_LIBRARY
+from tetris.homework.runner.cpp.wasm.call_sites import BORDERS, IN_A_LIBRARY, first_calls_of_imports
 from tetris.homework.runner.cpp.wasm.rewriting import rewritten, with_arrays_zeroed
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import CPP_HEADERS, SOURCE_SUFFIXES, suffix
@@ -124,6 +125,24 @@ class WasmToolchain(Toolchain):
         before, after = (f"{_PREBUILT}/{name}.o" for name in BORDERS)
         parts = [f"{_PREBUILT}/runtime.o", before, *objects, after]
         return self.run(*self.link_flags, *parts, "-lwasi-emulated-process-clocks", "-o", "driver")
+
+    def with_lines(self, said: str, objects: Sequence[str]) -> str:
+        """If what is missing may be imported, the program links, and its calls can be found."""
+        said = re.sub(r"\S*\d+\.o: ", "", said)
+        missing = tool_output.undefined_symbols(said)
+        if not missing or not self.link_driver([*objects, "-Wl,--allow-undefined"], hooked=True)[0]:
+            return said
+        program = self.folder / "driver"
+        calls = first_calls_of_imports(program.read_bytes())
+        names = self._run("c++filt", *calls).output.decode().splitlines()
+        places = dict(zip(names, self.source_lines(program, list(calls.values())), strict=True))
+        errors = []
+        for name in missing:
+            place = re.match(rf"{re.escape(str(self.folder))}/.*:\d+", places.get(name, ""))
+            errors.append(
+                f"{f'{place[0]}:1' if place else 'wasm-ld'}: error: undefined symbol: {name}\n"
+            )
+        return "".join(errors)
 
     def source_lines(self, program: Path, addresses: Sequence[int]) -> list[str]:
         places = map(hex, addresses)
