@@ -2,8 +2,10 @@
 
 import gzip
 import random
+import shutil
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -13,12 +15,25 @@ from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.timing import run_command, verdict
 from tests.browsers import launch
-from tests.check.planted import PYTHON, write_python
+from tests.check.planted import CPP, FIXTURES, PYTHON, write_cpp, write_python
 from tests.site.sites import SUB_PATH, Visitor, serving
 from tetris import Tetris
 
 CALLS, NEW_CALLS, REPEATS = 200, 30, 3
 CLASSES = ["air left on top", "removed column never freed", "crash", "exit", "hang"]
+CPP_CLASSES = ["air left on top", "removed column never freed", "crash", "hang", "syntax"]
+HEADERS = "".join(f"#include <{name}>\n" for name in ("algorithm", "iostream", "string", "vector"))
+HELPER = """
+void helper_NUMBER(char** data, int* heights, int c) {
+    char* grown = new char[heights[c] + NUMBER];
+    for (int row = 0; row < heights[c]; row++) {
+        if (data[c][row] == ' ' && heights[c + 1] > row) grown[row] = data[c + 1][row];
+        else grown[row] = data[c][row];
+    }
+    std::cout << std::string(grown, heights[c]) << std::vector<int>(c).size() << std::endl;
+    delete[] grown;
+}
+"""
 
 # From just before the text goes in until the frame after its picture is painted.
 TIMED_CALL = """(statement) => new Promise((resolve) => {
@@ -112,6 +127,49 @@ def checks(browser, server, scratch):
         )
 
 
+def long_solution(folder):
+    """Our longest board with the headers that students use, and a thousand more lines of branches."""
+    shutil.copytree(FIXTURES / "cpp_branches", folder)
+    board = (folder / "tetris.cpp").read_text()
+    helpers = "".join(HELPER.replace("NUMBER", str(number)) for number in range(100))
+    (folder / "tetris.cpp").write_text(f"{HEADERS}{board}{helpers}")
+    return folder
+
+
+def cpp_classes(scratch):
+    for name in ["correct", *CPP_CLASSES]:
+        yield name, write_cpp(scratch / name, *([CPP[name][1:]] if name in CPP else []))
+    yield "a misspelt name", write_cpp(scratch / "misspelt", ("return removed;", "return remved;"))
+    yield "a long solution", long_solution(scratch / "long")
+
+
+def until_reported(page, action):
+    page.evaluate("document.getElementById('result').replaceChildren()")
+    start = time.perf_counter()
+    action()
+    page.wait_for_function("document.querySelector('#result iframe.loaded')")
+    return time.perf_counter() - start
+
+
+def cpp_checks(browser, server, scratch):
+    """The first check of a new visitor, and then the checks that follow an edit."""
+    for name, folder in cpp_classes(scratch / "cpp"):
+        visitor = Visitor(browser, server, "#view=check").wait()
+        page, ours, theirs = visitor.page, [], []
+        drop = partial(page.set_input_files, "#welcome input", list(folder.iterdir()))
+        first = until_reported(page, drop)
+        status = int(not visitor.report()["passed"])
+        for number in range(REPEATS):
+            visitor.at_the_end("#source").insert_text(f"int edit_{number};")
+            ours.append(until_reported(page, partial(page.click, "#check-again")))
+            report = scratch / "report.html"
+            theirs.append(run_command("check", folder, "-o", report, status=status)[0])
+        visitor.close()
+        ratio = median(ours) / median(theirs)
+        figures = f"{median(ours):.1f} s, {ratio:.1f} times the command's {median(theirs):.1f} s"
+        yield f"C++ after an edit, {name}: {figures}; the first check {first:.1f} s", ratio <= 6
+
+
 def main():
     all_met = True
     with TemporaryDirectory() as name, sync_playwright() as playwright:
@@ -123,6 +181,7 @@ def main():
                 first_visit(visitor, scratch / "site"),
                 new_calls(visitor),
                 checks(browser, server, scratch),
+                cpp_checks(browser, server, scratch),
             ):
                 for words, met in results:
                     print(f"{words}: {verdict(met)}", flush=True)

@@ -183,6 +183,23 @@ def test_nothing_to_check(tetris, tmp_path, monkeypatch):
     assert (result.status, "no C++ compiler" in result.err) == (2, True)
 
 
+@pytest.mark.parametrize("command", ["check", "trace"])
+@pytest.mark.parametrize("machine", ["no compiler", "one that only offers itself", "Windows"])
+def test_where_cpp_cannot_be_built_the_message_points_to_the_site(
+    tetris, tmp_path, monkeypatch, no_sandbox, command, machine
+):
+    monkeypatch.setenv("CXX", "false" if machine.startswith("one") else "no-such-compiler")
+    monkeypatch.setattr("tetris.homework.runner.process.WINDOWS", machine == "Windows")
+    files = {"a.toml": 'site = "https://example.edu/hw3/"', "script": "t = Tetris(2)"}
+    words = [
+        command,
+        *(["script", "--with"] if command == "trace" else []),
+        write_cpp(tmp_path / "a"),
+    ]
+    assert "a site that `tetris site` has written" in tetris(*words, **files).err
+    assert "at https://example.edu/hw3/" in tetris(*words, "--assignment", "a.toml").err
+
+
 def test_a_class_gets_a_summary_whatever_one_submission_is(tetris, tmp_path):
     write_python(tmp_path / "[bold]good")
     result = tetris("check", "[bold]good", "absent", "bad.py", **{"bad.py": bytes(range(256))})

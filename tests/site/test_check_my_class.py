@@ -172,11 +172,6 @@ def test_a_file_can_be_dragged_in_over_the_report(visitor, browser, tmp_path):
     assert visitor.report()["score"] == 100
 
 
-def test_cpp_is_refused_plainly(visitor):
-    report = visitor.choose(*(FIXTURES / "cpp").iterdir()).report()
-    assert report["score"] is None and "cannot check C++ yet" in report["problem"]
-
-
 def test_too_much_is_refused_before_it_is_read(visitor, tmp_path):
     (file := tmp_path / "large.zip").write_text("x")
     assert "64 MiB in all" in visitor.drop("#check", file, times=64 * 2**20 + 1).text("#notice")

@@ -211,19 +211,21 @@ def test_an_edit_that_needs_utf_8_is_declared_so(start):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "has_class", "problem"),
+    ("name", "text", "language", "has_class"),
     [
-        ("tetris.py", "class Tetris:\n    pass\n", True, ""),
-        ("tetris.py", "class Tetris:\n    def = = broken(\n", True, ""),
-        ("tetris.py", "", False, ""),
-        ("test_tetris.py", "from tetris import Tetris\nTetris(4).print()\n", False, ""),
-        ("tetris.cpp", "int Tetris::get_width() const { return width; }", False, "C++ yet"),
+        ("tetris.py", "class Tetris:\n    pass\n", None, True),
+        ("tetris.py", "class Tetris:\n    def = = broken(\n", None, True),
+        ("tetris.py", "", None, False),
+        ("test_tetris.py", "from tetris import Tetris\nTetris(4).print()\n", None, False),
+        ("tetris.cpp", "int Tetris::get_width() const { return width; }", None, True),
+        ("tetris.cpp", "int Tetris::get_width() const { return width; }", Language.PYTHON, False),
+        ("main.cpp", "void Tetris::print() const {}\nint main() {}", None, False),
     ],
 )
-def test_only_a_class_that_the_site_can_check_replaces_one_unasked(name, text, has_class, problem):
-    found = CheckerRequests(Assignment(), None).sources([{"name": name, "bytes": text.encode()}])
+def test_only_a_class_that_the_site_can_check_replaces_one_unasked(name, text, language, has_class):
+    requests = CheckerRequests(Assignment(language=language), None, None)
+    found = requests.sources([{"name": name, "bytes": text.encode()}])
     assert [each["hasClass"] for each in found["sources"]] == [has_class]
-    assert problem in found["problem"] and bool(problem) == bool(found["problem"])
 
 
 @pytest.mark.parametrize("name", ["board.py", "cpp/tetris.cpp", "cpp/tetris.h"])

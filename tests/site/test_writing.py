@@ -28,7 +28,8 @@ def test_the_example_is_the_manuals():
 
 
 def test_every_package_is_pinned_and_none_is_shipped():
-    wanted = json.loads((PINS / "package.json").read_text())["dependencies"]
+    package = json.loads((PINS / "package.json").read_text())
+    wanted = package["dependencies"] | package["devDependencies"]
     locked = json.loads((PINS / "package-lock.json").read_text())["packages"]
     assert {name: locked[f"node_modules/{name}"]["version"] for name in wanted} == wanted
     assert all(
@@ -105,12 +106,24 @@ def test_each_carried_package_has_its_notice(sites):
     sections = dict(re.findall(r"^=+\n(\S+) .*?\n=+\n(.*?)(?=^={70}|\Z)", notices, re.M | re.S))
     for name in ("@codemirror/view", "@lezer/python", "idb-keyval", "Jinja2", "Pygments", "rich"):
         assert "Copyright" in sections[name]
+    assert "Apache License" in sections["@yowasp/clang"]
     assert "Mozilla Public License" in sections["pyodide"]
     assert all(text.strip() for text in sections.values())
 
 
 def test_the_whole_site_is_within_the_download_target(sites):
-    assert sum(len(gzip.compress(data, 6)) for data in contents(sites / "plain").values()) < 8e6
+    files = contents(sites / "plain")
+    compiler = [files.pop(name) for name in list(files) if name.endswith(".bin")]
+    assert sum(len(gzip.compress(data, 6)) for data in files.values()) < 8e6
+    assert 20e6 < sum(map(len, compiler)) < 27e6  # so each is far below the 100 MB of GitHub Pages
+
+
+def test_a_site_for_python_leaves_the_compiler_out(sites):
+    files = contents(sites / "homework")
+    assert sum(map(len, files.values())) < 20e6
+    assert (
+        b"@yowasp/clang" not in files["licences.txt"] and b"compiler of" not in files["index.html"]
+    )
 
 
 def test_the_starter_files_are_the_kits(tetris, sites):

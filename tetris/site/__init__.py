@@ -6,6 +6,7 @@ that answers the page's requests. That runs under Pyodide, with this very packag
 board worker     a Python for the script: its pictures, its lecture page and comparisons
 checker worker   a Python for a student's class, so that a long check does not hold up the board
 guest            one more Python in the checker worker. It stands in for the driver's process
+compiler         Clang, in the checker worker. A compiled class runs there too, with its driver
 work             the files that a student has dropped, with their edits
 """
 

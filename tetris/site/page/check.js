@@ -110,7 +110,7 @@ function runMain() {
     const { view, marks } = await checker.ask("run_main", { ...request, stage: stage() }, doing);
     return () => {
       result.innerHTML = view;
-      if (marks.length && revision === work.revision) markSources(marks);
+      if (revision === work.revision) markSources(!marks.length && isCurrent() ? report.marks : marks);
     };
   });
 }
@@ -217,7 +217,10 @@ const actions = {
   "run-main": runMain,
   download,
   forget,
-  "show-report": showReport,
+  "show-report": () => {
+    if (isCurrent()) markSources(report.marks); // a test program may have put its own there
+    showReport();
+  },
   "save-report": () => save("report.html", report.page, "text/html"),
   "save-json": () => save("report.json", report.json, "application/json"),
   widen: () => { byId("widen").ariaPressed = byId("check").classList.toggle("wide"); },

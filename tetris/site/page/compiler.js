@@ -48,7 +48,7 @@ export class Clang {
     let loaded = 0;
     const onBytes = (count) => {
       loaded += count;
-      const now = `Fetching the C++ compiler, once: ${Math.floor(loaded / 1e6)} of ${Math.ceil(total / 1e6)} MB`;
+      const now = `Fetching the C++ compiler, once: ${Math.round(loaded / 1e6)} of ${Math.round(total / 1e6)} MB`;
       this.#tell({ now, share: loaded / total });
     };
     await Promise.all(files.map(async ({ name, address, size }) => {

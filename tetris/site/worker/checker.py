@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from tetris.errors import FormatError
-from tetris.files.templates import render
 from tetris.files.zips import zipped
 from tetris.homework.assignment import Assignment, Language
 from tetris.homework.checking import check_submission, unchecked
@@ -19,7 +18,6 @@ from tetris.homework.judge.findings import Finding, Report
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.report import data_reports, html_report, words
 from tetris.homework.runner.builder import Builders
-from tetris.homework.runner.cpp.compilation import CompileError
 from tetris.homework.runner.cpp.wasm.build import WasmBuilder
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files, language_of
@@ -34,7 +32,7 @@ from tetris.site import limits
 from tetris.site.worker import marks
 from tetris.site.worker.channel import Guest, GuestChannel
 from tetris.site.worker.compiler import Clang, Compiler
-from tetris.site.worker.own_program import OwnProgram
+from tetris.site.worker.own_program import OwnProgram, failure
 from tetris.site.worker.playing import PlayedScript, in_page_words
 from tetris.site.worker.requests import Answer, File
 from tetris.site.worker.work import laid_out
@@ -138,9 +136,7 @@ class CheckerRequests:
                 program = OwnProgram(self._compiler, self._assignment, found, main, scratch)
                 return program.run(cpp, stage)
             except (Unrunnable, MachineError) as error:
-                doubt = cpp.doubt if isinstance(error, CompileError) else ""
-                view = render("site/page/program.html.jinja", failure=str(error), doubt=doubt)
-                return {"view": view, "marks": list(marks.of_compile_errors(cpp.errors))}
+                return failure(error, cpp)
 
     def download(self, files: Sequence[File], edits: Mapping[str, str]) -> File:
         """One file as it is, and any more as a zip."""

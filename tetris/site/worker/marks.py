@@ -23,7 +23,7 @@ def of_findings(report: Report) -> Iterator[Answer]:
 
 def of_compile_errors(errors: Iterable[tuple[SourceLine, str]]) -> Iterator[Answer]:
     for source, message in errors:
-        yield mark(source, f"{source.file}:{source.line}: error", message)
+        yield mark(source, f"Error at {source.file}:{source.line}", message)
 
 
 def of_newer_syntax(files: Files) -> Iterator[Answer]:

@@ -7,15 +7,16 @@ from typing import NamedTuple
 from tetris.compare.outputs import Options, compare_sources
 from tetris.errors import FormatError
 from tetris.files.reader import given_bytes
-from tetris.files.styled import shortened, visible
+from tetris.files.styled import shortened
 from tetris.files.templates import render
 from tetris.homework.assignment import Assignment, Edition, Language
 from tetris.homework.judge.findings import TITLES
 from tetris.homework.kit.stages import parts, sample_output
 from tetris.homework.kit.starter import starter_files
 from tetris.homework.runner.builder import running
+from tetris.homework.runner.cpp.compilation import CompileError
 from tetris.homework.runner.cpp.wasm.build import WasmBuilder, WasmPlayer
-from tetris.homework.runner.errors import MachineError
+from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files, is_set_aside, original_name
 from tetris.homework.runner.main_file import whole_programs
 from tetris.homework.runner.protocol import mistake_from
@@ -24,11 +25,12 @@ from tetris.memory.model.outcome import SourceLine
 from tetris.site import limits
 from tetris.site.worker.channel import Run, replies_in
 from tetris.site.worker.compiler import Compiler
-from tetris.site.worker.marks import mark
+from tetris.site.worker.marks import mark, of_compile_errors
 from tetris.site.worker.requests import Answer
 
 SECONDS = 10
 _KITS_MAIN, _SAMPLE = "the kit's main.cpp", "sample_output.txt"
+_VIEW = "site/page/program.html.jinja"
 _SHOWN = 2_000  # lines of the output, and characters of each
 
 
@@ -63,10 +65,10 @@ class OwnProgram:
         expected = given_bytes(self._sample(own_sample, stage), sample, is_output=True)
         actual = given_bytes(printed, "the output", is_output=True)
         comparison = compare_sources(expected, actual, Options())
-        lines = [visible(shortened(text, _SHOWN)) for text in actual.lines()]
+        lines = [shortened(text, _SHOWN) for text in actual.lines()]
         view = render(
-            "site/page/program.html.jinja",
-            failure="",
+            _VIEW,
+            failure=[],
             program=own_main or _KITS_MAIN,
             sample=sample,
             stage=stage,
@@ -74,7 +76,7 @@ class OwnProgram:
             doubt=builder.doubt if mishaps or not comparison else "",
             lines=comparison.styled_lines,
             output=lines[:_SHOWN],
-            unshown=len(lines[_SHOWN:]),
+            is_cut=len(lines) > _SHOWN,
         )
         marks = [mark(each.source, each.title, each.detail) for each in mishaps if each.source]
         return {"view": view, "marks": marks}
@@ -114,6 +116,19 @@ class OwnProgram:
         return "".join(f"{line}\n" for line in lines[:end]).encode()
 
 
+def failure(error: Exception, builder: WasmBuilder) -> Answer:
+    """What is shown if the program cannot be built, or cannot be run to its end here."""
+    said = str(error) if isinstance(error, Unrunnable) else _sentence(str(error))
+    doubt = builder.doubt if isinstance(error, CompileError) else ""
+    view = render(_VIEW, failure=said.splitlines(), doubt=doubt)
+    return {"view": view, "marks": list(of_compile_errors(builder.errors))}
+
+
+def _sentence(words: str) -> str:
+    start = words[:1] if "." in words.partition(" ")[0] else words[:1].upper()  # not a file's name
+    return f"{start}{words[1:]}."
+
+
 def _mishaps(run: Run, player: WasmPlayer, printed_bytes: int) -> list[_Mishap]:
     if run.problem:
         raise MachineError(run.problem)
@@ -132,7 +147,5 @@ def _mishaps(run: Run, player: WasmPlayer, printed_bytes: int) -> list[_Mishap]:
             title, detail = "Stopped", f"it has not ended after {SECONDS} seconds"
         elif mistake.kind is Kind.MEMORY_LIMIT:
             title, detail = "Stopped", "here a program may allocate 64 MiB in all, freed or not"
-        found.append(
-            _Mishap(title, f"{detail[:1].upper()}{detail[1:]}.", player.locate(mistake.site))
-        )
+        found.append(_Mishap(title, _sentence(detail), player.locate(mistake.site)))
     return found

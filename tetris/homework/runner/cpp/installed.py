@@ -87,7 +87,7 @@ class InstalledToolchain(Toolchain):
 
     def __init__(self, folder: Path) -> None:
         if process.WINDOWS:
-            raise NoCompiler("C++ needs Linux or macOS; on Windows, run this under WSL")
+            raise NoCompiler("on Windows, this command can build C++ only under WSL")
         self._compiler = find_compiler()
         super().__init__(folder, Path(self._compiler[0]).name, shlex.join(self._compiler))
         works, macros = self.run("-dM", "-E", "probe.cpp")

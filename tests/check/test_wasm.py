@@ -1,0 +1,66 @@
+"""The parts of the browser's C++ that need no browser."""
+
+import pytest
+
+from tetris.homework.runner.cpp.wasm.differences import doubt_about_error
+from tetris.homework.runner.cpp.wasm.rewriting import first_long, rewritten, with_arrays_zeroed
+
+
+@pytest.mark.parametrize(
+    ("written", "compiled"),
+    [
+        ("long a; unsigned long int b;", "long long a; unsigned long long int b;"),
+        ("long unsigned\nconst a = 1ul + 0xFL + 7LU;", "long long unsigned\nconst a = 1ull + 0xFLL + 7LLU;"),
+        ("#define BIT(n) (1L << n)", "#define BIT(n) (1LL << n)"),
+        ("int n = 1'000L; char c = '\"'; long m;", "int n = 1'000LL; char c = '\"'; long long m;"),
+        ("long long a = 1LL; long int long b; long double c = 1.0L;", None),
+        ("int along, long_row, x1L; f(\"long\", 'L'); // long\n/* a long */", None),
+    ],
+)  # fmt: skip
+def test_a_long_is_widened_and_nothing_else(written, compiled):
+    assert rewritten(written, "/a.cpp", widens_long=True) == (compiled or written)
+    assert rewritten(written, "/a.cpp", widens_long=False) == written
+    assert first_long(f"\n{written}") == (2 if compiled else None)
+
+
+def test_an_include_from_another_folder_gets_its_whole_path():
+    text = '#include "../include/a.h"\n#include "b.h"\nconst char* c = "../c";'
+    expected = text.replace("../include", "/work/include")
+    assert rewritten(text, "/work/src/a.cpp", widens_long=False) == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "is_zeroed"),
+    [
+        ("int a[n] = {0};", True),
+        ("bool a[h[c] + 1] {};", True),
+        ("char a[n][2] = {{'\\0'}}, b;", True),
+        ("int a[n] = {1};", False),
+        ("int a[n] = {0, 1};", False),
+    ],
+)
+def test_only_an_array_of_zeroes_is_rewritten_and_only_at_its_line(written, is_zeroed):
+    first, second = with_arrays_zeroed(f"{written}\n{written}", {2}).split("\n")
+    assert first == written
+    assert ("__TETRIS_ZEROED(a)" in second, "{" in second) == (is_zeroed, not is_zeroed)
+
+
+@pytest.mark.parametrize(
+    ("said", "is_sure"),
+    [
+        ("a.cpp:1:2: error: expected ';' after expression", True),
+        ("In file included from /native/adapter.cpp:1:\na.cpp:1:2: error: use of undeclared identifier 'n'", True),
+        ("a.cpp:1:2: error: use of undeclared identifier '__lg'", False),
+        ("a.cpp:1:2: error: no member named 'x' in 'Tetris'", True),
+        ("a.cpp:1:2: error: no member named 'x' in namespace 'std'", False),
+        ("a.cpp:1:2: error: redefinition of 'n'\na.h:1:2: note: previous definition is here", True),
+        ("a.cpp:1:2: error: redefinition of 'n'\n/usr/include/math.h:1:2: note: previous definition is here", False),
+        ("a.cpp:1:2: fatal error: 'tetris.h' file not found", True),
+        ("a.cpp:1:2: fatal error: 'sys/wait.h' file not found", False),
+        ("a.h:1:2: error: extra qualification on member 'clear'", False),
+        ("a.cpp:1:1: error: undefined symbol: Tetris::is_full(int) const", True),
+        ("a.cpp:1:1: error: undefined symbol: fork", False),
+    ],
+)  # fmt: skip
+def test_only_an_error_that_gcc_shares_is_graded(said, is_sure):
+    assert (doubt_about_error(said, {"a.cpp": []}) == "") == is_sure

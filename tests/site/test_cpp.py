@@ -1,0 +1,223 @@
+"""C++ in the browser: the command's findings, and no charge for what only a browser lacks."""
+
+import shutil
+import zipfile
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+from tests.browsers import only_in_chromium
+from tests.check.planted import CPP, FIXTURES, SECOND_EDITION, kinds, messages, write_cpp
+from tests.mutants.boards import CPP_BOARDS
+from tests.mutants.judges import compiles
+from tests.mutants.operators import shuffled_edits
+from tests.site.cpp_cases import CORRECT, MISBEHAVING, START, TOP, UNJUDGED
+from tests.site.sites import serving
+from tetris.site.writer.example import EXAMPLE
+
+pytestmark = [pytest.mark.all_games, pytest.mark.usefixtures("compiler")]
+
+IN_FIREFOX = {
+    *("null", "endless recursion", "huge local", "division by zero", "abort", "exit", "throw"),
+    *("endless loop", "sleep", "a long of 64 bits", "a file and a stream", "a catch that runs"),
+}
+SLOW_FOR_THE_COMMAND = ("endless allocation", "empty endless loop", "endless printing", "sleep")
+PLAIN_BOARD = FIXTURES / "cpp_branches"  # it includes no large header, so it compiles at once
+
+
+@pytest.fixture
+def visitor(regular):
+    regular.page.click("#to-check")
+    return regular.wait()
+
+
+@pytest.fixture
+def sampled(browser, name):
+    if name not in IN_FIREFOX:
+        only_in_chromium(browser, "a sample is enough in the second browser")
+
+
+def on_the_site(visitor, folder):
+    return visitor.choose(*Path(folder).iterdir()).report()
+
+
+def grade(report):
+    """Without the words, in which each compiler and its library have a part."""
+    findings = [(f["kind"], f["cost"], f["source"], f["script"]) for f in report["findings"]]
+    return report["score"], report["areas"], report["orientations"], report["files"], findings
+
+
+def marked_text(visitor):
+    return "".join(visitor.page.locator("#source .cm-lintRange-error").all_text_contents())
+
+
+def test_the_report_is_the_commands_but_for_its_remarks(visitor, check):
+    folder = write_cpp(Path("your folder"), CPP["air left on top"][1:])
+    ours, theirs = on_the_site(visitor, folder), check(folder)
+    assert "is the one that counts" in " ".join(ours.pop("remarks"))
+    del theirs["remarks"]
+    assert ours == theirs and kinds(ours) == ["air-on-top"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["shallow copy", "assignment leaks"])
+def test_the_second_edition(visitor, check, name):
+    kind, *edit = SECOND_EDITION[name]
+    folder = write_cpp(Path("your folder"), edit, second_edition=True)
+    report = on_the_site(visitor, folder)
+    assert kind in kinds(report) and grade(report) == grade(check(folder))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(2))
+@pytest.mark.parametrize("board", CPP_BOARDS, ids=lambda board: board.name)
+def test_a_sample_of_the_mutants_gets_the_commands_score(visitor, check, board, number):
+    edits = shuffled_edits(board.source, True, f"5 {board.name}")
+    sources = (edit.applied_to(board.source) for edit in edits)
+    source = next(islice((each for each in sources if compiles(board, each)), number, None))
+    folder = board.write(Path("your folder"), source)
+    ours, theirs = on_the_site(visitor, folder), check(folder)
+    assert (ours["score"], kinds(ours)[:1]) == (theirs["score"], kinds(theirs)[:1])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", MISBEHAVING)
+def test_what_ends_a_process_is_a_finding(visitor, check, sampled, name):
+    words, edits = MISBEHAVING[name]
+    report = on_the_site(visitor, folder := write_cpp(Path("your folder"), *edits))
+    assert words in messages(report)[0] and report["findings"][0]["source"]
+    assert report["score"] < 100
+    if name not in SLOW_FOR_THE_COMMAND:
+        assert grade(report) == grade(check(folder))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CORRECT)
+def test_correct_code_gets_full_marks(visitor, sampled, tmp_path, name):
+    report = on_the_site(visitor, write_cpp(tmp_path / "a", *CORRECT[name]))
+    assert (report["score"], report["findings"]) == (100, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", UNJUDGED)
+def test_what_only_a_browser_faults_gets_no_grade(visitor, check, sampled, name):
+    words, edits = UNJUDGED[name]
+    report = on_the_site(visitor, folder := write_cpp(Path("your folder"), *edits))
+    assert report["score"] is None and words in report["problem"]
+    assert not any(finding["cost"] for finding in report["findings"])
+    assert check(folder, "--pieces", "O")["passed"]
+
+
+@pytest.mark.slow
+def test_a_zip_with_folders_helpers_and_a_data_file(visitor, check):
+    needs = (TOP, f"int zero();\n{TOP}"), (START, "  int landing = zero();")
+    write_cpp(Path("hw/src"), *needs, CPP["plain delete"][1:])
+    Path("hw/include").mkdir()
+    Path("hw/src/tetris.h").rename("hw/include/Tetris.h")
+    Path("hw/zero.txt").write_text("0")
+    Path("hw/src/zero ö.cpp").write_text(
+        '#include <cstdio>\nint zero() {\n  int n = 9;\n  FILE* file = fopen("zero.txt", "r");\n'
+        '  fscanf(file, "%d", &n);\n  fclose(file);\n  return n;\n}\n'
+    )
+    report = visitor.choose(shutil.make_archive("hw3", "zip", "hw")).report()
+    assert kinds(report) == ["bad-free"] and grade(report) == grade(check("hw3.zip"))
+
+
+@pytest.mark.slow
+def test_each_compile_error_is_marked_and_an_edit_mends_it(visitor, tmp_path):
+    slips = ("int squares = 0;", "int squares = zero;"), ("return removed;", "return remved;")
+    report = on_the_site(visitor, write_cpp(tmp_path / "a", *slips))
+    assert (report["score"], kinds(report)) == (0, ["compile-error"])
+    page, mended = visitor.page, ("int squares = 0;", "return removed;")
+    assert page.locator("#marks button").count() == 2
+    for number, statement in enumerate(mended):
+        page.locator("#marks button").nth(number).click()
+        assert slips[number][1] in marked_text(visitor)
+        page.keyboard.press("Shift+End")
+        page.keyboard.type(statement)
+    page.keyboard.press("Control+Enter")
+    assert visitor.report()["score"] == 100
+
+
+@pytest.mark.slow
+def test_the_script_plays_on_the_class_line_by_line(visitor, tmp_path):
+    folder = write_cpp(tmp_path / "a", ("delete[] data[c];  // outgrown", ""))
+    visitor.follow(EXAMPLE, "check").choose(*folder.iterdir()).wait().page.click("#replay")
+    replay = visitor.wait().page.frame_locator("#result iframe")
+    # It opens at the first mistake: `data[c] = grown;` loses the old column.
+    replay.locator("#where", has_text="tetris.cpp:64").wait_for()
+
+
+@pytest.mark.slow
+def test_the_compiler_is_fetched_at_the_first_cpp_and_then_kept(open_site):
+    visitor = open_site("#view=check")
+    page, server = visitor.page, visitor.server
+    page.wait_for_selector("#offline", state="visible")
+    assert visitor.choose(FIXTURES / "board.py").report()["score"] == 100
+    assert not [path for path in server.requests if path.endswith(".bin")]
+
+    page.evaluate(
+        """() => {
+          window.shown = [];
+          const line = document.getElementById("checker-activity");
+          new MutationObserver(() => shown.push([line.textContent, line.querySelector("progress").position]))
+            .observe(line, { subtree: true, childList: true });
+        }"""
+    )
+    assert on_the_site(visitor, PLAIN_BOARD)["score"] == 100
+    shares = [share for words, share in page.evaluate("shown") if "Fetching the C++" in words]
+    assert len(shares) > 5 and shares == sorted(shares) and 0 <= shares[0] < 0.5 < shares[-1]
+
+    server.is_down = True
+    visitor.reload().wait().page.click("#check-again")
+    assert visitor.report()["score"] == 100
+
+
+@pytest.mark.slow
+def test_a_compiler_that_does_not_arrive_whole_is_fetched_again(open_site, sites, tmp_path):
+    folder = shutil.copytree(sites / "plain", tmp_path / "site")
+    [part] = folder.glob("*/llvm.core2*")
+    whole = part.read_bytes()
+    part.write_text("<html>Sign in to the wifi</html>")
+    with serving(folder) as server:
+        visitor = open_site("#view=check", server)
+        assert "cannot be fetched" in on_the_site(visitor, PLAIN_BOARD)
+        part.write_bytes(whole)
+        visitor.page.click("#check-again")
+        assert visitor.report()["score"] == 100
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "device",
+    [
+        "Object.defineProperty(WorkerNavigator.prototype, 'deviceMemory', { value: 1 });",
+        "WebAssembly.Instance = function () { throw new RangeError('Out of memory'); };",
+    ],
+    ids=["says so", "runs out"],
+)
+def test_a_device_with_too_little_memory_is_told(open_site, browser, sites, tmp_path, device):
+    only_in_chromium(browser, "the device is simulated, and alike in any browser")
+    folder = shutil.copytree(sites / "plain", tmp_path / "site")
+    [worker] = folder.glob("*/worker-*.js")
+    # Python needs its own memory first.
+    once_cpp_comes = f"addEventListener('message', ({{ data }}) => {{ if (data.name === 'check') {{ {device} }} }});"
+    worker.write_text(once_cpp_comes + worker.read_text())
+    with serving(folder) as server:
+        report = on_the_site(open_site("#view=check", server), PLAIN_BOARD)
+    assert "too little memory" in (report if isinstance(report, str) else report["problem"])
+
+
+@pytest.mark.slow
+def test_a_site_with_a_cpp_assignment(open_site, tetris, check):
+    assignment = 'language = "cpp"\nedition = "destructor"\npieces = "IOT"'
+    assert tetris("site", "s", "--assignment", "a.toml", **{"a.toml": assignment}).err == ""
+    with zipfile.ZipFile("s/starter.zip") as starter:
+        starter.extractall("your folder", ["tetris.h", "tetris.cpp", "main.cpp"])
+    with serving(Path("s").absolute()) as server:
+        visitor = open_site("#view=check", server)
+        visitor.wait().page.click("#use-starter")
+        visitor.page.wait_for_selector("#result iframe")
+        assert grade(visitor.report()) == grade(check("your folder", "--assignment", "a.toml"))
+        assert "is set in C++" in messages(visitor.choose(FIXTURES / "board.py").report())[0]

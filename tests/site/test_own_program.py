@@ -1,0 +1,87 @@
+"""Run main.cpp: a whole test program on a student's class, against the sample output."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.browsers import only_in_chromium
+from tests.check.planted import CPP, FIXTURES, write_cpp
+
+pytestmark = pytest.mark.slow
+
+BOARD = FIXTURES / "cpp_branches"
+START = '#include <cstdio>\n#include "tetris.h"\n'
+
+
+@pytest.fixture
+def run_main(regular):
+    """Gives the words of the result."""
+
+    def run(folder, stage=""):
+        regular.page.click("#to-check")
+        regular.wait().choose(*Path(folder).iterdir()).wait()
+        regular.page.evaluate("(n) => { document.getElementById('stage').value = n; }", stage)
+        regular.page.click("#run-main")
+        regular.page.wait_for_selector("#result .program")
+        regular.page.evaluate("document.getElementById('stage').value = ''")
+        return " ".join(regular.text("#result").split())
+
+    return run
+
+
+def with_files(tmp_path, **files):
+    folder = shutil.copytree(BOARD, tmp_path / "a")
+    for name, text in files.items():
+        (folder / name.replace("_dot_", ".")).write_bytes(text.encode())
+    return folder
+
+
+@pytest.mark.parametrize("second_edition", [False, True])
+def test_the_kits_program_prints_the_sample(run_main, tmp_path, second_edition):
+    said = run_main(write_cpp(tmp_path / "a", second_edition=second_edition))
+    assert "the kit's main.cpp" in said and "boards match" in said and "differ" not in said
+    assert ("stage 6: " in said) == second_edition
+
+
+def test_a_wrong_board_is_explained_and_an_earlier_stage_still_matches(run_main, browser, tmp_path):
+    only_in_chromium(browser, "the comparison is the same in any browser")
+    folder = write_cpp(tmp_path / "a", CPP["air left on top"][1:])
+    assert "differ" in run_main(folder)
+    said = run_main(folder, stage="2")
+    assert "stage 2: " in said and "stage 3: " not in said
+    assert "differ" not in said and "missing" not in said
+
+
+def test_their_own_program_and_sample_come_first(run_main, regular, browser, tmp_path):
+    only_in_chromium(browser, "the choice is the same in any browser")
+    program = (
+        f"{START}int twice(int);\n"
+        'int main() { Tetris t(3); printf("<b>%d</b>\\n", twice(t.get_width())); t.destroy(); }\n'
+    )
+    folder = with_files(
+        tmp_path,
+        main_dot_cpp=program,
+        twice_dot_cpp="int twice(int n) { return 2 * n; }",
+        sample_output_dot_txt="<b>6</b>\r\n",
+    )
+    said = run_main(folder)
+    assert "The output of main.cpp against sample_output.txt" in said and "differ" not in said
+    assert regular.page.text_content("#result details pre") == "<b>6</b>\n"
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("int* p = nullptr; return *p;", "Crash at main.cpp:4. It reads through a null pointer"),
+        ("for (;;);", "Stopped at main.cpp:4. It has not ended after 10 seconds"),
+        ('for (;;) printf("%900d", 1);', "It prints over 1 MiB"),
+        ("Tetris(2).print();", "Tetris::print, which none of the files defines"),
+        ("try { throw 1; } catch (int) {}", "A catch never runs"),
+        ("Tetris t(2); t.add_peice();", "main.cpp:4:16: error: no member named 'add_peice'"),
+    ],
+)
+def test_a_program_that_goes_wrong(run_main, browser, tmp_path, statement, words):
+    only_in_chromium(browser, "the checks have the second browser's traps")
+    said = run_main(with_files(tmp_path, main_dot_cpp=f"{START}int main() {{\n{statement}\n}}\n"))
+    assert words in said
