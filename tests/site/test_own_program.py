@@ -11,6 +11,7 @@ from tests.check.planted import CPP, FIXTURES, write_cpp
 pytestmark = pytest.mark.slow
 
 BOARD = FIXTURES / "cpp_branches"
+SAME = "match, and so does all other text"
 START = '#include <cstdio>\n#include "tetris.h"\n'
 
 
@@ -40,17 +41,17 @@ def with_files(tmp_path, **files):
 @pytest.mark.parametrize("second_edition", [False, True])
 def test_the_kits_program_prints_the_sample(run_main, tmp_path, second_edition):
     said = run_main(write_cpp(tmp_path / "a", second_edition=second_edition))
-    assert "the kit's main.cpp" in said and "boards match" in said and "differ" not in said
+    assert "the kit's main.cpp" in said and SAME in said
     assert ("stage 6: " in said) == second_edition
 
 
 def test_a_wrong_board_is_explained_and_an_earlier_stage_still_matches(run_main, browser, tmp_path):
     only_in_chromium(browser, "the comparison is the same in any browser")
     folder = write_cpp(tmp_path / "a", CPP["air left on top"][1:])
-    assert "differ" in run_main(folder)
+    assert "air" in (said := run_main(folder)).lower() and SAME not in said
     said = run_main(folder, stage="2")
     assert "stage 2: " in said and "stage 3: " not in said
-    assert "differ" not in said and "missing" not in said
+    assert SAME in said
 
 
 def test_their_own_program_and_sample_come_first(run_main, regular, browser, tmp_path):
@@ -66,7 +67,7 @@ def test_their_own_program_and_sample_come_first(run_main, regular, browser, tmp
         sample_output_dot_txt="<b>6</b>\r\n",
     )
     said = run_main(folder)
-    assert "The output of main.cpp against sample_output.txt" in said and "differ" not in said
+    assert "The output of main.cpp against sample_output.txt" in said and SAME in said
     assert regular.page.text_content("#result details pre") == "<b>6</b>\n"
 
 
