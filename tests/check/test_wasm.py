@@ -57,6 +57,7 @@ def test_only_an_array_of_zeroes_is_rewritten_and_only_at_its_line(written, is_z
         ("a.cpp:1:2: error: redefinition of 'n'\n/usr/include/math.h:1:2: note: previous definition is here", False),
         ("a.cpp:1:2: fatal error: 'tetris.h' file not found", True),
         ("a.cpp:1:2: fatal error: 'sys/wait.h' file not found", False),
+        ("a.cpp:1:2: error: out-of-line definition of 'f' does not match\n  1 | void Tetris::f(uint64_t n) {", False),
         ("a.h:1:2: error: extra qualification on member 'clear'", False),
         ("a.cpp:1:1: error: undefined symbol: Tetris::is_full(int) const", True),
         ("a.cpp:1:1: error: undefined symbol: fork", False),

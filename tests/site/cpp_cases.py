@@ -54,6 +54,7 @@ CORRECT = {
     "a global that games change": doing("static std::string all; all += 'x'; ++count;", "#include <string>\nint count;"),
     "deep recursion": doing("f(1000);", "int f(int n) { return n ? f(n - 1) : 0; }"),
     "a switch and a virtual call": doing("B b; A& a = b; switch (a.f()) { case 0: case 1: break; case 2: case 3: case 5: removed = 0; }", "struct A { virtual int f() = 0; }; struct B : A { int f() { return 1.5f * 0.5; } };"),
+    "a long double that is printed": doing('printf("%Lf", 1.0L);', "#include <cstdio>"),
     "a main that pauses": doing("", '#include <cstdlib>\nint main() { system("pause"); }'),
 }  # fmt: skip
 # Correct for the command. The words with which the site gives no grade, and the edits.
@@ -62,6 +63,8 @@ UNJUDGED = {
     "a catch of the library's exception": ("A `catch` never runs", doing('try {\nstd::stoi("x");\n} catch (...) {}', "#include <string>")),
     "a size_t of 64 bits": ("shifts a `size_t`", [(START, "  size_t bit = 1; int far = 40; int landing = (bit << far >> far) - 1;")]),
     "a narrow long": ("has a `long`", [(TOP, f"void f(long) {{}} void f(long long) {{}}\n{TOP}"), (START, "  long big = 3000000000; int landing = big < 0;")]),
+    "a size that is less than nothing": ("here has only 4", [(TOP, f"#include <string>\n{TOP}"), (START, "  long last = std::string().size() - 1; int landing = last > 0;")]),
+    "a thread": ("starts a thread", doing("std::thread([] {}).join();", "#include <thread>")),
     "pointers of 8 bytes": ("8 bytes", doing("char** p = new char*[width]; memcpy(p, data, 8 * width); delete[] p;")),
     "what only g++ forgives": ("may take it", doing("char* p = malloc(1); free(p);", "#include <cstdlib>")),
     "a header of Linux's": ("may take it", doing("", "#include <sys/wait.h>")),

@@ -7,7 +7,7 @@ from typing import Protocol, TypeAlias
 
 from tetris.homework.runner.cpp.wasm.build import WasmBuilder
 from tetris.homework.runner.cpp.wasm.call_sites import with_calls_noted
-from tetris.homework.runner.cpp.wasm.toolchain import Done, Job
+from tetris.homework.runner.cpp.wasm.jobs import Done, Job
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.player import Connect
 from tetris.site.worker.channel import Bytes, CppChannel, CppDriver

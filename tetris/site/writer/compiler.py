@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from typing import NamedTuple
 
-from tetris.homework.runner.cpp.wasm import toolchain
+from tetris.homework.runner.cpp.wasm import jobs
 from tetris.site.writer.npm import Packages
 
 _LIBRARY = "llvm-resources.tar"
@@ -23,23 +23,23 @@ class Compiler(NamedTuple):
 
 
 def compiler_from(packages: Packages) -> Compiler:
-    def built(job: toolchain.Job) -> bytes:
+    def built(job: jobs.Job) -> bytes:
         files = {path: contents.decode() for path, contents in job.files}
         return packages.prebuilt(json.dumps({"command": job.command, "files": files}))
 
     def packed(name: str) -> bytes:
         return gzip.compress(packages.clang(name), compresslevel=6, mtime=0)
 
-    jobs = toolchain.prebuilding_jobs()
+    wanted = jobs.prebuilding_jobs()
     with ThreadPoolExecutor() as pool:
-        objects, parts = pool.map(built, jobs.values()), pool.map(packed, _PARTS)
-    prebuilt = dict(zip(jobs, objects, strict=True))
-    prebuilt["include/array"] = toolchain.with_indexes_checked(_array_header(packages))
+        objects, parts = pool.map(built, wanted.values()), pool.map(packed, _PARTS)
+    prebuilt = dict(zip(wanted, objects, strict=True))
+    prebuilt["include/array"] = jobs.with_indexes_checked(_array_header(packages))
     return Compiler(packages.clang("bundle.js"), dict(zip(_PARTS, parts, strict=True)), prebuilt)
 
 
 def _array_header(packages: Packages) -> bytes:
     with tarfile.open(fileobj=BytesIO(packages.clang(_LIBRARY))) as library:
-        header = library.extractfile(toolchain.LIBRARY_ARRAY)
+        header = library.extractfile(jobs.LIBRARY_ARRAY)
         assert header
         return header.read()

@@ -25,6 +25,10 @@
 
 #include <array>
 #include <cctype>
+#include <cerrno>
+#include <clocale>
 #include <ctime>
+#include <functional>
 #include <memory>
+#include <tuple>
 #endif

@@ -2,6 +2,7 @@
 
 The compilation, the driver and the player are the usual ones. This package adds:
 
+jobs          runs of the compiler as plain values
 toolchain     the compiler's flags, and its files in and out
 rewriting     small changes to our copy of the source, so that it means what it does under g++
 call_sites    makes the linked program keep its own stack of calls, from which lines are found

@@ -11,8 +11,9 @@ from tetris.homework.runner.cpp.compilation import Compilation, CompileError, co
 from tetris.homework.runner.cpp.includes import included, with_includes_resolved
 from tetris.homework.runner.cpp.player import CppPlayer
 from tetris.homework.runner.cpp.wasm import differences
+from tetris.homework.runner.cpp.wasm.jobs import Tools
 from tetris.homework.runner.cpp.wasm.rewriting import first_long
-from tetris.homework.runner.cpp.wasm.toolchain import Tools, WasmToolchain
+from tetris.homework.runner.cpp.wasm.toolchain import WasmToolchain
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files
 from tetris.homework.runner.index import SourceIndex

@@ -41,6 +41,9 @@ _COUNTS_ON_EIGHT_BYTES = {
         r"\b(size_t|u?intptr_t|ptrdiff_t)\b.*\b(0[xX]\w{9,}|\d{10,}|\d+[uU]?(ll|LL))"
     ): "may need a `size_t` of 8 bytes",
 }
+# Together these can differ: on Linux `long last = text.size() - 1` may be -1, and here it cannot.
+_WIDE_NUMBER = re.compile(r"\b(long|u?int64_t)\b")
+_SIZE = re.compile(r"\b(size_t|strlen|npos)\b|\. (size|length|r?find\w*) \(")
 
 
 def doubt_about_error(said: str, sources: Sources) -> str:
@@ -65,6 +68,8 @@ def _is_sure(said: str, sources: Sources) -> bool:
     place, first = errors[:2]
     if re.search(r"(?m)^(In file included from )?/", place + "\n" + first):
         return False  # a header of the library, or one of ours, has a part in it
+    if re.search(r"\b(long|size_t|u?int64_t)\b", first):
+        return False  # on Linux, two of these may be one type
     lines = (text for file in sources.values() for text in file)
     if first.startswith(_UNKNOWN_NAME) and any(map(_SYSTEMS_HEADER.match, lines)):
         return False
@@ -73,14 +78,21 @@ def _is_sure(said: str, sources: Sources) -> bool:
 
 def doubt_about_mistakes(index: CppIndex, *, is_long_wide: bool) -> str:
     """Why a mistake in the games may be the browser's doing, if one may."""
+    codes = {}
     for file, lines in index.used_sources().items():
         if not is_long_wide and (number := first_long("\n".join(lines))):
             return _unjudged(f"{file}:{number} has a `long`, which here has 4 bytes and not 8")
         for number, text in enumerate(lines, 1):
-            code = index.code_of(SourceLine(file, number, text))
-            for pattern, words in _COUNTS_ON_EIGHT_BYTES.items():
-                if pattern.search(code):
-                    return _unjudged(f"{file}:{number} {words}, and here it has 4")
+            codes[f"{file}:{number}"] = index.code_of(SourceLine(file, number, text))
+
+    def first_with(pattern: re.Pattern[str]) -> str | None:
+        return next((place for place, code in codes.items() if pattern.search(code)), None)
+
+    for pattern, words in _COUNTS_ON_EIGHT_BYTES.items():
+        if place := first_with(pattern):
+            return _unjudged(f"{place} {words}, and here it has 4")
+    if (wide := first_with(_WIDE_NUMBER)) and (size := first_with(_SIZE)):
+        return _unjudged(f"{wide} has a number of 8 bytes, and the size in {size} here has only 4")
     return ""
 
 

@@ -1,55 +1,43 @@
 """Clang as WebAssembly. It has no files of its own, so each run is given those that it needs."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
 
 from tetris.homework.runner.cpp import tool_output
-from tetris.homework.runner.cpp.toolchain import (
-    HEADERS,
-    NATIVE,
-    RUNTIME,
-    Toolchain,
-    forgiving_flags,
-    runtime_flags,
-    unit_of,
-)
-from tetris.homework.runner.cpp.wasm.call_sites import BORDERS, IN_A_LIBRARY, first_calls_of_imports
+from tetris.homework.runner.cpp.toolchain import HEADERS, NATIVE, Toolchain, forgiving_flags
+from tetris.homework.runner.cpp.wasm.call_sites import BORDERS, first_calls_of_imports
+from tetris.homework.runner.cpp.wasm.jobs import NATIVE_FOLDER, Done, Job, Tools, native_files
 from tetris.homework.runner.cpp.wasm.rewriting import rewritten, with_arrays_zeroed
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import CPP_HEADERS, SOURCE_SUFFIXES, suffix
 
-# Where the compiler finds things. With the same paths each time, a run can be remembered.
-_BUILD, _NATIVE, _PREBUILT = "/build", "/native", "/prebuilt"
-_PRECOMPILED = "/headers.pch"
-_RUNTIME = ("wasm/first.cpp", *RUNTIME, "wasm/host.cpp", "wasm/stack.cpp", "wasm/library.cpp")
+# Where the tools find things. With the same paths each time, a run can be remembered.
+_WORK, _PREBUILT, _PRECOMPILED = "/build/work/", "/prebuilt", "/headers.pch"
+_FLAGS = (
+    *("-gline-tables-only", "-fignore-exceptions"),
+    *("-D_GNU_SOURCE", "-Wno-return-mismatch", "-Wno-vla-cxx-extension"),  # as g++ has it
+    "-D_WASI_EMULATED_PROCESS_CLOCKS",  # for clock()
+    *("-isystem", f"{_PREBUILT}/include", "-isystem", f"{NATIVE_FOLDER}/wasm/include"),
+)
 _CHECKS = "array-bounds,integer-divide-by-zero,shift-exponent"
+_HOOK_FLAGS = (
+    "-fsanitize-coverage=trace-pc,bb,no-prune",  # or `for (;;);` would take no step
+    *("-Xclang", f"-fsanitize=thread,{_CHECKS}"),  # -Xclang, since the target has no sanitizers
+    *("-Xclang", f"-fsanitize-recover={_CHECKS}"),
+    *("-mllvm", "-tsan-instrument-read-before-write"),
+    *("-mllvm", "-tsan-instrument-func-entry-exit=0"),
+    *("-mllvm", "-tsan-instrument-atomics=0"),
+)
+_LINK_FLAGS = (
+    "-nostartfiles",
+    "-Wl,--no-entry,--export=__stack_pointer,--error-limit=0",
+    "-Wl,--stack-first,-z,stack-size=8388608",  # as large as on Linux, and an overflow traps
+    "-Wl,--no-gc-sections",  # as on Linux, code that is never called must link too
+)
+_LIBRARIES = ("-lwasi-emulated-process-clocks", "-lc-printscan-long-double")
 _INCLUDE = re.compile(rb"#\s*include\b.*")
 _REFUSED_ARRAY = re.compile(r"(?m)^(.*):(\d+):\d+: error: variable-sized object may not be init")
-LIBRARY_ARRAY = "include/c++/v1/array"
-_INDEX_CHECK = (
-    b'_LIBCPP_ASSERT_VALID_ELEMENT_ACCESS(__n < _Size, "out-of-bounds access in std::array<T, N>");'
-    b"\n    return __elems_[__n];"
-)
-
-
-class Job(NamedTuple):
-    """One run of one of LLVM's tools. What it makes goes to its standard output."""
-
-    command: tuple[str, ...]
-    files: tuple[tuple[str, bytes], ...]  # each with its whole path
-
-
-class Done(NamedTuple):
-    """What came of a job."""
-
-    works: bool
-    output: bytes
-    said: str
-
-
-Tools: TypeAlias = Callable[[Job], Done]
 
 
 class WasmToolchain(Toolchain):
@@ -60,36 +48,12 @@ class WasmToolchain(Toolchain):
     ) -> None:
         super().__init__(folder, "clang++ in the browser", "the browser's clang++")
         self._tools, self._widens_long = tools, widens_long
-        self._refused: set[tuple[str, str]] = set()  # the file and line of each such array
-        self._own_files = _native_files()
+        self._work = f"{folder / 'work'}/"
+        self._refused: set[tuple[str, str]] = set()  # the file and line of each _REFUSED_ARRAY
+        self._own_files = native_files()
         self._own_files |= {f"{_PREBUILT}/{name}": each for name, each in prebuilt.items()}
-        self.flags = [*forgiving_flags("__clang__"), "-gline-tables-only", "-fignore-exceptions"]
-        self.flags += ["-D_GNU_SOURCE", "-Wno-return-mismatch", "-Wno-vla-cxx-extension"]  # as g++
-        self.flags += ["-D_WASI_EMULATED_PROCESS_CLOCKS"]  # for clock()
-        for headers in (f"{_PREBUILT}/include", f"{_NATIVE}/wasm/include"):
-            self.flags += ["-isystem", headers]
-        self.hook_flags = [
-            "-fsanitize-coverage=trace-pc,bb,no-prune",  # or `for (;;);` would take no step
-            *(
-                "-Xclang",
-                f"-fsanitize=thread,{_CHECKS}",
-                "-Xclang",
-                f"-fsanitize-recover={_CHECKS}",
-            ),
-            *("-mllvm", "-tsan-instrument-read-before-write"),
-            *(
-                "-mllvm",
-                "-tsan-instrument-func-entry-exit=0",
-                "-mllvm",
-                "-tsan-instrument-atomics=0",
-            ),
-        ]
-        self.link_flags = [
-            "-nostartfiles",
-            "-Wl,--no-entry,--export=__stack_pointer,--error-limit=0",
-            "-Wl,--stack-first,-z,stack-size=8388608",  # as on Linux; an overflow traps
-            "-Wl,--no-gc-sections",  # as on Linux, code that is never called must link too
-        ]
+        self.flags = [*forgiving_flags("__clang__"), *_FLAGS]
+        self.hook_flags, self.link_flags = list(_HOOK_FLAGS), list(_LINK_FLAGS)
 
     def run(self, *arguments: str) -> tuple[bool, str]:
         *given, _, made = arguments  # it ends with `-o FILE`
@@ -119,12 +83,12 @@ class WasmToolchain(Toolchain):
     def preprocessed(self, file: Path, flags: Sequence[str]) -> bytes:
         # To print the library's headers would take longer than to compile them.
         text = super().preprocessed(file, [*flags, "-fkeep-system-includes"])
-        return text.replace(f'"{_BUILD}/'.encode(), f'"{self.folder}/'.encode())
+        return text.replace(f'"{_WORK}'.encode(), f'"{self._work}'.encode())
 
     def link_driver(self, objects: Sequence[str], *, hooked: bool) -> tuple[bool, str]:
         before, after = (f"{_PREBUILT}/{name}.o" for name in BORDERS)
         parts = [f"{_PREBUILT}/runtime.o", before, *objects, after]
-        return self.run(*self.link_flags, *parts, "-lwasi-emulated-process-clocks", "-o", "driver")
+        return self.run(*self.link_flags, *parts, *_LIBRARIES, "-o", "driver")
 
     def with_lines(self, said: str, objects: Sequence[str]) -> str:
         """If what is missing may be imported, the program links, and its calls can be found."""
@@ -138,30 +102,26 @@ class WasmToolchain(Toolchain):
         places = dict(zip(names, self.source_lines(program, list(calls.values())), strict=True))
         errors = []
         for name in missing:
-            place = re.match(rf"{re.escape(str(self.folder))}/.*:\d+", places.get(name, ""))
-            errors.append(
-                f"{f'{place[0]}:1' if place else 'wasm-ld'}: error: undefined symbol: {name}\n"
-            )
+            line = re.match(rf"{re.escape(self._work)}.*:\d+", places.get(name, ""))
+            place = f"{line[0]}:1" if line else "wasm-ld"
+            errors.append(f"{place}: error: undefined symbol: {name}\n")
         return "".join(errors)
 
     def source_lines(self, program: Path, addresses: Sequence[int]) -> list[str]:
         places = map(hex, addresses)
-        said = self._run("addr2line", "-e", str(program), *places).output.decode(errors="replace")
-        return self._with_real_paths(said).splitlines()
+        said = self._run("addr2line", "-e", program.name, *places).output.decode(errors="replace")
+        return said.replace(_WORK, self._work).splitlines()
 
     def _run(self, tool: str, *arguments: str, more: Mapping[str, bytes] | None = None) -> Done:
-        inputs = [self.folder / each for each in arguments if each.endswith((".o", "/driver"))]
+        made = {path.name: path for path in self.folder.iterdir() if path.is_file()}
         files = self._own_files | self._sources(arguments) | dict(more or {})
-        files |= {self._inner(str(path)): path.read_bytes() for path in inputs if path.is_file()}
-        files[f"{_BUILD}/probe.cpp"] = (self.folder / "probe.cpp").read_bytes()
-        named = {path.name: path for path in (*inputs, self.folder / "probe.cpp")}
-        command = (tool, *(self._inner(str(named.get(each, each))) for each in arguments))
-        done = self._tools(Job(command, tuple(files.items())))
-        return done._replace(said=self._with_real_paths(done.said))
+        files |= {f"/{name}": made[name].read_bytes() for name in arguments if name in made}
+        done = self._tools(Job((tool, *map(self._inner, arguments)), tuple(files.items())))
+        return done._replace(said=done.said.replace(_WORK, self._work))
 
     def _sources(self, arguments: Sequence[str]) -> dict[str, bytes]:
         """Those that a run may read. It is remembered until one of these changes."""
-        paths = sorted(path for path in (self.folder / "work").rglob("*") if path.is_file())
+        paths = sorted(path for path in Path(self._work).rglob("*") if path.is_file())
         texts = (path.read_bytes() for path in paths if suffix(path.name) in SOURCE_SUFFIXES)
         includes = b"".join(line for text in texts for line in _INCLUDE.findall(text))
         sources = {}
@@ -176,29 +136,4 @@ class WasmToolchain(Toolchain):
         return sources
 
     def _inner(self, argument: str) -> str:
-        return argument.replace(f"{self.folder}/", f"{_BUILD}/").replace(str(NATIVE), _NATIVE)
-
-    def _with_real_paths(self, said: str) -> str:
-        return said.replace(f"{_BUILD}/work/", f"{self.folder}/work/").replace(f"{_BUILD}/", "")
-
-
-def prebuilding_jobs() -> dict[str, Job]:
-    """Our own part of the driver, by the name of the file that each job makes."""
-    files = (*_native_files().items(), ("/runtime.cpp", unit_of(_RUNTIME).encode()))
-    flags = [*runtime_flags(hooked=True), "-fno-exceptions", f"-I{_NATIVE}"]
-    units = {"runtime": [*flags, f"-DTETRIS_IN_A_LIBRARY={IN_A_LIBRARY}", "/runtime.cpp"]}
-    units |= {name: [f"-DTETRIS_BORDER={name}", f"{_NATIVE}/wasm/border.cpp"] for name in BORDERS}
-    return {
-        f"{name}.o": Job(("clang++", *unit, "-c", "-o", "-"), files) for name, unit in units.items()
-    }
-
-
-def with_indexes_checked(array_header: bytes) -> bytes:
-    """Clang's <array>, with the check that prelude.h puts into GNU's."""
-    assert _INDEX_CHECK in array_header
-    return array_header.replace(_INDEX_CHECK, b"\n    return __TETRIS_ITEM(__elems_, __n, _Size);")
-
-
-def _native_files() -> dict[str, bytes]:
-    paths = sorted(path for path in NATIVE.rglob("*") if path.suffix in (".h", ".cpp"))
-    return {f"{_NATIVE}/{p.relative_to(NATIVE).as_posix()}": p.read_bytes() for p in paths}
+        return argument.replace(self._work, _WORK).replace(str(NATIVE), NATIVE_FOLDER)

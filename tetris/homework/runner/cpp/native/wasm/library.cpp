@@ -1,5 +1,6 @@
 // What the browser's C and C++ libraries lack, or do in a way that the driver would not see.
 #include <cstdarg>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <exception>
@@ -22,10 +23,14 @@ TETRIS_REPLACE(int, system, const char*) { blame_machine("it calls system(), and
 // The C++ library was built without exceptions. Where it would throw, it calls this with a sentence.
 void std::__libcpp_verbose_abort(const char* format, ...) noexcept {
   watching = false;
-  if (std::strstr(format, "bad_array_new_length")) stop(ASKS_FOR_NEGATIVE_SIZE);
+  static char sentence[300];  // such as: out_of_range was thrown ... with message "stoi"
   va_list arguments;
   va_start(arguments, format);
-  stop(THROWS, std::strstr(format, "%s") ? va_arg(arguments, const char*) : nullptr);
+  std::vsnprintf(sentence, sizeof sentence, format, arguments);
+  if (std::strstr(sentence, "bad_array_new_length")) stop(ASKS_FOR_NEGATIVE_SIZE);
+  if (std::strstr(sentence, "thread constructor")) blame_machine("it starts a thread, and in a browser it cannot");
+  char* message = std::strchr(sentence, '"');
+  stop(THROWS, message ? std::strtok(message, "\"") : nullptr);
 }
 
 // How that library's type_info goes on. It is the one way to ask whether a `catch` would match.
