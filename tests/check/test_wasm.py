@@ -2,6 +2,7 @@
 
 import pytest
 
+from tetris.homework.runner.cpp.tool_output import errors
 from tetris.homework.runner.cpp.wasm.differences import doubt_about_error
 from tetris.homework.runner.cpp.wasm.rewriting import first_long, rewritten, with_arrays_zeroed
 
@@ -50,6 +51,7 @@ def test_only_an_array_of_zeroes_is_rewritten_and_only_at_its_line(written, is_z
     [
         ("a.cpp:1:2: error: expected ';' after expression", True),
         ("In file included from /native/adapter.cpp:1:\na.cpp:1:2: error: use of undeclared identifier 'n'", True),
+        ("a.cpp:1:2: error: use of undeclared identifier 'zero'; did you mean 'bzero'?\n/usr/include/strings.h:1:2: note: 'bzero' declared here", True),
         ("a.cpp:1:2: error: use of undeclared identifier '__lg'", False),
         ("a.cpp:1:2: error: no member named 'x' in 'Tetris'", True),
         ("a.cpp:1:2: error: no member named 'x' in namespace 'std'", False),
@@ -65,3 +67,26 @@ def test_only_an_array_of_zeroes_is_rewritten_and_only_at_its_line(written, is_z
 )  # fmt: skip
 def test_only_an_error_that_gcc_shares_is_graded(said, is_sure):
     assert (doubt_about_error(said, {"a.cpp": []}) == "") == is_sure
+
+
+def test_an_error_in_a_library_is_put_at_the_line_that_leads_to_it():
+    said = """\
+In file included from a.cpp:1:
+In file included from /usr/include/c++/v1/csetjmp:36:
+/usr/include/setjmp.h:13:2: error: no jumps here
+   13 | #error no jumps here
+In file included from a.cpp:2:
+/usr/include/c++/v1/algorithm:40:7: error: invalid operands
+/usr/include/c++/v1/algorithm:90:1: note: in instantiation of 'less' requested here
+a.cpp:3:5: note: in instantiation of 'sort' requested here
+a.cpp:4:5: note: candidate is not viable
+a.cpp:4:1: warning: unused
+a.cpp:5:9: error: expected ';'
+a.cpp:1:1: note: to match this
+"""
+    found = errors(said, {"a.cpp": ["x"] * 5})
+    assert [(source.line, message) for source, message in found] == [
+        (1, "no jumps here"),
+        (3, "invalid operands"),
+        (5, "expected ';'"),
+    ]

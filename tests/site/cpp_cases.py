@@ -13,7 +13,7 @@ def doing(statement, top=""):
 # The words that the first finding must have, and the edits.
 MISBEHAVING = {
     "null": ("through a null pointer", doing("int* p = nullptr; *p = 1;")),
-    "unset pointer": ("never set", doing("int* p; *p = 1;")),
+    "unset pointer": ("before it has a value", doing("int* p; *p = 1;")),
     "wild pointer": ("Segmentation fault", doing("*(int*)0x100000 = 1;")),
     "write to a literal": ("Segmentation fault", doing('char* p = (char*)"I"; *p = 1;')),
     "endless recursion": ("stack overflows", doing("f(0);", "int f(int n) { return 1 + f(n); }")),
@@ -42,6 +42,7 @@ MISBEHAVING = {
 CORRECT = {
     "a long of 64 bits": [(START, "  unsigned long bit = 1UL << 40; long int n = bit >> 40; int landing = n - 1;")],
     "a long in a macro": [(TOP, f"#define BIT(n) (1L << (n))\n{TOP}"), (START, "  int landing = BIT(40) ? 0 : 9;")],
+    "a long that holds a size": [(TOP, f"#include <csignal>\n#include <string>\n{TOP}"), (START, "  long at = std::string().find('/'); int landing = at != -1;")],
     "a long that is printed": doing('long n = 1; printf("%ld %s", n, "row");', "#include <cstdio>"),
     "a long that cannot be widened": doing("f(1L);", "void f(long) {} void f(long long) {}"),
     "a local array of any size": [(START, "  int tops[width] = {0}, grid[2][width] {}; char* none[heights[0] + 1] = {NULL};\n"
@@ -61,9 +62,10 @@ CORRECT = {
 UNJUDGED = {
     "a catch that runs": ("A `catch` never runs", doing("try { f(); } catch (int) {}", "void f() { throw 1; }")),
     "a catch of the library's exception": ("A `catch` never runs", doing('try {\nstd::stoi("x");\n} catch (...) {}', "#include <string>")),
-    "a size_t of 64 bits": ("shifts a `size_t`", [(START, "  size_t bit = 1; int far = 40; int landing = (bit << far >> far) - 1;")]),
+    "a size_t of 64 bits": ("tetris.cpp:53 shifts a `size_t`", [(START, "  size_t bit = 1; int far = 40; int landing = (bit << far >> far) - 1;")]),
     "a narrow long": ("has a `long`", [(TOP, f"void f(long) {{}} void f(long long) {{}}\n{TOP}"), (START, "  long big = 3000000000; int landing = big < 0;")]),
-    "a size that is less than nothing": ("here has only 4", [(TOP, f"#include <string>\n{TOP}"), (START, "  long last = std::string().size() - 1; int landing = last > 0;")]),
+    "a size that is less than nothing": ("here has only 4", [(TOP, f"#include <string>\n{TOP}"), (START, "  int64_t last = std::string().size() - 1; int landing = last > 0;")]),
+    "an order of evaluation": ("order of evaluation", [(TOP, f"int first(int a, int) {{ return a; }}\n{TOP}"), (START, "  int n = 0, landing = 1 - first(n++, n++);")]),
     "a thread": ("starts a thread", doing("std::thread([] {}).join();", "#include <thread>")),
     "pointers of 8 bytes": ("8 bytes", doing("char** p = new char*[width]; memcpy(p, data, 8 * width); delete[] p;")),
     "what only g++ forgives": ("may take it", doing("char* p = malloc(1); free(p);", "#include <cstdlib>")),

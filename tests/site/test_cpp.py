@@ -110,6 +110,17 @@ def test_what_only_a_browser_faults_gets_no_grade(visitor, check, sampled, name)
 
 
 @pytest.mark.slow
+def test_a_line_that_is_right_only_in_a_browser_is_pointed_out(visitor, browser, check):
+    only_in_chromium(browser, "the remark is the same in any browser")
+    search = "  unsigned at = std::string().find('/'); int landing = at != std::string::npos;"
+    folder = write_cpp(Path("your folder"), (TOP, f"#include <string>\n{TOP}"), (START, search))
+    assert "tetris.cpp:54 cannot be judged here" in " ".join(
+        on_the_site(visitor, folder)["remarks"]
+    )
+    assert not check(folder, "--pieces", "O")["passed"]
+
+
+@pytest.mark.slow
 def test_a_zip_with_folders_helpers_and_a_data_file(visitor, check):
     needs = (TOP, f"int zero();\n{TOP}"), (START, "  int landing = zero();")
     write_cpp(Path("hw/src"), *needs, CPP["plain delete"][1:])

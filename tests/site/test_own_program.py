@@ -67,8 +67,21 @@ def test_their_own_program_and_sample_come_first(run_main, regular, browser, tmp
         sample_output_dot_txt="<b>6</b>\r\n",
     )
     said = run_main(folder)
-    assert "The output of main.cpp against sample_output.txt" in said and SAME in said
+    assert "The output of main.cpp, against sample_output.txt" in said and SAME in said
     assert regular.page.text_content("#result details pre") == "<b>6</b>\n"
+
+
+def test_a_program_with_no_sample_of_its_own_is_only_shown(run_main, regular, browser, tmp_path):
+    only_in_chromium(browser, "the choice is the same in any browser")
+    said = run_main(with_files(tmp_path, main_dot_cpp=f'{START}int main() {{ puts("Hello"); }}'))
+    assert "It is not compared" in said and "missing" not in said
+    assert regular.page.inner_text("#result details").split()[-1] == "Hello"
+
+
+def test_a_second_print_is_refused_with_both_files(run_main, browser, tmp_path):
+    only_in_chromium(browser, "the linker is the same in any browser")
+    folder = write_cpp(tmp_path / "a", ("#ifdef", "void Tetris::print() const {}\n#ifdef"))
+    assert "defined in tetris.cpp >>> defined in the kit's main.cpp" in run_main(folder)
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,8 @@ class CheckerRequests:
         if cpp.doubt and any(each.kind not in _SAME_IN_ANY_BROWSER for each in report.errors):
             report = _with_no_grade(report, unchecked(submission, settings, cpp.doubt))
         told = _told(report, warnings)
-        told["marks"] += marks.of_compile_errors(cpp.errors[1:])  # the first is the finding
+        marked = {finding.source for finding in report.findings}
+        told["marks"] += marks.of_compile_errors(e for e in cpp.errors if e[0] not in marked)
         return told
 
     def stuck(

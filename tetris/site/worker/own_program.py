@@ -65,15 +65,16 @@ class OwnProgram:
         expected = given_bytes(self._sample(own_sample, stage), sample, is_output=True)
         actual = given_bytes(printed, "the output", is_output=True)
         comparison = compare_sources(expected, actual, Options())
+        has_a_sample = own_sample or not own_main or self._is_the_kits(own_main)
         lines = [shortened(text, _SHOWN) for text in actual.lines()]
         view = render(
             _VIEW,
             failure=[],
             program=own_main or _KITS_MAIN,
-            sample=sample,
+            sample=sample if has_a_sample else None,
             stage=stage,
             mishaps=mishaps,
-            doubt=builder.doubt if mishaps or not comparison else "",
+            doubt=builder.doubt if mishaps or (has_a_sample and not comparison) else "",
             lines=comparison.styled_lines,
             output=lines[:_SHOWN],
             is_cut=len(lines) > _SHOWN,
@@ -95,6 +96,10 @@ class OwnProgram:
         name = str(PurePosixPath(self._main).with_name(_KITS_MAIN))
         (self._files.root / name).write_text(starter_files(self._assignment)["main.cpp"])
         return name
+
+    def _is_the_kits(self, program: str) -> bool:
+        """Though it may have been added to."""
+        return parts(self._assignment)[0].heading in "\n".join(self._files.sources[program])
 
     def _own_sample(self) -> str | None:
         names = [name for name in self._files.names if original_name(name) == _SAMPLE]

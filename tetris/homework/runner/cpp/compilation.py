@@ -66,7 +66,7 @@ class Compilation:
         if hooked:
             self._flags += toolchain.hook_flags
         self._built: list[str] = []
-        self._own_objects: list[str] = []
+        self._own_objects: dict[str, str] = {}
         self._dialects: dict[str, Dialect] = {}  # in which each file compiled
         self._warnings: list[compiler_warnings.Said] = []
         self._is_unmarked = False
@@ -100,7 +100,7 @@ class Compilation:
         flags = [_UNMARKED, *_before_their_code(self._built.index(name))]
         caller = str(NATIVE / "wasm" / "test_program.cpp")
         self._toolchain.must("compile our part", *flags, caller, "-c", "-o", "caller.o")
-        self._own_objects = ["caller.o"]
+        self._own_objects = {"caller.o": caller}
         linked, said = self._link()
         if not linked:
             linked, said = self._link_with_helpers(self._built[0], said)
@@ -243,11 +243,11 @@ class Compilation:
         placed = self._toolchain.with_lines(said, self._objects())
         return CompileError(tool_output.in_their_terms(placed, self._work), self._sources)
 
-    def _objects(self) -> list[str]:
-        return [*(f"{number}.o" for number in range(len(self._built))), *self._own_objects]
+    def _objects(self) -> dict[str, str]:
+        return {f"{number}.o": name for number, name in enumerate(self._built)} | self._own_objects
 
     def _link(self) -> tuple[bool, str]:
-        linked, said = self._toolchain.link_driver(self._objects(), hooked=self._hooked)
+        linked, said = self._toolchain.link_driver(list(self._objects()), hooked=self._hooked)
         return linked, tool_output.in_their_terms(said, self._work)
 
 

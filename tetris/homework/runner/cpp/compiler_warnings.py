@@ -45,6 +45,10 @@ class Said(NamedTuple):
     def is_about_return(self) -> bool:
         return self.option == _NO_RETURN
 
+    @property
+    def is_about_order(self) -> bool:
+        return self.option in ("sequence-point", "unsequenced")
+
 
 def serious_warnings(said: str) -> list[Said]:
     plain = said.replace("‘", "'").replace("’", "'")

@@ -95,6 +95,11 @@ class CppIndex(SourceIndex):
                 found.append((said.message, source))
         return found
 
+    def first_unsequenced(self) -> SourceLine | None:
+        """A line whose result depends on the order of evaluation, as `f(i++, i)` does."""
+        said = (each for each in self._warnings if each.is_about_order)
+        return next(filter(None, (source_line(self.sources, s.file, s.line) for s in said)), None)
+
     def code_of(self, line: SourceLine) -> str:
         return self._code.get((line.file, line.line), "")
 

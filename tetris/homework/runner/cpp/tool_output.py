@@ -15,6 +15,10 @@ _UNDEFINED = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_DIAGNOSTIC = re.compile(
+    r"(?P<include>In file included from )?(?P<file>[^:\n]+):(?P<line>\d+):"
+    r"(?:\d+: (?:(?:fatal )?error: (?P<error>.*)|(?P<note>note: )))?"
+)
 _MANGLED_METHOD = re.compile(r"_+ZNK?6Tetris(?:(\d+)|(C\dERK?S_|C\d|D\d|aS))(.*)")
 _MANGLED_SPECIAL = {"CE": "Tetris(Tetris", "C": "Tetris(", "D": "~Tetris(", "aS": "operator=("}
 # How the methods that have no plain name begin.
@@ -80,10 +84,20 @@ def first_error(said: str, sources: Sources) -> tuple[str, SourceLine | None]:
 
 
 def errors(said: str, sources: Sources) -> list[tuple[SourceLine, str]]:
-    """Each of a compiler's errors that is in a line of theirs."""
-    found = re.findall(r"(?m)^([^:\n]+):(\d+):\d+: (?:fatal )?error: (.*)", said)
-    lines = [(source_line(sources, file, int(line)), message) for file, line, message in found]
-    return [(source, message) for source, message in lines if source]
+    """Clang's errors. One in a library is put at the line of theirs that leads to it."""
+    found: list[tuple[SourceLine | None, str]] = []
+    included_at, is_placed = None, True
+    for text in said.splitlines():
+        if not (line := _DIAGNOSTIC.match(text)):
+            continue
+        source = source_line(sources, line["file"], int(line["line"]))
+        if line["error"]:
+            found.append((source or included_at, line["error"]))
+            is_placed = source is not None
+        elif line["note"] and source and not is_placed:  # "in instantiation of ... requested here"
+            found[-1], is_placed = (source, found[-1][1]), True
+        included_at = (source or included_at) if line["include"] else None
+    return [(source, message) for source, message in found if source]
 
 
 def symbolized(text: str, sources: Sources) -> SourceLine | None:

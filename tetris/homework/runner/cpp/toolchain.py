@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,9 +87,9 @@ class Toolchain(ABC):
     def source_lines(self, program: Path, addresses: Sequence[int]) -> list[str]:
         """What the symbolizer says of each address."""
 
-    def with_lines(self, said: str, objects: Sequence[str]) -> str:
-        """What a link of these has said, for the student. Most linkers give lines by themselves."""
-        return said
+    def with_lines(self, said: str, objects: Mapping[str, str]) -> str:
+        """What a link has said, for the student. `objects` gives the source of each object file."""
+        return said  # most linkers name the files and lines by themselves
 
     def in_any_dialect(
         self, arguments: Sequence[str], dialects: Sequence[Dialect] = DIALECTS

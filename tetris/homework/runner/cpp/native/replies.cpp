@@ -345,7 +345,9 @@ void stray(const char* kind, const char* access, const Block* block, long offset
 
 void blame_machine(const char* what) {
   length = 0;
-  say("{\"machine\":\"%s\"}", what);
+  say("{\"machine\":");
+  say_text(what, std::strlen(what));
+  put('}');
   send();
   give_up();
 }

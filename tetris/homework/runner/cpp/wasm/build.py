@@ -1,6 +1,5 @@
 """Build a student's C++ class as WebAssembly, to be played in a browser."""
 
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -12,7 +11,6 @@ from tetris.homework.runner.cpp.includes import included, with_includes_resolved
 from tetris.homework.runner.cpp.player import CppPlayer
 from tetris.homework.runner.cpp.wasm import differences
 from tetris.homework.runner.cpp.wasm.jobs import Tools
-from tetris.homework.runner.cpp.wasm.rewriting import first_long
 from tetris.homework.runner.cpp.wasm.toolchain import WasmToolchain
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files
@@ -21,8 +19,6 @@ from tetris.homework.runner.player import Connect, Player
 from tetris.memory.model.mistake import Cause
 from tetris.memory.model.outcome import SourceLine
 
-_PRINTS_A_LONG = re.compile(r"%[-+ #\d.*]*l[diuxXo]")  # a wider one would upset what follows it
-
 
 class WasmPlayer(CppPlayer):
     """The usual one, except that it knows that no `catch` runs."""
@@ -30,7 +26,7 @@ class WasmPlayer(CppPlayer):
     def __init__(self, connect: Connect, compilation: Compilation) -> None:
         super().__init__(connect, compilation.locator().locate)
         self.index = compilation.index()
-        self.remarks += [*compilation.remarks(), differences.REMARK]
+        self.remarks += [*compilation.remarks(), *differences.remarks(self.index)]
         self.used_files |= self.index.used_sources().keys()
 
     def require_uncaught(self, reply: Reply) -> None:
@@ -89,8 +85,7 @@ class WasmBuilder:
                 compilation.add_test_program(test_program)
             return compilation
 
-        text = "\n".join(line for file in files.sources_in(Language.CPP).values() for line in file)
-        if first_long(text) and not _PRINTS_A_LONG.search(text):
+        if differences.can_widen_long(files.sources_in(Language.CPP)):
             try:
                 return attempt(widens_long=True), True
             except Unrunnable:

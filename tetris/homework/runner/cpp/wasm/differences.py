@@ -4,14 +4,15 @@ import re
 
 from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.index import CppIndex
+from tetris.homework.runner.cpp.tokens import spaced, tokens_of
 from tetris.homework.runner.cpp.wasm.rewriting import first_long
 from tetris.homework.runner.index import Sources
 from tetris.memory.model.outcome import SourceLine
 
 THE_COMMAND_COUNTS = "The grade of `tetris check` is the one that counts"
-REMARK = (
+_IN_GENERAL = (
     "In a browser, a pointer and a `size_t` have 4 bytes, a `catch` never runs, and the library is "
-    f"Clang's own. A mistake that shows only where these differ is missed. {THE_COMMAND_COUNTS}."
+    f"Clang's own. What depends on these cannot be judged here. {THE_COMMAND_COUNTS}."
 )
 # The command's g++ forgives much that Clang refuses, and has a larger library. But not these.
 _SURE_ERRORS = re.compile(
@@ -44,6 +45,16 @@ _COUNTS_ON_EIGHT_BYTES = {
 # Together these can differ: on Linux `long last = text.size() - 1` may be -1, and here it cannot.
 _WIDE_NUMBER = re.compile(r"\b(long|u?int64_t)\b")
 _SIZE = re.compile(r"\b(size_t|strlen|npos)\b|\. (size|length|r?find\w*) \(")
+_PRINTS_A_LONG = re.compile(r"%[-+ #\d.*]*l[diuxXo]")
+_RIGHT_ONLY_WITH_FOUR_BYTES = {
+    re.compile(r"\b(unsigned|uint32_t) (int )?\w+ = [^;]*\. r?find\w* \("): (
+        "there, an `unsigned` is too small to hold `npos`"
+    ),
+    re.compile(
+        r"\bsizeof \( (heights|int \*) \)"
+        r"|(\bchar \* \*|data ,).*\bsizeof \( int \)"
+    ): "there, a pointer is larger than an `int`",
+}
 
 
 def doubt_about_error(said: str, sources: Sources) -> str:
@@ -66,7 +77,8 @@ def _is_sure(said: str, sources: Sources) -> bool:
     if not errors:
         return False
     place, first = errors[:2]
-    if re.search(r"(?m)^(In file included from )?/", place + "\n" + first):
+    notes = re.sub(r"(?m)^.* declared here$", "", first) if "did you mean" in first else first
+    if re.search(r"(?m)^/", f"{place}\n{notes}"):
         return False  # a header of the library, or one of ours, has a part in it
     if re.search(r"\b(long|size_t|u?int64_t)\b", first):
         return False  # on Linux, two of these may be one type
@@ -78,22 +90,44 @@ def _is_sure(said: str, sources: Sources) -> bool:
 
 def doubt_about_mistakes(index: CppIndex, *, is_long_wide: bool) -> str:
     """Why a mistake in the games may be the browser's doing, if one may."""
-    codes = {}
     for file, lines in index.used_sources().items():
         if not is_long_wide and (number := first_long("\n".join(lines))):
             return _unjudged(f"{file}:{number} has a `long`, which here has 4 bytes and not 8")
-        for number, text in enumerate(lines, 1):
-            codes[f"{file}:{number}"] = index.code_of(SourceLine(file, number, text))
-
-    def first_with(pattern: re.Pattern[str]) -> str | None:
-        return next((place for place, code in codes.items() if pattern.search(code)), None)
-
     for pattern, words in _COUNTS_ON_EIGHT_BYTES.items():
-        if place := first_with(pattern):
+        if place := _first_with(pattern, index):
             return _unjudged(f"{place} {words}, and here it has 4")
-    if (wide := first_with(_WIDE_NUMBER)) and (size := first_with(_SIZE)):
+    if (wide := _first_with(_WIDE_NUMBER, index)) and (size := _first_with(_SIZE, index)):
         return _unjudged(f"{wide} has a number of 8 bytes, and the size in {size} here has only 4")
+    if line := index.first_unsequenced():
+        order = "which this compiler chooses otherwise than g++"
+        return _unjudged(f"{line.file}:{line.line} depends on an order of evaluation, {order}")
     return ""
+
+
+def remarks(index: CppIndex) -> list[str]:
+    """On what is not judged here: in general, and at the lines where it is likely to matter."""
+    found = [
+        f"{place} cannot be judged here, and may fail with `tetris check`: {why}."
+        for pattern, why in _RIGHT_ONLY_WITH_FOUR_BYTES.items()
+        if (place := _first_with(pattern, index))
+    ]
+    return [*found, _IN_GENERAL]
+
+
+def can_widen_long(sources: Sources) -> bool:
+    """Whether there is a `long`, and no sign that it must be as wide as `size_t` or `%ld`."""
+    text = "\n".join(line for file in sources.values() for line in file)
+    codes = (spaced(tokens_of(line)) for line in text.split("\n") if "long" in line)
+    holds_a_size = any(_WIDE_NUMBER.search(code) and _SIZE.search(code) for code in codes)
+    return bool(first_long(text)) and not holds_a_size and not _PRINTS_A_LONG.search(text)
+
+
+def _first_with(pattern: re.Pattern[str], index: CppIndex) -> str | None:
+    for file, lines in index.used_sources().items():
+        for number, text in enumerate(lines, 1):
+            if pattern.search(index.code_of(SourceLine(file, number, text))):
+                return f"{file}:{number}"
+    return None
 
 
 def _unjudged(cause: str) -> str:

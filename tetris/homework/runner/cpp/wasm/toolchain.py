@@ -17,7 +17,7 @@ _WORK, _PREBUILT, _PRECOMPILED = "/build/work/", "/prebuilt", "/headers.pch"
 _FLAGS = (
     *("-gline-tables-only", "-fignore-exceptions"),
     *("-D_GNU_SOURCE", "-Wno-return-mismatch", "-Wno-vla-cxx-extension"),  # as g++ has it
-    "-D_WASI_EMULATED_PROCESS_CLOCKS",  # for clock()
+    *("-D_WASI_EMULATED_PROCESS_CLOCKS", "-D_WASI_EMULATED_SIGNAL"),  # for clock() and <csignal>
     *("-isystem", f"{_PREBUILT}/include", "-isystem", f"{NATIVE_FOLDER}/wasm/include"),
 )
 _CHECKS = "array-bounds,integer-divide-by-zero,shift-exponent"
@@ -35,7 +35,11 @@ _LINK_FLAGS = (
     "-Wl,--stack-first,-z,stack-size=8388608",  # as large as on Linux, and an overflow traps
     "-Wl,--no-gc-sections",  # as on Linux, code that is never called must link too
 )
-_LIBRARIES = ("-lwasi-emulated-process-clocks", "-lc-printscan-long-double")
+_LIBRARIES = (
+    "-lwasi-emulated-process-clocks",
+    "-lwasi-emulated-signal",
+    "-lc-printscan-long-double",
+)
 _INCLUDE = re.compile(rb"#\s*include\b.*")
 _REFUSED_ARRAY = re.compile(r"(?m)^(.*):(\d+):\d+: error: variable-sized object may not be init")
 
@@ -90,9 +94,9 @@ class WasmToolchain(Toolchain):
         parts = [f"{_PREBUILT}/runtime.o", before, *objects, after]
         return self.run(*self.link_flags, *parts, *_LIBRARIES, "-o", "driver")
 
-    def with_lines(self, said: str, objects: Sequence[str]) -> str:
+    def with_lines(self, said: str, objects: Mapping[str, str]) -> str:
         """If what is missing may be imported, the program links, and its calls can be found."""
-        said = re.sub(r"\S*\d+\.o: ", "", said)
+        said = re.sub(r"\b\d+\.o\b", lambda found: objects.get(found[0], found[0]), said)
         missing = tool_output.undefined_symbols(said)
         if not missing or not self.link_driver([*objects, "-Wl,--allow-undefined"], hooked=True)[0]:
             return said

@@ -104,8 +104,8 @@ void __ubsan_handle_shift_out_of_bounds(const ShiftedType* shifted, void*, void*
   if (!std::strstr(name, "long") || std::strstr(name, "long long")) return;
   static char words[400];
   std::snprintf(words, sizeof words,
-                "line %u shifts a `size_t` or a `long` by 32 bits or more, and here it has only 32. "
-                "So the class cannot be judged here; `tetris check` can", shifted->line);
+                "%s:%u shifts a `size_t` or a `long` by 32 bits or more, and here it has only 32. "
+                "So the class cannot be judged here; `tetris check` can", std::strrchr(shifted->file, '/') + 1, shifted->line);
   tetris_check::blame_machine(words);
 }
 }
