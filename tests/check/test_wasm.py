@@ -51,7 +51,7 @@ def test_only_an_array_of_zeroes_is_rewritten_and_only_at_its_line(written, is_z
     [
         ("a.cpp:1:2: error: expected ';' after expression", True),
         ("In file included from /native/adapter.cpp:1:\na.cpp:1:2: error: use of undeclared identifier 'n'", True),
-        ("a.cpp:1:2: error: use of undeclared identifier 'zero'; did you mean 'bzero'?\n/usr/include/strings.h:1:2: note: 'bzero' declared here", True),
+        ("a.cpp:1:2: error: use of undeclared identifier 'zero'; did you mean 'bzero'?\n/usr/include/strings.h:1:2: note: 'bzero' declared here\n  1 | void bzero(void *, size_t);", True),
         ("a.cpp:1:2: error: use of undeclared identifier '__lg'", False),
         ("a.cpp:1:2: error: no member named 'x' in 'Tetris'", True),
         ("a.cpp:1:2: error: no member named 'x' in namespace 'std'", False),

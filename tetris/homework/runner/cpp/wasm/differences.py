@@ -77,14 +77,14 @@ def _is_sure(said: str, sources: Sources) -> bool:
     if not errors:
         return False
     place, first = errors[:2]
-    notes = re.sub(r"(?m)^.* declared here$", "", first) if "did you mean" in first else first
-    if re.search(r"(?m)^/", f"{place}\n{notes}"):
+    if first.startswith(_UNKNOWN_NAME):  # its notes only suggest other names
+        lines = (text for file in sources.values() for text in file)
+        may_be_known = any(map(_SYSTEMS_HEADER.match, lines))
+        return not (place.startswith("/") or may_be_known) and bool(_SURE_ERRORS.match(first))
+    if re.search(r"(?m)^/", f"{place}\n{first}"):
         return False  # a header of the library, or one of ours, has a part in it
     if re.search(r"\b(long|size_t|u?int64_t)\b", first):
         return False  # on Linux, two of these may be one type
-    lines = (text for file in sources.values() for text in file)
-    if first.startswith(_UNKNOWN_NAME) and any(map(_SYSTEMS_HEADER.match, lines)):
-        return False
     return bool(_SURE_ERRORS.match(first))
 
 
