@@ -11,8 +11,9 @@ from tetris.memory.model.outcome import SourceLine
 
 THE_COMMAND_COUNTS = "The grade of `tetris check` is the one that counts"
 _IN_GENERAL = (
-    "In a browser, a pointer and a `size_t` have 4 bytes, a `catch` never runs, and the library is "
-    f"Clang's own. What depends on these cannot be judged here. {THE_COMMAND_COUNTS}."
+    "In a browser, a pointer and a `size_t` have 4 bytes, a `catch` never runs, calls can nest "
+    "only a few thousand deep, and the library is Clang's own. What depends on these cannot be "
+    f"judged here. {THE_COMMAND_COUNTS}."
 )
 # The command's g++ forgives much that Clang refuses, and has a larger library. But not these.
 _SURE_ERRORS = re.compile(
