@@ -83,7 +83,8 @@ class CheckerRequests:
             report = check_submission(submission, settings, scratch, None, self._builders(cpp))
             with suppress(Unrunnable, MachineError):
                 warnings = list(marks.of_newer_syntax(files_of(submission, scratch)))
-        if cpp.doubt and any(each.kind not in _SAME_IN_ANY_BROWSER for each in report.errors):
+        charged = [each for each in report.findings if each.cost or each in report.errors]
+        if cpp.doubt and any(each.kind not in _SAME_IN_ANY_BROWSER for each in charged):
             report = _with_no_grade(report, unchecked(submission, settings, cpp.doubt))
         told = _told(report, warnings)
         marked = {finding.source for finding in report.findings}
