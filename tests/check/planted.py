@@ -153,6 +153,15 @@ def write_cpp(folder, *edits, second_edition=False, header_edits=()):
     return folder
 
 
+def write_cpp_with_a_clash(folder):
+    """Two files include `one.h`, whose line 2 defines a function that is not `inline`."""
+    needs = ("namespace {", '#include "one.h"\nint zero();\nnamespace {')
+    write_cpp(folder, needs, ("  int landing = 0;", "  int landing = zero();"))
+    (folder / "one.h").write_text("#pragma once\nint one() {\n  return 1;\n}\n")
+    (folder / "zero.cpp").write_text('#include "one.h"\nint zero() { return one() - 1; }\n')
+    return folder
+
+
 def write_python(folder, *edits):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "tetris.py").write_text(edited("board.py", *edits))

@@ -78,6 +78,15 @@ def test_helper_files_need_each_other_and_a_browser_named_the_header(check, tmp_
 
 
 @pytest.mark.slow
+def test_a_broken_file_beside_the_helper_that_is_needed_costs_nothing(check, tmp_path, compiler):
+    needs = (TOP, f"extern int zero;\n{TOP}"), (START, "  int landing = zero;")
+    folder = write_cpp(tmp_path / "a", *needs)
+    (folder / "attempt.cpp").write_text("int zero = 0\n")
+    (folder / "zero.cpp").write_text("int zero = 0;\n")
+    assert_perfect(check(folder, "--pieces", "O"))
+
+
+@pytest.mark.slow
 def test_a_class_in_a_namespace(check, tmp_path, compiler):
     header = [("class Tetris {", "namespace hw {\nclass Tetris {"), ("data;\n};", "data;\n};\n}")]
     folder = write_cpp(tmp_path / "a", (TOP, f"using hw::Tetris;\n{TOP}"), header_edits=header)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.cases import MISTAKES, ROOT, SCENARIOS, play, slow
-from tests.check.planted import CPP, PYTHON, kinds, write_cpp, write_python
+from tests.check.planted import CPP, PYTHON, kinds, write_cpp, write_cpp_with_a_clash, write_python
 from tetris import Tetris
 from tetris.homework.judge import games
 from tetris.pieces import SHAPES
@@ -74,6 +74,19 @@ def test_untidy_cpp_passes(check, either_compiler, tmp_path, monkeypatch):
     report = check("hw3")
     assert (kinds(report), report["score"]) == (["extra-member"], 95)
     assert "standard headers" in report["remarks"][1]
+
+
+@pytest.mark.slow
+def test_a_needed_helper_is_blamed_for_its_own_error(check, tmp_path, monkeypatch, either_compiler):
+    monkeypatch.setenv("CXX", either_compiler)
+    needs = ("namespace {", "extern int zeros[2];\nnamespace {")
+    table = write_cpp(tmp_path / "b", needs, ("  int landing = 0;", "  int landing = zeros[1];"))
+    (table / "zero.cpp").write_text("\n\nint zeros[2] = {0, nought};\n")
+    clash, typo = check(write_cpp_with_a_clash(tmp_path / "a"), table)["submissions"]
+    for report, place in ((clash, ("one.h", 2)), (typo, ("zero.cpp", 3))):
+        [finding] = report["findings"]
+        assert (finding["source"]["file"], finding["source"]["line"]) == place
+        assert "undefined" not in finding["message"] and report["files"]["left_out"] == []
 
 
 def test_a_destroy_helper_does_not_hide_the_second_edition(check, compiler, tmp_path):

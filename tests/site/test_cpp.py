@@ -8,7 +8,15 @@ from pathlib import Path
 import pytest
 
 from tests.browsers import only_in_chromium
-from tests.check.planted import CPP, FIXTURES, SECOND_EDITION, kinds, messages, write_cpp
+from tests.check.planted import (
+    CPP,
+    FIXTURES,
+    SECOND_EDITION,
+    kinds,
+    messages,
+    write_cpp,
+    write_cpp_with_a_clash,
+)
 from tests.mutants.boards import CPP_BOARDS
 from tests.mutants.judges import compiles
 from tests.mutants.operators import shuffled_edits
@@ -133,6 +141,13 @@ def test_a_zip_with_folders_helpers_and_a_data_file(visitor, check):
     )
     report = visitor.choose(shutil.make_archive("hw3", "zip", "hw")).report()
     assert kinds(report) == ["bad-free"] and grade(report) == grade(check("hw3.zip"))
+
+
+@pytest.mark.slow
+def test_a_function_that_is_defined_twice_is_found_at_its_line(visitor, check, tmp_path):
+    report = on_the_site(visitor, folder := write_cpp_with_a_clash(tmp_path / "a"))
+    assert "one.h:2:1: error: duplicate symbol: one()" in report["findings"][0]["message"]
+    assert grade(report) == grade(check(folder))
 
 
 @pytest.mark.slow

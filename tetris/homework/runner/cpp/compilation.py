@@ -41,7 +41,7 @@ def compiled(files: Files, main: str, toolchain: Toolchain) -> "Compilation":
             compilation = Compilation(sources, resolved, toolchain, hooked=False)
             compilation.build(main)
     except Unrunnable as error:
-        error.used = included(main, resolved)
+        error.used = included(main, resolved) | compilation.files_so_far()
         if error.source:
             error.used.add(error.source.file)
         raise
@@ -69,6 +69,7 @@ class Compilation:
         self._own_objects: dict[str, str] = {}
         self._dialects: dict[str, Dialect] = {}  # in which each file compiled
         self._warnings: list[compiler_warnings.Said] = []
+        self._refused_helpers: dict[str, str] = {}  # with what the compiler or the linker said
         self._is_unmarked = False
         self._class = "Tetris"  # with its namespace, if it has one
 
@@ -106,6 +107,10 @@ class Compilation:
             linked, said = self._link_with_helpers(self._built[0], said)
         if not linked:
             raise self._link_error(said)
+
+    def files_so_far(self) -> set[str]:
+        """Those that had a part in a build that failed."""
+        return {file for name in self._built for file in included(name, self._resolved)}
 
     def remarks(self) -> list[str]:
         first = f"C++, compiled by {self._toolchain.name}."
@@ -185,6 +190,7 @@ class Compilation:
             if linked:
                 return True, again
             if tool_output.has_duplicates(again):
+                self._refused_helpers[helper] = self._toolchain.with_lines(again, self._objects())
                 self._built.pop()
             else:
                 said = again
@@ -210,8 +216,10 @@ class Compilation:
         number = len(self._built)
         if complaint := self._compile(helper, number, self._alone(helper)):
             is_needed = any(glance.defines(text, name) for name in names)
-            if is_needed and not self._has_main(helper) and not is_set_aside(helper):
+            if is_needed and self._is_part_of_the_work(helper):
+                self._built.append(helper)
                 raise CompileError(complaint, self._sources)
+            self._refused_helpers[helper] = complaint
             return False
         self._compile_marked(helper, number, [str(self._work / helper)])
         self._built.append(helper)
@@ -222,6 +230,9 @@ class Compilation:
 
     def _has_main(self, name: str) -> bool:
         return glance.defines(self._text(name), "main")
+
+    def _is_part_of_the_work(self, helper: str) -> bool:
+        return not self._has_main(helper) and not is_set_aside(helper)
 
     def _compile(
         self, name: str, number: int, unit: Sequence[str], dialects: Sequence[Dialect] = DIALECTS
@@ -240,8 +251,20 @@ class Compilation:
 
     def _link_error(self, said: str) -> CompileError:
         self._toolchain.require_linker()
-        placed = self._toolchain.with_lines(said, self._objects())
+        if helper := self._refused_helper_with(tool_output.undefined_symbols(said)):
+            self._built.append(helper)
+            placed = self._refused_helpers[helper]  # that is the error to mend
+        else:
+            placed = self._toolchain.with_lines(said, self._objects())
         return CompileError(tool_output.in_their_terms(placed, self._work), self._sources)
+
+    def _refused_helper_with(self, missing: list[str]) -> str | None:
+        for helper in filter(self._is_part_of_the_work, self._refused_helpers):
+            for symbol in missing:
+                has = glance.defines if "(" in symbol else glance.initialises
+                if has(self._text(helper), tool_output.plain_name(symbol)):
+                    return helper
+        return None
 
     def _objects(self) -> dict[str, str]:
         return {f"{number}.o": name for number, name in enumerate(self._built)} | self._own_objects

@@ -43,6 +43,10 @@ def defines(text: str, function: str) -> bool:
     return function in text and bool(re.search(pattern, _code(text)))
 
 
+def initialises(text: str, variable: str) -> bool:
+    return bool(re.search(rf"\b{re.escape(variable)} (\[[^;=]*\] )?[={{]", _code(text)))
+
+
 def defines_print_without_const(text: str) -> bool:
     return bool(re.search(r"\bTetris :: print \([^)]*\) \{", _code(text)))
 

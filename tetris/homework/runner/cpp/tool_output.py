@@ -76,7 +76,7 @@ def in_their_terms(said: str, folder: Path) -> str:
 def first_error(said: str, sources: Sources) -> tuple[str, SourceLine | None]:
     noise = r"In file inc| +from |collect2:|.*linker command failed"
     lines = [text for text in said.splitlines() if not re.match(noise, text)]
-    signs = r"\berror\b|[Uu]ndefined"
+    signs = r"\berror\b|[Uu]ndefined|multiple definition"
     first = next((n for n, text in enumerate(lines) if re.search(signs, text)), 0)
     shown = "\n".join(text[:200] for text in lines[max(0, first - 1) :][:25])
     place = re.match(r"([^:]+):(\d+):", lines[first]) if lines else None

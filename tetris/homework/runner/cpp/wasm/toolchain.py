@@ -1,7 +1,7 @@
 """Clang as WebAssembly. It has no files of its own, so each run is given those that it needs."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from tetris.homework.runner.cpp import tool_output
@@ -41,6 +41,10 @@ _LIBRARIES = (
     "-lc-printscan-long-double",
 )
 _INCLUDE = re.compile(rb"#\s*include\b.*")
+_DUPLICATE = re.compile(
+    r"wasm-ld: error: (?P<message>duplicate symbol: (?P<name>.*)\n.*\n.* in (?P<object>\d+\.o))"
+)
+_BYTES_OF_A_FUNCTIONS_SIZE = 3  # at most. They come first, and belong to no line
 _REFUSED_ARRAY = re.compile(r"(?m)^(.*):(\d+):\d+: error: variable-sized object may not be init")
 
 
@@ -95,21 +99,35 @@ class WasmToolchain(Toolchain):
         return self.run(*self.link_flags, *parts, *_LIBRARIES, "-o", "driver")
 
     def with_lines(self, said: str, objects: Mapping[str, str]) -> str:
+        if missing := tool_output.undefined_symbols(said):
+            said = self._errors_at_calls(missing, objects) or said
+        said = _DUPLICATE.sub(self._error_at_definition, said)
+        return re.sub(r"\b\d+\.o\b", lambda found: objects.get(found[0], found[0]), said)
+
+    def _errors_at_calls(self, missing: list[str], objects: Iterable[str]) -> str:
         """If what is missing may be imported, the program links, and its calls can be found."""
-        said = re.sub(r"\b\d+\.o\b", lambda found: objects.get(found[0], found[0]), said)
-        missing = tool_output.undefined_symbols(said)
-        if not missing or not self.link_driver([*objects, "-Wl,--allow-undefined"], hooked=True)[0]:
-            return said
+        if not self.link_driver([*objects, "-Wl,--allow-undefined"], hooked=True)[0]:
+            return ""
         program = self.folder / "driver"
         calls = first_calls_of_imports(program.read_bytes())
         names = self._run("c++filt", *calls).output.decode().splitlines()
         places = dict(zip(names, self.source_lines(program, list(calls.values())), strict=True))
-        errors = []
-        for name in missing:
-            line = re.match(rf"{re.escape(self._work)}.*:\d+", places.get(name, ""))
-            place = f"{line[0]}:1" if line else "wasm-ld"
-            errors.append(f"{place}: error: undefined symbol: {name}\n")
-        return "".join(errors)
+        return "".join(
+            self._error_at(places.get(name, ""), f"undefined symbol: {name}\n") for name in missing
+        )
+
+    def _error_at_definition(self, duplicate: re.Match[str]) -> str:
+        """Only a function has a line."""
+        symbols = self._run("nm", "--demangle", duplicate["object"]).output.decode(errors="replace")
+        if not (start := re.search(rf"(?m)^(\w+) T {re.escape(duplicate['name'])}$", symbols)):
+            return duplicate[0]
+        address = int(start[1], 16) + _BYTES_OF_A_FUNCTIONS_SIZE
+        [place] = self.source_lines(self.folder / duplicate["object"], [address])
+        return self._error_at(place, duplicate["message"])
+
+    def _error_at(self, place: str, message: str) -> str:
+        line = re.match(rf"{re.escape(self._work)}.*:\d+", place)
+        return f"{line[0]}:1: error: {message}" if line else f"wasm-ld: error: {message}"
 
     def source_lines(self, program: Path, addresses: Sequence[int]) -> list[str]:
         places = map(hex, addresses)
