@@ -62,6 +62,11 @@ def doubt_about_error(said: str, sources: Sources) -> str:
     """Why the command's compiler may take the code that this one refuses, if it may."""
     if _is_sure(said, sources):
         return ""
+    if header := re.search(r"error: '(.*)' file not found", said):
+        return (
+            f"`{header[1]}` is not among your files. If it is yours, drop it together with the "
+            f"class. If it is one of Linux's, only `tetris check` has it. {THE_COMMAND_COUNTS}"
+        )
     return (
         "the browser's compiler refuses this code, but `tetris check` may take it, since g++ "
         "forgives more and has a larger library. Mend the error to get a score here. "
