@@ -5,6 +5,8 @@ import pytest
 from tetris.homework.runner.cpp.tool_output import errors
 from tetris.homework.runner.cpp.wasm.differences import doubt_about_error
 from tetris.homework.runner.cpp.wasm.rewriting import first_long, rewritten, with_arrays_zeroed
+from tetris.homework.runner.files import Files
+from tetris.homework.runner.main_file import whole_programs
 
 
 @pytest.mark.parametrize(
@@ -90,3 +92,10 @@ a.cpp:1:1: note: to match this
         (3, "invalid operands"),
         (5, "expected ';'"),
     ]
+
+
+def test_a_main_that_is_set_aside_comes_last(tmp_path):
+    (tmp_path / "old").mkdir()
+    for name in ("old/main.cpp", "hw3.cpp", "main.cpp"):
+        (tmp_path / name).write_text("int main() {}")
+    assert whole_programs(Files(tmp_path)) == ["main.cpp", "hw3.cpp", "old/main.cpp"]

@@ -81,16 +81,44 @@ def test_a_program_with_no_sample_of_its_own_is_only_shown(run_main, regular, br
 def test_a_second_print_is_refused_with_both_files(run_main, browser, tmp_path):
     only_in_chromium(browser, "the linker is the same in any browser")
     folder = write_cpp(tmp_path / "a", ("#ifdef", "void Tetris::print() const {}\n#ifdef"))
-    assert "defined in tetris.cpp >>> defined in the kit's main.cpp" in run_main(folder)
+    assert "defined in tetris.cpp >>> defined in the kit's main.cpp" in (said := run_main(folder))
+    assert "so take yours out" in said
+
+
+def test_standard_error_is_shown_apart_and_a_pause_is_skipped(run_main, regular, tmp_path):
+    program = (
+        f"{START}#include <cassert>\n#include <cstdlib>\n"
+        'int main() { fputs("<i>debug\\n", stderr); system("pause"); puts("on"); assert(1 > 2); }'
+    )
+    said = run_main(with_files(tmp_path, main_dot_cpp=program, sample_output_dot_txt="on\n"))
+    assert SAME in said and "keyboard" not in said and "A right output" not in said
+    printed, complained = regular.page.locator("#result details pre").all_text_contents()
+    debug, pause, failed = complained.splitlines()
+    assert (printed, debug) == ("on\n", "<i>debug")
+    assert 'system("pause") is skipped' in pause and "1 > 2" in failed
+
+
+def test_no_flag_is_advised_and_an_edit_outdates_the_output(run_main, regular, browser, tmp_path):
+    only_in_chromium(browser, "the comparison is the same in any browser")
+    program = f'{START}int main() {{ puts("one"); }}'
+    said = run_main(with_files(tmp_path, main_dot_cpp=program, sample_output_dot_txt="two\r\n"))
+    assert "text differs in 1 line" in said and "--" not in said and "saved" not in said
+    assert regular.page.is_hidden("#outdated-output")
+    regular.at_the_end("#source").type("//")
+    assert regular.page.is_visible("#outdated-output")
+    regular.page.click("#show-report")
+    assert regular.page.is_hidden("#outdated-output")
 
 
 @pytest.mark.parametrize(
     ("statement", "words"),
     [
-        ("int* p = nullptr; return *p;", "Crash at main.cpp:4. It reads through a null pointer"),
-        ("for (;;);", "Stopped at main.cpp:4. It has not ended after 10 seconds"),
-        ('for (;;) printf("%900d", 1);', "It prints over 1 MiB"),
-        ("Tetris(2).print();", "Tetris::print, which none of the files defines"),
+        ("int* p = nullptr; return *p;", "Crash at main.cpp:4: it reads through a null pointer"),
+        ("for (;;);", "Stopped at main.cpp:4: it has not ended after 10 seconds"),
+        ('for (;;) printf("%900d", 1);', "it prints over 1 MiB"),
+        ('for (;;) fprintf(stderr, "%900d", 1);', "it prints over 1 MiB"),
+        ("for (char c = 0; c != 'q'; c = getchar()) puts(\"Again?\");", "there is no keyboard"),
+        ("Tetris(2).print();", "none of the files defines. Copy it from"),
         ("try { throw 1; } catch (int) {}", "A catch never runs"),
         ("Tetris t(2); t.add_peice();", "main.cpp:4:16: error: no member named 'add_peice'"),
     ],

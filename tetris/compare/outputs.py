@@ -45,7 +45,10 @@ class Comparison:
         return f"<Comparison same={self.same}\n{self}>"
 
 
-def compare_sources(expected: Source, actual: Source, options: Options) -> Comparison:
+def compare_sources(
+    expected: Source, actual: Source, options: Options, *, advises: bool = True
+) -> Comparison:
+    """The advice is on flags, and on how the files are saved."""
     wanted = _read_expected(expected, options)
     got, reading = _read_actual(actual, wanted, options)
     found = []
@@ -68,9 +71,9 @@ def compare_sources(expected: Source, actual: Source, options: Options) -> Compa
         )
     elif not same and not found:
         lines.append(line(f"But the bytes differ, which --strict forbids ({forms})."))
-    elif expected.saved_as() != actual.saved_as():
+    elif advises and expected.saved_as() != actual.saved_as():
         lines.append(line(f"Note: the files are saved differently ({forms}).", "dim"))
-    if found and (hint := _flag_that_would_help(found, wanted, got, options)):
+    if advises and found and (hint := _flag_that_would_help(found, wanted, got, options)):
         lines.append(line(hint))
     return Comparison(same, lines)
 

@@ -81,7 +81,7 @@ def whole_programs(files: Files) -> list[str]:
     """The C++ files that have a `main`, likeliest first."""
     bodies = [name for name in files.sources if suffix(name) in CPP_BODIES]
     found = [name for name in bodies if cpp.defines("\n".join(files.sources[name]), "main")]
-    return sorted(found, key=lambda name: (original_name(name) != "main.cpp", is_set_aside(name)))
+    return sorted(found, key=lambda name: (is_set_aside(name), original_name(name) != "main.cpp"))
 
 
 def are_as_likely(files: Files, first: str, second: str) -> bool:

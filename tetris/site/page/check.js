@@ -14,6 +14,7 @@ import { keepWork, keptWork } from "./work.js";
 // Each `drop` has a random number, and so has each `revision`. It `isUnsaved` from an edit until a download.
 let work = null;
 let report = null; // of the last check, with the `revision`, `stage` and `site` that it is of
+let ranRevision = null; // of the work whose main.cpp has its output shown
 let runs = 0; // only the latest may show its result
 
 const result = byId("result");
@@ -32,6 +33,7 @@ function showState() {
   byId("check").classList.toggle("has-work", Boolean(work));
   byId("check").classList.toggle("in-cpp", Boolean(work) && isInCpp(work.sources));
   byId("outdated").hidden = !report || isCurrent();
+  byId("outdated-output").hidden = [null, work?.revision].includes(ranRevision);
   for (const id of ["save-report", "save-json", "show-report"]) byId(id).disabled = !report;
 }
 
@@ -43,6 +45,7 @@ function showWork(file) {
 }
 
 function showReport() {
+  ranRevision = null;
   byId("check").classList.remove("replaying");
   byId("check").classList.add("reporting");
   byId("warning").textContent = report.warning;
@@ -54,6 +57,8 @@ function showInstead(words) {
   byId("check").classList.remove("replaying", "reporting");
   byId("verdict").textContent = "";
   showWords(result, words);
+  ranRevision = null;
+  showState();
 }
 
 // Meanwhile the result's place says what is being done, and then perhaps why it was not.
@@ -110,6 +115,8 @@ function runMain() {
     const { view, marks } = await checker.ask("run_main", { ...request, stage: stage() }, doing);
     return () => {
       result.innerHTML = view;
+      ranRevision = revision;
+      showState();
       if (revision === work.revision) markSources(!marks.length && isCurrent() ? report.marks : marks);
     };
   });

@@ -17,6 +17,16 @@ function folderOf(tree) {
   return new Map(Object.entries(tree).map(([name, each]) => [name, each instanceof Uint8Array ? new File(each) : new Directory(folderOf(each))]));
 }
 
+// It is at its end from the start.
+class NoKeyboard extends OpenFile {
+  wasRead = false;
+
+  fd_read(size) {
+    this.wasRead = true;
+    return super.fd_read(size);
+  }
+}
+
 export class Program {
   calls = 0;
   #bytes; #module;
@@ -43,7 +53,8 @@ class Driver {
   #run; #silence;
   #decoder;
   #hasTrapped = false;
-  #printed = null; // chunks, if they are kept
+  #keyboard;
+  #printed = null; #complained = null; // chunks of the two outputs, if they are kept
   #room = Infinity; // for more of them
 
   constructor(program) {
@@ -52,6 +63,14 @@ class Driver {
 
   get printed() {
     return joined(this.#printed);
+  }
+
+  get complained() {
+    return joined(this.#complained);
+  }
+
+  get askedForInput() {
+    return this.#keyboard.wasRead;
   }
 
   start(seconds) {
@@ -72,6 +91,7 @@ class Driver {
 
   runTestProgram(argument, seconds, mostBytes) {
     this.#printed = [];
+    this.#complained = [];
     this.#room = mostBytes;
     const action = () => {
       this.#instantiate();
@@ -130,8 +150,9 @@ class Driver {
     this.#exports = null;
     this.#hasTrapped = false;
     this.#decoder = new TextDecoder();
-    const streams = [new OpenFile(new File([])), new ConsoleStdout((bytes) => this.#print(bytes)), new ConsoleStdout(() => this.#look())];
-    const system = new WASI([], [], [...streams, new PreopenDirectory(".", this.#program.folder)], { debug: false });
+    this.#keyboard = new NoKeyboard(new File([]));
+    const outputs = [this.#printed, this.#complained].map((chunks) => new ConsoleStdout((bytes) => this.#print(bytes, chunks)));
+    const system = new WASI([], [], [this.#keyboard, ...outputs, new PreopenDirectory(".", this.#program.folder)], { debug: false });
     const instance = new WebAssembly.Instance(this.#program.module, {
       wasi_snapshot_preview1: { ...system.wasiImport, poll_oneoff: (...values) => this.#sleep(system, ...values) },
       browser: {
@@ -162,8 +183,8 @@ class Driver {
     this.#silence.end();
   }
 
-  #print(bytes) {
-    this.#printed?.push(bytes.slice(0, this.#room));
+  #print(bytes, chunks) {
+    chunks?.push(bytes.slice(0, this.#room));
     this.#room -= bytes.length;
     this.#look(this.#room < 0 ? Infinity : 0);
   }

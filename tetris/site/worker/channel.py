@@ -48,7 +48,10 @@ class Bytes(Protocol):
 class CppDriver(Protocol):
     """One run of a compiled class. Each method stops it after `seconds` without a reply."""
 
-    printed: Bytes  # by a test program
+    # Of a test program:
+    printed: Bytes
+    complained: Bytes  # its standard error
+    askedForInput: bool
 
     def start(self, seconds: float) -> Run: ...
 

@@ -40,6 +40,11 @@ class _Mishap(NamedTuple):
     source: SourceLine | None
 
 
+class _Shown(NamedTuple):
+    lines: list[str]
+    is_cut: bool
+
+
 class OwnProgram:
     """The student's `main.cpp` and sample output if they have dropped them, and else the kit's."""
 
@@ -58,15 +63,14 @@ class OwnProgram:
         player = builder.build(Files(self._files.root), self._main, folder, test_program=name)
         driver = self._compiler.program(folder).driver()
         run = driver.runTestProgram(str(stage or ""), SECONDS, limits.PRINTED.most)
-        printed = driver.printed.to_bytes()
-        mishaps = list(dict.fromkeys(_mishaps(run, player, len(printed))))
+        printed, complained = driver.printed.to_bytes(), driver.complained.to_bytes()
+        mishaps = list(dict.fromkeys(_mishaps(run, player, len(printed + complained))))
 
         sample = own_sample or f"the kit's {_SAMPLE}"
         expected = given_bytes(self._sample(own_sample, stage), sample, is_output=True)
         actual = given_bytes(printed, "the output", is_output=True)
-        comparison = compare_sources(expected, actual, Options())
+        comparison = compare_sources(expected, actual, Options(), advises=False)
         has_a_sample = own_sample or not own_main or self._is_the_kits(own_main)
-        lines = [shortened(text, _SHOWN) for text in actual.lines()]
         view = render(
             _VIEW,
             failure=[],
@@ -75,9 +79,11 @@ class OwnProgram:
             stage=stage,
             mishaps=mishaps,
             doubt=builder.doubt if mishaps or (has_a_sample and not comparison) else "",
+            asked_for_input=driver.askedForInput,
+            is_right=has_a_sample and comparison and not mishaps,
             lines=comparison.styled_lines,
-            output=lines[:_SHOWN],
-            is_cut=len(lines) > _SHOWN,
+            output=_shown(printed),
+            complaints=_shown(complained),
         )
         marks = [mark(each.source, each.title, each.detail) for each in mishaps if each.source]
         return {"view": view, "marks": marks}
@@ -125,8 +131,14 @@ def failure(error: Exception, builder: WasmBuilder) -> Answer:
     """What is shown if the program cannot be built, or cannot be run to its end here."""
     said = str(error) if isinstance(error, Unrunnable) else _sentence(str(error))
     doubt = builder.doubt if isinstance(error, CompileError) else ""
-    view = render(_VIEW, failure=said.splitlines(), doubt=doubt)
+    has_two_prints = "duplicate symbol: Tetris::print(" in said
+    view = render(_VIEW, failure=said.splitlines(), doubt=doubt, has_two_prints=has_two_prints)
     return {"view": view, "marks": list(of_compile_errors(builder.errors))}
+
+
+def _shown(output: bytes) -> _Shown:
+    lines = list(given_bytes(output, "the output", is_output=True).lines())
+    return _Shown([shortened(text, _SHOWN) for text in lines[:_SHOWN]], len(lines) > _SHOWN)
 
 
 def _sentence(words: str) -> str:
@@ -152,5 +164,5 @@ def _mishaps(run: Run, player: WasmPlayer, printed_bytes: int) -> list[_Mishap]:
             title, detail = "Stopped", f"it has not ended after {SECONDS} seconds"
         elif mistake.kind is Kind.MEMORY_LIMIT:
             title, detail = "Stopped", "here a program may allocate 64 MiB in all, freed or not"
-        found.append(_Mishap(title, _sentence(detail), player.locate(mistake.site)))
+        found.append(_Mishap(title, detail, player.locate(mistake.site)))
     return found

@@ -6,8 +6,8 @@
 
 static void print_nothing() {
   using namespace tetris_check;
-  bool is_in_a_test_program = watching && current_call < 0;
-  if (is_in_a_test_program) blame_machine("it calls Tetris::print, which none of the files defines");
+  if (!is_in_a_test_program) return;
+  blame_machine("it calls Tetris::print, which none of the files defines. Copy it from the end of the kit's main.cpp");
 }
 
 // In the course, the test program defines Tetris::print. These stand in unless the student has.
@@ -18,6 +18,7 @@ namespace tetris_check {
 
 void* boards[MOST_BOARDS];
 int board_count, current_call = -1;
+bool is_in_a_test_program;
 bool watching, muted;
 long ticks_left, first_identity;
 char* stack_base;

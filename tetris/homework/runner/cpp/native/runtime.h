@@ -94,6 +94,7 @@ void read_stray(const Block& block, const unsigned char* address, std::size_t si
 const int MOST_BOARDS = TETRIS_MOST_BOARDS;
 extern void* boards[MOST_BOARDS];
 extern int board_count, current_call;  // no slot from `board_count` on is in use
+extern bool is_in_a_test_program;      // and not in a game
 extern bool watching;  // the student's code is running, and not ours
 extern bool muted;     // their constructor runs only to prepare a board that we fill
 extern long ticks_left, first_identity;

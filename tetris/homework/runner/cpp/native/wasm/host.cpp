@@ -72,7 +72,7 @@ TETRIS_EXPORT(runTestProgram) void run_test_program() {
   static char name[] = "a.out";
   static char* words[] = {name, *line ? line : nullptr, nullptr};
   std::setvbuf(stdout, nullptr, _IONBF, 0);  // what is printed before a crash must not be lost
-  watching = true;
+  watching = is_in_a_test_program = true;
   std::exit(__tetris_test_program(*line ? 2 : 1, words));
 }
 

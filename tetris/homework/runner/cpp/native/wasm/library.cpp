@@ -18,7 +18,12 @@ TETRIS_REPLACE(void*, __libc_calloc, std::size_t count, std::size_t size) {
 TETRIS_REPLACE(void, __libc_free, void* pointer) { release(pointer, MALLOC); }
 
 TETRIS_REPLACE(void, abort) { stop(ABORTS); }
-TETRIS_REPLACE(int, system, const char*) { blame_machine("it calls system(), and a browser has no commands to run"); }
+TETRIS_REPLACE(int, system, const char* command) {
+  if (!is_in_a_test_program) blame_machine("it calls system(), and a browser has no commands to run");
+  if (!command) return 0;  // this asks whether there is a shell
+  std::fprintf(stderr, "system(\"%s\") is skipped: a browser has no commands to run\n", command);
+  return -1;  // Linux too goes on after a "pause" or a "cls"
+}
 
 // The C++ library was built without exceptions. Where it would throw, it calls this with a sentence.
 void std::__libcpp_verbose_abort(const char* format, ...) noexcept {
