@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tetris.compare.outputs import Options, compare_sources
 from tetris.errors import FormatError
-from tetris.files.reader import given_bytes
+from tetris.files.reader import Source, given_bytes
 from tetris.files.styled import shortened
 from tetris.files.templates import render
 from tetris.homework.assignment import Assignment, Edition, Language
@@ -64,7 +64,7 @@ class OwnProgram:
         driver = self._compiler.program(folder).driver()
         run = driver.runTestProgram(str(stage or ""), SECONDS, limits.PRINTED.most)
         printed, complained = driver.printed.to_bytes(), driver.complained.to_bytes()
-        mishaps = list(dict.fromkeys(_mishaps(run, player, len(printed + complained))))
+        mishaps = list(dict.fromkeys(_mishaps(run, player, len(printed) + len(complained))))
 
         sample = own_sample or f"the kit's {_SAMPLE}"
         expected = given_bytes(self._sample(own_sample, stage), sample, is_output=True)
@@ -82,8 +82,8 @@ class OwnProgram:
             asked_for_input=driver.askedForInput,
             is_right=has_a_sample and comparison and not mishaps,
             lines=comparison.styled_lines,
-            output=_shown(printed),
-            complaints=_shown(complained),
+            output=_shown(actual),
+            complaints=_shown(given_bytes(complained, "std::cerr", is_output=True)),
         )
         marks = [mark(each.source, each.title, each.detail) for each in mishaps if each.source]
         return {"view": view, "marks": marks}
@@ -136,8 +136,8 @@ def failure(error: Exception, builder: WasmBuilder) -> Answer:
     return {"view": view, "marks": list(of_compile_errors(builder.errors))}
 
 
-def _shown(output: bytes) -> _Shown:
-    lines = list(given_bytes(output, "the output", is_output=True).lines())
+def _shown(output: Source) -> _Shown:
+    lines = list(output.lines())
     return _Shown([shortened(text, _SHOWN) for text in lines[:_SHOWN]], len(lines) > _SHOWN)
 
 
