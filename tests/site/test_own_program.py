@@ -118,7 +118,7 @@ def test_no_flag_is_advised_and_an_edit_outdates_the_output(run_main, regular, b
         ('for (;;) printf("%900d", 1);', "it prints over 1 MiB"),
         ('for (;;) fprintf(stderr, "%900d", 1);', "it prints over 1 MiB"),
         ("for (char c = 0; c != 'q'; c = getchar()) puts(\"Again?\");", "there is no keyboard"),
-        ("Tetris(2).print();", "none of the files defines. Copy it from"),
+        ("Tetris(2).print();", "Tetris::print, which none of the files defines. Copy it from"),
         ("try { throw 1; } catch (int) {}", "A catch never runs"),
         ("Tetris t(2); t.add_peice();", "main.cpp:4:16: error: no member named 'add_peice'"),
     ],
