@@ -4,8 +4,6 @@ import shutil
 
 import pytest
 
-from tests.cases import slow
-
 PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
 
 
@@ -26,7 +24,7 @@ def launch(playwright, name):
     return playwright.chromium.launch(executable_path=program, ignore_default_args=throttle)
 
 
-@pytest.fixture(scope="session", params=["chromium", slow("firefox")])
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
 def browser(request, playwright):
     launched = launch(playwright, request.param)
     yield launched

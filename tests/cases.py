@@ -3,12 +3,11 @@
 import sys
 from pathlib import Path
 
-import pytest
-
 from tests.model import Model
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "docs" / "examples"
+FEW_GAMES = 40  # the random games of a check in most tests, where a user's has 600
 
 EVERY_PIECE = " ".join(f"{p},{90 * n},{5 * n}" for p in "IOTZSLJ" for n in range(4))
 
@@ -69,15 +68,3 @@ def printed(width, calls=""):
     model = Model(width)
     play(model, calls)
     return model.printed()
-
-
-def slow(*values):
-    """Parameters for which a test runs only in the slow tier."""
-    return pytest.param(*values, marks=pytest.mark.slow)
-
-
-def quick_sample(values, *chosen):
-    """A campaign's parameters. The chosen ones, or else the first, run in the quick tier."""
-    chosen = chosen or list(values)[:1]
-    assert all(each in values for each in chosen)
-    return [each if each in chosen else slow(each) for each in values]

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.browsers import browser, playwright, visit  # noqa: F401
-from tests.cases import slow
+from tests.cases import FEW_GAMES
 from tetris.cli import main
 from tetris.homework.judge import games
 
@@ -63,9 +63,9 @@ def no_earlier_reports(own_cache):
 
 @pytest.fixture(autouse=True)
 def fewer_games(request, monkeypatch):
-    """A check plays 40 random games, except in a test that is marked `all_games`."""
+    """A check plays only a few random games, except in a test that is marked `all_games`."""
     if not request.node.get_closest_marker("all_games"):
-        monkeypatch.setattr(games, "RANDOM_GAMES", 40)
+        monkeypatch.setattr(games, "RANDOM_GAMES", FEW_GAMES)
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ def no_sandbox(monkeypatch):
 
 
 @pytest.fixture
-def check(tetris):
+def check(tetris, whole_check):
     """Runs `tetris check`, and gives its report as JSON."""
 
     def report(*arguments):
@@ -96,11 +96,18 @@ def compiler():
     return found
 
 
-@pytest.fixture(scope="session", params=["g++", slow("clang++")])
-def either_compiler(request):
+@pytest.fixture(params=["g++", "clang++"])
+def either_compiler(request, compiler, monkeypatch):
+    """The checker uses it."""
     if not shutil.which(request.param):
         pytest.skip(f"{request.param} is not on the PATH")
+    monkeypatch.setenv("CXX", request.param)
     return request.param
+
+
+@pytest.fixture(scope="session")
+def matplotlib():
+    return pytest.importorskip("matplotlib")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from docs import figures
-from tests.cases import ROOT, play, slow
-from tetris import Tetris
+from tests.cases import ROOT, play
+from tests.check.planted import PYTHON, write_cpp, write_python
+from tetris import Tetris, __version__
 from tetris.homework.judge.findings import TITLES
 from tetris.homework.judge.settings import settings_from
 from tetris.memory import Trace
@@ -20,9 +21,8 @@ from tetris.memory.model.mistake import Kind
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.page.by_phase import slides_of
 
-pytestmark = pytest.mark.all_games
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README, MANUAL = ROOT / "README.md", sorted((ROOT / "docs").rglob("*.md"))
+PAGES = [README, ROOT / "CHANGELOG.md", *MANUAL]
 
 
 def blocks(page, language):
@@ -31,8 +31,7 @@ def blocks(page, language):
 
 def pages_with(language):
     found = [page for page in PAGES if blocks(page, language)]
-    tiered = [slow(page) if page.name in ("grading.md", "downloads.md") else page for page in found]
-    return pytest.mark.parametrize("page", tiered, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
 
 
 def as_a_page_shows(text):
@@ -63,9 +62,14 @@ def test_python_examples(page, tmp_path, monkeypatch):
 
 
 @pages_with("console")
-def test_shell_examples(page, tmp_path, compiler):
+def test_shell_examples(page, tmp_path, compiler, whole_check):
     for folder in ("docs/examples", "tests/check/fixtures"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    if page.name == "debugging.md":  # the students' pages speak of the reader's own files
+        write_cpp(tmp_path / "hw3", ("    delete[] data[c];  // outgrown\n", ""))
+        write_python(tmp_path)
+    if page.name == "checker.md":
+        write_python(tmp_path, PYTHON["air left on top"][1:]).rename(tmp_path / "mine.py")
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, _, shown = example.partition("\n")
@@ -88,20 +92,45 @@ def test_diagrams_are_fresh(name):
 
 @pytest.mark.parametrize("kind", list(Kind))
 def test_each_kind_of_finding_has_a_title_and_is_in_the_manual(kind):
-    rows = (ROOT / "docs" / "checker.md").read_text("utf-8").partition("## Findings")[2]
+    rows = (ROOT / "docs/students/checker.md").read_text("utf-8").partition("## Findings")[2]
     [row] = [each for each in rows.partition("## JSON")[0].splitlines() if f"`{kind}`" in each]
     assert TITLES[kind]
     assert row.startswith("| notes |") == (settings_from().severity(kind) == "note")
 
 
-def test_links_lead_somewhere():
-    links = [
-        page.parent / target
-        for page in PAGES
-        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
-    ]
-    assert links
-    assert [link for link in links if not link.exists()] == []
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def test_links_lead_somewhere_and_every_page_has_one():
+    reached = set()
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?(.*?)\)", page.read_text("utf-8")):
+            target = (page.parent / path).resolve() if path else page
+            assert target.exists(), (page.name, path)
+            assert not anchor or anchor in anchors(target), (page.name, path, anchor)
+            if page == README:
+                reached.add(target)
+    assert reached >= set(MANUAL)
+
+
+def test_the_docs_stay_short():
+    def words(*pages):
+        return sum(len(page.read_text("utf-8").split()) for page in pages)
+
+    assert words(README) <= 550 and words(*MANUAL) <= 17_000
+
+
+def test_the_students_pages_point_to_no_solution():
+    pages = [page.read_text("utf-8") for page in MANUAL if page.parent.name == "students"]
+    assert pages and not any("tests/" in page for page in pages)
+
+
+def test_the_changelog_starts_with_this_version():
+    assert (
+        re.search(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.M)[1] == __version__
+    )
 
 
 def test_the_lessons_cpp_is_what_its_page_shows():
@@ -109,5 +138,5 @@ def test_the_lessons_cpp_is_what_its_page_shows():
     play(trace, "O,0,1 I,90,2 I,0,4 O,0,3")
     [call] = slides_of([TracedCall(trace.steps[-1].change)])
     shown = "".join(f"{each.cpp}\n" for slide in call.slides for each in slide.code.statements)
-    written = blocks(ROOT / "docs" / "lesson.md", "cpp")[1]
+    written = blocks(ROOT / "docs/teaching/lesson.md", "cpp")[1]
     assert re.sub("//.*", "", written).split() == re.sub("//.*", "", shown).split()

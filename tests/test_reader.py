@@ -60,10 +60,11 @@ def test_any_bytes_may_stand_in_a_prints_cells(read):
         assert [len(text) for text in lines] == [0, 9, 9, 9, 9, 9, 9, 0]
 
 
-def test_stray_bytes_are_shown_in_the_comparison(tetris):
+def test_stray_bytes_are_shown_in_the_comparison(tetris, golden):
     right = printed(4, "O,0,0").encode()
     result = tetris("compare", "e", "a", e=right, a=right.replace(b"  ", b"\x81\x01"))
-    assert (result.status, "column 3, row 0: expected air, got '\\x01'" in result.out) == (1, True)
+    assert result.status == 1
+    golden(result.out, 3, 0, "'\\x01'")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp437"], ids=["macOS", "Windows"])

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.cases import play, slow
+from tests.cases import play
 from tests.test_against_model import assert_exact_capacity
 from tetris import Tetris
 from tetris.testing import assert_nothing_retained
@@ -86,7 +86,9 @@ def test_nothing_is_retained(calls, cells_left):
     assert bytes_retained(Leaky, calls, cells_left) >= HEIGHT
 
 
-@pytest.mark.parametrize("ending", ["destroy", slow("clear destroy")])
+@pytest.mark.parametrize(
+    "ending", ["destroy", pytest.param("clear destroy", marks=pytest.mark.slow)]
+)
 def test_a_small_game_leaves_no_array(ending):
     with assert_nothing_retained():
         board = Tetris(4)

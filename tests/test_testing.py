@@ -11,7 +11,7 @@ import tracemalloc
 import pytest
 from hypothesis import Phase, find, given, settings
 
-from tests.cases import ROOT, play, printed, slow
+from tests.cases import ROOT, play, printed
 from tests.check.planted import FIXTURES, PYTHON, write_python
 from tests.model import Model
 from tetris import Tetris, TetrisError
@@ -22,7 +22,10 @@ Student = runpy.run_path(str(FIXTURES / "board.py"))["Tetris"]
 GAME = "O,0,0 I,0,2 T,90,2 F add_left_column remove_left_column"
 
 
-@pytest.fixture(params=[0, slow(1), slow(5)], ids=["not tracing", "one frame", "five frames"])
+@pytest.fixture(
+    params=[0, *(pytest.param(frames, marks=pytest.mark.slow) for frames in (1, 5))],
+    ids=["not tracing", "one frame", "five frames"],
+)
 def tracing(request):
     if request.param:
         tracemalloc.start(request.param)
@@ -133,7 +136,7 @@ def test_hypothesis_is_imported_only_when_it_is_used():
 
 
 @pytest.mark.all_games
-def test_check_as_a_function(tmp_path):
+def test_check_as_a_function(tmp_path, whole_check):
     report = check(write_python(tmp_path / "a", PYTHON["air left on top"][1:]), pieces="IOT")
     assert (report.passed, report.score, [each.kind for each in report.findings]) == (
         False,
@@ -143,8 +146,8 @@ def test_check_as_a_function(tmp_path):
     assert check(tmp_path / "nowhere").findings[0].kind == "no-submission"
 
 
-@pytest.mark.parametrize("first", ["from tetris import Tetris", slow("")])
-def test_the_helpers_beside_a_students_tetris_py(tmp_path, first):
+@pytest.mark.parametrize("first", ["from tetris import Tetris", ""])
+def test_the_helpers_beside_a_students_tetris_py(tmp_path, first, whole_check):
     shutil.copy(FIXTURES / "board.py", tmp_path / "tetris.py")
     (tmp_path / "mine.py").write_text(
         f"{first}\n"

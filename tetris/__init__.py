@@ -11,7 +11,7 @@ from tetris.errors import (
 )
 from tetris.pieces import with_pieces
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "ArgumentTypeError",

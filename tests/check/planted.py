@@ -145,6 +145,12 @@ def edited(file, *edits):
     return text
 
 
+def line_of(file, text):
+    """The number of the one line of a file that holds this text."""
+    [number] = [n for n, line in enumerate(Path(file).read_text().split("\n"), 1) if text in line]
+    return number
+
+
 def write_cpp(folder, *edits, second_edition=False, header_edits=()):
     folder.mkdir(parents=True, exist_ok=True)
     switch = "#define SECOND_EDITION\n" if second_edition else ""
@@ -154,7 +160,7 @@ def write_cpp(folder, *edits, second_edition=False, header_edits=()):
 
 
 def write_cpp_with_a_clash(folder):
-    """Two files include `one.h`, whose line 2 defines a function that is not `inline`."""
+    """Two files include `one.h`, which defines a function that is not `inline`."""
     needs = ("namespace {", '#include "one.h"\nint zero();\nnamespace {')
     write_cpp(folder, needs, ("  int landing = 0;", "  int landing = zero();"))
     (folder / "one.h").write_text("#pragma once\nint one() {\n  return 1;\n}\n")

@@ -128,7 +128,7 @@ def test_refusals(assignment, text, cause):
     assert cause in str(refusal.value)
 
 
-def test_a_new_piece_fails_an_old_solution(check, tetris, assignment, tmp_path):
+def test_a_new_piece_fails_an_old_solution(check, tetris, assignment, tmp_path, golden):
     flags = "--assignment", assignment('pieces = "IOTZSLJC"\n' + CUP)
     old, new = check(
         write_python(tmp_path / "a"), write_python(tmp_path / "b", *KNOWS_THE_CUP), *flags
@@ -140,7 +140,7 @@ def test_a_new_piece_fails_an_old_solution(check, tetris, assignment, tmp_path):
         assert tetris("run", "s", *flags, *extra, s=script).out == "\nCC\nC \nCC\n--\n33\n\n"
         steps = json.loads(tetris("trace", "s", *flags, *extra, "--format", "json").out)["steps"]
         assert [each["size"] for each in steps[1]["allocated"]] == [3, 3]
-    assert "does not list it" in tetris("run", "s", "--assignment", assignment(CUP)).err
+    golden(tetris("run", "s", "--assignment", assignment(CUP)).err)
 
 
 def test_pieces_that_seldom_fill_a_row_still_earn_full_marks(check, assignment, tmp_path):

@@ -18,6 +18,8 @@ from tetris.homework.runner.python.guest.wire import Wire
 from tetris.homework.runner.python.index import PythonIndex
 from tetris.homework.runner.python.player import PythonPlayer
 
+pytestmark = pytest.mark.usefixtures("whole_check")
+
 
 class DirectChannel:
     """Calls the Python driver as a function."""

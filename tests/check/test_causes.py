@@ -1,12 +1,14 @@
 """One typo gives one finding, at the line to fix, in words that are true."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pytest
 
-from tests.cases import quick_sample
-from tests.check.planted import FIXTURES, GROWS, kinds, write_cpp, write_python
+from tests.check.planted import FIXTURES, GROWS, kinds, line_of, write_cpp, write_python
+from tests.wording import assert_facts
+from tetris.homework.judge.findings import TITLES
 
 TOP = "namespace {"
 START = "  int landing = 0;"
@@ -17,18 +19,19 @@ class Typo(NamedTuple):
     edits: list
     kind: str
     line: str  # part of the line that must be shown
-    words: str = ""  # part of the message
+    facts: Sequence = ()  # that the message must hold
     effects: tuple = ()
+    named_line: str = ""  # part of another line, whose number the message must hold
 
 
 # What goes unseen when the course's program happens to print the right boards.
 UNSEEN_BY_EYE = {
     "an unset local": Typo(
-        [(START, "  int landing;")], "uninitialised", "int landing;", "`landing` before it has a value"
+        [(START, "  int landing;")], "uninitialised", "int landing;", ["`landing`"]
     ),
     "an unset array on the heap": Typo(
         [(START, "  int* need = new int[2];\n  int landing = need[1] > 0;\n  delete[] need;")],
-        "uninitialised", "new int[2]", "index 1 of an array before it has a value",
+        "uninitialised", "new int[2]", [1],
     ),
     "strncpy reads past a column": Typo(
         [("    delete[] data[c];  // outgrown", "    char copy[400];\n    if (data[c]) strncpy(copy, data[c], 399);\n    delete[] data[c];")],
@@ -40,15 +43,15 @@ UNSEEN_BY_EYE = {
     ),
     "an index of a std::array": Typo(
         [(TOP, f"#include <array>\n{TOP}"), (START, f"  std::array<int, 4> marks = {{}};\n  marks[4] = 1;\n{START}")],
-        "out-of-bounds", "marks[4]", "index 4 of a std::array of size 4",
+        "out-of-bounds", "marks[4]", [4, "std::array", 4],
     ),
     "strdup leaks": Typo(
         [(START, f'  {{\n    char* name = strdup("T");\n    name[0] = piece;\n  }}  // here\n{START}')],
-        "leak", "}  // here", "`name` points to it",
+        "leak", "}  // here", ["`name`"],
     ),
     "a helper has no return": Typo(
         [(TOP, f"bool check() {{\n}}  // here\n{TOP}"), (START, f"  check();\n{START}")],
-        "missing-return", "}  // here", "`check` reaches its end",
+        "missing-return", "}  // here", ["`check`"],
     ),
     "no return of a string": Typo(
         [(TOP, f"#include <string>\nstd::string name() {{\n}}  // here\n{TOP}"), (START, f"  name();\n{START}")],
@@ -67,36 +70,36 @@ UNSEEN_BY_EYE = {
 CLASSICS = {
     "round brackets": Typo(
         [(GROWS, "char* grown = new char(height);")],
-        "out-of-bounds", "new char(height)", "An array of n is `new char[n]`", ("bad-free",),
+        "out-of-bounds", "new char(height)", ["`new char[n]`"], ("bad-free",),
     ),
     "round brackets beside another new": Typo(
-        [("new int[w]()", "new int(w)")], "undersized-array", "new int(w)", "is `new int[n]`"
+        [("new int[w]()", "new int(w)")], "undersized-array", "new int(w)", ["`new int[n]`"]
     ),
     "malloc for new": Typo(
-        [(GROWS, "char* grown = (char*)malloc(height);")], "bad-free", "malloc(height)", "Use `new[]`"
+        [(GROWS, "char* grown = (char*)malloc(height);")], "bad-free", "malloc(height)", ["`new[]`"]
     ),
     "a local array for a column": Typo(
-        [(GROWS, "char grown[height];")], "uninitialised", "char grown[height];", "makes `grown` a local array"
+        [(GROWS, "char grown[height];")], "uninitialised", "char grown[height];", ["`grown`"]
     ),
     "a local hides a field": Typo(
         [(CONSTRUCTOR, "{\n  width = w;\n  int* heights = new int[w]();\n  data = new char*[w]();\n}")],
-        "uninitialised", "int* heights =", "makes a local `heights`", ("leak",),
+        "uninitialised", "int* heights =", ["`heights`"], ("leak",),
     ),
 }  # fmt: skip
 LINES = {
     "a wrong landing": Typo(
-        [(" - shape.gap[i]);", ");")], "lands-too-high", "landing = std::max", "The row is worked out"
+        [(" - shape.gap[i]);", ");")], "lands-too-high", "landing = std::max"
     ),
     "an assignment for a comparison": Typo(
         [("  int x[4], y[4];", "  if (rotation = 0) piece = 'O';\n  int x[4], y[4];")],
-        "wrong-shape", "", "Look first at line 17, about which the compiler warns",
+        "wrong-shape", "", named_line="if (rotation = 0)",
     ),
     "only one row goes": Typo(
         [("      heights[c] = height;\n    }\n", "      heights[c] = height;\n    }\n    break;\n")],
-        "wrong-rows", "data[c][row] == ' '", "it returns 1, and should return 4",
+        "wrong-rows", "data[c][row] == ' '", [1, 4],
     ),
     "a leak": Typo(
-        [("delete[] data[c];  // outgrown", "")], "leak", "data[c] = grown;", "It is allocated at line"
+        [("delete[] data[c];  // outgrown", "")], "leak", "data[c] = grown;", named_line=GROWS
     ),
     "a leak by an early return": Typo(
         [("  int removed = 0;", "  int* rows = new int[1];\n  if (!get_max_height()) return 0;\n  delete[] rows;\n  int removed = 0;")],
@@ -114,70 +117,70 @@ LINES = {
         [("height ? new char[height] : nullptr;", "height ? data[c] : nullptr;"),
          ("      delete[] data[c];  // too tall\n      data[c] = shrunk;\n      heights[c] = height;",
           "      if (!height) delete[] data[c];\n      data[c] = shrunk;\n      heights[c] = height;  // here")],
-        "oversized-array", "// here", "lowers heights[",
+        "oversized-array", "// here", [],
     ),
     "an array that is too short": Typo(
-        [(GROWS, "char* grown = new char[height - 1];")], "out-of-bounds", "new char[height - 1]", "too short"
+        [(GROWS, "char* grown = new char[height - 1];")], "out-of-bounds", "new char[height - 1]"
     ),
     "a column too short, that grows a cell at a time": Typo(
         [(GROWS, "char* grown = nullptr;\n    for (int n = 1; n <= height; ++n) {\n      delete[] grown;\n"
                   "      grown = new char[n - 1];\n      grown[n - 1] = ' ';\n    }")],
-        "out-of-bounds", "new char[n - 1]", "too short",
+        "out-of-bounds", "new char[n - 1]", [],
     ),
     "a height that add_piece forgets": Typo(
         [("    heights[c] = height;\n  }\n}", "  }\n}")],
-        "wrong-squares", "data[c] = grown;", "heights[0] is still 0",
+        "wrong-squares", "data[c] = grown;", ["heights[0]", 0],
     ),
     "a height that is too low": Typo(
         [("    heights[c] = height;\n  }\n}", "    heights[c] = height - (piece == 'O');\n  }\n}")],
-        "wrong-shape", "heights[c] = height - ", "The mistake may come earlier", ("oversized-array",),
+        "wrong-shape", "heights[c] = height - ", [], ("oversized-array",),
     ),
     "a height that is forgotten": Typo(
         [("      data[c] = shrunk;\n      heights[c] = height;", "      data[c] = shrunk;")],
-        "undersized-array", "data[c] = shrunk;", "no line changes heights[", ("out-of-bounds", "crash"),
+        "undersized-array", "data[c] = shrunk;", [], ("out-of-bounds", "crash"),
     ),
     "a width that is forgotten": Typo(
-        [("  width += growth;", "")], "wrong-width", "data = new_data;", "no line changes the width"
+        [("  width += growth;", "")], "wrong-width", "data = new_data;"
     ),
     "a landing that skips a column": Typo(
         [(f"{START}\n  for (int i = 0;", f"{START}\n  for (int i = 1;")],
-        "overwrites-square", "landing = std::max(", "does not run",
+        "overwrites-square", "landing = std::max(", [],
     ),
     "a branch that works out no landing": Typo(
         [(f"{START}\n  for (int i = 0;", f"{START}\n  if (piece == '?') {{\n  for (int i = 0;"),
          ("shape.gap[i]);\n  }\n", "shape.gap[i]);\n  }\n  } else {\n  landing = 0;\n  }\n")],
-        "overwrites-square", "grown[row] = piece", "The mistake may come earlier",
+        "overwrites-square", "grown[row] = piece", [],
     ),
     "an overrun in a shared helper": Typo(
-        [("c + shift < 0 || ", "")], "out-of-bounds", "new_heights[c + shift] = heights[c];", "index -1"
+        [("c + shift < 0 || ", "")], "out-of-bounds", "new_heights[c + shift] = heights[c];", [-1]
     ),
     "a hang in a shared helper": Typo(
         [("    if (c + shift < 0 ||", "    while (growth < 0) {}\n    if (c + shift < 0 ||")], "hang", "while (growth < 0)"
     ),
     "pointers left unset": Typo(
         [("data(new char*[w]())", "data(new char*[w])")],
-        "uninitialised", "data(new char*[w])", "the cause comes earlier", ("bad-free", "stale-pointer"),
+        "uninitialised", "data(new char*[w])", [], ("bad-free", "stale-pointer"),
     ),
     "a square that is never written": Typo(
         [("row < height; ++row) grown[row] = ' ';", "row < start; ++row) grown[row] = ' ';"),
          ("row = start; row < height", "row = start + (piece == 'S'); row < height")],
-        "uninitialised", "new char[height]", "it should hold 'S'",
+        "uninitialised", "new char[height]", ["'S'"],
     ),
 }  # fmt: skip
 CPP = UNSEEN_BY_EYE | CLASSICS | LINES
 PYTHON = {
     "a misspelt __init__": Typo(
-        [("def __init__", "def _init_")], "crash", "def _init_", "must be spelt `__init__`"
+        [("def __init__", "def _init_")], "crash", "def _init_", ["`__init__`"]
     ),
     "a field without self": Typo(
         [("self._heights = [0] * width", "_heights = [0] * width")],
-        "missing-field", "_heights = [0]", "Write `self.heights`",
+        "missing-field", "_heights = [0]", ["`self.heights`"],
     ),
     "a width that is no number": Typo(
-        [("self._width = width\n", "self._width = width,\n")], "missing-field", "def __init__", "is a tuple"
+        [("self._width = width\n", "self._width = width,\n")], "missing-field", "def __init__"
     ),
     "a field that is None": Typo(
-        [("self._data = [None] * width", "self._data = None")], "missing-field", "def __init__", "`data` is None"
+        [("self._data = [None] * width", "self._data = None")], "missing-field", "def __init__", ["`data`"]
     ),
     "new heights for the old columns": Typo(
         [("for c in range(self._width):\n            self._data[c], self._heights[c] = None, 0",
@@ -186,57 +189,63 @@ PYTHON = {
     ),
     "a field that is never used": Typo(
         [("_heights", "_tops"), ("self._tops = [0] * width", "heights = [0] * width")],
-        "missing-field", "heights = [0]", "Write `self.heights`",
+        "missing-field", "heights = [0]", ["`self.heights`"],
     ),
     "a list that is resized in place": Typo(
         [("self._reframe(self._heights + [0],", "self._heights += [0]\n        self._reframe(self._heights,")],
-        "resized-in-place", "self._heights += [0]", "The line shown resizes it",
+        "resized-in-place", "self._heights += [0]", [],
     ),
     "a wrong landing": Typo([("- gap for", "for")], "lands-too-high", "landing = max("),
     "a wrong argument for a shared helper": Typo(
         [("self._heights[1:], self._data[1:]", "self._heights[2:], self._data[2:]")],
-        "wrong-width", "self._heights[2:]", "calls `_reframe`",
+        "wrong-width", "self._heights[2:]", ["`_reframe`"],
     ),
 }  # fmt: skip
 
 
-def assert_named(report, typo):
-    [error] = [each for each in report["findings"] if each["severity"] == "error"]
-    assert error["kind"] == typo.kind
-    assert typo.line in error["source"]["text"]
-    assert typo.words in error["message"]
-    assert set(typo.effects) <= {effect["kind"] for effect in error["effects"]}
+@pytest.fixture
+def assert_named(check, golden):
+    def check_and_compare(path, typo):
+        [error] = [each for each in check(path)["findings"] if each["severity"] == "error"]
+        assert error["kind"] == typo.kind
+        assert typo.line in error["source"]["text"]
+        assert set(typo.effects) <= {effect["kind"] for effect in error["effects"]}
+        lines = [line_of(path / "tetris.cpp", typo.named_line)] if typo.named_line else []
+        golden(error["message"], *typo.facts, *lines)
+
+    return check_and_compare
 
 
-@pytest.mark.parametrize("name", quick_sample(CPP, "an unset local", "round brackets"))
-def test_cpp(check, tmp_path, either_compiler, monkeypatch, name):
-    monkeypatch.setenv("CXX", either_compiler)
-    assert_named(check(write_cpp(tmp_path / "a", *CPP[name].edits)), CPP[name])
+@pytest.mark.parametrize("name", CPP)
+def test_cpp(assert_named, tmp_path, either_compiler, name):
+    assert_named(write_cpp(tmp_path / "a", *CPP[name].edits), CPP[name])
 
 
-@pytest.mark.parametrize("name", quick_sample(PYTHON))
-def test_python(check, tmp_path, name):
-    assert_named(check(write_python(tmp_path / "a", *PYTHON[name].edits)), PYTHON[name])
+@pytest.mark.parametrize("name", PYTHON)
+def test_python(assert_named, tmp_path, name):
+    assert_named(write_python(tmp_path / "a", *PYTHON[name].edits), PYTHON[name])
 
 
-@pytest.mark.slow
-def test_an_effect_is_told_as_the_findings_own_script_shows_it(check, tmp_path, compiler):
+def test_an_effect_is_told_as_the_findings_own_script_shows_it(check, tmp_path, compiler, golden):
     unset = ("new int[width + growth]();", "new int[width + growth];")
     beyond = ("  width += growth;", "  width += growth;\n  if (growth > 0) heights[width] = 0;")
     [finding] = check(write_cpp(tmp_path / "a", unset, beyond))["findings"]
     assert finding["script"] == "Tetris t(1);\nt.add_right_column();\n"
     [effect] = finding["effects"]
-    assert "heights[1] is not set" in effect["message"] and "another game" not in effect["message"]
+    golden(effect["message"], "heights[1]")
+    assert "another game" not in effect["message"]
 
 
-@pytest.mark.slow
-def test_a_stale_pointer_is_listed_under_the_method_that_left_it(tetris, tmp_path, compiler):
+def test_a_stale_pointer_is_listed_under_the_method_that_left_it(
+    tetris, tmp_path, compiler, golden, whole_check
+):
     folder = write_cpp(tmp_path / "a", ("    data[c] = nullptr;\n", ""), second_edition=True)
-    assert re.search(r"^    clear and \d more methods, ", tetris("check", folder).out, re.MULTILINE)
+    where = re.search(r"^ 1\. .*\n    (.*)", tetris("check", folder).out, re.MULTILINE)[1]
+    assert where.startswith("clear ")
+    golden(where)
 
 
-@pytest.mark.slow
-def test_an_empty_clear_is_named_before_its_stage(check, tmp_path, compiler):
+def test_an_empty_clear_is_named_before_its_stage(check, tmp_path, compiler, golden):
     source = (FIXTURES / "cpp/tetris.cpp").read_text()
     clear = source[source.index("void Tetris::clear") : source.rindex("#endif")]
     edits = [
@@ -246,7 +255,7 @@ def test_an_empty_clear_is_named_before_its_stage(check, tmp_path, compiler):
     [finding] = check(write_cpp(tmp_path / "a", *edits, second_edition=True), "--stage", 2)[
         "findings"
     ]
-    assert "It calls clear, which is still empty, so write that first." in finding["message"]
+    golden(finding["message"], "clear", "empty")
     a_strings = [
         (TOP, f"#include <string>\n{TOP}"),
         (START, "  std::string s; s.clear(); int landing = 1;"),
@@ -256,38 +265,38 @@ def test_an_empty_clear_is_named_before_its_stage(check, tmp_path, compiler):
     assert finding["kind"] == "lands-too-high" and "clear" not in finding["message"]
 
 
-def test_effects_are_listed_in_each_kind_of_report(tetris, tmp_path, compiler):
+def test_effects_are_listed_in_each_kind_of_report(tetris, tmp_path, compiler, whole_check):
     folder = write_cpp(tmp_path / "a", *CPP["a height that is too low"].edits)
     for name in ("text", "html", "gradescope", "submitty"):
         said = tetris("check", folder, "--pieces", "O", "--format", name).out
-        assert "probably from the same cause" in said
-        assert "An array is larger than its height" in said
+        assert_facts(said, "probably", TITLES["oversized-array"])
 
 
-@pytest.mark.slow
-def test_a_class_with_no_copy_constructor(check, tmp_path, compiler):
+def test_a_class_with_no_copy_constructor(assert_named, tmp_path, compiler):
     declared = "  Tetris(const Tetris& other);\n  Tetris& operator=(const Tetris& other);\n"
     source = (FIXTURES / "cpp/tetris.cpp").read_text()
     written = source[source.index("Tetris::Tetris(const") : source.index("void Tetris::clear")]
     folder = write_cpp(
         tmp_path / "a", (written, ""), second_edition=True, header_edits=[(declared, "")]
     )
-    words = "no copy constructor and no operator="
-    assert_named(check(folder), Typo([], "shared-array", "class Tetris", words))
+    assert_named(
+        folder, Typo([], "shared-array", "class Tetris", ["copy constructor", "operator="])
+    )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "typo",
     [
-        Typo([("if (this == &other) return *this;", "")], "uninitialised", "operator=", "`a = a`"),
+        Typo(
+            [("if (this == &other) return *this;", "")], "uninitialised", "operator=", ["`a = a`"]
+        ),
         Typo(
             [("{ copy_from(other); }", "{ *this = other; }")],
             "uninitialised",
             "delete[] data[c];",
-            "The call gets there from line 139",
+            named_line="{ *this = other; }",
         ),
-        Typo([("delete[] heights;  // last", "")], "leak", "delete[] data;", "In the destructor"),
+        Typo([("delete[] heights;  // last", "")], "leak", "delete[] data;", ["destructor"]),
         Typo(
             [
                 ("data = new char*[width];", "data = new char*[width]();"),
@@ -295,15 +304,14 @@ def test_a_class_with_no_copy_constructor(check, tmp_path, compiler):
             ],
             "undersized-array",
             "heights[c] = other.heights[c];",
-            "is null",
+            ["null"],
         ),
     ],
 )
-def test_the_second_edition(check, tmp_path, compiler, typo):
-    assert_named(check(write_cpp(tmp_path / "a", *typo.edits, second_edition=True)), typo)
+def test_the_second_edition(assert_named, tmp_path, compiler, typo):
+    assert_named(write_cpp(tmp_path / "a", *typo.edits, second_edition=True), typo)
 
 
-@pytest.mark.slow
 def test_an_unset_local_hides_no_second_one(check, tmp_path, compiler):
     edit = "  int removed = 0;", "  int first, removed;\n  if (first) removed += 1;"
     second = "int first, removed;", "int first;\n  int removed;"
@@ -313,21 +321,18 @@ def test_an_unset_local_hides_no_second_one(check, tmp_path, compiler):
     assert "`removed`" in said
 
 
-@pytest.mark.slow
-def test_a_method_that_calls_a_wrong_query_says_so(check, tmp_path, compiler):
+def test_a_method_that_calls_a_wrong_query_says_so(check, tmp_path, compiler, golden):
     report = check(write_cpp(tmp_path / "a", ("heights + width); }", "heights + width) - 1; }")))
     query, rows = report["findings"]
-    assert "In get_max_height()" in query["message"]
-    assert "It calls get_max_height, which is wrong too" in rows["message"]
+    assert query["methods"] == ["get_max_height"]
+    golden(rows["message"], "get_max_height")
 
 
-@pytest.mark.slow
-def test_a_class_named_in_lower_case(check, tmp_path, compiler):
+def test_a_class_named_in_lower_case(assert_named, tmp_path, compiler):
     folder = write_cpp(tmp_path / "a", ("Tetris", "tetris"), header_edits=[("Tetris", "tetris")])
-    assert_named(check(folder), Typo([], "missing-field", "class tetris", "named `tetris`"))
+    assert_named(folder, Typo([], "missing-field", "class tetris", ["`tetris`"]))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "harmless",
     [
@@ -341,16 +346,13 @@ def test_an_unset_value_that_changes_nothing_is_no_mistake(check, tmp_path, comp
     assert (report["findings"], report["score"]) == ([], 100)
 
 
-@pytest.mark.slow
 def test_a_warning_is_a_note_even_when_strict(check, tmp_path, either_compiler, monkeypatch):
-    monkeypatch.setenv("CXX", either_compiler)
     folder = write_cpp(tmp_path / "a", (START, f"  char p;\n  if (p = 'J') p = 0;\n{START}"))
     report = check(folder, "--strict", "--pieces", "O")
     assert (kinds(report), report["score"], report["passed"]) == (["compiler-warning"], 100, True)
     assert report["findings"][0]["source"]["text"] == "if (p = 'J') p = 0;"
 
 
-@pytest.mark.slow
 def test_a_harmless_read_hides_no_wrong_landing(check, tmp_path, compiler):
     read = "  int* spare = new int[4]();\n  int unused = spare[4];\n  delete[] spare;\n"
     report = check(write_cpp(tmp_path / "a", (START, read + START), (" - shape.gap[i]);", ");")))
@@ -362,32 +364,28 @@ def test_a_harmless_read_hides_no_wrong_landing(check, tmp_path, compiler):
     assert standings.count("wrong") == 15
 
 
-@pytest.mark.slow
-def test_an_empty_query_comes_before_the_method_that_calls_it(check, tmp_path, compiler):
+def test_an_empty_query_comes_before_the_method_that_calls_it(check, tmp_path, compiler, golden):
     in_cpp = write_cpp(tmp_path / "a", ("*std::max_element(heights, heights + width)", "0"))
     in_python = write_python(tmp_path / "b", ("return max(self._heights)", "return 0"))
     for report in check(in_cpp, in_python)["submissions"]:
         query, caller = report["findings"]
         assert (query["kind"], query["methods"]) == ("missing-method", ["get_max_height"])
-        assert "It calls get_max_height, which is still empty" in caller["message"]
+        golden(caller["message"], "get_max_height", "empty")
 
 
-@pytest.mark.slow
-def test_a_misspelt_field_is_named(check, tmp_path):
+def test_a_misspelt_field_is_named(check, tmp_path, golden):
     edit = "self._heights = [0] * width", "self._height = [0] * width"
     first, *_ = check(write_python(tmp_path / "a", edit))["findings"]
     assert first["source"]["text"] == edit[1]
-    assert "sets `_height`. Is `heights` meant?" in first["message"]
+    golden(first["message"], "`_height`", "`heights`")
 
 
-@pytest.mark.slow
 def test_a_stray_read_comes_before_the_leak_that_it_causes(check, tmp_path, compiler):
     edit = "delete[] data[width - 1];", "delete[] data[width];"
     first, *_ = check(write_cpp(tmp_path / "a", edit))["findings"]
     assert first["source"]["text"] == edit[1]
 
 
-@pytest.mark.slow
 def test_a_new_board_that_is_too_large_comes_before_what_it_misleads(check, tmp_path):
     edit = "[0] * width", "[0] * (width + 1)"
     first, _, *_ = check(write_python(tmp_path / "a", edit))["findings"]

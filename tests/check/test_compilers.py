@@ -7,8 +7,6 @@ import pytest
 from tests.check.planted import CPP, kinds, write_cpp
 from tests.check.test_causes import CLASSICS, UNSEEN_BY_EYE
 
-pytestmark = pytest.mark.slow
-
 EDITS = {name: typo.edits for name, typo in (UNSEEN_BY_EYE | CLASSICS).items()} | {
     "correct": [],
     "an unset count": [("int squares = 0;", "int squares;")],
@@ -18,7 +16,7 @@ EDITS = {name: typo.edits for name, typo in (UNSEEN_BY_EYE | CLASSICS).items()} 
 
 
 @pytest.fixture
-def old_compiler():
+def old_compiler(compiler):
     """Both autograders have g++ 11 by default."""
     if not (found := os.environ.get("TETRIS_OLD_CXX")):
         pytest.skip("set TETRIS_OLD_CXX to a g++ 11")

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.cases import quick_sample
 from tests.check.planted import kinds, write_cpp, write_python
 
 TOP = "namespace {"
@@ -54,9 +53,8 @@ def assert_perfect(report):
     assert (report["findings"], report["score"]) == ([], 100)
 
 
-@pytest.mark.parametrize("name", quick_sample(CPP))
+@pytest.mark.parametrize("name", CPP)
 def test_cpp(check, tmp_path, monkeypatch, either_compiler, name):
-    monkeypatch.setenv("CXX", either_compiler)
     assert_perfect(check(write_cpp(tmp_path / "a", *CPP[name]), "--pieces", "OT"))
 
 
@@ -65,7 +63,6 @@ def test_python(check, tmp_path, name):
     assert_perfect(check(write_python(tmp_path / "a", *PYTHON[name]), "--pieces", "O"))
 
 
-@pytest.mark.slow
 def test_helper_files_need_each_other_and_a_browser_named_the_header(check, tmp_path, compiler):
     needs = (TOP, f"int zero();\n{TOP}"), (START, "  int landing = zero();")
     folder = write_cpp(tmp_path / "a", *needs)
@@ -77,7 +74,6 @@ def test_helper_files_need_each_other_and_a_browser_named_the_header(check, tmp_
     assert report["files"]["left_out"] == []
 
 
-@pytest.mark.slow
 def test_a_broken_file_beside_the_helper_that_is_needed_costs_nothing(check, tmp_path, compiler):
     needs = (TOP, f"extern int zero;\n{TOP}"), (START, "  int landing = zero;")
     folder = write_cpp(tmp_path / "a", *needs)
@@ -86,14 +82,12 @@ def test_a_broken_file_beside_the_helper_that_is_needed_costs_nothing(check, tmp
     assert_perfect(check(folder, "--pieces", "O"))
 
 
-@pytest.mark.slow
 def test_a_class_in_a_namespace(check, tmp_path, compiler):
     header = [("class Tetris {", "namespace hw {\nclass Tetris {"), ("data;\n};", "data;\n};\n}")]
     folder = write_cpp(tmp_path / "a", (TOP, f"using hw::Tetris;\n{TOP}"), header_edits=header)
     assert_perfect(check(folder, "--pieces", "O"))
 
 
-@pytest.mark.slow
 def test_char_is_signed_on_any_machine(check, tmp_path, compiler, monkeypatch):
     monkeypatch.setenv("CXX", f"{compiler} -funsigned-char")  # as on Linux for Arm
     folder = write_cpp(tmp_path / "a", (START, "  char none = -1; int landing = none + 1;"))

@@ -66,18 +66,22 @@ def download(folder, naming):
 
 
 @pytest.mark.parametrize("service", SERVICES)
-def test_one_column_is_filled(tetris, tmp_path, service):
+def test_one_column_is_filled(tetris, tmp_path, service, golden, whole_check):
     export, naming = SERVICES[service]
     flags = ["--gradebook", "export.csv", "-o", "filled.csv", "--pieces", "IOT"]
     flags += ["--column", "hw 1"] if service == "canvas" else []
     result = tetris("check", download(tmp_path, naming), *flags, **{"export.csv": blank(export)})
     assert Path("filled.csv").read_text("utf-8") == export.format(ada=100, ben=94)
     stray, absent, ungraded, filled, counts = result.err.splitlines()[-5:]
-    assert stray.startswith("matches no row: ") and "stray" in stray.lower()
-    assert absent.startswith("no submission, so left alone: ") and "Öz" in absent
-    assert ungraded.startswith("no grade, so left alone: ") and "Wu" in ungraded
-    assert filled.endswith("filled 2 of 4 rows") and "not scaled" not in result.err
-    assert counts.startswith("4 submissions: 2 graded, 1 with nothing to check, 1 with no grade;")
+    golden(stray)
+    assert "stray" in stray.lower()
+    golden(absent)
+    assert "Öz" in absent
+    golden(ungraded, "no grade")
+    assert "Wu" in ungraded
+    golden(filled, 2, 4)
+    assert "not scaled" not in result.err
+    golden(counts, 4, 2, 1, 1, "no grade")
     assert result.status == 2
 
 
@@ -146,9 +150,9 @@ def test_an_unusable_export_is_refused_before_any_check(tetris, tmp_path, export
     assert cause in result.err and "[1/" not in result.err
 
 
-def test_the_export_is_never_the_output(tetris, tmp_path):
+def test_the_export_is_never_the_output(tetris, tmp_path, golden):
     flags = ["--gradebook", "e.csv", "-o", "e.csv"]
-    assert "also the input" in tetris("check", ".", *flags, **{"e.csv": blank(MOODLE)}).err
+    golden(tetris("check", ".", *flags, **{"e.csv": blank(MOODLE)}).err)
     assert "add -o" in tetris("check", ".", *flags[:2]).err
 
 
@@ -163,23 +167,28 @@ def matched(tmp_path, export, service, *students):
     return [row.key for row in matching.scores(reports)], "\n".join(matching.remarks(reports))
 
 
-def test_other_downloads_go_by_what_the_university_calls_a_student(tmp_path):
+def test_other_downloads_go_by_what_the_university_calls_a_student(tmp_path, golden):
     students = Student("A", "007"), Student("B", "12"), Student("D", "010")
     keys, remarks = matched(tmp_path, CANVAS, Service.GRADESCOPE, *students)
-    assert keys == ["11", "14"] and "matches no row: B" in remarks
-    assert "replaced: Wu, Di (14) had 55, and gets 80" in remarks
+    assert keys == ["11", "14"]
+    golden(remarks)
+    golden(remarks, "Wu, Di", 14, 55, 80)
     folders = map(Student, ["ada_lee", "BRAY", "13", "Wu"])
     keys, remarks = matched(tmp_path, CANVAS, None, *folders)
-    assert keys == ["11", "12"] and "excused, so left alone: Öz, Cy (13)" in remarks
+    assert keys == ["11", "12"]
+    golden(remarks, "excused", "Öz, Cy", 13)
 
 
-def test_a_name_that_contradicts_its_canvas_id_is_told(tmp_path):
+def test_a_name_that_contradicts_its_canvas_id_is_told(tmp_path, golden):
     students = Student("leeada", "11"), Student("zed", "12")
     remarks = matched(tmp_path, CANVAS, Service.CANVAS, *students)[1]
-    assert remarks.count("another name") == 1 and "zed is taken for Ray, Ben (12)" in remarks
+    assert remarks.count("another name") == 1
+    golden(remarks, "zed", "Ray, Ben", 12)
 
 
-def test_a_blackboard_username_that_fits_two_rows_fills_neither(tetris, tmp_path):
+def test_a_blackboard_username_that_fits_two_rows_fills_neither(
+    tetris, tmp_path, golden, whole_check
+):
     files = {
         f"HW_3_ada_{name}_attempt_2026-02-09-10-00-00_a.py": "class Tetris(:"
         for name in ("lee", "ray")
@@ -187,25 +196,30 @@ def test_a_blackboard_username_that_fits_two_rows_fills_neither(tetris, tmp_path
     export = "Username,HW [Total Pts: 100] |1\nada_lee,\nada_ray,{}\nlee,\n"
     flags = ["--gradebook", "e.csv", "-o", "f.csv"]
     result = tetris("check", write(tmp_path / "all", files), *flags, **{"e.csv": export.format("")})
-    assert Path("f.csv").read_text() == export.format(0) and "matches no single row" in result.err
+    assert Path("f.csv").read_text() == export.format(0)
+    golden(result.err)
 
 
-def test_namesakes_keep_their_own_feedback_and_old_reports_are_named(tetris, tmp_path):
+def test_namesakes_keep_their_own_feedback_and_old_reports_are_named(
+    tetris, tmp_path, golden, whole_check
+):
     files = {
         f"{name}_a.py": "class Tetris(:" for name in ("sam_15_100", "sam_12_200", "ben_13_300")
     }
     tetris("check", write(tmp_path / "all", files), "--feedback", "out")
     assert Path("out/sam_12.txt").read_text().startswith("sam (12)\n")
     Path("all/ben_13_300_a.py").unlink()
-    assert "reports of another run: ben.html\n" in tetris("check", "all", "--feedback", "out").err
+    golden(tetris("check", "all", "--feedback", "out").err, "ben.html")
 
 
-def test_a_doubt_leaves_the_row_alone(tmp_path):
+def test_a_doubt_leaves_the_row_alone(tmp_path, golden):
     keys, remarks = matched(tmp_path, CANVAS, None, *map(Student, ["alee", "Ada Lee", "bray"]))
-    assert keys == ["12"] and "several submissions, so left alone: Lee, Ada (11)" in remarks
+    assert keys == ["12"]
+    golden(remarks, "Lee, Ada", 11)
     students = Student("Team Red", "11"), Student("Participant", "12"), Student("Di Wu", "4")
     keys, remarks = matched(tmp_path, MOODLE, Service.MOODLE, *students)
-    assert keys == ["Participant 12"] and "Team Red, whose id is that of Ada Lee" in remarks
+    assert keys == ["Participant 12"]
+    golden(remarks, "Team Red", "Ada Lee")
 
 
 CLASS = [
@@ -256,7 +270,7 @@ def checked_in(result):
     return sorted(line.split()[1] for line in result.err.splitlines() if line.startswith("["))
 
 
-def test_a_regrade(tetris, tmp_path):
+def test_a_regrade(tetris, tmp_path, golden, whole_check):
     write(tmp_path / "all", {"ada.py": BOARD, "ben/tetris.py": AIR, "di.zip": "PK"})
     (tmp_path / "all/cy").mkdir()
     command = ["check", "all", "-o", "grades.csv", "--feedback", "all/out", "--pieces", "IOT"]
@@ -271,10 +285,11 @@ def test_a_regrade(tetris, tmp_path):
         result = tetris(*command, "--adjustments", "a.csv")
         found = [(row["adjustment"], row["total"]) for row in rows()]
         assert found == [("-200", "0"), ("3", "97"), ("40", "40"), ("", "")]
-    assert "no grade, so no adjustment either: di" in result.err
+    golden(result.err, "no grade")
     assert "&lt;b&gt;Agreed" in Path("all/out/ben.html").read_text("utf-8")
     report = Path("all/out/cy.txt").read_text("utf-8")
-    assert "Shown in class" in report and "Score: 40 of 100, with an adjustment of +40" in report
+    assert "Shown in class" in report
+    golden(report, 40, 100, "+40")
 
     write(tmp_path / "all", {"ben/tetris.py": BOARD})
     assert checked_in(tetris(*command)) == ["all/ben:", "all/di.zip:"]
@@ -282,13 +297,13 @@ def test_a_regrade(tetris, tmp_path):
 
 
 @pytest.mark.parametrize("flags", [["--fresh"], ["--strict"], ["--assignment", "a.toml"]])
-def test_other_settings_are_checked_afresh(tetris, tmp_path, flags):
+def test_other_settings_are_checked_afresh(tetris, tmp_path, flags, whole_check):
     write(tmp_path / "all", {"ada.py": "class Tetris(:", "ben.py": "class Tetris(:"})
     Path("a.toml").write_text("[points]\nwidth = 5")
     assert [len(checked_in(tetris("check", "all", *each))) for each in ([], [], flags)] == [2, 0, 2]
 
 
-def test_a_damaged_or_old_report_is_not_used(tetris, tmp_path):
+def test_a_damaged_or_old_report_is_not_used(tetris, tmp_path, whole_check):
     write(tmp_path / "all", {f"{name}.py": "class Tetris(:" for name in "abc"})
     first = tetris("check", "all", "--format", "json")
     damaged, old, _ = Path(os.environ["XDG_CACHE_HOME"], "dynamic-tetris/reports").iterdir()

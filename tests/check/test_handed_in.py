@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.cases import quick_sample
 from tests.check.planted import (
     PYTHON,
     edited,
@@ -139,14 +138,13 @@ def assert_passes(folder, files, used):
     assert (sorted(report.used), set(report.left_out)) == (used, set(files) - set(used))
 
 
-@pytest.mark.parametrize("name", quick_sample(CPP_LAYOUTS))
-def test_cpp_layouts(tmp_path, either_compiler, monkeypatch, name):
-    monkeypatch.setenv("CXX", either_compiler)
+@pytest.mark.parametrize("name", CPP_LAYOUTS)
+def test_cpp_layouts(tmp_path, either_compiler, monkeypatch, name, whole_check):
     assert_passes(tmp_path / "hw", *CPP_LAYOUTS[name])
 
 
 @pytest.mark.parametrize("name", PYTHON_LAYOUTS)
-def test_python_layouts(tmp_path, name):
+def test_python_layouts(tmp_path, name, whole_check):
     assert_passes(tmp_path / "hw", *PYTHON_LAYOUTS[name])
 
 
@@ -177,7 +175,6 @@ def test_a_bad_zip_is_refused(tetris, tmp_path, monkeypatch, files, cause):
     assert "is damaged" in tetris("check", "x.zip", **{"x.zip": "PK"}).err
 
 
-@pytest.mark.slow
 def test_a_folder_of_students_is_several_submissions(check, compiler, tmp_path):
     write_cpp(tmp_path / "all" / "a")
     write_cpp(tmp_path / "all" / "b" / "hw3", ("++removed;", ""))
@@ -200,11 +197,9 @@ def test_one_student_with_a_backup_is_one_submission(check, tmp_path):
     assert check("me")["files"] == {"used": ["hw3/tetris.py"], "left_out": ["hw3 copy/tetris.py"]}
 
 
-@pytest.mark.slow
 def test_compile_errors_are_in_the_students_own_terms(
     check, either_compiler, tmp_path, monkeypatch
 ):
-    monkeypatch.setenv("CXX", either_compiler)
     unclosed = BODY[: BODY.index("#ifdef SECOND")].rstrip().removesuffix("}")
     apart = {"include/tetris.h": HEADER.replace("int width;", "in width;")}
     apart["src/tetris.cpp"] = BODY.replace('"tetris.h"', '"../include/tetris.h"')

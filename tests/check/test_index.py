@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.check.planted import CPP, PYTHON, edited, write_cpp
+from tests.check.planted import CPP, PYTHON, edited, line_of, write_cpp
 from tetris.check import check
 from tetris.homework.runner.cpp.index import CppIndex
 from tetris.homework.runner.cpp.tokens import own_parts
@@ -107,9 +107,8 @@ def test_the_lines_of_python_methods():
     assert PythonIndex({"a.py": ["def ("]}, {"a.py"}, []).first_line(Method.NEW) is None
 
 
-def test_only_compiled_code_is_blamed(tmp_path, either_compiler, monkeypatch):
+def test_only_compiled_code_is_blamed(tmp_path, either_compiler, monkeypatch, whole_check):
     """A member under #ifdef, an old version in a comment, and a warning in the next function."""
-    monkeypatch.setenv("CXX", either_compiler)
     count, add = "int Tetris::count_squares", "void Tetris::add_piece"
     folder = write_cpp(
         tmp_path / "a",
@@ -126,11 +125,14 @@ def test_only_compiled_code_is_blamed(tmp_path, either_compiler, monkeypatch):
     assert (note.kind, note.severity) == ("compiler-warning", "note")
 
 
-def test_a_method_in_the_header_can_lack_its_return(tmp_path, compiler):
+def test_a_method_in_the_header_can_lack_its_return(tmp_path, compiler, golden, whole_check):
     lacking = ("const { return width; }", "const { width + 50; }")
     [finding] = check(write_cpp(tmp_path / "a", header_edits=[lacking])).findings
-    assert "`get_width` reaches its end" in finding.message
-    assert (finding.source.file, finding.source.line) == ("tetris.h", 5)
+    golden(finding.message, "`get_width`")
+    assert (finding.source.file, finding.source.line) == (
+        "tetris.h",
+        line_of(tmp_path / "a/tetris.h", "width + 50"),
+    )
 
 
 @pytest.mark.parametrize(
@@ -148,9 +150,10 @@ def test_a_students_own_container_is_not_a_standard_one(text, found):
     assert list(cpp_index(f"{text}\n{board}").containers()) == found
 
 
-def test_names_and_containers_outlast_the_preprocessor(tmp_path, either_compiler, monkeypatch):
+def test_names_and_containers_outlast_the_preprocessor(
+    tmp_path, either_compiler, monkeypatch, whole_check
+):
     """g++ escapes a name's letters, and `#line` gives a file another name."""
-    monkeypatch.setenv("CXX", either_compiler)
     renamed = '#line 100 "generated.y"\n#include <vector>\nvoid Tetris::keep() { std::vector<int> all; }\n'
     folder = write_cpp(
         tmp_path / "a", header_edits=[("  int width;", "  int width, höhe, 高; void keep();")]

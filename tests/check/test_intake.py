@@ -430,7 +430,7 @@ def test_the_flag_settles_it(tmp_path):
     assert read(tmp_path, wrapped, "zip", students=True) == expected
 
 
-def test_the_command_that_a_refusal_gives_works(tetris, tmp_path):
+def test_the_command_that_a_refusal_gives_works(tetris, tmp_path, golden, whole_check):
     write(tmp_path / "my class", dict.fromkeys(SECTIONS, "class Tetris(:"))
     refusal = tetris("check", "my class", "-o", "grades.csv")
     assert (refusal.status, Path("grades.csv").exists()) == (2, False)
@@ -438,9 +438,7 @@ def test_the_command_that_a_refusal_gives_works(tetris, tmp_path):
     result = tetris(*shlex.split(command), "--format", "json")
     students = [each["students"][0]["name"] for each in json.loads(result.out)["submissions"]]
     assert students == ["ada", "ben", "cy", "di"]
-    assert result.err.endswith(
-        "4 submissions: 4 graded, 0 with nothing to check, 0 with no grade; 0 entries ignored\n"
-    )
+    golden(result.err, 4, 4, 0, 0, "no grade", 0)
 
 
 def test_loops_and_pipes_stop_nothing(tmp_path):
@@ -461,17 +459,19 @@ def test_a_project_and_its_zip_are_one_students(tmp_path):
     assert read(tmp_path, files) == ({"": "mine"}, [])
 
 
-def test_a_choice_among_boards_is_never_silent(tetris, tmp_path):
+def test_a_choice_among_boards_is_never_silent(tetris, tmp_path, golden, whole_check):
     names = ["ada/v1/tetris.py", "ada/v2/tetris.py", "ben/tetris.py", "ben/mine.py"]
     write(tmp_path / "all", {name: f"# {name}\nclass Tetris(:" for name in names})
     result = tetris("check", "--students", "all", "--format", "json")
     ada, ben = json.loads(result.out)["submissions"]
-    assert "could be any of v1/tetris.py and v2/tetris.py" in ada["problem"]
+    golden(ada["problem"], "v1/tetris.py", "v2/tetris.py")
     choice = "It is tetris.py that is checked, and not mine.py."
     assert choice in ben["remarks"] and f"ben: {choice}" in result.err
 
 
-def test_work_in_an_archive_or_a_notebook_is_not_passed_over_in_silence(tetris, tmp_path):
+def test_work_in_an_archive_or_a_notebook_is_not_passed_over_in_silence(
+    tetris, tmp_path, whole_check
+):
     loose, packed = "class Tetris(:", as_zip({"tetris.py": "class Tetris:("})
     files = {f"{name}/tetris.py": loose for name in ("ada", "ben", "cy", "di/old")}
     files |= {"ada/new.zip": packed, "di/final.zip": packed, "ben/tetris.ipynb": BOARD}
@@ -505,12 +505,15 @@ WHOLE_TAR = as_tar({"notes.txt": "x" * 600, "tetris.py": BOARD}, "")
     ],
     ids=["escape", "size", "count", "cut", "cut in a header", "empty"],
 )
-def test_a_tar_that_cannot_be_opened_is_no_zero(tetris, tmp_path, contents, cause):
+def test_a_tar_that_cannot_be_opened_is_no_zero(
+    tetris, tmp_path, contents, cause, golden, whole_check
+):
     write(tmp_path / "all", {"ada.tgz": contents, "ben/tetris.py": "class Tetris(:"})
     result = tetris("check", "all", "--format", "json")
     ada, ben = json.loads(result.out)["submissions"]
     assert (result.status, ada["score"], ben["score"]) == (2, None, 0)
-    assert "the archive ada.tgz cannot be opened" in ada["problem"] and cause in ada["problem"]
+    golden(ada["problem"], "ada.tgz")
+    assert cause in ada["problem"]
 
 
 def test_a_tars_links_lead_nowhere(tmp_path):

@@ -24,7 +24,7 @@ def verdict(width, calls, after, *, before=None, result=..., **seen):
 
 
 def brief(mistakes):
-    return [(mistake.kind, mistake.detail, mistake.spoils) for mistake in mistakes]
+    return [(mistake.kind, mistake.spoils) for mistake in mistakes]
 
 
 @pytest.mark.parametrize(
@@ -43,49 +43,49 @@ def test_right_calls(width, calls, after):
     assert verdict(width, calls, after) == []
 
 
-# The call, the board after it, then the kind, the sentence and the spot that is wrong.
+# The call, the board after it, then the kind, the facts of its sentence and the spot that is wrong.
 WRONG_BOARDS = [
-    (2, "O,0,0", ".OO .OO", "lands-too-high", "it stops 1 row too high", ("data[0]", 2)),
-    (1, "I,0,0", "..IIII", "lands-too-high", "it stops 2 rows too high", ("data[0]", 4)),
-    (2, "I,0,0 O,0,0", "IIIOO@7 ...OO", "overwrites-square", "it stops 1 row too low, on column 0, row 3", ("data[0]", 3)),
-    (3, "L,90,0 O,0,1", "LL OO@7 OO@8", "overwrites-square", "it stops 2 rows too low, on column 1, row 1", ("data[1]", 0)),
-    (2, "I,0,0 O,0,0 I,0,1", "IIIIOO IIIIOO@7", "lands-too-low", "it stops 6 rows too low", ("data[1]", 0)),
-    (2, "O,0,0", "OOO O", "wrong-shape", "the piece is wrong even on an empty board", ("data[0]", 2)),
-    (2, "O,0,0", "OO O", "wrong-shape", "the piece is wrong even on an empty board", ("heights[1]", None)),
-    (2, "O,0,0", ".O OO", "wrong-shape", "the piece is wrong even on an empty board", ("data[0]", 0)),
-    (1, "I,0,0", "OOOO", "wrong-shape", "its squares are written as 'O', not 'I'", ("data[0]", 0)),
-    (2, "O,0,0 I,0,1", "OO OIII@7", "overwrites-square", "it overwrites column 1, row 1", ("data[1]", 1)),
-    (2, "O,0,0 I,0,1", "OO ..IIII@7", "wrong-squares", "the piece is in its place, but column 1, row 0 changes too", ("data[1]", 0)),
-    (1, "I,0,0 I,0,0", "IIIIIII@7", "wrong-squares", "the board lacks 1 square of the piece", ("heights[0]", None)),
-    (3, "T,90,0", "TTT .T -", "wrong-shape", "the piece has the shape that it should have at 270", ("data[0]", 0)),
-    (2, "O,0,0", "OO \xbeO", "uninitialised", "the cell in column 1, row 0 is never written; it should hold 'O'", ("data[1]", 0)),
-    (2, "T,90,0 F", ".@7 TT@8", "air-on-top", "column 0 has height 1, but its squares end at 0", ("heights[0]", None)),
-    (2, "T,90,0 F", "T@7 TT@8", "wrong-rows", "exactly row 1 should go, and the rest move down", ("data[0]", 0)),
-    (2, "O,0,0 F", "O@7 O@8", "wrong-rows", "exactly rows 0, 1 should go, and the rest move down", ("data[0]", 0)),
-    (1, "I,0,0 I,0,0 I,0,0 F", "I@7", "wrong-rows", "exactly rows 0, 1, … 11 should go, and the rest move down", ("data[0]", 0)),
-    (2, "I,0,0 F", "III@7 -", "wrong-rows", "no row is full, so nothing should change", ("heights[0]", None)),
-    (2, "O,0,0 clear", "OO -", "wrong-squares", "the board has the wrong squares", ("data[0]", 0)),
-    (3, "L,90,0", "LL \xbeL .L", "uninitialised", "the cell in column 1, row 0 is never written; air must be set to a space", ("data[1]", 0)),
-    (3, "L,90,0", "LL .L \0L", "uninitialised", "the cell in column 2, row 0 holds a NUL or no character; air must be set to a space", ("data[2]", 0)),
-    (2, "O,0,0", "OO O\xfb", "out-of-bounds", "the cell in column 1, row 1 was read from outside an array", ("data[1]", 1)),
-    (2, "O,0,0", "\xddO OO", "use-after-free", "the cell in column 0, row 0 was read from an array that had been freed", ("data[0]", 0)),
-    (2, "O,0,0", "\xbeOO \xbeOO", "lands-too-high", "it stops 1 row too high", ("data[0]", 2)),
-    (2, "O,0,0", "OO@1 OO@1", "shared-array", "data[1] is the same array as data[0]", ("data[1]", None)),
-    (2, "O,0,0", board("OO O", [2, 2]), "undersized-array", "data[1] has 1 cell, but heights[1] is 2", ("data[1]", None)),
-    (2, "O,0,0", board("OO !", [2, 2]), "use-after-free", "data[1] points to freed memory, but heights[1] is 2", ("data[1]", None)),
-    (2, "", board("- -", [0, None]), "uninitialised", "heights[1] is not set", ("heights[1]", None)),
-    (2, "add_left_column", board("- - - -", width=2), "wrong-width", "the width is 2, and should be 3", ("None", None)),
+    (2, "O,0,0", ".OO .OO", "lands-too-high", [1, "too high"], ("data[0]", 2)),
+    (1, "I,0,0", "..IIII", "lands-too-high", [2, "too high"], ("data[0]", 4)),
+    (2, "I,0,0 O,0,0", "IIIOO@7 ...OO", "overwrites-square", [1, "too low", 0, 3], ("data[0]", 3)),
+    (3, "L,90,0 O,0,1", "LL OO@7 OO@8", "overwrites-square", [2, "too low", 1, 1], ("data[1]", 0)),
+    (2, "I,0,0 O,0,0 I,0,1", "IIIIOO IIIIOO@7", "lands-too-low", [6, "too low"], ("data[1]", 0)),
+    (2, "O,0,0", "OOO O", "wrong-shape", [], ("data[0]", 2)),
+    (2, "O,0,0", "OO O", "wrong-shape", [], ("heights[1]", None)),
+    (2, "O,0,0", ".O OO", "wrong-shape", [], ("data[0]", 0)),
+    (1, "I,0,0", "OOOO", "wrong-shape", ["'O'", "'I'"], ("data[0]", 0)),
+    (2, "O,0,0 I,0,1", "OO OIII@7", "overwrites-square", [1, 1], ("data[1]", 1)),
+    (2, "O,0,0 I,0,1", "OO ..IIII@7", "wrong-squares", [1, 0], ("data[1]", 0)),
+    (1, "I,0,0 I,0,0", "IIIIIII@7", "wrong-squares", [1], ("heights[0]", None)),
+    (3, "T,90,0", "TTT .T -", "wrong-shape", [270], ("data[0]", 0)),
+    (2, "O,0,0", "OO \xbeO", "uninitialised", [1, 0, "'O'"], ("data[1]", 0)),
+    (2, "T,90,0 F", ".@7 TT@8", "air-on-top", [0, 1, 0], ("heights[0]", None)),
+    (2, "T,90,0 F", "T@7 TT@8", "wrong-rows", [1], ("data[0]", 0)),
+    (2, "O,0,0 F", "O@7 O@8", "wrong-rows", [0, 1], ("data[0]", 0)),
+    (1, "I,0,0 I,0,0 I,0,0 F", "I@7", "wrong-rows", [0, 1, 11], ("data[0]", 0)),
+    (2, "I,0,0 F", "III@7 -", "wrong-rows", [], ("heights[0]", None)),
+    (2, "O,0,0 clear", "OO -", "wrong-squares", [], ("data[0]", 0)),
+    (3, "L,90,0", "LL \xbeL .L", "uninitialised", [1, 0], ("data[1]", 0)),
+    (3, "L,90,0", "LL .L \0L", "uninitialised", [2, 0], ("data[2]", 0)),
+    (2, "O,0,0", "OO O\xfb", "out-of-bounds", [1, 1], ("data[1]", 1)),
+    (2, "O,0,0", "\xddO OO", "use-after-free", [0, 0], ("data[0]", 0)),
+    (2, "O,0,0", "\xbeOO \xbeOO", "lands-too-high", [1, "too high"], ("data[0]", 2)),
+    (2, "O,0,0", "OO@1 OO@1", "shared-array", ["data[1]", "data[0]"], ("data[1]", None)),
+    (2, "O,0,0", board("OO O", [2, 2]), "undersized-array", ["data[1]", 1, "heights[1]", 2], ("data[1]", None)),
+    (2, "O,0,0", board("OO !", [2, 2]), "use-after-free", ["data[1]", "heights[1]", 2], ("data[1]", None)),
+    (2, "", board("- -", [0, None]), "uninitialised", ["heights[1]"], ("heights[1]", None)),
+    (2, "add_left_column", board("- - - -", width=2), "wrong-width", [2, 3], ("None", None)),
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("width", "calls", "after", "kind", "detail", "spot"), WRONG_BOARDS)
-def test_wrong_boards(width, calls, after, kind, detail, spot):
+@pytest.mark.parametrize(("width", "calls", "after", "kind", "facts", "spot"), WRONG_BOARDS)
+def test_wrong_boards(width, calls, after, kind, facts, spot, golden):
     [mistake] = verdict(width, calls, after, result=77)
-    board, _, count = mistake.detail.partition("; also, ")
-    assert (mistake.kind, board, mistake.spoils) == (kind, detail, True)
-    assert count.startswith("it returns 77, and should return") == (kind == "wrong-rows")
+    assert brief([mistake]) == [(kind, True)]
+    assert ("77" in mistake.detail) == (kind == "wrong-rows")
     assert (str(mistake.spot.label), mistake.spot.row) == spot
-    assert (mistake.variety is Variety.WRONG_LETTER) == ("written as" in detail)
+    assert (mistake.variety is Variety.WRONG_LETTER) == (facts == ["'O'", "'I'"])
+    golden(mistake.detail, *facts)
 
 
 def test_the_prints_of_a_wrong_board():
@@ -103,12 +103,10 @@ def test_doing_nothing(calls, kind):
     assert (mistake.kind, mistake.variety) == (kind, Variety.NOTHING_DONE)
 
 
-def test_a_negative_height_and_another_board_that_changes():
-    assert brief(verdict(2, "clear", board("- @5", [0, -1])))[0] == (
-        "wrong-squares",
-        "heights[1] is -1",
-        True,
-    )
+def test_a_negative_height_and_another_board_that_changes(golden):
+    negative, *_ = verdict(2, "clear", board("- @5", [0, -1]))
+    assert brief([negative]) == [("wrong-squares", True)]
+    golden(negative.detail, "heights[1]", -1)
     other = board("I@5", outer=(6, 7))
     expected = Expected(call("clear"), ("",), {"t": ("",), "u": ("I",)}, None, Case("clear"))
     before = {"t": board("-"), "u": other}
@@ -116,7 +114,8 @@ def test_a_negative_height_and_another_board_that_changes():
     [mistake] = judge(
         expected, Outcome(expected.call, before, before | {"u": board("-", outer=(6, 7))})
     )
-    assert brief([mistake]) == [("shared-array", "the other board, u, changes too", True)]
+    assert brief([mistake]) == [("shared-array", True)]
+    golden(mistake.detail, "u")
     assert mistake.prints == ("\nI\n-\n1\n\n", "\n-\n0\n\n")
 
 
@@ -124,9 +123,10 @@ def test_a_negative_height_and_another_board_that_changes():
     ("result", "shown"),
     [(5, "5"), (None, "nothing"), (99_999, "99999"), (100_000, "rubbish"), ("a str", "a str")],
 )
-def test_wrong_results(result, shown):
+def test_wrong_results(result, shown, golden):
     found = verdict(2, "O,0,0 count_squares", "OO OO", result=result)
-    assert brief(found) == [("wrong-result", f"it returns {shown}, and should return 4", True)]
+    assert brief(found) == [("wrong-result", True)]
+    golden(found[0].detail, shown, 4)
 
 
 def test_a_wrong_print_and_a_result_that_nobody_asked_for():
@@ -139,12 +139,11 @@ def test_a_wrong_print_and_a_result_that_nobody_asked_for():
     assert verdict(1, "clear", "-", result=7) == []
 
 
-def test_sizes_are_blamed_on_the_call_that_made_them_so():
+def test_sizes_are_blamed_on_the_call_that_made_them_so(golden):
     roomy = board("OOX OOX -", [2, 2, 0])
     [mistake] = verdict(3, "O,0,0", roomy)
-    assert brief([mistake]) == [
-        ("oversized-array", "data[0] has 3 cells, but heights[0] is 2", False)
-    ]
+    assert brief([mistake]) == [("oversized-array", False)]
+    golden(mistake.detail, "data[0]", 3, "heights[0]", 2)
     assert (mistake.site, mistake.array) == (100, 1)
     assert verdict(3, "O,0,0 I,0,2", board("OOX OOX IIII", [2, 2, 4]), before=roomy) == []
     filled = verdict(1, "I,0,0", board("IIII..", [4]), before=board("......", [0]))
@@ -154,35 +153,32 @@ def test_sizes_are_blamed_on_the_call_that_made_them_so():
 
 
 @pytest.mark.parametrize(
-    ("calls", "after", "kind", "detail"),
+    ("calls", "after", "kind", "facts"),
     [
-        ("O,0,0 F", "@7 @7", "empty-array", "data[0] is an array of no cells; it should be null"),
-        ("O,0,0 F", "- !", "stale-pointer", "data[1] should be null, but points to freed memory"),
-        ("O,0,0 O,0,0", "OOOO OOOO", "resized-in-place", "data[0] changes size, and is the same array"),
-        ("add_left_column", board("- - -", outer=(5, 91)), "resized-in-place", "data changes size, and is the same array"),
-        ("O,0,0 add_left_column", board("- OO@1 OO@8", outer=(5, 6)), "recopied", "data[2] is a new array with the same cells; keep the old one"),
+        ("O,0,0 F", "@7 @7", "empty-array", ["data[0]", "null"]),
+        ("O,0,0 F", "- !", "stale-pointer", ["data[1]", "null"]),
+        ("O,0,0 O,0,0", "OOOO OOOO", "resized-in-place", ["data[0]"]),
+        ("add_left_column", board("- - -", outer=(5, 91)), "resized-in-place", []),
+        ("O,0,0 add_left_column", board("- OO@1 OO@8", outer=(5, 6)), "recopied", ["data[2]"]),
     ],
 )  # fmt: skip
-def test_notes(calls, after, kind, detail):
-    assert brief(verdict(2, calls, after)) == [(kind, detail, False)]
+def test_notes(calls, after, kind, facts, golden):
+    [note] = verdict(2, calls, after)
+    assert brief([note]) == [(kind, False)]
+    golden(note.detail, *facts)
 
 
-def test_leaks():
+def test_leaks(golden):
     lost = (Leak(Array(2, 2, 2, site=55), call("O,0,0"), "self.undo"), Leak(Array(9, 1, 1), None))
     [leak] = verdict(2, "O,0,0 clear", "- -", leaks=lost)
     assert (leak.kind, leak.spoils, leak.site, leak.array) == ("leak", False, 55, 2)
-    assert leak.detail == (
-        "it does not free the array that was data[1], which add_piece('O', 0, 0) allocated, "
-        "nor 1 other array: self.undo still holds it"
-    )
+    golden(leak.detail, "data[1]", "add_piece('O', 0, 0)", 1, "self.undo")
     temporary = (Leak(Array(9, 1, 1), call("destroy")),)
-    assert brief(verdict(2, "destroy", {}, leaks=temporary)) == [
-        ("leak", "it does not free an array, which that same call allocated", False)
-    ]
+    [leak] = verdict(2, "destroy", {}, leaks=temporary)
+    assert brief([leak]) == [("leak", False)]
+    golden(leak.detail)
     outer = (Leak(Array(90, 2, 2), Call("Tetris", (2,), "t")),)
-    assert verdict(2, "destroy", {}, leaks=outer)[0].detail.endswith(
-        "which the constructor allocated"
-    )
+    golden(verdict(2, "destroy", {}, leaks=outer)[0].detail, "constructor")
 
 
 def stray(access, array, kind=Kind.OUT_OF_BOUNDS):
@@ -206,13 +202,14 @@ CRASH, MISMATCH = (
         ([stray("read", 1)], "OO O\xfb", [("read 1", True, None)]),
         ([stray("read", 1)], ".OO .OO", [("read 1", True, "lands-too-high")]),
         ([stray("write", 1)], board("O OO", [2, 2]), [("write 1", True, None)]),
-        ([stray("write", 1)], ".OO .OO", [("write 1", False, "lands-too-high"), ("it stops 1 row too high", True, None)]),
-        ([MISMATCH], ".OO .OO", [("free 3", False, None), ("it stops 1 row too high", True, None)]),
+        ([stray("write", 1)], ".OO .OO", [("write 1", False, "lands-too-high"), ("lands-too-high", True, None)]),
+        ([MISMATCH], ".OO .OO", [("free 3", False, None), ("lands-too-high", True, None)]),
     ],
 )  # fmt: skip
 def test_faults_and_their_consequences(faults, after, expected):
     found = verdict(2, "O,0,0", after, mistakes=tuple(faults))
-    assert [(each.detail, each.spoils, each.beside) for each in found] == expected
+    names = [each.detail if each.site else each.kind for each in found]  # only a fault has a site
+    assert [(name, m.spoils, m.beside) for name, m in zip(names, found, strict=True)] == expected
     first = found[0]
     assert (first.kind, first.site, first.cause, first.array) == (
         faults[0].kind,
@@ -291,11 +288,11 @@ def test_a_new_array_is_blamed_though_the_old_was_as_wrong():
     assert [each.kind for each in found] == ["oversized-array", "recopied"]
 
 
-def test_the_details_of_doing_nothing_and_of_a_misled_read():
+def test_the_details_of_doing_nothing_and_of_a_misled_read(golden):
     same = board("OO OO")
-    assert verdict(2, "O,0,0 I,0,0", same, before=same)[0].detail == "no square is added"
+    golden(verdict(2, "O,0,0 I,0,0", same, before=same)[0].detail)
     assert verdict(2, "add_left_column", board("- -", outer=(5, 6)))[0].variety is Variety.PLAIN
     [read] = verdict(2, "O,0,0", "OO O\xfb", mistakes=(stray("read", 1),))
     assert read.prints[0] == printed(2, "O,0,0")
-    assert verdict(2, "O,0,0 I,0,0", "OO O@7")[0].detail.startswith("the piece breaks apart")
-    assert verdict(2, "O,0,0 I,0,1", "OO IIII@7")[0].detail.endswith("on column 1, row 0")
+    golden(verdict(2, "O,0,0 I,0,0", "OO O@7")[0].detail)
+    golden(verdict(2, "O,0,0 I,0,1", "OO IIII@7")[0].detail, 1, 0)

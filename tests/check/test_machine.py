@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.cases import slow
 from tests.check.planted import kinds, write_cpp, write_python
 from tetris.homework.runner import patience, pipe
 from tetris.homework.runner.cpp import installed
+
+pytestmark = pytest.mark.usefixtures("whole_check")
+
 
 resource = pytest.importorskip("resource")
 ROWS = "        removed = 0\n"
@@ -30,7 +32,7 @@ def wrapped(tmp_path, monkeypatch, compiler, script):
         ('case "$*" in *adapter*) kill -9 $$;; esac', "a limit on memory"),
         ('case "$*" in *adapter*) ulimit -f 1;; esac', "file size"),
         ('case "$*" in *adapter*) ulimit -v 30000;; esac', "memory"),
-        slow('case "$*" in *sanitize*) sleep 60;; esac', "limit of 3 seconds"),
+        ('case "$*" in *sanitize*) sleep 60;; esac', "limit of 3 seconds"),
         ('case "$*" in *no-pie*) echo "ld: cannot find crt1.o"; exit 1;; esac', "cannot link"),
     ],
 )
@@ -52,17 +54,17 @@ def test_a_real_limit_on_file_size(tmp_path, compiler):
     assert "no grade" in result.stderr
 
 
-def test_a_thread_that_cannot_start_spoils_only_that_grade(tetris, tmp_path):
+def test_a_thread_that_cannot_start_spoils_only_that_grade(tetris, tmp_path, golden):
     thread = "        import threading; threading.stack_size(2**33); threading.Thread().start()\n"
     paths = write_python(tmp_path / "a", (ROWS, thread + ROWS)), write_python(tmp_path / "b")
     result = tetris("check", *paths, "--format", "json")
     first, second = json.loads(result.out)["submissions"]
     assert (result.status, first["score"], first["findings"], second["score"]) == (2, None, [], 100)
-    assert "keeps a thread from starting" in first["problem"]
+    golden(first["problem"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_a_worker_that_is_killed_spoils_only_that_grade(tetris, tmp_path, no_sandbox):
+def test_a_worker_that_is_killed_spoils_only_that_grade(tetris, tmp_path, no_sandbox, golden):
     kill_the_worker = (
         "import os\n"
         "worker = int(open(f'/proc/{os.getppid()}/stat').read().split()[3])\n"
@@ -75,10 +77,9 @@ def test_a_worker_that_is_killed_spoils_only_that_grade(tetris, tmp_path, no_san
     result = tetris("check", first, *others, "--format", "json")
     reports = json.loads(result.out)["submissions"]
     assert (result.status, [each["score"] for each in reports]) == (2, [None, 100, 100])
-    assert "its process ended" in reports[0]["problem"]
+    golden(reports[0]["problem"])
 
 
-@pytest.mark.slow
 def test_a_paused_machine_is_no_hang(tmp_path, no_sandbox):
     """The class and the checker are both held up for longer than the limit."""
     pause = (
@@ -118,7 +119,6 @@ def test_memory_is_weighed_where_ulimit_does_nothing(check, tmp_path, monkeypatc
     ]
 
 
-@pytest.mark.slow
 def test_memory_that_runs_out_bit_by_bit_is_no_crash(check, tmp_path):
     hog = "kept = []\n        while True: kept.append([0] * 1000)\n"
     report = check(write_python(tmp_path / "a", ("return self._width\n", hog)))
@@ -130,7 +130,6 @@ def without_prologue(start):
     return lambda *arguments, prologue, **options: start(*arguments, **options)
 
 
-@pytest.mark.slow
 def test_a_damaged_cache_is_built_again(check, tmp_path, monkeypatch, compiler):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     folder = write_cpp(tmp_path / "a")

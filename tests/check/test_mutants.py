@@ -7,7 +7,6 @@ from itertools import islice
 
 import pytest
 
-from tests.cases import slow
 from tests.mutants import campaign
 from tests.mutants.boards import CPP_BOARDS, PYTHON_BOARDS
 from tests.mutants.campaign import Mutant, results, shares
@@ -27,7 +26,7 @@ def require_tools():
 
 
 @pytest.fixture(scope="module")
-def judges(tmp_path_factory):
+def judges(tmp_path_factory, compiler):
     @cache
     def judges_of(board):
         if board.is_cpp:
@@ -100,7 +99,7 @@ def test_an_operator_with_many_places_is_drawn_no_more_often():
 
 
 @pytest.mark.parametrize("board", [TABLES, LOOPS], ids=["cpp", "python"])
-def test_what_does_not_compile_is_noticed(board):
+def test_what_does_not_compile_is_noticed(board, compiler):
     if board.is_cpp:
         require_tools()
     assert compiles(board, board.source)
@@ -111,18 +110,17 @@ def test_mutants_are_shared_among_the_boards():
     assert dict(shares(7, 1)) == {CPP: 3, BRANCHES: 2, TABLES: 2, PYTHON: 1}
 
 
-@pytest.mark.parametrize("board", [slow(BRANCHES), slow(TABLES), LOOPS], ids=lambda b: b.name)
+@pytest.mark.parametrize("board", [BRANCHES, TABLES, LOOPS], ids=lambda b: b.name)
 def test_the_checker_gives_the_correct_boards_full_marks(board, check, tmp_path, compiler):
     report = check(board.write(tmp_path / "board", board.source), "--strict")
     assert (report["score"], report["findings"]) == (100, [])
 
 
-@pytest.mark.parametrize("board", [*map(slow, CPP_BOARDS), *PYTHON_BOARDS], ids=lambda b: b.name)
+@pytest.mark.parametrize("board", [*CPP_BOARDS, *PYTHON_BOARDS], ids=lambda b: b.name)
 def test_the_judges_pass_the_correct_boards(judges, board):
     assert judges(board).verdict(board.source) == Verdict(None, [])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "objections"),
     [
@@ -143,9 +141,9 @@ def test_the_judges_catch_memory_mistakes(judges, old, new, objections):
 @pytest.mark.parametrize(
     ("board", "old", "new", "difference"),
     [
-        slow(TABLES, "int level = 0", "int level = 1", "expected"),
-        slow(TABLES, "this != &other", "true", "t assign t"),
-        slow(TABLES, "> 0) ++span;", "> 0);", "it hangs"),
+        (TABLES, "int level = 0", "int level = 1", "expected"),
+        (TABLES, "this != &other", "true", "t assign t"),
+        (TABLES, "> 0) ++span;", "> 0);", "it hangs"),
         (LOOPS, "base = 0", "base = 1", "expected"),
         (LOOPS, "self.data[i][:]", "self.data[i]", "expected"),
         (LOOPS, "count = 0", "pass", "UnboundLocalError"),
@@ -194,7 +192,6 @@ UNSET_AIR = ("memset(column, ' ', start);", "")
 UNSET_HEIGHTS = ("memset(heights, 0, w * sizeof(int));", "")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "lines", "confirmed"),
     [
@@ -289,9 +286,8 @@ def test_a_rerun_checks_again_and_judges_nothing_again(tmp_path, monkeypatch):
     assert (second.verdict.difference, second.slowdown, second.unconfirmed) == ("kept", 3, [])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("board", "count"), [(BRANCHES, 1), (TABLES, 2), (LOOPS, 2)])
-def test_a_sample_has_no_miss_and_no_false_alarm(board, count, tmp_path):
+def test_a_sample_has_no_miss_and_no_false_alarm(board, count, tmp_path, compiler, whole_check):
     if board.is_cpp:
         require_tools()
     sample = campaign.Campaign(board, tmp_path / "mutants", tmp_path)

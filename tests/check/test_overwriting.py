@@ -50,7 +50,7 @@ def test_a_students_file_is_kept(tetris, command):
 
 
 @pytest.mark.parametrize("board", [BOARD, AIR, "class Tetris(:"], ids=["right", "wrong", "broken"])
-def test_a_report_is_written_into_the_folder_again(tetris, board):
+def test_a_report_is_written_into_the_folder_again(tetris, board, whole_check):
     """Each format replaces the one before it."""
     Path("hw/tetris.py").write_text(board)
     formats = ["text", "json", "html", "csv", "gradescope", "submitty", "text"]
@@ -59,7 +59,7 @@ def test_a_report_is_written_into_the_folder_again(tetris, board):
         assert result.status < 2, result.err
 
 
-def test_a_trace_and_feedback_are_written_into_the_folder_again(tetris):
+def test_a_trace_and_feedback_are_written_into_the_folder_again(tetris, whole_check):
     for each in ["text", "json", "svg", "html", "text"]:
         assert tetris(*TRACE, "hw", "--format", each, "-o", "hw/trace").status == 0
     for _ in range(2):

@@ -1,12 +1,9 @@
 """Each planted mistake is caught, named rightly, reported once, and shrunk."""
 
-from functools import cache
-
 import pytest
 
-from tests.cases import quick_sample, slow
 from tests.check import planted
-from tests.check.planted import report_on
+from tests.check.planted import FIXTURES, GROWS, line_of, report_on
 from tetris.files.reader import Source
 from tetris.homework.runner import patience
 from tetris.script.calls import Method
@@ -15,18 +12,6 @@ from tetris.script.lines import parse
 NOTES = {"empty-array", "recopied", "spare-capacity"}
 UNPLAYED = {"compile-error", "missing-method"}
 CPP = planted.CPP | planted.SECOND_EDITION
-# Between them, these have every kind of finding that is planted.
-QUICK_IN_CPP = (
-    "air left on top", "read past a shorter column", "removed column never freed", "crash",
-    "double free", "plain delete", "one shape", "no return", "never defined", "syntax",
-    "shallow copy", "assignment keeps its width",
-)  # fmt: skip
-QUICK_IN_PYTHON = (
-    "air left on top", "array does not shrink", "wrong row removed", "lands too high",
-    "overwrites a square", "air never initialised", "removed column never freed",
-    "zero-length array", "width change copies", "spare room", "hang", "memory", "print",
-    "missing method", "missing field",
-)  # fmt: skip
 
 
 @pytest.fixture(autouse=True)
@@ -35,26 +20,31 @@ def short_patience(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def cpp(either_compiler, tmp_path_factory):
-    """Gives the report on a planted mistake. Several tests read it, so it is made once."""
+def made(whole_check):
+    """Several tests read each report, so it is made once."""
+    return {}
 
-    @cache
+
+@pytest.fixture
+def cpp(made, either_compiler, tmp_path):
+    """Gives the report on a planted mistake."""
+
     def report(name):
-        folder, edit = tmp_path_factory.mktemp("cpp"), CPP[name][1:]
-        planted.write_cpp(folder, edit, second_edition=name in planted.SECOND_EDITION)
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("CXX", either_compiler)
-            return report_on(folder)
+        if (either_compiler, name) not in made:
+            edit, is_second = CPP[name][1:], name in planted.SECOND_EDITION
+            folder = planted.write_cpp(tmp_path / name, edit, second_edition=is_second)
+            made[either_compiler, name] = report_on(folder)
+        return made[either_compiler, name]
 
     return report
 
 
-@pytest.fixture(scope="module")
-def python(tmp_path_factory):
-    @cache
+@pytest.fixture
+def python(made, tmp_path):
     def report(name):
-        folder, edit = tmp_path_factory.mktemp("python"), planted.PYTHON[name][1:]
-        return report_on(planted.write_python(folder, edit))
+        if name not in made:
+            made[name] = report_on(planted.write_python(tmp_path / "py", planted.PYTHON[name][1:]))
+        return made[name]
 
     return report
 
@@ -68,22 +58,21 @@ def assert_found(result, kind, tetris):
         assert tetris("run", "s", s=script).status == tetris("trace", "s").status == 0
 
 
-@pytest.mark.parametrize("name", quick_sample(CPP, *QUICK_IN_CPP))
+@pytest.mark.parametrize("name", CPP)
 def test_cpp(cpp, name, tetris):
     assert_found(cpp(name), CPP[name][0], tetris)
 
 
-@pytest.mark.parametrize("name", quick_sample(planted.PYTHON, *QUICK_IN_PYTHON))
+@pytest.mark.parametrize("name", planted.PYTHON)
 def test_python(python, name, tetris):
     assert_found(python(name), planted.PYTHON[name][0], tetris)
 
 
-def test_a_leak_names_both_calls_and_the_line(cpp):
+def test_a_leak_names_both_calls_and_the_line(cpp, golden):
     [leak] = cpp("removed column never freed").findings
-    assert "In remove_right_column()" in leak.message
-    assert "which add_piece(" in leak.message
     assert leak.source.text == "reframe(-1, 0);"
-    assert "It is allocated at line 59." in leak.message
+    allocated = line_of(FIXTURES / "cpp/tetris.cpp", GROWS)
+    golden(leak.message, "remove_right_column()", "add_piece(", allocated)
 
 
 @pytest.mark.parametrize(
@@ -102,8 +91,8 @@ def test_a_fault_names_its_line(cpp, name, text):
     ("name", "in_cpp", "in_python"),
     [
         ("air left on top", "while (false &&", "self._heights[c] = cells[:height]"),
-        slow("lands too high", "landing = std::max", "landing = max("),
-        slow("air never initialised", "new char[height]", "grown = [None] *"),
+        ("lands too high", "landing = std::max", "landing = max("),
+        ("air never initialised", "new char[height]", "grown = [None] *"),
         ("removed column never freed", "reframe(-1, 0);", "self._reframe(self._heights[:-1]"),
     ],
 )
@@ -112,10 +101,10 @@ def test_a_wrong_board_names_the_line_that_made_it(cpp, python, name, in_cpp, in
     assert in_python in python(name).findings[0].source.text
 
 
-def test_the_cause_is_named(cpp, python):
+def test_the_cause_is_named(cpp, python, golden):
     assert "null pointer" in cpp("crash").findings[0].message
     [leak] = python("removed column never freed").findings
-    assert "the default argument kept of remove_right_column still holds it" in leak.message
+    golden(leak.message, "kept", "remove_right_column")
 
 
 def test_other_methods_keep_their_credit(cpp, python):

@@ -1,12 +1,8 @@
 """Nobody pays for what the checker did when it put a board right."""
 
-import re
-
 import pytest
 
 from tests.check.planted import CPP, areas, kinds, sized, write_cpp, write_python
-
-pytestmark = pytest.mark.slow
 
 ONE_HEIGHT_WRONG = (
     "    heights[c] = height;\n  }\n}",
@@ -37,16 +33,15 @@ def test_unset_pointers_of_empty_columns_get_no_arrays(check, compiler, tmp_path
     assert first["score"] == second["score"]
 
 
-def test_a_fourth_field_causes_no_finding(check, compiler, tmp_path):
+def test_a_fourth_field_causes_no_finding(check, compiler, tmp_path, golden):
     field = ("  int width;", "  int count = 0, width;")
     report = check(write_cpp(tmp_path / "a", *COUNTING, header_edits=[field]))
     assert kinds(report) == ["wrong-shape", "extra-member"]
     assert areas(report)["constructor and queries"] == 10
-    assert re.match(r"Left out of the score: \d cases? of count_squares\.", report["remarks"][-1])
-    assert "cannot put `count` right" in report["remarks"][-1]
+    golden(report["remarks"][-1], "count_squares", "`count`")
 
 
-def test_nor_does_a_count_that_is_kept_outside_the_class(check, compiler, tmp_path):
+def test_nor_does_a_count_that_is_kept_outside_the_class(check, compiler, tmp_path, golden):
     table = [
         ("namespace {", "#define count counts[(size_t)this >> 12 & 63]\nint counts[64];\nnamespace {"),
         ("data(new char*[w]()) {}", "data(new char*[w]()) { count = 0; }"),
@@ -54,7 +49,7 @@ def test_nor_does_a_count_that_is_kept_outside_the_class(check, compiler, tmp_pa
     report = check(write_cpp(tmp_path / "a", *COUNTING, *table))
     assert kinds(report) == ["wrong-shape"]
     assert areas(report)["constructor and queries"] == 10
-    assert "count_squares works on the class's own board" in report["remarks"][-1]
+    golden(report["remarks"][-1], "count_squares")
 
 
 def test_a_fourth_field_excuses_no_mistake_that_the_class_makes_alone(check, compiler, tmp_path):
@@ -76,7 +71,7 @@ def test_a_terminator_is_kept_though_the_first_piece_crashes(check, compiler, tm
     assert set(kinds(check(folder))) == {"crash", "oversized-array"}
 
 
-def test_fields_that_cannot_be_set_cost_no_other_method_its_points(check, tmp_path):
+def test_fields_that_cannot_be_set_cost_no_other_method_its_points(check, tmp_path, golden):
     guard = (
         "    def __setattr__(self, name, value):\n"
         "        if sys._getframe(1).f_locals.get('self') is not self:\n"
@@ -93,7 +88,7 @@ def test_fields_that_cannot_be_set_cost_no_other_method_its_points(check, tmp_pa
     report = check(path)
     assert kinds(report) == ["wrong-shape"]
     assert areas(report)["width changes"] == 15
-    assert "cannot set this class's fields" in report["remarks"][-1]
+    golden(report["remarks"][-1])
 
 
 @pytest.mark.parametrize(
@@ -130,7 +125,7 @@ def test_a_column_that_is_never_outgrown_is_not_made_too_short(check, tmp_path):
     report = check(path)
     assert set(kinds(report)) == {"oversized-array"}
     assert areas(report)["add_piece"] == 25
-    assert not any("Left out of the score" in remark for remark in report["remarks"])
+    assert report["remarks"] == []  # so no case is left out of the score
 
 
 def test_air_in_a_column_whose_height_is_forgotten_is_no_habit(check, tmp_path):

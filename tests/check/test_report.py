@@ -2,11 +2,13 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from tests.browsers import only_in_chromium
+from tests.cases import FEW_GAMES
 from tests.check.planted import CPP, PYTHON, kinds, report_on, write_cpp, write_python
 from tetris.files.styled import plain
 from tetris.homework.judge import games
@@ -26,9 +28,9 @@ SEVERAL = [
 
 
 @pytest.fixture(scope="module")
-def report(tmp_path_factory):
+def report(tmp_path_factory, whole_check):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(games, "RANDOM_GAMES", 40)
+        patch.setattr(games, "RANDOM_GAMES", FEW_GAMES)
         return report_on(write_python(tmp_path_factory.mktemp("several"), *SEVERAL))
 
 
@@ -38,7 +40,7 @@ def page_file(report, tmp_path):
     return tmp_path / "report.html"
 
 
-def test_what_stops_the_rest_comes_first_and_notes_last(report):
+def test_what_stops_the_rest_comes_first_and_notes_last(report, golden):
     data = data_reports.as_json([report])
     assert kinds(data) == [
         "wrong-result",
@@ -52,6 +54,7 @@ def test_what_stops_the_rest_comes_first_and_notes_last(report):
     # One method each, and then two. The piece costs more than the least.
     costs = [finding["cost"] for finding in data["findings"]]
     assert (costs[:2], costs[2] > 5, costs[3:]) == ([5, 6], True, [5, 10, 0])
+    golden(plain(text_report.describe(replace(report, path="several"))))
 
 
 def test_every_format_opens_with_the_same_list(report, page_file, visit):
@@ -83,11 +86,14 @@ def test_the_words_of_a_nearly_right_class(tetris, check, compiler, tmp_path):
     )
 
 
-def test_putting_right_is_explained_once_and_only_where_it_happens(tetris, tmp_path):
+def test_putting_right_is_explained_once_and_only_where_it_happens(
+    tetris, tmp_path, golden, whole_check
+):
     too_high = ("landing = max(", "landing = 1 + max(")
     edits = too_high, PYTHON["air left on top"][1:], PYTHON["removed column never freed"][1:]
     out = tetris("check", write_python(tmp_path / "a", *edits)).out
-    assert out.count("# put right by the checker") > 1 and out.count("writes the right board") == 1
+    assert out.count("# put right") > 1 and out.count("writes the right") == 1
+    golden(out)
     assert "put right" not in tetris("check", write_python(tmp_path / "b", too_high)).out
 
 
@@ -100,7 +106,9 @@ def test_putting_right_is_explained_once_and_only_where_it_happens(tetris, tmp_p
     ],
     ids=["short array", "unset air", "wrong width"],
 )
-def test_boards_are_shown_wherever_they_differ(tetris, compiler, tmp_path, edit, actual):
+def test_boards_are_shown_wherever_they_differ(
+    tetris, compiler, tmp_path, edit, actual, whole_check
+):
     report = report_on(write_cpp(tmp_path / "a", edit))
     expected, shown = report.findings[0].prints
     assert expected != shown and actual in shown
@@ -156,7 +164,9 @@ def test_a_replay_opens_on_demand_and_fits_the_window(browser, page_file, visit,
     assert page.locator("iframe").count() == 1
 
 
-def test_the_current_folder_is_named_and_code_is_set_as_code(tetris, visit, tmp_path, monkeypatch):
+def test_the_current_folder_is_named_and_code_is_set_as_code(
+    tetris, visit, tmp_path, monkeypatch, whole_check
+):
     fourth = ("self._width = width", "self._width = self.first = width")
     monkeypatch.chdir(write_python(tmp_path / "hw3", fourth).parent)
     assert tetris("check", ".", "-o", "report.html").status == 1

@@ -4,7 +4,6 @@ from itertools import combinations
 
 import pytest
 
-from tests.cases import slow
 from tests.check.planted import (
     CPP,
     GROWS,
@@ -56,16 +55,13 @@ def write(folder, language, *edits):
         pytest.param(
             "cpp", sized("while (n < height) n *= 2;"), "no-reallocation", 50, id="doubling"
         ),
-        pytest.param(
-            "cpp", sized("n = 300;"), "no-reallocation", 50, id="fixed", marks=pytest.mark.slow
-        ),
+        pytest.param("cpp", sized("n = 300;"), "no-reallocation", 50, id="fixed"),
         pytest.param(
             "cpp",
             [(GROWS, "char* grown = new char[2 * height];")],
             "no-reallocation",
             50,
             id="twice",
-            marks=pytest.mark.slow,
         ),
         pytest.param("python", [("__init__", "_init_")], "no-board", 50, id="no constructor"),
         pytest.param(
@@ -82,17 +78,17 @@ def write(folder, language, *edits):
             "no-board",
             50,
             id="hidden field",
-            marks=pytest.mark.slow,
         ),
     ],
 )
 def test_a_class_that_misses_the_lesson_is_capped(
-    check, compiler, tmp_path, language, edits, cap, most
+    check, compiler, tmp_path, language, edits, cap, most, golden
 ):
     report = check(write(tmp_path / "a", language, *edits))
     assert (report["score"], cap in report["penalties"]) == (most, True)
     first = report["findings"][0]
-    assert (first["cost"], "The score is at most 50 until" in first["message"]) == (50, True)
+    assert first["cost"] == 50
+    golden(first["message"], 50)
     earned = sum(area["score"] for area in report["areas"])
     assert earned - sum(report["penalties"].values()) == most
 
@@ -102,7 +98,6 @@ def test_a_class_that_frees_nothing_is_capped(check, compiler, tmp_path):
     assert (report["score"], set(kinds(report))) == (60, {"leak"})
 
 
-@pytest.mark.slow
 def test_a_class_with_many_mistakes_scores_65_or_less(check, compiler, tmp_path):
     wrong_way = ("turn < rotation / 90", "turn < (360 - rotation) / 90")  # 6 orientations
     swapped = (
@@ -135,7 +130,7 @@ def test_a_wrong_board_in_exact_arrays_is_not_capped(check, tmp_path):
         ),
         pytest.param("python", [PYTHON["array does not shrink"][1:]], id="no shrinking"),
         *(
-            pytest.param(language, edits, id=name, marks=pytest.mark.slow)
+            pytest.param(language, edits, id=name)
             for name, (language, edits) in {
                 "both outer arrays in destroy": (
                     "cpp",
@@ -215,12 +210,10 @@ COPY_AND_SWAP = (
     "edits",
     [
         pytest.param(RESIZE, id="a helper that repoints"),
-        pytest.param(TEMPORARY, id="a helper's temporary", marks=pytest.mark.slow),
-        pytest.param([NO_HEIGHTS], id="a helper of operator=", marks=pytest.mark.slow),
-        pytest.param([NO_HEIGHTS, COPY_AND_SWAP], id="copy and swap", marks=pytest.mark.slow),
-        pytest.param(
-            [("new int[w]()", "(int*)calloc(w, sizeof(int))")], id="calloc", marks=pytest.mark.slow
-        ),
+        pytest.param(TEMPORARY, id="a helper's temporary"),
+        pytest.param([NO_HEIGHTS], id="a helper of operator="),
+        pytest.param([NO_HEIGHTS, COPY_AND_SWAP], id="copy and swap"),
+        pytest.param([("new int[w]()", "(int*)calloc(w, sizeof(int))")], id="calloc"),
     ],
 )
 def test_reusing_code_does_not_multiply_its_slip(check, compiler, tmp_path, edits):
@@ -280,19 +273,21 @@ def test_a_container_counts_where_the_class_leads_to_it(outside, inside, line):
     assert [each.line for each in index.containers().values()] == ([line] if line else [])
 
 
-def test_spare_cells_say_why_they_cost_memory_safety(tetris, compiler, tmp_path):
-    assert "Spare cells can hide an overrun" in tetris("check", write_cpp(tmp_path, *PADDED)).out
+def test_spare_cells_say_why_they_cost_memory_safety(
+    tetris, compiler, tmp_path, golden, whole_check
+):
+    golden(tetris("check", write_cpp(tmp_path, *PADDED)).out)
 
 
-def test_a_mistake_that_the_extra_pieces_show_too_is_told_once(check, tmp_path):
+def test_a_mistake_that_the_extra_pieces_show_too_is_told_once(check, tmp_path, golden):
     settings = 'version = 2\nextra_credit_pieces = "J"\n[points]\nextra_credit = 4'
     (tmp_path / "a.toml").write_text(settings)
     path = write_python(tmp_path / "a", (ADD, f"{ADD}        {KEEP}(self._data[position])\n"))
     [message] = messages(check(path, "--assignment", "a.toml"))
-    assert "It also costs 2 of the extra credit" in message
+    golden(message, 2)
 
 
-@pytest.mark.parametrize("version", ["", slow("version = 1")])
+@pytest.mark.parametrize("version", ["", "version = 1"])
 def test_a_version_1_file_gets_no_default_and_the_report_says_so(check, tmp_path, version):
     (tmp_path / "a.toml").write_text(version)
     fourth = ("self._width = width", "self._width = self.first = width")
@@ -306,23 +301,22 @@ def test_a_version_1_file_gets_no_default_and_the_report_says_so(check, tmp_path
 @pytest.mark.parametrize(
     "settings",
     [
-        slow("version = 2"),
+        "version = 2",
         "[points]\nmemory_safety = 60",
-        slow("version = 2\n[points]\nmemory_safety = 60"),
+        "version = 2\n[points]\nmemory_safety = 60",
     ],
 )
-def test_spare_cells_that_hide_an_overrun_earn_nothing(check, compiler, tmp_path, settings):
+def test_spare_cells_that_hide_an_overrun_earn_nothing(check, compiler, tmp_path, settings, golden):
     (tmp_path / "a.toml").write_text(settings)
     paths = write_cpp(tmp_path / "a", OVER_READ), write_cpp(tmp_path / "b", OVER_READ, *PADDED)
     overrun, padded = check(*paths, "--assignment", "a.toml")["submissions"]
     assert padded["score"] < overrun["score"]
     assert padded["areas"][-1]["cases_passed"] < overrun["areas"][-1]["cases_passed"] - 2
     [effect] = padded["findings"][0]["effects"]
-    assert "hides an overrun in count_squares" in effect["message"]
+    golden(effect["message"], "count_squares")
     assert effect["source"] == overrun["findings"][0]["source"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "faults",
     [

@@ -13,8 +13,12 @@ import pytest
 
 from tests.check.planted import kinds, messages, write_cpp
 from tests.check.test_handed_in import BOARD, write
+from tests.wording import assert_facts
 from tetris.check import check as check_function
 from tetris.homework.runner.protection import find_protection
+
+pytestmark = pytest.mark.usefixtures("whole_check")
+
 
 SECRET = "only_ben_wrote_this"
 
@@ -113,7 +117,7 @@ namespace {{"""
     )
 
 
-def test_a_link_does_not_fetch_a_classmates_file(tetris, tmp_path):
+def test_a_link_does_not_fetch_a_classmates_file(tetris, tmp_path, golden):
     peek = "raise ValueError(open('notes.txt').read())\n"
     write(
         tmp_path / "all",
@@ -124,7 +128,7 @@ def test_a_link_does_not_fetch_a_classmates_file(tetris, tmp_path):
     result = tetris("check", "all", "--format", "json", "--pieces", "O")
     ada, _, cy = json.loads(result.out)["submissions"]
     assert (ada["score"], SECRET in str(ada), cy["score"]) == (100, False, None)
-    assert "tetris.py is a link that leads out" in cy["problem"]
+    golden(cy["problem"], "tetris.py")
 
 
 def test_students_that_are_named_one_by_one_are_kept_apart(check, tmp_path):
@@ -135,11 +139,11 @@ def test_students_that_are_named_one_by_one_are_kept_apart(check, tmp_path):
     assert "['ada.py', 'shapes.py']" in found["submissions"][0]["remarks"][0]
 
 
-def test_a_class_in_a_visible_folder_is_told(sandbox, tetris, tmp_path, monkeypatch):
+def test_a_class_in_a_visible_folder_is_told(sandbox, tetris, tmp_path, monkeypatch, golden):
     write(tmp_path / "all", {"ada.py": "class Tetris(:", "ben.py": "class Tetris(:"})
-    assert "shows to all" not in tetris("check", "all").err
+    golden(tetris("check", "all").err)
     monkeypatch.setenv("LD_LIBRARY_PATH", f"{tmp_path}:{os.environ.get('LD_LIBRARY_PATH', '')}")
-    assert "shows to all" in tetris("check", "all").err
+    golden(tetris("check", "all").err, "sandbox")
 
 
 def test_no_process_outlives_the_box(sandbox, tmp_path):
@@ -177,4 +181,4 @@ def test_a_compiler_that_needs_more_than_the_box_holds_still_works(
     )
     (tmp_path / "wrapper").chmod(0o755)
     monkeypatch.setenv("CXX", str(tmp_path / "wrapper"))
-    assert "wrapper does not work under bubblewrap" in find_protection().why_not
+    assert_facts(find_protection().why_not, "wrapper", "bubblewrap")

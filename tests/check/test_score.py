@@ -7,6 +7,9 @@ import pytest
 
 from tests.check.planted import PYTHON, areas, kinds, report_on, write_cpp, write_python
 
+pytestmark = pytest.mark.usefixtures("whole_check")
+
+
 ADD = "    def add_piece(self, piece, rotation, position):\n"
 ROWS = "    def remove_full_rows(self):\n"
 ROW_TOO_HIGH = (
@@ -48,7 +51,6 @@ def sets_of_faults():
     return sets + [rng.sample(sorted(FAULTS), 4) for _ in range(3)]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("together", sets_of_faults(), ids=", ".join)
 def test_mending_a_mistake_never_lowers_the_score(tmp_path, together):
     subsets = [frozenset(each) for size in range(5) for each in combinations(together, size)]
@@ -62,7 +64,7 @@ def test_mending_a_mistake_never_lowers_the_score(tmp_path, together):
             assert scores[faults - {mended}] >= score, (mended, faults)
 
 
-def test_one_orientation_costs_little_and_shows_in_the_grid(check, tetris, tmp_path):
+def test_one_orientation_costs_little_and_shows_in_the_grid(check, tetris, tmp_path, golden):
     path = write_python(
         tmp_path / "a",
         (ADD, ADD + "        if (piece, rotation) == ('T', 90): rotation = 270\n"),
@@ -80,10 +82,9 @@ def test_one_orientation_costs_little_and_shows_in_the_grid(check, tetris, tmp_p
     assert list(areas(report).values()) == [10, 25 * 25 // 28, 20, 15, 10, 9, 9]
     assert "T      right        wrong        right" in tetris("check", path).out
     chosen = tetris("check", path, "--pieces", "oi").out
-    assert "Score: 100 of 100, with only the pieces IO." in chosen
+    golden(chosen, 100, 100)
 
 
-@pytest.mark.slow
 def test_a_seed_adds_games_and_leaves_the_score(check, tmp_path):
     rare = "        if list(self._heights) == [4, 4, 3]: return 0\n"
     path = write_python(tmp_path / "a", (ROWS, ROWS + rare), PYTHON["lands too high"][1:])
@@ -92,7 +93,6 @@ def test_a_seed_adds_games_and_leaves_the_score(check, tmp_path):
     assert [report["random_games"] for report in reports] == [40, 80, 80, 80]
 
 
-@pytest.mark.slow
 def test_each_method_is_judged_on_its_own(check, compiler, tmp_path):
     python = write_python(
         tmp_path / "a", ROW_TOO_HIGH, FAULTS["air left on top"], FAULTS["spare cells"]
@@ -123,7 +123,6 @@ def test_code_that_relies_on_a_terminator_loses_only_for_sizes(check, compiler, 
     assert areas(report)["constructor and queries"] == 10
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "column",
     ["''.join({})", "bytearray(''.join({}).encode())", "__import__('numpy').array(list({}), 'U1')"],
@@ -144,7 +143,6 @@ def test_the_right_board_is_put_in_the_students_own_types(check, tmp_path, colum
     assert kinds(check(path)) == ["lands-too-high"]
 
 
-@pytest.mark.slow
 @pytest.mark.all_games
 def test_a_wrong_count_hides_no_rare_crash(tmp_path):
     crash = ("removed += 1\n", "removed += 1 // (self.get_max_height() > 1)\n")

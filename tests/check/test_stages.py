@@ -30,7 +30,9 @@ FIRST_STAGE = {
 
 
 @pytest.mark.parametrize(("language", "file"), [("cpp", "tetris.cpp"), ("python", "tetris.py")])
-def test_from_the_starter_to_the_first_stage(tetris, check, compiler, tmp_path, language, file):
+def test_from_the_starter_to_the_first_stage(
+    tetris, check, compiler, tmp_path, language, file, golden
+):
     tetris("kit", "k", "--language", language)
     flags, source = (
         ("k/student", "--assignment", "k/student/assignment.toml"),
@@ -57,8 +59,9 @@ def test_from_the_starter_to_the_first_stage(tetris, check, compiler, tmp_path, 
         text = text.replace(old, new)
     source.write_text(text)
     result = tetris("check", *flags, "--stage", 1)
-    assert (result.status, "Stage 1 passed" in result.out) == (0, True)
-    assert "40 of 40.\nThe real score needs a check of the whole homework.\n" in result.out
+    assert result.status == 0
+    golden(result.out, 1)
+    golden(result.out, 40, 40)
     second = check(*flags, "--stage", 2)
     assert [f["methods"] for f in second["findings"] if f["kind"] == "missing-method"] == [
         ["add_piece"]

@@ -11,8 +11,16 @@ from pathlib import Path
 
 import pytest
 
-from tests.cases import MISTAKES, ROOT, SCENARIOS, play, slow
-from tests.check.planted import CPP, PYTHON, kinds, write_cpp, write_cpp_with_a_clash, write_python
+from tests.cases import MISTAKES, ROOT, SCENARIOS, play
+from tests.check.planted import (
+    CPP,
+    PYTHON,
+    kinds,
+    line_of,
+    write_cpp,
+    write_cpp_with_a_clash,
+    write_python,
+)
 from tetris import Tetris
 from tetris.homework.judge import games
 from tetris.pieces import SHAPES
@@ -26,7 +34,6 @@ MALLOC_HEADER = "#if __has_include(<malloc.h>)\n#include <malloc.h>\n#endif"
 
 
 def test_correct_cpp_passes_in_both_editions(check, tmp_path, monkeypatch, either_compiler):
-    monkeypatch.setenv("CXX", either_compiler)
     paths = [write_cpp(tmp_path / str(n), second_edition=n) for n in (0, 1)]
     first, second = check(*paths, "--strict")["submissions"]
     assert [(each["findings"], each["score"]) for each in (first, second)] == [([], 100)] * 2
@@ -43,7 +50,6 @@ def test_correct_python_passes(check, tmp_path):
 
 
 def test_untidy_cpp_passes(check, either_compiler, tmp_path, monkeypatch):
-    monkeypatch.setenv("CXX", either_compiler)
     folder = write_cpp(
         tmp_path / "hw3" / "inner",
         ('#include "tetris.h"', 'using namespace std;\n#include "Tetris.h"  // café'),
@@ -76,15 +82,14 @@ def test_untidy_cpp_passes(check, either_compiler, tmp_path, monkeypatch):
     assert "standard headers" in report["remarks"][1]
 
 
-@pytest.mark.slow
 def test_a_needed_helper_is_blamed_for_its_own_error(check, tmp_path, monkeypatch, either_compiler):
-    monkeypatch.setenv("CXX", either_compiler)
     needs = ("namespace {", "extern int zeros[2];\nnamespace {")
     table = write_cpp(tmp_path / "b", needs, ("  int landing = 0;", "  int landing = zeros[1];"))
     (table / "zero.cpp").write_text("\n\nint zeros[2] = {0, nought};\n")
     clash, typo = check(write_cpp_with_a_clash(tmp_path / "a"), table)["submissions"]
-    for report, place in ((clash, ("one.h", 2)), (typo, ("zero.cpp", 3))):
+    for report, file, text in ((clash, "a/one.h", "int one()"), (typo, "b/zero.cpp", "nought")):
         [finding] = report["findings"]
+        place = Path(file).name, line_of(file, text)
         assert (finding["source"]["file"], finding["source"]["line"]) == place
         assert "undefined" not in finding["message"] and report["files"]["left_out"] == []
 
@@ -96,7 +101,6 @@ def test_a_destroy_helper_does_not_hide_the_second_edition(check, compiler, tmp_
     assert kinds(check(write_cpp(tmp_path / "a", second_edition=True, header_edits=helper))) == []
 
 
-@pytest.mark.slow
 def test_the_first_edition_with_a_clear_or_without_its_destroy(check, compiler, tmp_path):
     destroy = "void destroy() { release(); }"
     regrow = ("  int landing = 0;", "  reframe(0, 0); int landing = 0;")  # frees in add_piece
@@ -109,8 +113,7 @@ def test_the_first_edition_with_a_clear_or_without_its_destroy(check, compiler, 
     assert missing["findings"][0]["message"].endswith(": destroy.")
 
 
-@pytest.mark.slow
-def test_with_a_compiler_that_cannot_watch(check, compiler, tmp_path, monkeypatch):
+def test_with_a_compiler_that_cannot_watch(check, compiler, tmp_path, monkeypatch, golden):
     wrapper = tmp_path / "plain++"
     wrapper.write_text(f'#!/bin/sh\ncase "$*" in *sanitize*) exit 1;; esac\nexec {compiler} "$@"\n')
     wrapper.chmod(0o755)
@@ -122,7 +125,7 @@ def test_with_a_compiler_that_cannot_watch(check, compiler, tmp_path, monkeypatc
     edits = [overrun, CPP["read past a shorter column"][1:], CPP["removed column never freed"][1:]]
     paths = [write_cpp(tmp_path / str(n), edit) for n, edit in enumerate(edits)]
     reports = check(*paths)["submissions"]
-    assert "stray reads may be missed" in reports[0]["remarks"][0]
+    golden(reports[0]["remarks"][0])
     assert (kinds(reports[0]), kinds(reports[2])) == (["out-of-bounds"], ["leak"])
     assert "out-of-bounds" in kinds(reports[1])
 
@@ -151,14 +154,14 @@ def test_other_column_types_and_a_noisy_module(check, tmp_path, column):
     assert kinds(check(path, "--strict")) == []
 
 
-@pytest.mark.slow
-def test_distinct_mistakes_are_each_reported_the_same_way_twice(tetris, check, tmp_path):
+def test_distinct_mistakes_are_each_reported_the_same_way_twice(tetris, check, tmp_path, golden):
     names = ["lands too high", "air left on top", "removed column never freed"]
     path = write_python(tmp_path / "a", *(PYTHON[name][1:] for name in names))
     assert kinds(check(path)) == ["lands-too-high", "air-on-top", "leak"]
     first, second = (tetris("check", path, "--seed", "7") for _ in range(2))
     assert first == second
-    assert "expected   actual" in first.out and "with air on top" in first.out
+    assert "expected   actual" in first.out
+    golden(first.out, "air on top")
 
 
 def test_pieces_and_strict(check, tmp_path):
@@ -171,7 +174,7 @@ def test_pieces_and_strict(check, tmp_path):
     assert severities == ["note", "error"]
 
 
-def test_autograder_formats(tetris, tmp_path):
+def test_autograder_formats(tetris, tmp_path, whole_check):
     path = write_python(tmp_path / "a", PYTHON["air left on top"][1:])
     assert tetris("check", path, "--format", "gradescope", "-o", "results.json").status == 1
     results = json.loads(Path("results.json").read_text())
@@ -186,9 +189,9 @@ def test_autograder_formats(tetris, tmp_path):
     assert [each["status"] for each in submitty["data"]["message"]].count("failure") == 3
 
 
-def test_nothing_to_check(tetris, tmp_path, monkeypatch):
+def test_nothing_to_check(tetris, tmp_path, monkeypatch, golden):
     assert tetris("check", "nowhere").status == 2
-    assert "defines no class" in tetris("check", "a.py", **{"a.py": "x = 1"}).err
+    golden(tetris("check", "a.py", **{"a.py": "x = 1"}).err)
     empty = tetris("check", ".", "--format", "gradescope")
     assert (empty.status, json.loads(empty.out)["score"]) == (2, 0)
     monkeypatch.setenv("CXX", "no-such-compiler")
@@ -199,7 +202,7 @@ def test_nothing_to_check(tetris, tmp_path, monkeypatch):
 @pytest.mark.parametrize("command", ["check", "trace"])
 @pytest.mark.parametrize("machine", ["no compiler", "one that only offers itself", "Windows"])
 def test_where_cpp_cannot_be_built_the_message_points_to_the_site(
-    tetris, tmp_path, monkeypatch, no_sandbox, command, machine
+    tetris, tmp_path, monkeypatch, no_sandbox, command, machine, golden, compiler
 ):
     monkeypatch.setenv("CXX", "false" if machine.startswith("one") else "no-such-compiler")
     monkeypatch.setattr("tetris.homework.runner.process.WINDOWS", machine == "Windows")
@@ -209,11 +212,11 @@ def test_where_cpp_cannot_be_built_the_message_points_to_the_site(
         *(["script", "--with"] if command == "trace" else []),
         write_cpp(tmp_path / "a"),
     ]
-    assert "a site that `tetris site` has written" in tetris(*words, **files).err
+    golden(tetris(*words, **files).err, "`tetris site`")
     assert "at https://example.edu/hw3/" in tetris(*words, "--assignment", "a.toml").err
 
 
-def test_a_class_gets_a_summary_whatever_one_submission_is(tetris, tmp_path):
+def test_a_class_gets_a_summary_whatever_one_submission_is(tetris, tmp_path, whole_check):
     write_python(tmp_path / "[bold]good")
     result = tetris("check", "[bold]good", "absent", "bad.py", **{"bad.py": bytes(range(256))})
     assert result.status == 1
@@ -241,9 +244,9 @@ def wait_until(condition):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("ending", [None, slow(signal.SIGINT), slow(signal.SIGTERM), signal.SIGHUP])
-@pytest.mark.parametrize("copies", [slow(1), 2])
-def test_no_process_or_file_is_left(tmp_path, no_sandbox, ending, copies):
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("copies", [1, 2])
+def test_no_process_or_file_is_left(tmp_path, no_sandbox, ending, copies, whole_check):
     note, scratch = tmp_path / "pids", tmp_path / "scratch"
     scratch.mkdir()
     path = tmp_path / "a" / "litter.py"

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.cases import quick_sample, slow
 from tests.check.planted import PYTHON, edited
 from tests.check.test_handed_in import BOARD, BODY, HEADER, write, zipped
 from tetris.homework.intake.submission import Ignored, Student
@@ -18,6 +17,9 @@ from tetris.homework.judge.findings import Effect, Finding
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.report.class_index import index_page
 from tetris.memory.model.mistake import Kind
+
+pytestmark = pytest.mark.usefixtures("whole_check")
+
 
 AIR = edited("board.py", PYTHON["air left on top"][1:])
 METADATA = """\
@@ -102,8 +104,8 @@ def rows(file="grades.csv"):
         return list(csv.DictReader(opened))
 
 
-@pytest.mark.parametrize("service", quick_sample(DOWNLOADS, "gradescope", "moodle"))
-@pytest.mark.parametrize("make", [zipped, slow(write)])
+@pytest.mark.parametrize("service", DOWNLOADS)
+@pytest.mark.parametrize("make", [zipped, write])
 def test_a_download(tetris, tmp_path, compiler, service, make):
     files, expected = DOWNLOADS[service]
     result = tetris(
@@ -126,8 +128,7 @@ def test_a_zip_inside_a_canvas_download_and_the_rest_of_a_row(tetris, tmp_path):
     assert (row["findings"], row["late"]) == ("air-on-top", "late")
 
 
-@pytest.mark.slow
-def test_feedback(tetris, tmp_path, visit):
+def test_feedback(tetris, tmp_path, visit, golden):
     students = {
         "<i>/tetris.py": AIR,
         "index/tetris.py": AIR,
@@ -137,9 +138,10 @@ def test_feedback(tetris, tmp_path, visit):
     tetris("check", write(tmp_path / "all", students), "--feedback", "out", "--format", "csv")
     page = visit(Path("out/index.html"))
     text = " ".join(page.inner_text("body").split())
-    assert "4 submissions: 2 with errors, 1 passed, 1 nothing to check" in text
+    golden(text, 4, 2, 1, 1)
     assert "100 or more 1 90 to under 100 2 80 to under 90 0" in text
-    assert "Air is left on top of a column 2" in text and page.locator("i").count() == 0
+    golden(text, 2)
+    assert page.locator("i").count() == 0
     links = [link.get_attribute("href") for link in page.locator(".students a").all()]
     assert len({link.lower() for link in links} - {"index.html"}) == 4
     page.click(".kind summary")
@@ -150,7 +152,7 @@ def test_feedback(tetris, tmp_path, visit):
     page.wait_for_url("**/index.html")
 
 
-def test_the_index_has_every_kind_in_words_and_tells_notes_apart(tmp_path, visit):
+def test_the_index_has_every_kind_in_words_and_tells_notes_apart(tmp_path, visit, golden):
     reports = []
     for number, kind in enumerate([each for each in Kind if each is not Kind.NO_SUBMISSION]):
         report = blank_report(f"class/{number}", settings_from())
@@ -167,16 +169,16 @@ def test_the_index_has_every_kind_in_words_and_tells_notes_apart(tmp_path, visit
     assert page.locator(".kind").count() == len(reports) and page.locator(".note").count() == 5
     assert "Memory leak" in page.inner_text(".kind >> nth=0") and "<u>.pdf" in text
     assert "class/" not in text and "air-on-top" not in text
-    assert "A zero-length array stands for null (a note: free)" in text
+    golden(text, "null")
 
 
-def test_an_extension_is_never_silently_misused(tetris, tmp_path):
+def test_an_extension_is_never_silently_misused(tetris, tmp_path, golden):
     folder = write(tmp_path / "a", {"tetris.py": BOARD})
     assert (tetris("check", folder, "-o", "a.xlsx").status, Path("a.xlsx").exists()) == (2, False)
-    assert "a.log will be plain text" in tetris("check", folder, "-o", "a.log").err
+    golden(tetris("check", folder, "-o", "a.log").err, "a.log")
 
 
-def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
+def test_an_interrupted_run_keeps_what_it_finished(tmp_path, golden):
     stuck = "import time\nwhile True: time.sleep(1)\n" * 9 + BOARD
     write(tmp_path / "all", {"a/tetris.py": BOARD, "b/tetris.py": stuck})
     command = [
@@ -193,9 +195,10 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path):
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as run:
         assert any(line.startswith(b"[1/2]") for line in run.stderr)
         run.send_signal(signal.SIGINT)
-        assert b"1 graded, 0 with nothing to check, 1 with no grade" in run.stderr.read()
+        golden(run.stderr.read().decode().splitlines()[-1], 2, 1, 0, 1)
     found = [(r["result"], r["total"], r["findings"]) for r in rows(tmp_path / "grades.csv")]
-    assert found == [("passed", "100", ""), ("no grade", "", "the run was interrupted")]
+    assert [each[:2] for each in found] == [("passed", "100"), ("no grade", "")]
+    assert found[0][2] == "" and "interrupted" in found[1][2]
     assert (run.returncode, sorted(each.name for each in (tmp_path / "out").iterdir())) == (
         130,
         ["a.html", "a.txt", "index.html"],

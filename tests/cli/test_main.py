@@ -48,7 +48,7 @@ def test_missing_and_oversized_files(tetris, command):
     assert tetris(*command, ".").status == 2
     with Path("big").open("wb") as file:
         file.truncate(reader.MAX_FILE_BYTES + 1)
-    assert "the limit is 128 MiB" in tetris(*command, "big").err
+    assert "128 MiB" in tetris(*command, "big").err
 
 
 def test_characters_that_straddle_chunks():
@@ -61,10 +61,11 @@ def test_standard_input():
     assert ran == printed(2)
 
 
-def test_a_command_says_what_is_not_installed():
+def test_a_command_says_what_is_not_installed(golden):
     bare = [sys.executable, "-S", "-m", "tetris", "run", "-"]
     ran = subprocess.run(bare, input="Tetris t(2);", cwd=ROOT, text=True, capture_output=True)
-    assert (ran.returncode, "charset_normalizer; in the clone: pip" in ran.stderr) == (2, True)
+    assert ran.returncode == 2
+    golden(ran.stderr, "charset_normalizer")
 
 
 def test_a_terminal_without_unicode_gets_ascii(monkeypatch):

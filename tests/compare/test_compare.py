@@ -23,39 +23,36 @@ def against(tetris):
     )
 
 
-def test_a_wrong_height_in_the_boards_terms(against):
+def test_a_wrong_height_in_the_boards_terms(against, golden):
     result = against(OUTPUT.replace("0440", "0442"))
     assert result.status == 1
-    assert 'Board 2, under "step 2:", differs' in result.out
+    golden(result.out, 2, "step 2:")
     assert "     0440       0442       ...x\n" in result.out
-    assert "column 3: expected height 0, got 2, with air on top" in result.out
-    assert "5 of 6 boards match." in result.out
+    golden(result.out, 3, 0, 2, "air on top")
+    golden(result.out, 5, 6)
 
 
 @pytest.mark.parametrize(
     ("cell", "glyph", "name"),
     [("\0", "␀", "a NUL"), ("\t", "→", "a tab"), ("\x1b", "␛", r"'\x1b'")],
 )
-def test_invisible_cells_are_shown(against, cell, glyph, name):
+def test_invisible_cells_are_shown(against, cell, glyph, name, golden):
     out = against(OUTPUT.replace(" OO ", f"{cell}OO ", 1)).out
     assert f"  1  ·OO·       {glyph}OO·       x...\n" in out
-    assert f"column 0, row 1: expected air, got {name}" in out
+    golden(out, "column 0, row 1", "air", name)
     assert cell not in out
 
 
-def test_a_missing_or_extra_board_is_only_that(against):
+def test_a_missing_or_extra_board_is_only_that(against, golden):
     short = "".join(PARTS[:2] + PARTS[3:])
-    assert against(short).out == (
-        'Board 3, under "step 3:", is missing (expected line 19)\n\n'
-        "5 of 6 boards match; 1 missing.\n"
-    )
-    assert against(OUTPUT, expected=short).out.endswith("5 of 5 boards match; 1 extra.\n")
+    golden(against(short).out, 3, "step 3:", "missing", 19, 5, 6, 1, "missing")
+    golden(against(OUTPUT, expected=short).out, 5, 5, 1, "extra")
 
 
-def test_captions_tell_a_missing_board_from_its_wrong_neighbour(against):
+def test_captions_tell_a_missing_board_from_its_wrong_neighbour(against, golden):
     out = against("".join(PARTS[:1] + PARTS[2:]).replace("0660", "0661")).out
-    assert 'Board 2, under "step 2:", is missing' in out
-    assert 'Board 3, under "step 3:", differs' in out
+    golden(out, 2, "step 2:", "missing")
+    golden(out, 3, "step 3:")
 
 
 @pytest.mark.parametrize(
@@ -67,43 +64,44 @@ def test_encoding_and_line_endings_get_a_note(against, saved):
     assert against(saved, "--strict").status == 1
 
 
-def test_trailing_spaces(against):
+def test_trailing_spaces(against, golden):
     expected = OUTPUT + "\n Z \n   \nZ  \n   \n---\n240\n\n"
     stripped = re.sub(" +\n", "\n", expected)
     result = against(stripped, expected=expected)
     assert result.status == 1
-    assert "Only trailing spaces differ; --ignore-trailing-space" in result.out
+    golden(result.out, "--ignore-trailing-space")
     assert against(stripped.rstrip(), "--ignore-trailing-space", expected=expected).status == 0
     moved = stripped.replace(" Z\n", "Z\n")
     assert against(moved, "--boards", "--ignore-trailing-space", expected=expected).status == 1
 
 
-def test_a_lost_final_empty_line_fails_and_names_the_flag(against):
+def test_a_lost_final_empty_line_fails_and_names_the_flag(against, golden):
     result = against(OUTPUT.rstrip())
-    assert (result.status, "final empty lines differ; --ignore" in result.out) == (1, True)
+    assert result.status == 1
+    golden(result.out, "--ignore-trailing-space")
 
 
-def test_boards_ignores_captions(against):
+def test_boards_ignores_captions(against, golden):
     reworded = OUTPUT.replace("step", "[bold]move")
     assert "  actual:   [bold]move 1:" in against(reworded).out
-    assert against(reworded, "--boards").out == "6 of 6 boards match.\n"
+    golden(against(reworded, "--boards").out, 6, 6)
     assert against(OUTPUT, "--boards", expected="nothing").status == 2
 
 
-def test_a_huge_board_is_shown_around_its_difference(against):
+def test_a_huge_board_is_shown_around_its_difference(against, golden):
     expected = printed(200, "I,0,150 " * 30)
     lines = expected.split("\n")
     lines[70] = lines[70].replace("I", "J")
     out = against("\n".join(lines), expected=expected).out
-    assert "column 150, row 50: expected 'I', got 'J'" in out
+    golden(out, 150, 50, "'I'", "'J'")
     assert re.search(r" 50  ·+I·+ +·+J·+ +\.+x", out)
     assert len(out.splitlines()) < 40
 
 
-def test_main_tests_against_the_courses_file(against, reference):
+def test_main_tests_against_the_courses_file(against, reference, golden):
     ours = subprocess.check_output([sys.executable, ROOT / "main_tests.py"])
     theirs = (reference / "sample_output_2016.txt").read_bytes()
-    assert against(ours, "--boards", expected=theirs).out == "21 of 21 boards match.\n"
+    golden(against(ours, "--boards", expected=theirs).out, 21, 21)
 
 
 def test_run_expect_gives_the_same_report(tetris, against):
@@ -154,33 +152,35 @@ def test_assert_prints():
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "words"),
+    ("old", "new", "facts"),
     [
-        ("----\n0440", "----\0\n0440", "the line of dashes, column 4: expected nothing, got a NUL"),
-        ("----\n0440", "\x1b----\n0440", r"the line of dashes, column 0: expected '-', got '\x1b'"),
-        ("----\n0440", "____\n0440", "the line of dashes, column 0: expected '-', got '_'"),
-        ("0440", "04x0", "the heights, column 2: expected '4', got 'x'"),
-        ("0440\n", "", "the heights, column 0: expected '0', got nothing"),
+        ("----\n0440", "----\0\n0440", ["dashes", 4, "NUL"]),
+        ("----\n0440", "\x1b----\n0440", ["dashes", 0, "'-'", r"'\x1b'"]),
+        ("----\n0440", "____\n0440", ["dashes", 0, "'-'", "'_'"]),
+        ("0440", "04x0", ["heights", 2, "'4'", "'x'"]),
+        ("0440\n", "", ["heights", 0, "'0'"]),
     ],
 )
 @pytest.mark.parametrize("flags", [[], ["--boards"]])
-def test_a_near_miss_is_explained_as_one(against, old, new, words, flags):
+def test_a_near_miss_is_explained_as_one(against, old, new, facts, flags, golden):
     out = against(OUTPUT.replace(old, new), *flags).out
-    assert f"this is nearly a board, but in {words}" in out
-    assert 'Board 2, under "step 2:", differs' in out and "5 of 6 boards match" in out
+    golden(out, *facts)
+    golden(out, 2, "step 2:")
+    golden(out, 5, 6)
 
 
-def test_runaway_output_is_counted_and_not_kept(against, monkeypatch):
+def test_runaway_output_is_counted_and_not_kept(against, monkeypatch, golden):
     monkeypatch.setattr(runaway, "_SPARE_LINES", 50)
     lines = OUTPUT.count("\n")
     result = against(OUTPUT + "again\n" * 5000)
-    assert (result.status, "6 of 6 boards match" in result.out) == (1, True)
-    assert f"runs on for {5000 - 2 * lines - 50:,} more lines" in result.out
+    assert result.status == 1
+    golden(result.out, 6, 6)
+    golden(result.out, f"{5000 - 2 * lines - 50:,}")
     assert against(OUTPUT + "\n" * 5000, "--ignore-trailing-space").status == 0
     assert "runs on" in against(OUTPUT * 300, "--boards").out
     for noise in (301, 317, 333):
         noisy = ("debug\n" * noise).join(PARTS)
-        assert against(noisy, "--boards").out == "6 of 6 boards match.\n"
+        golden(against(noisy, "--boards").out, 6, 6)
     assert (
         f"actual line {noisy[: noisy.rindex('step')].count(chr(10)) + 3})"
         in against(noisy.replace("0220\n\n", "0221\n\n"), "--boards").out.split("Board 6")[1]

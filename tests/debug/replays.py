@@ -48,11 +48,10 @@ class Slide(NamedTuple):
 class Replays:
     """Writes a class, and then the page of a script on it."""
 
-    def __init__(self, request, tetris, folder):
-        self._request, self._tetris, self.folder = request, tetris, folder
+    def __init__(self, tetris, folder):
+        self._tetris, self.folder = tetris, folder
 
     def cpp(self, *edits, header_edits=()):
-        self._request.getfixturevalue("compiler")
         write_cpp(self.folder, *edits, second_edition=True, header_edits=header_edits)
 
     def python(self, *edits):
@@ -84,5 +83,5 @@ class Replays:
 
 
 @pytest.fixture
-def replays(request, tetris, tmp_path):
-    return Replays(request, tetris, tmp_path / "hw")
+def replays(tetris, tmp_path, compiler):
+    return Replays(tetris, tmp_path / "hw")

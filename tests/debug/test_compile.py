@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.cases import printed, slow
-from tests.check.planted import CPP, write_cpp, write_python
+from tests.cases import printed
+from tests.check.planted import CPP, line_of, write_cpp, write_python
+from tests.wording import assert_facts
 
 pytestmark = pytest.mark.usefixtures("compiler")
 
@@ -33,7 +34,6 @@ OUTPUT = "rows: 2\n" + printed(2, "O,0,0 I,0,0 F")
 
 
 def test_the_programs_output(tetris, either_compiler, monkeypatch):
-    monkeypatch.setenv("CXX", either_compiler)
     result = tetris("run", "main.cpp", "--compile", **{"main.cpp": PROGRAM, "tetris.h": "wrong"})
     assert (result.status, result.out) == (0, OUTPUT)
     assert (
@@ -67,7 +67,7 @@ def test_with_their_class(tetris, tmp_path):
     assert result.status == 1 and result.out != OUTPUT
 
 
-@pytest.mark.parametrize("theirs", [False, slow(True)])
+@pytest.mark.parametrize("theirs", [False, True])
 def test_a_trace_has_its_calls(tetris, tmp_path, theirs):
     flags = ["--with", write_cpp(tmp_path / "a", second_edition=True)] * theirs
     result = tetris(
@@ -88,20 +88,15 @@ def test_a_trace_has_its_calls(tetris, tmp_path, theirs):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "status", "words", "out"),
+    ("old", "new", "status", "facts", "out"),
     [
-        ("== 8", "== 9", 1, "SIGABRT", OUTPUT),
-        ("], 0, 0)", "], 0, 1)", 2, "main.cpp:7: 'O' at 0 degrees is 2 wide", ""),
-        slow(
-            "mine.print();",
-            "mine.destroy(); mine.print();",
-            2,
-            "main.cpp:15: mine was destroyed",
-            "rows: 2\n",
-        ),
-        slow("mine.print();", "mine.print()", 2, "does not compile", ""),
+        ("== 8", "== 9", 1, ["SIGABRT"], OUTPUT),
+        ("], 0, 0)", "], 0, 1)", 2, ["main.cpp:{line}", "'O'", 0, 2], ""),
+        ("mine.print();", "mine.destroy(); mine.print();", 2, ["main.cpp:{line}", "mine", "destroyed"], "rows: 2\n"),
+        ("mine.print();", "mine.print()", 2, ["not compile"], ""),
     ],
-)
-def test_failures(tetris, old, new, status, words, out):
+)  # fmt: skip
+def test_failures(tetris, old, new, status, facts, out):
     result = tetris("run", "main.cpp", "--compile", **{"main.cpp": PROGRAM.replace(old, new)})
-    assert (result.status, words in result.err, result.out) == (status, True, out)
+    assert (result.status, result.out) == (status, out)
+    assert_facts(result.err, *(str(each).format(line=line_of("main.cpp", new)) for each in facts))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cases import EXAMPLES, slow
+from tests.cases import EXAMPLES
 from tests.check.planted import PYTHON
 from tests.memory.pages import PHONE, is_on_screen
 
@@ -16,7 +16,7 @@ SCRIPTS = {
     "tall": TALL,
     "six": (EXAMPLES / "worked.tetris").read_text(),
 }
-SIZES = [PHONE, (1280, 600), slow((1200, 800)), slow((800, 600)), slow((1920, 1080))]
+SIZES = [PHONE, (1280, 600), (1200, 800), (800, 600), (1920, 1080)]
 # The slides on which the current line, or a part of the diagram, is cut off or covered.
 HIDDEN = """() => slides.flatMap((slide, index) => {
   go(index);
@@ -29,7 +29,7 @@ HIDDEN = """() => slides.flatMap((slide, index) => {
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)
-@pytest.mark.parametrize("name", ["two columns", slow("tall"), slow("six")])
+@pytest.mark.parametrize("name", ["two columns", "tall", "six"])
 def test_the_line_and_the_whole_diagram_are_in_view(replays, visit, name, size):
     replays.python(AIR)
     assert visit(replays.page(SCRIPTS[name]), size=size).evaluate(HIDDEN) == []
@@ -63,7 +63,7 @@ def test_a_frame_that_opens_later_shows_the_line(replays, visit):
     assert is_on_screen(page.frames[1].locator("#sources .now"))
 
 
-def test_air_on_top_is_hollow_and_in_the_legend(replays, visit):
+def test_air_on_top_is_hollow_and_in_the_legend(replays, visit, golden):
     replays.python(AIR)
     page = visit(replays.page(TWO_COLUMNS))
     page.keyboard.press("End")
@@ -72,7 +72,7 @@ def test_air_on_top_is_hollow_and_in_the_legend(replays, visit):
         "(all) => all.map((e) => getComputedStyle(e).fill)"
     )
     assert fills == ["none", "none"] and not page.locator("#second .air").count()
-    assert page.inner_text("#legend li:has(.air)") == "air on top"
+    golden(page.inner_text("#legend li:has(.air)"), "air on top")
     assert "air on top" not in visit(
         replays.page("t = Tetris(2); t.add_piece('L', 180, 0)")
     ).inner_text("#legend")

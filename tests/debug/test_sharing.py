@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from tests.cases import quick_sample
 from tests.check.planted import report_on
 from tests.debug.replays import python_copy
 
@@ -30,7 +29,7 @@ def drawn(page):
     return page.evaluate(HOLDERS), cells.count("O"), page.locator("#memory .arrow").count()
 
 
-@pytest.mark.parametrize("name", quick_sample(WHOLE, "constructor", "python"))
+@pytest.mark.parametrize("name", WHOLE)
 def test_both_boards_point_to_the_same_arrays(replays, visit, name):
     replays.copying(name)
     page = visit(replays.page(f"{script_for(name)} t.add_piece('I', 0, 2); Tetris v(1);"))
@@ -44,7 +43,7 @@ def test_both_boards_point_to_the_same_arrays(replays, visit, name):
     assert drawn(page) == ([], 0, 0) and not page.locator("#script a.now.alarm").count()
 
 
-@pytest.mark.parametrize("name", quick_sample(["half", "python half"], "half"))
+@pytest.mark.parametrize("name", ["half", "python half"])
 def test_two_datas_point_to_the_same_columns(replays, visit, name):
     replays.copying(name)
     page = visit(replays.page(COPY))
@@ -68,20 +67,21 @@ SHARED_AT = {
 
 
 @pytest.mark.parametrize("name", SHARED_AT)
-def test_the_sentence_names_what_its_line_shares(replays, name):
+def test_the_sentence_names_what_its_line_shares(replays, name, golden):
     replays.copying(name)
     marked = [each for each in replays.slides(script_for(name))[-1][:-1] if each.is_alarm]
     for slide, (code, array) in zip(marked, SHARED_AT[name], strict=True):
         assert slide.code == code
-        assert f"Shared: t.{array} and u.{array} are the same array" in slide.sentence
+        golden(slide.sentence, f"t.{array}", f"u.{array}")
 
 
-@pytest.mark.parametrize("name", quick_sample(SHARED_AT, "operator="))
-def test_the_finding_names_what_its_line_shares(replays, name):
+@pytest.mark.parametrize("name", SHARED_AT)
+def test_the_finding_names_what_its_line_shares(replays, name, golden, whole_check):
     replays.copying(name)
     [finding] = [each for each in report_on(replays.folder).findings if each.kind == "shared-array"]
     code, array = SHARED_AT[name][0]
-    assert finding.source.text == code and f".{array} is the same array as" in finding.message
+    assert finding.source.text == code
+    golden(finding.message, f".{array}")
     assert finding.script.count("add_piece") == 1  # so that there are columns to draw
 
 
@@ -93,29 +93,30 @@ def test_a_shared_column_counts_in_the_bytes_of_both_boards(replays, tetris):
     assert copy["live_bytes"] == original["live_bytes"]
 
 
-def test_a_column_that_cannot_be_read_is_not_called_0_high(replays):
+def test_a_column_that_cannot_be_read_is_not_called_0_high(replays, golden):
     replays.cpp(("char* grown = new char[height];", "char grown[height];"))
     *_, returning = replays.slides(START)[-1]
-    assert "heights[0] is 2, but the column has 0 cells to read" in returning.sentence
+    golden(returning.sentence, "heights[0]", 2, 0)
 
 
-def test_the_compilers_copy_is_said_to_be_that(replays):
+def test_the_compilers_copy_is_said_to_be_that(replays, golden):
     replays.copying("the compiler's")
     copying, returning = replays.slides(COPY)[-1]
     assert (copying.code, copying.is_alarm) == ("", True)
-    assert "You did not write the copy constructor" in returning.sentence
+    golden(returning.sentence, "constructor")
 
 
-def test_every_use_of_freed_memory_is_a_mistake(replays, tetris):
+def test_every_use_of_freed_memory_is_a_mistake(replays, tetris, golden):
     replays.copying("constructor")
     *_, first, second = replays.slides(f"{COPY} u.destroy(); t.destroy();")
-    assert first[2].sentence.endswith("t.data and u.data still point to it.")
-    assert first[-1].is_alarm and "leaves t.heights and t.data pointing to" in first[-1].sentence
+    golden(first[2].sentence, "t.data", "u.data")
+    assert first[-1].is_alarm
+    golden(first[-1].sentence, "t.heights", "t.data")
     # Each of three rounds reads a slot of the freed `data`, and frees what it has read.
     headings = ["Use after free", "Wrong free"] * 3 + ["Second free"] * 2
     assert [slide.sentence.partition(":")[0] for slide in second[:-1]] == headings
     assert all(slide.is_alarm for slide in second[:-1])
-    assert "read from a freed array" in second[1].sentence
+    golden(second[1].sentence)
     traced = json.loads(tetris("trace", "s", "--with", replays.folder, "--format", "json").out)
     kinds = [fault["kind"] for fault in traced["steps"][-1]["faults"]]
     assert kinds == ["use-after-free", "bad-free", "double-free", "double-free"]
@@ -144,14 +145,15 @@ def test_heights_that_are_freed_are_not_shown_as_zero(replays, visit):
     assert page.locator("#board .height").all_text_contents() == ["?"] * 3
 
 
-def test_entries_beyond_the_width_are_not_written_again(replays):
+def test_entries_beyond_the_width_are_not_written_again(replays, golden):
     replays.cpp(("  delete[] data[width - 1];\n  reframe(-1, 0);", "  --width;"))
     *_, last = replays.slides(
         "Tetris t(4); t.add_piece('O', 0, 2);" + " t.remove_right_column();" * 3
     )
-    assert [slide.sentence.partition(".")[0] for slide in last[:-1]] == ["Set the width to 1"]
+    [only, _] = last
+    golden(only.sentence, "width", 1)
 
 
-def test_the_closing_counts_arrays_that_no_board_points_to(replays):
+def test_the_closing_counts_arrays_that_no_board_points_to(replays, golden):
     replays.cpp(("  int landing = 0;", "  int landing = 0; char* spare = new char[2];"))
-    assert "3 allocated, 0 freed, 1 leaked" in replays.slides(START)[-1][-1].sentence
+    golden(replays.slides(START)[-1][-1].sentence, 3, 0, 1)

@@ -6,7 +6,6 @@ says exactly which statement ran, and in which round.
 
 import pytest
 
-from tests.cases import quick_sample
 from tetris.homework.runner.cpp.loops import loops_of
 from tetris.homework.runner.cpp.tokens import tokens_of
 
@@ -78,7 +77,7 @@ def landings(page, starts):
     return found
 
 
-@pytest.mark.parametrize("name", quick_sample(CPP, "nested, with only locals between", "helpers"))
+@pytest.mark.parametrize("name", CPP)
 def test_in_cpp(replays, visit, name):
     body, expected = CPP[name]
     replays.cpp(cpp_clear(body))
@@ -94,11 +93,11 @@ def test_in_python(replays, visit, name):
     assert landings(visit(replays.page("t = Tetris(1); t.clear()")), expected) == expected
 
 
-def test_it_stops_at_a_mistake(replays, visit):
+def test_it_stops_at_a_mistake(replays, visit, golden):
     replays.cpp(cpp_clear("for (int c = 0; c < 4; ++c)\n heights[c == 2] = 10 + c;"))
     page = visit(replays.page("Tetris t(1); t.clear();"), "#1-1")
     page.click("#over-loop")
-    assert page.inner_text("#sentence").startswith("Out of bounds: it writes index 1")
+    golden(page.inner_text("#sentence"), 1)
     page.click("#over-loop")
     assert "= 99" in page.inner_text("#sources .now") and page.is_disabled("#over-loop")
 

@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 
 from tests.browsers import only_in_chromium
-from tests.cases import EXAMPLES, printed, quick_sample, slow
-from tests.check.planted import CPP, PYTHON, report_on, write_cpp, write_python
+from tests.cases import EXAMPLES, printed
+from tests.check.planted import CPP, PYTHON, line_of, report_on, write_cpp, write_python
 from tests.check.test_rules import APPENDS
+from tests.wording import assert_facts
 from tetris.homework.debug import student_boards
+from tetris.homework.judge.findings import TITLES
 from tetris.homework.runner import patience
 
 WORKED = EXAMPLES / "worked.tetris"
@@ -27,11 +29,10 @@ EVERYTHING = (
 
 
 @pytest.fixture(params=["cpp", "python"])
-def write(request, tmp_path):
+def write(request, tmp_path, compiler):
     """Writes the correct board in one language, with the edits for that language."""
     if request.param == "python":
         return lambda cpp=(), python=(): write_python(tmp_path / "hw", *python).parent
-    request.getfixturevalue("compiler")
     return lambda cpp=(), python=(): write_cpp(tmp_path / "hw", *cpp, second_edition=True)
 
 
@@ -70,7 +71,7 @@ def test_the_events_of_a_drop(tetris, write):
     assert source[lines["repoint"]["line"] - 1].strip() == lines["repoint"]["text"]
 
 
-def test_a_leak_has_both_its_lines(tetris, write):
+def test_a_leak_has_both_its_lines(tetris, write, golden):
     folder = write([LEAK], HISTORY)
     found = steps(tetris, WORKED, folder)
     assert [[each["size"] for each in step["leaked"]] for step in found[:5]] == [
@@ -84,12 +85,10 @@ def test_a_leak_has_both_its_lines(tetris, write):
     assert "grown = " in leak["source"]["text"] and "= grown" in leak["lost_at"]["text"]
     assert (found[2]["freed"], found[2]["retained"]) == ([], [{"name": "data[2]", "size": 2}])
     result = tetris("run", WORKED, "--with", folder)
-    assert (result.status, "error: Memory leak" in result.err) == (1, True)
+    assert result.status == 1
+    golden(result.err)
     for chosen in ("text", "svg"):
-        assert (
-            "Leak: an array of 2 cells,"
-            in tetris("trace", WORKED, "--with", folder, "--format", chosen).out
-        )
+        assert_facts(tetris("trace", WORKED, "--with", folder, "--format", chosen).out, "Leak", 2)
 
 
 @pytest.mark.parametrize(("version", "severity"), [(1, "note"), (2, "error")])
@@ -97,20 +96,21 @@ def test_a_warning_is_as_severe_as_the_assignment_makes_it(tetris, tmp_path, ver
     board = write_python(tmp_path / "hw", APPENDS)
     files = {"homework.toml": f"version = {version}"}
     result = tetris("run", WORKED, "--with", board, "--assignment", "homework.toml", **files)
-    assert f"{severity}: An array is resized in place" in result.err
+    assert f"{severity}: {TITLES['resized-in-place']}" in result.err
 
 
-def test_the_first_wrong_board_is_marked(tetris, write):
+def test_the_first_wrong_board_is_marked(tetris, write, golden):
     folder = write([CPP["air left on top"][1:]], [PYTHON["air left on top"][1:]])
     script = Path("s")
     script.write_text(WORKED.read_text() + "t.add_piece('O', 0, 4)")
     marks = [step["expected"] for step in steps(tetris, script, folder)]
     assert marks == [None] * 6 + [printed(6, "O,0,1 I,90,2 I,0,4 O,0,3 O,0,0 F"), None]
     result = tetris("run", WORKED, "--with", folder, "--expect", WORKED.with_suffix(".txt"))
-    assert (result.status, "expected height 0, got 2, with air on top" in result.out) == (1, True)
+    assert result.status == 1
+    golden(result.out, 0, 2, "air on top")
 
 
-@pytest.mark.parametrize(("mistake", "kind"), [("crash", "crash"), slow("hang", "hang")])
+@pytest.mark.parametrize(("mistake", "kind"), [("crash", "crash"), ("hang", "hang")])
 def test_a_call_that_never_returns_is_the_last_step(tetris, write, monkeypatch, mistake, kind):
     monkeypatch.setattr(patience, "CALL_SECONDS", 0.5)
     monkeypatch.setattr(student_boards, "MOST_MOMENTS", 600)
@@ -135,11 +135,10 @@ def test_past_the_limit_whole_calls_are_still_traced(tetris, write, monkeypatch)
     found = steps(tetris, WORKED, folder := write())
     assert (found[0]["truncated"], found[-1]["truncated"], found[-1]["events"]) == (False, True, [])
     assert (len(found), len(found[-1]["allocated"])) == (7, 5)
-    assert "reached its limit" in tetris("trace", WORKED, "--with", folder, "--format", "html").out
+    assert "its limit" in tetris("trace", WORKED, "--with", folder, "--format", "html").out
 
 
-@pytest.mark.slow
-def test_every_findings_script_reproduces_it(tetris, write):
+def test_every_findings_script_reproduces_it(tetris, write, whole_check):
     folder = write(
         [
             ("start = landing +", "start = 1 + landing +"),
@@ -163,7 +162,7 @@ def test_every_findings_script_reproduces_it(tetris, write):
         assert not finding.prints or result.out == finding.prints[1]
 
 
-def test_refusals(tetris, tmp_path):
+def test_refusals(tetris, tmp_path, golden):
     folder = write_python(tmp_path / "a", PYTHON["missing method"][1:])
     cases = {
         "t = Tetris(2); t.add_left_column()": (1, "the class lacks add_left_column"),
@@ -174,60 +173,64 @@ def test_refusals(tetris, tmp_path):
         result = tetris("run", "s", "--with", folder, s=script)
         assert (result.status, cause in result.err) == (status, True)
     broken = write_python(tmp_path / "b", PYTHON["syntax"][1:])
-    assert "does not compile (tetris.py:" in tetris("trace", "s", "--with", broken).err
-    assert "holds 2 submissions" in tetris("run", "s", "--with", tmp_path).err
+    golden(tetris("trace", "s", "--with", broken).err, "tetris.py")
+    golden(tetris("run", "s", "--with", tmp_path).err, 2)
 
 
-# The edits, the words of the sentence, the line that is shown, and what must be drawn.
+# The edits, the facts of the sentence, the line that is shown, and what must be drawn.
 PLANTED = {
-    "leak": ([LEAK], HISTORY, "Leak: the array of 2 cells is never freed", "= grown", "#memory .retained"),
+    "leak": ([LEAK], HISTORY, ["Leak", 2], "= grown", "#memory .retained"),
     "too large": (
         [("new char[height];", "new char[height + 1];")],
         [("(landing + gap + length)\n", "(landing + gap + length + 1)\n"), ("[landing + gap :]", "[landing + gap : -1]"), ("grown, len(grown)", "grown, len(grown) - 1")],
-        "data[1] has 3 cells, but heights[1] is 2",
+        ["data[1]", 3, "heights[1]", 2],
         "+ 1",
         "#memory .new",
     ),
-    "no trim": ([CPP["air left on top"][1:]], [PYTHON["air left on top"][1:]], "Air is left on top", "heights[c]", "#second .square"),
-    "too small": ([("new char[height];", "new char[height - 1];")], None, "it writes index 1 of an array of size 1. That array was allocated at", "grown[row]", "#memory .stray"),
-    "use after free": (EARLY_FREE, None, "Use after free: it reads an array that was freed. That array was allocated at tetris.cpp:60 and freed at tetris.cpp:59", "data[c][row]", "#memory .freed .stray"),
-    "second free": ([("delete[] data[c];  // outgrown", "delete[] data[c]; delete[] data[c];")], None, "Second free", "delete[]", "#memory .alarm"),
+    "no trim": ([CPP["air left on top"][1:]], [PYTHON["air left on top"][1:]], ["Air"], "heights[c]", "#second .square"),
+    "too small": ([("new char[height];", "new char[height - 1];")], None, ["writes", 1, 1], "grown[row]", "#memory .stray"),
+    "use after free": (EARLY_FREE, None, ["reads", "freed"], "data[c][row]", "#memory .freed .stray"),
+    "second free": ([("delete[] data[c];  // outgrown", "delete[] data[c]; delete[] data[c];")], None, ["Second free"], "delete[]", "#memory .alarm"),
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("name", quick_sample(PLANTED, "leak"))
-def test_the_page_opens_where_and_says_why(tetris, write, visit, browser, name):
+@pytest.mark.parametrize("name", PLANTED)
+def test_the_page_opens_where_and_says_why(tetris, write, visit, browser, name, golden):
     if name != "leak":
         only_in_chromium(browser, "one of these is enough in a second browser")
-    cpp, python, words, line, drawn = PLANTED[name]
+    cpp, python, facts, line, drawn = PLANTED[name]
     folder = write(cpp, python or ())
     if python is None and (folder / "tetris.py").exists():
         pytest.skip("Python cannot make this mistake")
     tetris("trace", WORKED, "--with", folder, "-o", "a.html")
     page = visit(Path("a.html"))
-    assert words in page.inner_text("#sentence")
+    if name == "use after free":
+        allocated = line_of(folder / "tetris.cpp", "char* grown = new")
+        facts = [*facts, f"tetris.cpp:{allocated}", f"tetris.cpp:{allocated - 1}"]
+    golden(page.inner_text("#sentence"), *facts)
     assert line in page.inner_text("#sources .now.alarm")
     assert page.locator(f"{drawn}:visible").count()
     page.keyboard.press("End")
-    assert ("leaked: allocated at" in page.inner_text("body")) == (name == "leak")
+    assert ("leaked: " in page.inner_text("body")) == (name == "leak")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("copy", "words"),
+    ("copy", "facts"),
     [
-        ("new_heights[-1] = 0;", "it writes index -1 of an array of size 3"),
-        ("memset(new_heights - 1, 0, sizeof(int));", "it writes byte -4 of an array of 12 bytes"),
-        ("memcpy(new_heights - 1, heights, 2 * sizeof(int));", "byte -4 of an array of 12 bytes"),
+        ("new_heights[-1] = 0;", ["writes", "index -1", "size 3"]),
+        ("memset(new_heights - 1, 0, sizeof(int));", ["writes", "byte -4", "12 bytes"]),
+        ("memcpy(new_heights - 1, heights, 2 * sizeof(int));", ["byte -4", "12 bytes"]),
     ],
 )
-def test_an_overrun_is_told_in_the_unit_that_is_known(tetris, tmp_path, compiler, copy, words):
+def test_an_overrun_is_told_in_the_unit_that_is_known(
+    tetris, tmp_path, compiler, copy, facts, golden
+):
     folder = write_cpp(tmp_path / "hw", ("  char** new_data =", f"  {copy}\n  char** new_data ="))
     Path("a.tetris").write_text("Tetris t(2); t.add_right_column();")
-    assert words in tetris("run", "a.tetris", "--with", folder).err
+    golden(tetris("run", "a.tetris", "--with", folder).err, *facts)
 
 
-def test_stepping_by_line(tetris, visit, tmp_path, compiler):
+def test_stepping_by_line(tetris, visit, tmp_path, compiler, golden):
     remark = ("int landing = 0;", "int landing = 0;  // </script><img src=x>")
     tetris(
         "trace", WORKED, "--with", write_cpp(tmp_path / "hw", remark), "-o", "a.html", "--step", "4"
@@ -235,16 +238,15 @@ def test_stepping_by_line(tetris, visit, tmp_path, compiler):
     assert Path("a.html").stat().st_size < 1_000_000
     page = visit(Path("a.html"))
     page.keyboard.press("e")
-    assert (
-        page.inner_text("#sentence") == "Allocate an array of 9 cells, which only grown points to."
-    )
+    golden(page.inner_text("#sentence"), 9)
     assert page.locator("#memory text.unset").count() == 9
     assert page.locator("#memory").get_by_text("grown").count() == 1
     lines = []
     for key in ["ArrowRight", "l", "ArrowRight", "l", "e"]:
         page.keyboard.press(key)
         lines.append(page.inner_text("#where"))
-    assert lines == [f"tetris.cpp:{n}" for n in (60, 61, 62, 63, 64)]
+    allocated = line_of(tmp_path / "hw/tetris.cpp", "char* grown = new")
+    assert lines == [f"tetris.cpp:{allocated + n}" for n in range(1, 6)]
     # With Caps Lock, E is a capital without Shift, and a small letter with it.
     here = page.evaluate("position")
     for key, shift, direction in (("e", True, -1), ("E", False, 1)):
@@ -254,8 +256,7 @@ def test_stepping_by_line(tetris, visit, tmp_path, compiler):
     assert "<img src=x>" in page.inner_text("#sources") and page.locator("img").count() == 0
 
 
-@pytest.mark.slow
-def test_the_report_replays_each_finding_at_its_line(tetris, visit, tmp_path):
+def test_the_report_replays_each_finding_at_its_line(tetris, visit, tmp_path, whole_check):
     edits = PYTHON["air left on top"][1:], PYTHON["crash"][1:], PYTHON["lands too high"][1:]
     folder = write_python(tmp_path / "<b>hw", edits[0], edits[2]).parent
     assert tetris("check", folder, "-o", "report.html").status == 1

@@ -38,9 +38,8 @@ def language(request, compiler):
 @pytest.mark.parametrize(
     "settings",
     [
-        pytest.param("", id="first edition"),
-        pytest.param("", id="all games", marks=[pytest.mark.slow, pytest.mark.all_games]),
-        pytest.param(SECOND, id="second edition", marks=[pytest.mark.slow, pytest.mark.all_games]),
+        pytest.param("", id="first edition", marks=pytest.mark.all_games),
+        pytest.param(SECOND, id="second edition", marks=pytest.mark.all_games),
     ],
 )
 def test_the_starter_earns_little_and_a_solution_prints_the_sample(
@@ -66,6 +65,13 @@ def test_the_starter_earns_little_and_a_solution_prints_the_sample(
     assert run(program, student) == sample
     assert run([*program, "2"], student) == sample[: sample.index("== stage 3")]
     assert ("extra credit" in sample, "remove_full_rows: 1" in sample) == (bool(settings), True)
+
+
+def test_the_example_in_compares_help_works_in_the_students_folder(tetris):
+    tetris("kit", "k", "--language", "python")
+    [example] = re.findall(r"^  (python .*)", tetris("compare", "--help").out, re.MULTILINE)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    run(example, solution("python", Path("k/student")), shell=True, env=os.environ | {"PATH": path})
 
 
 def test_the_provided_python_print(tetris):
@@ -112,25 +118,32 @@ def handout_of(tetris, visit, settings, *flags):
     return page, " ".join(page.inner_text("body").split())
 
 
-def test_the_handout_has_all_that_costs_points_in_its_language(tetris, visit):
-    _, text = handout_of(tetris, visit, 'version = 2\n[caps]\nno-free = "40%"')
-    for words in ("−20 A standard container", "−5 The class has more", "loses at least 5 points"):
-        assert words in text
+def prose_of(page):
+    return "\n".join(
+        page.locator("p, li").all_inner_texts()
+        + page.locator("tr:not(:has(svg))").all_inner_texts()
+    )
+
+
+def test_the_handout_has_all_that_costs_points_in_its_language(tetris, visit, golden):
+    page, text = handout_of(tetris, visit, 'version = 2\n[caps]\nno-free = "40%"')
+    golden(prose_of(page), "−20", "container", "−5")
+    assert "at least 5" in text
     assert re.findall(r"at most (\d+) until", text) == ["50", "50", "40"]
     assert not re.search(r"clear\b|\bposition", text) and "copy and" not in text
-    _, text = handout_of(tetris, visit, "version = 2", "--language", "python")
-    assert "container" not in text and "cost nothing: an array of no cells" in text
-    assert "resized in place" not in text
+    page, text = handout_of(tetris, visit, "version = 2", "--language", "python")
+    assert "container" not in text and "resized" not in text
+    golden(prose_of(page))
 
 
-def test_the_handout_says_what_still_counts_and_how_to_trace_a_destructor(tetris, visit):
-    _, text = handout_of(tetris, visit, 'edition = "destructor"\n[points]\nwidth = 0')
-    assert "no row here still count" in text and "t.destroy() stands for the destructor" in text
+def test_the_handout_says_what_still_counts_and_how_to_trace_a_destructor(tetris, visit, golden):
+    page, _ = handout_of(tetris, visit, 'edition = "destructor"\n[points]\nwidth = 0')
+    golden(prose_of(page), "t.destroy()", "destructor")
 
 
 def test_the_handout_of_a_version_1_file_has_no_cap(tetris, visit):
     _, text = handout_of(tetris, visit, "version = 1")
-    assert not re.search("at most|at least|penalty", text) and "; a standard container;" in text
+    assert not re.search("at most|at least|penalty", text) and "container" in text
     assert "\nversion = 1\n" in Path("k/student/assignment.toml").read_text()
 
 
@@ -144,7 +157,9 @@ def test_an_instructors_own_text_is_markdown_and_never_html(tetris, visit):
     assert "<script>alert(1)</script>" in text and page.locator("a").count() == 0
 
 
-def test_the_handouts_commands_work_in_the_students_folder(tetris, visit, language, monkeypatch):
+def test_the_handouts_commands_work_in_the_students_folder(
+    tetris, visit, language, monkeypatch, whole_check
+):
     page, _ = handout_of(tetris, visit, 'version = 2\npieces = "IO"', "--language", language)
     blocks = page.locator("pre").all_inner_texts()
     student = solution(language, Path("k/student"), "removed column never freed")
@@ -162,7 +177,7 @@ def test_the_handouts_commands_work_in_the_students_folder(tetris, visit, langua
 def test_a_stale_install_makes_no_kit(tetris, monkeypatch):
     monkeypatch.setattr("tetris.homework.kit.wheel.__version__", "99.0")
     result = tetris("kit", "k")
-    assert (result.status, "run pip install again" in result.err) == (2, True)
+    assert (result.status, "pip install" in result.err) == (2, True)
     assert not Path("k").exists()
 
 
@@ -174,7 +189,10 @@ def test_an_instructors_edits_are_never_overwritten(tetris):
     header.write_text("ours")
     out = tetris("kit", "k").out
     assert (settings.read_text(), header.read_text()) == (edited, "ours")
-    assert "kept your own student/tetris.h" in out and "wrote         student/handout.html" in out
+    assert (
+        re.search("^kept .* student/tetris.h$", out, re.MULTILINE)
+        and "wrote         student/handout.html" in out
+    )
     assert 'pieces = "IO"' in zipfile.ZipFile("k/gradescope.zip").read("assignment.toml").decode()
     for flags in (["--language", "python"], ["--assignment", "a.toml"]):
         assert tetris("kit", "k", *flags, **{"a.toml": ""}).status == 2

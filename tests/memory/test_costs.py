@@ -47,8 +47,7 @@ def test_the_experiment_shows_quadratic_against_linear(tetris):
     assert growth == [["x4.0", "x2.0"]] * 5
 
 
-def test_samples_stay_few_and_end_at_the_last_step():
-    pytest.importorskip("matplotlib")
+def test_samples_stay_few_and_end_at_the_last_step(matplotlib):
     copying, holding = costs(pieces=3001).plot().axes
     assert 500 < len(copying.lines[0].get_xdata()) <= 1024
     ends = [
@@ -85,8 +84,7 @@ def test_a_narrow_terminal_splits_no_figure(tetris, monkeypatch, columns):
 
 
 @pytest.mark.parametrize("game", [{"script": "t = Tetris(3)"}, {"pieces": 1}, {"pieces": 3}])
-def test_a_tiny_game_has_whole_numbers_on_its_axes(game):
-    pytest.importorskip("matplotlib")
+def test_a_tiny_game_has_whole_numbers_on_its_axes(game, matplotlib):
     for axes in costs(**game).plot().axes:
         for axis in (axes.xaxis, axes.yaxis):
             assert all(tick == int(tick) for tick in axis.get_ticklocs())
@@ -124,10 +122,11 @@ def test_the_function_refuses_what_it_cannot_use():
             costs(**wrong)
 
 
-def test_the_plot_has_a_line_for_each_rule():
-    figure_module = pytest.importorskip("matplotlib.figure")
+def test_the_plot_has_a_line_for_each_rule(matplotlib):
     figure = costs(grow=["+100"]).plot()
-    assert isinstance(figure, figure_module.Figure) and figure._repr_png_().startswith(b"\x89PNG")
+    assert isinstance(figure, matplotlib.figure.Figure) and figure._repr_png_().startswith(
+        b"\x89PNG"
+    )
     assert {line.get_label(): line.get_ydata()[-1] for line in figure.axes[0].lines} == {
         "exact fit (measured)": 179_400,
         "doubling (computed)": 2044,
@@ -136,11 +135,10 @@ def test_the_plot_has_a_line_for_each_rule():
     }
 
 
-def test_plot(tetris):
-    pytest.importorskip("matplotlib")
+def test_plot(tetris, golden, matplotlib):
     assert tetris("costs", EXAMPLES / "worked.tetris", "--plot", "a.png").status == 0
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
-    assert "must end in .png" in tetris("costs", "--plot", "a.doc").err
+    golden(tetris("costs", "--plot", "a.doc").err)
 
 
 CALLS = st.one_of(

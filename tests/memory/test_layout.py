@@ -66,12 +66,12 @@ def test_mistakees(snapshot, expected):
         assert mistake.array == (array and array.identity)
 
 
-def test_sharing():
+def test_sharing(golden):
     [within] = shared_arrays({"t": board("OO@1 OO@1")})
     assert (within.kind, str(within.label), within.array) == ("shared-array", "data[1]", 1)
-    assert within.detail == "data[1] is the same array as data[0]"
-    across = shared_arrays({"t": board("OO"), "u": board("OO", outer=(5, 6))})
-    assert [each.detail for each in across] == ["u.data[0] is the same array as t.data[0]"]
+    golden(within.detail, "data[1]", "data[0]")
+    [across] = shared_arrays({"t": board("OO"), "u": board("OO", outer=(5, 6))})
+    golden(across.detail, "u.data[0]", "t.data[0]")
     text = Array(1, 1, 1, "I", Status.VALUE)
     assert shared_arrays({"t": board("I I")._replace(columns={0: text, 1: text})}) == []
     assert shared_arrays({"t": board("? ?")}) == []

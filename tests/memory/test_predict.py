@@ -10,28 +10,29 @@ from tetris.memory import Trace
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.page.by_phase import slides_of
 
-slow = pytest.mark.slow
-
 
 @pytest.mark.parametrize(
     ("width", "calls", "column", "why_freed", "why_size"),
     [
-        (6, "O,0,1 I,90,2", 3, "", "2 cells of air under 1 square"),
-        (6, "O,0,1 I,90,2", 2, "an array of 3 cells replaces it", "2 cells copied, then 1 square"),
-        (3, "L,90,0 I,0,0 O,0,0", 1, "an array of 8 cells replaces it", "2 cells copied (1 of air), then 4 cells of air under 2 squares"),
-        (2, "O,0,0 F", 0, *["2 rows go, which leaves nothing, so the slot becomes null"] * 2),
-        (4, "O,0,1 I,0,3 I,90,0 F", 0, *["1 row goes, which leaves only 4 cells of air, so the slot becomes null"] * 2),
-        (4, "O,0,1 I,0,3 I,90,0 F", 1, "1 row goes, so an array of 2 cells replaces it", "5 cells less 1 row and 2 of air on top"),
-        (2, "Z,90,0 O,0,0 F", 1, "3 rows go, so an array of 2 cells replaces it", "5 cells less 3 rows, keeping 1 of air under the top square"),
-        (3, "O,0,0 remove_left_column", 0, "its column is removed", "its column is removed"),
-        (3, "O,0,0 add_left_column", 1, *["only the pointer to it is copied"] * 2),
+        (6, "O,0,1 I,90,2", 3, None, [2, 1]),
+        (6, "O,0,1 I,90,2", 2, [3], [2, 1]),
+        (3, "L,90,0 I,0,0 O,0,0", 1, [8], [2, 1, 4, 2]),
+        (2, "O,0,0 F", 0, *[[2, "null"]] * 2),
+        (4, "O,0,1 I,0,3 I,90,0 F", 0, *[[1, 4, "null"]] * 2),
+        (4, "O,0,1 I,0,3 I,90,0 F", 1, [1, 2], [5, 1, 2, "air on top"]),
+        (2, "Z,90,0 O,0,0 F", 1, [3, 2], [5, 3, 1]),
+        (3, "O,0,0 remove_left_column", 0, [], []),
+        (3, "O,0,0 add_left_column", 1, *[[]] * 2),
     ],
 )  # fmt: skip
-def test_the_reasons(width, calls, column, why_freed, why_size):
+def test_the_reasons(width, calls, column, why_freed, why_size, golden):
     trace = Trace(Tetris(width))
     play(trace, calls)
     question = next(slides_of([TracedCall(trace.steps[-1].change)])).quiz.questions[column]
-    assert (question.why_freed, question.why_size) == (why_freed, why_size)
+    assert bool(question.why_freed) == (why_freed is not None)
+    if question.why_freed:
+        golden(question.why_freed, *why_freed)
+    golden(question.why_size, *why_size)
 
 
 def answer(page, freed=(), sizes=()):
@@ -44,29 +45,29 @@ def answer(page, freed=(), sizes=()):
 STEP_4 = ["data[3]", "data[4]"], {"data[3]": 9, "data[4]": 9}
 
 
-def test_predicting_by_keyboard(visit, pages):
+def test_predicting_by_keyboard(visit, pages, golden):
     page = visit(pages.lesson, "#4-copy")
     page.keyboard.press("p")
     assert fragment(page) == "#4-guess&predict"
     assert page.locator("#memory .new, #memory .freed, #code:visible").count() == 0
-    assert "A blank means no new array" in page.inner_text("#quiz")
+    golden(page.inner_text("#quiz > p"), "blank")
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")
-    assert page.inner_text("#notice").startswith("The form is empty")
+    golden(page.inner_text("#notice"))
     for key in [*["Tab"] * 5, " ", "Tab", "9", "Tab", " ", "Tab", "8", "Enter"]:
         page.keyboard.press(key)
-    assert page.locator("#marking li").all_text_contents() == [
-        "✗ Wrong. In fact, the new data[4] has size 9, not 8: 7 cells copied (2 of air), then 2 squares.",
-        "✓ Right: data[3] is freed: an array of 9 cells replaces it.",
-        "✓ Right: the new data[3] has size 9: "
-        "3 cells copied (2 of air), then 4 cells of air under 2 squares.",
-        "✓ Right: data[4] is freed: an array of 9 cells replaces it.",
+    marks = [
+        ("✗", "data[4]", 9, 8, 7, 2, 2),
+        ("✓", "data[3]", "freed", 9),
+        ("✓", "data[3]", 9, 3, 2, 4, 2),
+        ("✓", "data[4]", "freed", 9),
     ]
+    for text, facts in zip(page.locator("#marking li").all_text_contents(), marks, strict=True):
+        golden(text, *facts)
     assert (fragment(page), page.inner_text("#play")) == ("#4-allocate&predict", "Play")
-    assert page.inner_text("#tally") == "Score: 0 calls right, 1 wrong"
+    golden(page.inner_text("#tally"), 0, 1)
 
 
-@slow
 def test_predicting_by_touch(visit, pages, browser):
     only_in_chromium(browser, "Playwright cannot give Firefox a touch screen")
     page = visit(pages.lesson, "#7-guess&predict", size=(360, 640), has_touch=True)
@@ -77,8 +78,7 @@ def test_predicting_by_touch(visit, pages, browser):
     assert page.inner_text("#verdict") == "All right."
 
 
-@slow
-def test_the_size_of_an_array_that_stays_is_right_unless_it_is_called_freed(visit, pages):
+def test_the_size_of_an_array_that_stays_is_right_unless_it_is_called_freed(visit, pages, golden):
     page = visit(pages.lesson, "#4-guess&predict")
     answer(page, *STEP_4)
     kept = {"data[0]": "none", "data[1]": 2, "data[2]": 3, "data[5]": 3, "heights": 6, "data": 6}
@@ -89,25 +89,21 @@ def test_the_size_of_an_array_that_stays_is_right_unless_it_is_called_freed(visi
     answer(page, ["data[1]"], {"data[2]": 4})
     page.click("#answer")
     assert page.inner_text("#verdict").startswith("3 wrong")
-    assert page.inner_text("#tally") == "Score: 1 call right, 0 wrong"
+    golden(page.inner_text("#tally"), 1, 0)
 
 
-@slow
-def test_a_second_try_is_marked_but_not_scored(visit, pages):
+def test_a_second_try_is_marked_but_not_scored(visit, pages, golden):
     page = visit(pages.lesson, "#4-guess&predict")
-    assert page.inner_text("#answer") == "Check: nothing changes"
+    golden(page.inner_text("#answer"))
     page.click("#answer")
     page.click("#retry")
     answer(page, *STEP_4)
     page.click("#answer")
-    assert (page.inner_text("#verdict"), page.inner_text("#tally")) == (
-        "All right.",
-        "Score: 0 calls right, 1 wrong",
-    )
+    assert page.inner_text("#verdict") == "All right."
+    golden(page.inner_text("#tally"), 0, 1)
 
 
-@slow
-def test_answers_outlast_a_reload_and_belong_to_one_page(visit, pages):
+def test_answers_outlast_a_reload_and_belong_to_one_page(visit, pages, golden):
     page = visit(pages.lesson, "#4-guess&predict")
     answer(page, *STEP_4)
     page.click("#answer")
@@ -118,20 +114,17 @@ def test_answers_outlast_a_reload_and_belong_to_one_page(visit, pages):
     assert page.input_value("[type=text][name='data[0]']") == "4"
     page.click("#back")
     assert page.inner_text("#verdict") == "All right."
-    assert page.inner_text("#tally") == "Score: 1 call right, 0 wrong"
+    golden(page.inner_text("#tally"), 1, 0)
 
     page.goto(pages.widths.as_uri() + "#predict")
-    assert page.inner_text("#tally") == "Score: 0 calls right, 0 wrong"
+    golden(page.inner_text("#tally"), 0, 0)
     page.goto(pages.lesson.as_uri() + "#5-guess&predict")
     page.click("#start-over")
     page.reload()
-    assert (fragment(page), page.inner_text("#tally")) == (
-        "#0-guess&predict",
-        "Score: 0 calls right, 0 wrong",
-    )
+    assert fragment(page) == "#0-guess&predict"
+    golden(page.inner_text("#tally"), 0, 0)
 
 
-@slow
 def test_the_focus_shows_and_a_clicker_still_works(visit, pages):
     page = visit(pages.lesson, "#4-guess&predict")
     ring = """() => { const style = getComputedStyle(document.activeElement);
@@ -148,7 +141,6 @@ def test_the_focus_shows_and_a_clicker_still_works(visit, pages):
         page.keyboard.press("ArrowLeft")
 
 
-@slow
 @pytest.mark.parametrize(
     ("name", "step"), [("lesson", 4), ("lesson", 6), ("widths", 3), ("clearing", 35)]
 )
@@ -162,7 +154,6 @@ def test_on_a_phone_the_question_shows_the_board_and_the_score(visit, pages, nam
     assert page.evaluate("byId('scroller').scrollWidth") <= PHONE[0]
 
 
-@slow
 @pytest.mark.parametrize("size", [PHONE, PROJECTOR], ids=["phone", "projector"])
 def test_each_marking_starts_at_its_top_and_says_if_there_is_more(visit, pages, size):
     page = visit(pages.clearing, "#35-guess&predict", size=size)
@@ -183,7 +174,6 @@ def test_each_marking_starts_at_its_top_and_says_if_there_is_more(visit, pages, 
     assert list(map(is_on_screen, lines)) == [True] * 4
 
 
-@slow
 @pytest.mark.parametrize("size", [PHONE, PROJECTOR], ids=["phone", "projector"])
 def test_a_wide_boards_question_is_about_the_columns_that_it_shows(visit, pages, size):
     page = visit(pages.sixty, "#predict", size=size)
@@ -199,7 +189,6 @@ def test_a_wide_boards_question_is_about_the_columns_that_it_shows(visit, pages,
     assert page.locator("#second .height").count() == page.locator(".card").count() - 2 > 9
 
 
-@slow
 def test_a_question_ends_a_wrong_order(visit, pages):
     page = visit(pages.lesson, "#4-copy&free-first")
     page.keyboard.press("p")

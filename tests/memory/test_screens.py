@@ -4,8 +4,6 @@ import pytest
 
 from tests.memory.pages import PHONE, PROJECTOR, is_on_screen
 
-pytestmark = pytest.mark.slow
-
 FITS = "byId('memory-window').scrollWidth <= byId('memory-window').clientWidth"
 # The labels that show, and the numbers of the columns whose slots are wholly beside them.
 IN_VIEW = """() => {

@@ -49,7 +49,6 @@ def test_a_call_goes_through_its_five_phases(visit, pages):
     assert page.locator("#board .full:visible").count() == 1
 
 
-@pytest.mark.slow
 def test_a_full_frame_is_as_wide_as_its_board(visit, pages):
     page = visit(pages.widths, "#5-free")
     frame, floor = (
@@ -58,13 +57,12 @@ def test_a_full_frame_is_as_wide_as_its_board(visit, pages):
     assert (int(frame.get_attribute("width")), floor.count()) == (3 * 24, 3)
 
 
-@pytest.mark.slow
-def test_two_boards_are_named_and_a_copy_shows_its_source(visit, pages):
+def test_two_boards_are_named_and_a_copy_shows_its_source(visit, pages, golden):
     page = visit(pages.two, "#3-copy")
     captions = [page.inner_text(f"#{each}-caption") for each in ("board", "second", "memory")]
     assert captions == ["a: squares", "c: the source", "a: memory"]
     assert (heights_shown(page), heights_shown(page, "#second")) == ("000", "111100")
-    assert page.inner_text("#sentence").startswith("Copy 6 heights and 4 cells from c")
+    golden(page.inner_text("#sentence"), 6, 4)
     assert page.inner_text("#whose") == "a: totals"
     page.keyboard.press("End")
     assert page.locator("#board text:visible").count() == 0
@@ -91,12 +89,11 @@ def test_the_controls(visit, pages):
     assert (fragment(page), page.inner_text("#play")) == ("#7-free", "Play")
 
 
-@pytest.mark.slow
-def test_clicks_in_the_script(visit, pages):
+def test_clicks_in_the_script(visit, pages, golden):
     page = visit(pages.wide, "#3-fill")
     page.click("#fold")
     page.locator("#at-19-0").dblclick()
-    assert page.inner_text("#count") == "Step 18 of 149"
+    golden(page.inner_text("#count"), 18, 149)
     page.evaluate("history.back()")
     page.wait_for_function("document.getElementById('count').textContent === 'Step 3 of 149'")
     page.focus("#script")
@@ -105,7 +102,6 @@ def test_clicks_in_the_script(visit, pages):
     assert fragment(page) == "#3-fill"
 
 
-@pytest.mark.slow
 def test_the_address_catches_up_with_a_held_key(visit, pages):
     page = visit(pages.wide)
     page.evaluate("for (let n = 0; n < 400; n++) byId('next').click()")
@@ -114,7 +110,6 @@ def test_the_address_catches_up_with_a_held_key(visit, pages):
     assert int(step) > 60
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1280, 720), (360, 640)], ids=["projector", "phone"])
 def test_nothing_jumps_overlaps_or_overflows(visit, pages, size):
     page = visit(pages.lesson, size=size)
@@ -127,7 +122,6 @@ def test_nothing_jumps_overlaps_or_overflows(visit, pages, size):
     assert len(frames) == 1
 
 
-@pytest.mark.slow
 def test_twenty_columns_are_legible_whole_and_steady(visit, pages):
     page = visit(pages.wide, "#1")
     floors = set()
@@ -144,7 +138,6 @@ def test_twenty_columns_are_legible_whole_and_steady(visit, pages):
     assert not page.is_visible("#script")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("size", [(360, 640), (667, 375)], ids=["upright", "sideways"])
 def test_on_a_phone(visit, pages, size):
     page = visit(pages.lesson, size=size)
@@ -160,7 +153,6 @@ def test_on_a_phone(visit, pages, size):
         assert page.locator("#memory").get_by_text(label, exact=True).evaluate(IS_UNCOVERED)
 
 
-@pytest.mark.slow
 def test_letters_work_whatever_their_case(visit, pages):
     page = visit(pages.lesson, "#4-copy")
     page.keyboard.press("S")
@@ -168,7 +160,6 @@ def test_letters_work_whatever_their_case(visit, pages):
     assert (fragment(page), page.is_visible("#script")) == ("#4-guess&predict", False)
 
 
-@pytest.mark.slow
 def test_each_phase_shows_its_statement_in_either_language(visit, pages):
     page = visit(pages.lesson, "#4-allocate")
     assert page.inner_text("#statements") == "char* fresh = new char[9];"
@@ -181,7 +172,6 @@ def test_each_phase_shows_its_statement_in_either_language(visit, pages):
     assert not page.is_visible("#code")
 
 
-@pytest.mark.slow
 def test_freeing_before_copying(visit, pages):
     page = visit(pages.lesson, "#4-allocate&python")
     page.click("#free-first")
@@ -208,7 +198,6 @@ def test_freeing_before_copying(visit, pages):
     assert (fragment(page), page.locator(".misread:visible").count()) == ("#4-free&python", 0)
 
 
-@pytest.mark.slow
 def test_repointing_without_freeing(visit, pages):
     page = visit(pages.lesson, "#4-copy")
     page.keyboard.press("n")
@@ -226,15 +215,14 @@ def test_repointing_without_freeing(visit, pages):
     assert fragment(page) == "#4-free" and "leaked" not in page.inner_text("#legend")
 
 
-@pytest.mark.slow
-def test_a_wrong_order_is_offered_only_where_it_does_harm(visit, pages):
+def test_a_wrong_order_is_offered_only_where_it_does_harm(visit, pages, golden):
     def offered(page):
         return [page.is_enabled(each) for each in ("#free-first", "#no-free")]
 
     first_piece = visit(pages.lesson, "#1-fill&free-first")
     assert (offered(first_piece), fragment(first_piece)) == ([False, False], "#1-fill")
     assert offered(visit(pages.two, "#3")) == [False, True]  # an assignment
-    assert "up to step 50" in visit(pages.wide, "#51").get_attribute("#no-free", "title")
+    golden(visit(pages.wide, "#51").get_attribute("#no-free", "title"), 50)
 
 
 def test_script_text_stays_text(visit, pages):
@@ -243,7 +231,6 @@ def test_script_text_stays_text(visit, pages):
     assert page.locator("img").count() == 0
 
 
-@pytest.mark.slow
 def test_the_theme_outlasts_a_reload(visit, pages):
     page = visit(pages.lesson)
     paper = "getComputedStyle(document.body).backgroundColor"
@@ -253,7 +240,7 @@ def test_the_theme_outlasts_a_reload(visit, pages):
     assert page.evaluate(paper) == "rgb(20, 23, 26)"
 
 
-def test_a_notebooks_frame_keeps_to_itself(visit, tmp_path):
+def test_a_notebooks_frame_keeps_to_itself(visit, tmp_path, golden):
     trace = Trace(Tetris(3))
     trace.add_piece("O", 0, 0)
     (tmp_path / "notebook.html").write_text(
@@ -262,9 +249,9 @@ def test_a_notebooks_frame_keeps_to_itself(visit, tmp_path):
     page = visit(tmp_path / "notebook.html")
     inner = page.frame_locator("iframe")
     page.keyboard.press("End")
-    assert inner.locator("#count").inner_text() == "Step 0 of 1"
+    golden(inner.locator("#count").inner_text(), 0, 1)
     inner.locator("#next-call").click()
-    assert inner.locator("#count").inner_text() == "Step 1 of 1"
+    golden(inner.locator("#count").inner_text(), 1, 1)
     assert (fragment(page), page.evaluate("getComputedStyle(document.body).display")) == (
         "",
         "block",

@@ -13,32 +13,30 @@ from tetris.memory.model.change import Change
 from tetris.memory.model.snapshot import Snapshot
 from tetris.script.calls import Call
 
-EXACT = ": exactly the size needed."
-
 
 def told(change):
     return {phase.name.lower(): text for phase, text in phases(change).items()}
 
 
 @pytest.mark.parametrize(
-    ("width", "calls", "sentences"),
+    ("width", "calls", "facts"),
     [
         (
             3,
             "",
             {
-                "allocate": "Allocate heights with 3 slots and data with 3 slots" + EXACT,
-                "fill": "Fill the slots: an empty column has height 0 and a null pointer.",
-                "repoint": "Point the board at its new data and heights, then set the width to 3.",
+                "allocate": [3, 3],
+                "fill": [0, "null"],
+                "repoint": [3],
             },
         ),
         (
             3,
             "O,0,1",
             {
-                "allocate": "Allocate columns of 2 and 2 cells" + EXACT,
-                "fill": "Fill the new cells with 4 squares.",
-                "repoint": "Point data[1] and data[2] to their new arrays, then store the heights.",
+                "allocate": [2, 2],
+                "fill": [4],
+                "repoint": ["data[1]", "data[2]"],
                 "free": None,
             },
         ),
@@ -46,57 +44,56 @@ def told(change):
             3,
             "L,90,0 O,0,0",
             {
-                "copy": "Copy the old 4 cells across, air included.",
-                "fill": "Fill the rest with 4 squares.",
-                "free": "Free columns of 2 and 2 cells.",
+                "copy": [4],
+                "fill": [4],
+                "free": [2, 2],
             },
         ),
         (
             2,
             "I,0,0 O,0,0",
             {
-                "copy": "Copy the old 4 cells across.",
-                "fill": "Fill the rest with 4 squares and 4 cells of air.",
-                "free": "Free a column of 4 cells.",
+                "copy": [4],
+                "fill": [4, 4],
+                "free": [4],
             },
         ),
         (
             2,
             "T,90,0 F",
             {
-                "allocate": "1 row must go, so allocate a column of 2 cells" + EXACT,
-                "copy": "Copy the 2 cells left, skipping the removed rows.",
+                "allocate": [1, 2],
+                "copy": [2],
                 "fill": None,
-                "repoint": "Point data[1] to its new array, set data[0] to null, "
-                "then store the heights.",
+                "repoint": ["data[1]", "data[0]", "null"],
             },
         ),
         (
             2,
             "Z,90,0 O,0,0 F",
-            {"copy": "Copy the 3 cells left, skipping the removed rows and the air left on top."},
+            {"copy": [3]},
         ),
         (
             2,
             "O,0,0 add_left_column",
             {
-                "copy": "Copy 2 heights and 2 pointers; no column is copied.",
-                "fill": "Fill the new column's slots with a null pointer and height 0.",
-                "free": "Free heights with 2 slots and data with 2 slots.",
+                "copy": [2, 2],
+                "fill": ["null", 0],
+                "free": [2, 2],
             },
         ),
         (
             2,
             "O,0,0 add_right_column",
-            {"fill": "Fill the new column's slots with a null pointer and height 0."},
+            {"fill": ["null", 0]},
         ),
         (
             2,
             "O,0,0 remove_left_column",
             {
-                "copy": "Copy 1 height and 1 pointer; no column is copied.",
+                "copy": [1, 1],
                 "fill": None,
-                "free": "Free heights with 2 slots, data with 2 slots and a column of 2 cells.",
+                "free": [2, 2, 2],
             },
         ),
         (
@@ -104,46 +101,48 @@ def told(change):
             "O,0,0 F",
             {
                 "allocate": None,
-                "repoint": "2 rows must go, which empties the board, "
-                "so set data[0] and data[1] to null, then store the heights.",
+                "repoint": [2, "data[0]", "data[1]", "null"],
             },
         ),
-        (3, "O,0,0 F", {"unchanged": "No row is full, so every array stays as it was."}),
-        (3, "clear", {"unchanged": "Every array stays as it was."}),
+        (3, "O,0,0 F", {"unchanged": []}),
+        (3, "clear", {"unchanged": []}),
         (
             8,
             "I,90,0 I,90,4 clear",
             {
-                "repoint": "Set 8 slots of data to null, then store the heights.",
-                "free": "Free 8 columns of 8 cells in all.",
+                "repoint": [8, "null"],
+                "free": [8, 8],
             },
         ),
-        (2, "O,0,0 destroy", {"repoint": "Let go of data and heights, and of every column."}),
-        (2, "destroy", {"repoint": "Let go of data and heights."}),
+        (2, "O,0,0 destroy", {"repoint": []}),
+        (2, "destroy", {"repoint": []}),
     ],
 )
-def test_our_own_board(width, calls, sentences):
+def test_our_own_board(width, calls, facts, golden):
+    """A phase whose facts are None must not be there."""
     trace = Trace(Tetris(width))
     play(trace, calls)
     found = told(trace.steps[-1].change)
-    assert {name: found.get(name) for name in sentences} == sentences
+    for phase, expected in facts.items():
+        assert (phase in found) == (expected is not None)
+        if phase in found:
+            golden(found[phase], *expected)
     assert "wrong" not in dict(ledger(trace.steps[-1].change))
 
 
-def test_an_assignment_names_its_source():
+def test_an_assignment_names_its_source(golden):
     source = board("I@5 - -", outer=(6, 7))
     change = Change(
         Call("=", ("c",), "a"), board("-"), board("I - -", outer=(8, 9)), original=source
     )
     assert title(change.call) == "a = c"
-    assert told(change)["copy"] == (
-        "Copy 3 heights and 1 cell from c, so that the two boards share nothing."
-    )
-    assert told(change)["fill"] == "Set the 2 slots of empty columns to null."
+    golden(told(change)["copy"], 3, 1)
+    golden(told(change)["fill"], 2, "null")
     shallow = Change(Call("copy", ("c",), "a"), Snapshot(), board("I@5 - -"), original=source)
     assert title(shallow.call) == "a = c.copy()"
-    assert (told(shallow)["copy"], len(shallow.allocated)) == ("Copy 3 heights from c.", 2)
-    assert dict(ledger(shallow))["wrong"] == "a.data[0] is the same array as c.data[0]"
+    golden(told(shallow)["copy"], 3)
+    assert len(shallow.allocated) == 2
+    golden(dict(ledger(shallow))["wrong"], "a.data[0]", "c.data[0]")
 
 
 class Careless:
@@ -173,35 +172,34 @@ def after(method):
     return trace, trace.steps[-1].change
 
 
-def test_growing_in_place_is_not_called_nothing():
+def test_growing_in_place_is_not_called_nothing(golden):
     trace, change = after("extend")
-    assert told(change) == {
-        "fill": "With no new array, data[0] is resized from 4 to 8.",
-        "repoint": "Store the heights.",
-    }
-    assert totals(change) == "0 allocated, 0 freed, 1 resized, 0 cells copied"
+    assert list(told(change)) == ["fill", "repoint"]
+    golden(told(change)["fill"], "data[0]", 4, 8)
+    golden(told(change)["repoint"], "heights")
+    golden(totals(change), 0, 0, 1, 0)
     assert trace.steps[-1].resized == (Array("data[0]", 8),)
     assert json.loads(trace.to_json())["steps"][1]["resized"] == [{"name": "data[0]", "size": 8}]
-    assert "in place  data[0] is resized" in str(trace) and "resized from 4 to 8" in trace.to_html()
+    assert "in place  data[0]" in str(trace) and told(change)["fill"] in trace.to_html()
 
 
-def test_a_large_array_is_not_called_exact():
+def test_a_large_array_is_not_called_exact(golden):
     trace, change = after("pad")
-    assert told(change)["allocate"] == (
-        "Allocate a column of 9 cells. That is not an exact fit: "
-        "data[0] has 9 cells, but heights[0] is 4."
-    )
+    golden(told(change)["allocate"], 9, "data[0]", 9, "heights[0]", 4)
     assert f"wrong     {audit(trace.board)[0]}" in str(trace.steps[-1])
 
 
-def test_other_wrong_work():
-    assert told(after("overwrite")[1]) == {"fill": "With no new array, data[0] is overwritten."}
+def test_other_wrong_work(golden):
+    for method, phase, fact in (
+        ("overwrite", "fill", "data[0]"),
+        ("remove_full_rows", "unchanged", 0),
+    ):
+        sentences = told(after(method)[1])
+        assert list(sentences) == [phase]
+        golden(sentences[phase], fact)
     forgetful = after("forget")[1]
     assert (forgetful.cells_copied, "copy" in told(forgetful)) == (0, False)
-    assert told(forgetful)["fill"] == "Fill the new cells with 1 square. Leave 4 cells unset."
-    assert told(after("remove_full_rows")[1]) == {
-        "unchanged": "Row 0 is full, but every array stays as it was."
-    }
+    golden(told(forgetful)["fill"], 1, 4)
 
 
 def test_rows_are_said_to_go_only_if_just_those_went():
@@ -220,7 +218,7 @@ def test_the_shift_is_read_from_the_arrays():
     assert Change(call("clear"), board("OO -"), board("- -", outer=(5, 6))).entries_copied == 0
 
 
-def test_the_ledger_lists_and_then_counts():
+def test_the_ledger_lists_and_then_counts(golden):
     change = Change(call("clear"), board("I " * 8), board("I " + "- " * 7), frozenset({2}))
     assert dict(ledger(change)) == {
         "allocated": "nothing",
@@ -230,44 +228,42 @@ def test_the_ledger_lists_and_then_counts():
         "kept": "data[0] (1), heights (8) and data (8)",
         "live": "1 cell, 0 bytes",
     }
-    assert totals(change) == "0 allocated, 6 freed, 1 retained, 0 cells copied"
-    assert told(change)["free"].endswith("drops a column of 1 cell, but that is not freed.")
+    golden(totals(change), 0, 6, 1, 0)
+    golden(told(change)["free"], 1)
     made = dict(
         ledger(
             Change(call("add_right_column"), board("I " * 7), board("I " * 7 + "-", outer=(20, 21)))
         )
     )
-    assert made["kept"].endswith("data[4] (1) and 2 more")
-    assert made["copied"] == "0 cells, 14 entries of the outer arrays"
+    golden(made["kept"], "data[4]", 1, 2)
+    golden(made["copied"], 0, 14)
 
 
 @pytest.mark.parametrize(
-    ("method", "before", "after", "phase", "sentence"),
+    ("method", "before", "after", "phase", "facts"),
     [
-        ("add_left_column", "OO", board("- OO@1", [3, 2], outer=(5, 6)), "fill", "Fill the new column's slots with a null pointer."),
-        ("add_right_column", "OO", board("OO I@7", outer=(5, 6)), "fill", "Fill the new cells with 1 square."),
-        ("add_left_column", "- OO", board("I@7 - OO@2", outer=(5, 6)), "fill", "Fill the new cells with 1 square."),
-        ("add_left_column", "OO I", board("- OO@1 -"), "repoint", "Set data[2] to null, store the heights, then set the width to 3."),
-        ("add_left_column", "OO", board("- OO@1", outer=(5, 6)), "repoint", "Point the board at its new data and heights, then set the width to 2."),
-        ("remove_left_column", "I OO", board("OO@7", outer=(5, 6)), "copy", "Copy the old 1 height and 2 cells across."),
-        ("remove_right_column", "OO I", board("OO", outer=(5, 91)), "copy", "Copy 1 height; no column is copied."),
-        ("remove_right_column", "OO I", board("OO"), "repoint", "Store the heights, then set the width to 1."),
-        ("clear", "I I I I", board("- - - -"), "repoint", "Set data[0], data[1], data[2] and data[3] to null, then store the heights."),
-        ("clear", "I I I I I I", board("- - - - - -"), "free", "Free columns of 1, 1, 1, 1, 1 and 1 cells."),
+        ("add_left_column", "OO", board("- OO@1", [3, 2], outer=(5, 6)), "fill", ["null"]),
+        ("add_right_column", "OO", board("OO I@7", outer=(5, 6)), "fill", [1]),
+        ("add_left_column", "- OO", board("I@7 - OO@2", outer=(5, 6)), "fill", [1]),
+        ("add_left_column", "OO I", board("- OO@1 -"), "repoint", ["data[2]", "null", 3]),
+        ("add_left_column", "OO", board("- OO@1", outer=(5, 6)), "repoint", [2]),
+        ("remove_left_column", "I OO", board("OO@7", outer=(5, 6)), "copy", [1, 2]),
+        ("remove_right_column", "OO I", board("OO", outer=(5, 91)), "copy", [1]),
+        ("remove_right_column", "OO I", board("OO"), "repoint", [1]),
+        ("clear", "I I I I", board("- - - -"), "repoint", ["data[0]", "data[1]", "data[2]", "data[3]", "null"]),
+        ("clear", "I I I I I I", board("- - - - - -"), "free", [1, 1, 1, 1, 1, 1]),
     ],
 )  # fmt: skip
-def test_unusual_changes(method, before, after, phase, sentence):
-    assert told(Change(call(method), board(before), after))[phase] == sentence
+def test_unusual_changes(method, before, after, phase, facts, golden):
+    golden(told(Change(call(method), board(before), after))[phase], *facts)
 
 
-def test_a_full_copy_has_no_slots_to_fill_and_titles_name_their_board():
+def test_a_full_copy_has_no_slots_to_fill_and_titles_name_their_board(golden):
     whole = Change(
         Call("copy", ("c",), "a"), Snapshot(), board("I"), original=board("I@5", outer=(6, 7))
     )
-    assert (
-        "fill" not in told(whole)
-        and dict(ledger(whole))["copied"] == "1 cell, 1 entry of the outer arrays"
-    )
+    assert "fill" not in told(whole)
+    golden(dict(ledger(whole))["copied"], 1, 1)
     assert (title(call("clear")), dict(ledger(whole))["freed"]) == ("t.clear()", "nothing")
     assert "wrong" in dict(ledger(Change(call("clear"), board("I"), board("I", width=0))))
     assert "wrong" in dict(ledger(Change(call("clear"), board("I"), Snapshot(1))))

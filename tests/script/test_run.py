@@ -127,10 +127,10 @@ def test_a_misspelt_script_prints_nothing(tetris):
     assert tetris("run", "s", s=SCRIPT + "t.oops()").out == ""
 
 
-def test_a_false_assertion(tetris):
+def test_a_false_assertion(tetris, golden):
     result = tetris("run", "s", s=SCRIPT.replace("== 4", "== 5"))
     assert result.status == 1
-    assert result.err.startswith("s:6:1: assertion failed: count_squares() is 4, not 5\n")
+    golden(result.err, "s:6:1", "count_squares()", 4, 5)
 
 
 def test_terminal_escapes_stay_text(tetris):
@@ -176,11 +176,11 @@ def test_calls_written_out_parse_back(calls, cpp, separator):
     assert [do.call for line in parse(Source.of(text)) for do, _ in line.statements] == calls
 
 
-def test_a_fault_in_a_statements_later_line(tetris):
+def test_a_fault_in_a_statements_later_line(tetris, golden):
     result = tetris("run", "s", s="t = Tetris(6)\nt.add_piece('O',\n    0.5, 1)\n")
     assert result.err.splitlines()[1:] == ["        0.5, 1)", "        ^"]
     assert result.err.startswith("s:3:5: ")
-    assert "may have 100 lines" in tetris("run", "s", s="print(\n" + "1,\n" * 200 + ")").err
+    golden(tetris("run", "s", s="print(\n" + "1,\n" * 200 + ")").err, 100)
 
 
 @given(CALLS, st.sampled_from(["", ";", "  # 1", "; // x", " ;"]), st.sampled_from(["", "\t "]))

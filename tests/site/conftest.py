@@ -1,9 +1,11 @@
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
+from tests.cases import FEW_GAMES
 from tests.site.sites import Visitor, serving
 from tetris.cli import main
 
@@ -45,10 +47,10 @@ def sites(npm, tmp_path_factory, worker_id):
 
 
 @pytest.fixture
-def open_site(browser, sites):
+def open_site(browser, sites, request):
     """Gives a new visitor. `site` is one of the two, or a server."""
-    visitors = []
-    with serving(sites / "plain") as plain, serving(sites / "homework") as homework:
+    visitors, games = [], None if request.node.get_closest_marker("all_games") else FEW_GAMES
+    with serving(sites / "plain", games) as plain, serving(sites / "homework", games) as homework:
 
         def visit(fragment="", site="plain", **options):
             server = {"plain": plain, "homework": homework}.get(site, site)
@@ -60,10 +62,30 @@ def open_site(browser, sites):
             each.close()
 
 
-@pytest.fixture(scope="module")
-def regular(browser, sites):
-    """Python takes seconds to start, so the tests of a module share this visitor."""
-    with serving(sites / "plain") as server:
+@contextmanager
+def _visiting(browser, sites):
+    with serving(sites / "plain", FEW_GAMES) as server:
         visitor = Visitor(browser, server)
         yield visitor
         visitor.close()
+
+
+@pytest.fixture(scope="module")
+def regular(browser, sites):
+    """Python takes seconds to start, so the tests of a module share this visitor."""
+    with _visiting(browser, sites) as visitor:
+        yield visitor
+
+
+@pytest.fixture(scope="session")
+def student(browser, sites):
+    """The checker and the compiler take longer still, so all their tests share this one."""
+    with _visiting(browser, sites) as visitor:
+        yield visitor
+
+
+@pytest.fixture
+def visitor(student):
+    """At Check my class."""
+    student.page.click("#to-check")
+    return student.wait()

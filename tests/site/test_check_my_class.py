@@ -9,22 +9,13 @@ from pathlib import Path
 import pytest
 
 from tests.browsers import only_in_chromium
-from tests.cases import quick_sample
 from tests.check.planted import FIXTURES, PYTHON, edited, kinds, write_python
 from tests.site.misbehaving import MISBEHAVING, REMOVAL, WIDTH
 from tetris.site.writer.example import EXAMPLE
 
-pytestmark = pytest.mark.all_games
-
 CASES = PYTHON | MISBEHAVING
 IN_FIREFOX = ("air left on top", "hang", "memory", "exit", "recursive property")
 CRASH = PYTHON["crash"][1:]
-
-
-@pytest.fixture
-def visitor(regular):
-    regular.page.click("#to-check")
-    return regular.wait()
 
 
 def replace_in_editor(visitor, old, new):
@@ -37,19 +28,19 @@ def replace_in_editor(visitor, old, new):
     page.keyboard.type(selected.replace(old, new))
 
 
-@pytest.mark.parametrize("name", quick_sample(CASES, "air left on top", "exit"))
+@pytest.mark.parametrize("name", CASES)
 def test_the_report_is_the_commands(visitor, browser, check, name):
     if name not in IN_FIREFOX:
         only_in_chromium(browser, "a sample is enough here; the agreement benchmark has them all")
     kind, *edit = CASES[name]
     file = write_python(Path.cwd(), edit)
-    report = visitor.choose(file).report()
-    assert kind in kinds(report) if kind else report["passed"]
-    assert report == check("tetris.py")
+    visitor.choose(file)
+    theirs, ours = check("tetris.py"), visitor.report()  # so both wait for a hang at once
+    assert kind in kinds(ours) if kind else ours["passed"]
+    assert ours == theirs
 
 
-@pytest.mark.slow
-def test_edit_check_again_download_and_reload(visitor, check):
+def test_edit_check_again_download_and_reload(visitor, check, golden):
     page = visitor.choose(write_python(Path.cwd(), CRASH)).wait().page
     assert "removed += '1'" in "".join(
         page.locator("#source .cm-lintRange-error").all_text_contents()
@@ -69,12 +60,11 @@ def test_edit_check_again_download_and_reload(visitor, check):
     assert page.is_hidden("#outdated") and page.is_hidden("#marks")
 
     page.click("#forget")
-    assert "cannot tell whether your download was saved" in visitor.answer("yes")
+    golden(visitor.answer("yes"))
     page.wait_for_selector("#welcome", state="visible")
     assert visitor.reload().wait().page.is_visible("#welcome")
 
 
-@pytest.mark.slow
 def test_a_search_reaches_lines_that_are_off_the_screen(visitor, tmp_path):
     file = write_python(tmp_path)
     start = file.read_text() + "#\n" * 2_000
@@ -98,7 +88,6 @@ def test_a_search_reaches_lines_that_are_off_the_screen(visitor, tmp_path):
     assert visitor.saved("#download")[1].decode() == f"{start}# thread\n"
 
 
-@pytest.mark.slow
 def test_several_files_and_a_zip(visitor, check):
     shapes, board = edited("board.py", CRASH).split("class Tetris:")
     (folder := Path("your folder")).mkdir()
@@ -118,7 +107,6 @@ def test_several_files_and_a_zip(visitor, check):
         assert again.read("your folder/tetris.py") == source.replace("'1'", "1").encode("shift_jis")
 
 
-@pytest.mark.slow
 def test_newer_syntax_is_warned_of_at_its_line(visitor, tmp_path):
     file = write_python(tmp_path, (REMOVAL, f'{REMOVAL}; f"{{"row"}}"'))
     assert visitor.choose(file).report()["score"] == 100
@@ -127,8 +115,7 @@ def test_newer_syntax_is_warned_of_at_its_line(visitor, tmp_path):
     assert visitor.page.is_visible("#warning") and "newer Python" in visitor.text("#marks")
 
 
-@pytest.mark.slow
-def test_nothing_but_the_student_changes_the_work(visitor, tmp_path):
+def test_nothing_but_the_student_changes_the_work(visitor, tmp_path, golden):
     """Not a check that ends, not a file with no class in it, and not an older tab."""
     page = visitor.choose(file := write_python(tmp_path, CRASH)).wait().page
     other = visitor.other_tab().wait()
@@ -142,15 +129,14 @@ def test_nothing_but_the_student_changes_the_work(visitor, tmp_path):
     assert visitor.saved("#download") == mine
 
     (tmp_path / "shapes.py").write_text("SHAPES = {}")
-    assert "No class Tetris" in visitor.choose_and_be_asked(tmp_path / "shapes.py")
+    golden(visitor.choose_and_be_asked(tmp_path / "shapes.py"))
     file.write_text("")
-    assert "No class Tetris" in visitor.choose_and_be_asked(file)
+    golden(visitor.choose_and_be_asked(file))
     (tmp_path / "cut.zip").write_bytes(b"PK\3\4")
-    assert "it is damaged" in visitor.choose_and_be_asked(tmp_path / "cut.zip")
+    golden(visitor.choose_and_be_asked(tmp_path / "cut.zip"))
     assert visitor.saved("#download") == mine
 
 
-@pytest.mark.slow
 def test_every_tab_forgets_the_files(visitor):
     page = visitor.choose(FIXTURES / "board.py").wait().page
     other = visitor.other_tab().page
@@ -159,7 +145,6 @@ def test_every_tab_forgets_the_files(visitor):
     other.close()
 
 
-@pytest.mark.slow
 def test_a_file_can_be_dragged_in_over_the_report(visitor, browser, tmp_path):
     only_in_chromium(browser, "only it can be told to drag a real file")
     page = visitor.choose(write_python(tmp_path, CRASH)).wait().page
@@ -174,11 +159,10 @@ def test_a_file_can_be_dragged_in_over_the_report(visitor, browser, tmp_path):
 
 def test_too_much_is_refused_before_it_is_read(visitor, tmp_path):
     (file := tmp_path / "large.zip").write_text("x")
-    assert "64 MiB in all" in visitor.drop("#check", file, times=64 * 2**20 + 1).text("#notice")
+    assert "64 MiB" in visitor.drop("#check", file, times=64 * 2**20 + 1).text("#notice")
     visitor.page.click("#dismiss")
 
 
-@pytest.mark.slow
 def test_the_script_plays_on_the_class_line_by_line(visitor, tetris):
     file = write_python(Path.cwd(), PYTHON["air left on top"][1:])
     visitor.follow(EXAMPLE, "check").choose(file).wait().page.click("#replay")
@@ -191,7 +175,6 @@ def test_the_script_plays_on_the_class_line_by_line(visitor, tetris):
     visitor.page.frame_locator("#result iframe").locator("#where").wait_for(state="visible")
 
 
-@pytest.mark.slow
 def test_a_reports_links_and_replays_work_in_its_frame(visitor, tmp_path):
     visitor.choose(write_python(tmp_path, CRASH)).wait()
     report = visitor.page.frame_locator("#result iframe")
@@ -202,7 +185,6 @@ def test_a_reports_links_and_replays_work_in_its_frame(visitor, tmp_path):
     ).wait_for()
 
 
-@pytest.mark.slow
 def test_a_check_shows_progress_and_can_be_stopped(visitor, tmp_path):
     page = visitor.choose(write_python(tmp_path, MISBEHAVING["sleep"][1:])).page
     page.wait_for_selector("#checker-activity:has-text('calls made')")
@@ -215,14 +197,12 @@ def test_a_check_shows_progress_and_can_be_stopped(visitor, tmp_path):
     assert visitor.choose(FIXTURES / "board.py").report()["score"] == 100
 
 
-@pytest.mark.slow
 def test_a_hang_that_cannot_be_interrupted_is_a_finding_with_no_grade(visitor, tmp_path):
     report = visitor.choose(write_python(tmp_path, (REMOVAL, "sum(iter(int, 1))"))).report()
     assert (kinds(report), report["score"]) == (["hang"], None)
     assert visitor.choose(FIXTURES / "board.py").report()["score"] == 100
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "statement",
     [
@@ -238,15 +218,17 @@ def test_what_a_browser_lacks_costs_no_points(visitor, browser, tmp_path, statem
     assert report["score"] is None and report["problem"]
 
 
-@pytest.mark.slow
-def test_recursion_that_fills_the_browsers_own_stack_gives_no_grade(visitor, browser, tmp_path):
+def test_recursion_that_fills_the_browsers_own_stack_gives_no_grade(
+    visitor, browser, tmp_path, golden
+):
     only_in_chromium(browser, "Firefox has more room, and Python's own limit comes first")
     endless = (WIDTH, "return sum(self.get_width() for _ in 'x')")
     report = visitor.choose(write_python(tmp_path, endless)).report()
-    assert report["score"] is None and "deeper than this browser allows" in report["problem"]
+    assert report["score"] is None
+    golden(report["problem"])
 
 
-@pytest.mark.slow
+@pytest.mark.all_games
 def test_a_site_with_an_assignment(open_site, sites, check):
     visitor = open_site("#view=check", "homework")
     page = visitor.page
@@ -264,4 +246,9 @@ def test_a_site_with_an_assignment(open_site, sites, check):
         starter.extract("tetris.py")
     report = visitor.report()
     assert report["max_score"] == 120
+    assert report == check("tetris.py", "--assignment", sites / "assignment.toml")
+
+    file = write_python(Path.cwd(), PYTHON["air left on top"][1:], PYTHON["lands too high"][1:])
+    report = visitor.choose(file).report()
+    assert report["random_games"] == 600
     assert report == check("tetris.py", "--assignment", sites / "assignment.toml")

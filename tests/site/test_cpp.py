@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 
 from tests.browsers import only_in_chromium
+from tests.cases import FEW_GAMES
 from tests.check.planted import (
     CPP,
     FIXTURES,
     SECOND_EDITION,
     kinds,
+    line_of,
     messages,
     write_cpp,
     write_cpp_with_a_clash,
@@ -20,11 +22,11 @@ from tests.check.planted import (
 from tests.mutants.boards import CPP_BOARDS
 from tests.mutants.judges import compiles
 from tests.mutants.operators import shuffled_edits
-from tests.site.cpp_cases import CORRECT, MISBEHAVING, START, TOP, UNJUDGED
+from tests.site.cpp_cases import CORRECT, MISBEHAVING, START, TOP, UNJUDGED, lightened
 from tests.site.sites import serving
 from tetris.site.writer.example import EXAMPLE
 
-pytestmark = [pytest.mark.all_games, pytest.mark.usefixtures("compiler")]
+pytestmark = pytest.mark.usefixtures("compiler")
 
 IN_FIREFOX = {
     *("null", "endless recursion", "huge local", "division by zero", "abort", "exit", "throw"),
@@ -32,12 +34,6 @@ IN_FIREFOX = {
 }
 SLOW_FOR_THE_COMMAND = ("endless allocation", "empty endless loop", "endless printing", "sleep")
 PLAIN_BOARD = FIXTURES / "cpp_branches"  # it includes no large header, so it compiles at once
-
-
-@pytest.fixture
-def visitor(regular):
-    regular.page.click("#to-check")
-    return regular.wait()
 
 
 @pytest.fixture
@@ -60,15 +56,14 @@ def marked_text(visitor):
     return "".join(visitor.page.locator("#source .cm-lintRange-error").all_text_contents())
 
 
-def test_the_report_is_the_commands_but_for_its_remarks(visitor, check):
+def test_the_report_is_the_commands_but_for_its_remarks(visitor, check, golden):
     folder = write_cpp(Path("your folder"), CPP["air left on top"][1:])
     ours, theirs = on_the_site(visitor, folder), check(folder)
-    assert "is the one that counts" in " ".join(ours.pop("remarks"))
+    golden("\n".join(ours.pop("remarks")), "counts")
     del theirs["remarks"]
     assert ours == theirs and kinds(ours) == ["air-on-top"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["shallow copy", "assignment leaks"])
 def test_the_second_edition(visitor, check, name):
     kind, *edit = SECOND_EDITION[name]
@@ -77,7 +72,6 @@ def test_the_second_edition(visitor, check, name):
     assert kind in kinds(report) and grade(report) == grade(check(folder))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("number", range(2))
 @pytest.mark.parametrize("board", CPP_BOARDS, ids=lambda board: board.name)
 def test_a_sample_of_the_mutants_gets_the_commands_score(visitor, check, board, number):
@@ -89,46 +83,46 @@ def test_a_sample_of_the_mutants_gets_the_commands_score(visitor, check, board, 
     assert (ours["score"], kinds(ours)[:1]) == (theirs["score"], kinds(theirs)[:1])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", MISBEHAVING)
 def test_what_ends_a_process_is_a_finding(visitor, check, sampled, name):
     words, edits = MISBEHAVING[name]
-    report = on_the_site(visitor, folder := write_cpp(Path("your folder"), *edits))
+    report = on_the_site(
+        visitor, folder := write_cpp(Path("your folder"), *lightened(name), *edits)
+    )
     assert words in messages(report)[0] and report["findings"][0]["source"]
     assert report["score"] < 100
     if name not in SLOW_FOR_THE_COMMAND:
         assert grade(report) == grade(check(folder))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_code_gets_full_marks(visitor, sampled, tmp_path, name):
-    report = on_the_site(visitor, write_cpp(tmp_path / "a", *CORRECT[name]))
+    report = on_the_site(visitor, write_cpp(tmp_path / "a", *lightened(name), *CORRECT[name]))
     assert (report["score"], report["findings"]) == (100, [])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", UNJUDGED)
-def test_what_only_a_browser_faults_gets_no_grade(visitor, check, sampled, name):
+def test_what_only_a_browser_faults_gets_no_grade(visitor, check, sampled, name, golden):
     words, edits = UNJUDGED[name]
-    report = on_the_site(visitor, folder := write_cpp(Path("your folder"), *edits))
+    report = on_the_site(
+        visitor, folder := write_cpp(Path("your folder"), *lightened(name), *edits)
+    )
     assert report["score"] is None and words in report["problem"]
     assert not any(finding["cost"] for finding in report["findings"])
+    shown = [line_of(folder / "tetris.cpp", "bit << far")] if name == "a size_t of 64 bits" else []
+    golden(report["problem"], *shown)
     assert check(folder, "--pieces", "O")["passed"]
 
 
-@pytest.mark.slow
-def test_a_line_that_is_right_only_in_a_browser_is_pointed_out(visitor, browser, check):
+def test_a_line_that_is_right_only_in_a_browser_is_pointed_out(visitor, browser, check, golden):
     only_in_chromium(browser, "the remark is the same in any browser")
     search = "  unsigned at = std::string().find('/'); int landing = at != std::string::npos;"
     folder = write_cpp(Path("your folder"), (TOP, f"#include <string>\n{TOP}"), (START, search))
-    assert "tetris.cpp:54 cannot be judged here" in " ".join(
-        on_the_site(visitor, folder)["remarks"]
-    )
+    remarks = "\n".join(on_the_site(visitor, folder)["remarks"])
+    golden(remarks, f"tetris.cpp:{line_of(folder / 'tetris.cpp', search)}")
     assert not check(folder, "--pieces", "O")["passed"]
 
 
-@pytest.mark.slow
 def test_a_zip_with_folders_helpers_and_a_data_file(visitor, check):
     needs = (TOP, f"int zero();\n{TOP}"), (START, "  int landing = zero();")
     write_cpp(Path("hw/src"), *needs, CPP["plain delete"][1:])
@@ -143,14 +137,13 @@ def test_a_zip_with_folders_helpers_and_a_data_file(visitor, check):
     assert kinds(report) == ["bad-free"] and grade(report) == grade(check("hw3.zip"))
 
 
-@pytest.mark.slow
 def test_a_function_that_is_defined_twice_is_found_at_its_line(visitor, check, tmp_path):
     report = on_the_site(visitor, folder := write_cpp_with_a_clash(tmp_path / "a"))
-    assert "one.h:2:1: error: duplicate symbol: one()" in report["findings"][0]["message"]
+    line = line_of(folder / "one.h", "int one()")
+    assert f"one.h:{line}:1: error: duplicate symbol: one()" in report["findings"][0]["message"]
     assert grade(report) == grade(check(folder))
 
 
-@pytest.mark.slow
 def test_each_compile_error_is_marked_and_an_edit_mends_it(visitor, tmp_path):
     slips = ("int squares = 0;", "int squares = zero;"), ("return removed;", "return remved;")
     report = on_the_site(visitor, write_cpp(tmp_path / "a", *slips))
@@ -166,16 +159,14 @@ def test_each_compile_error_is_marked_and_an_edit_mends_it(visitor, tmp_path):
     assert visitor.report()["score"] == 100
 
 
-@pytest.mark.slow
 def test_the_script_plays_on_the_class_line_by_line(visitor, tmp_path):
     folder = write_cpp(tmp_path / "a", ("delete[] data[c];  // outgrown", ""))
     visitor.follow(EXAMPLE, "check").choose(*folder.iterdir()).wait().page.click("#replay")
     replay = visitor.wait().page.frame_locator("#result iframe")
-    # It opens at the first mistake: `data[c] = grown;` loses the old column.
-    replay.locator("#where", has_text="tetris.cpp:64").wait_for()
+    losing = line_of(folder / "tetris.cpp", "data[c] = grown;")  # the first mistake
+    replay.locator("#where", has_text=f"tetris.cpp:{losing}").wait_for()
 
 
-@pytest.mark.slow
 def test_the_compiler_is_fetched_at_the_first_cpp_and_then_kept(open_site):
     visitor = open_site("#view=check")
     page, server = visitor.page, visitor.server
@@ -200,21 +191,25 @@ def test_the_compiler_is_fetched_at_the_first_cpp_and_then_kept(open_site):
     assert visitor.report()["score"] == 100
 
 
-@pytest.mark.slow
-def test_a_compiler_that_does_not_arrive_whole_is_fetched_again(open_site, sites, tmp_path):
+def test_a_compiler_that_does_not_arrive_whole_is_fetched_again(open_site, sites, tmp_path, golden):
     folder = shutil.copytree(sites / "plain", tmp_path / "site")
     [part] = folder.glob("*/llvm.core2*")
     whole = part.read_bytes()
     part.write_text("<html>Sign in to the wifi</html>")
-    with serving(folder) as server:
+    with serving(folder, FEW_GAMES) as server:
         visitor = open_site("#view=check", server)
-        assert "cannot be fetched" in on_the_site(visitor, PLAIN_BOARD)
+        golden(
+            on_the_site(visitor, PLAIN_BOARD)
+            .replace(server.address, "")
+            .replace(part.name, "PART"),
+            "No grade",
+            "PART",
+        )
         part.write_bytes(whole)
         visitor.page.click("#check-again")
         assert visitor.report()["score"] == 100
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "device",
     [
@@ -223,20 +218,22 @@ def test_a_compiler_that_does_not_arrive_whole_is_fetched_again(open_site, sites
     ],
     ids=["says so", "runs out"],
 )
-def test_a_device_with_too_little_memory_is_told(open_site, browser, sites, tmp_path, device):
+def test_a_device_with_too_little_memory_is_told(
+    open_site, browser, sites, tmp_path, device, golden
+):
     only_in_chromium(browser, "the device is simulated, and alike in any browser")
     folder = shutil.copytree(sites / "plain", tmp_path / "site")
     [worker] = folder.glob("*/worker-*.js")
     # Python needs its own memory first.
     once_cpp_comes = f"addEventListener('message', ({{ data }}) => {{ if (data.name === 'check') {{ {device} }} }});"
     worker.write_text(once_cpp_comes + worker.read_text())
-    with serving(folder) as server:
+    with serving(folder, FEW_GAMES) as server:
         report = on_the_site(open_site("#view=check", server), PLAIN_BOARD)
-    assert "too little memory" in (report if isinstance(report, str) else report["problem"])
+    golden(report if isinstance(report, str) else report["problem"])
 
 
-@pytest.mark.slow
-def test_a_site_with_a_cpp_assignment(open_site, tetris, check):
+@pytest.mark.all_games
+def test_a_site_with_a_cpp_assignment(open_site, tetris, check, golden):
     assignment = 'language = "cpp"\nedition = "destructor"\npieces = "IOT"'
     assert tetris("site", "s", "--assignment", "a.toml", **{"a.toml": assignment}).err == ""
     with zipfile.ZipFile("s/starter.zip") as starter:
@@ -246,4 +243,8 @@ def test_a_site_with_a_cpp_assignment(open_site, tetris, check):
         visitor.wait().page.click("#use-starter")
         visitor.page.wait_for_selector("#result iframe")
         assert grade(visitor.report()) == grade(check("your folder", "--assignment", "a.toml"))
-        assert "is set in C++" in messages(visitor.choose(FIXTURES / "board.py").report())[0]
+        folder = write_cpp(Path("b/your folder"), CPP["air left on top"][1:], second_edition=True)
+        report = on_the_site(visitor, folder)
+        assert report["random_games"] == 600
+        assert grade(report) == grade(check(folder, "--assignment", "a.toml"))
+        golden(messages(visitor.choose(FIXTURES / "board.py").report())[0])

@@ -7,8 +7,7 @@ import pytest
 from tests.cases import printed
 from tests.check.planted import FIXTURES, PYTHON, write_python
 from tests.site.sites import link, serving
-
-pytestmark = pytest.mark.slow
+from tests.wording import assert_facts
 
 SCRIPT = "t = Tetris(4)\nt.add_piece('L', 0, 1)\n"
 # What is cut off at the side of the screen, or by a panel that cannot scroll.
@@ -46,7 +45,7 @@ def test_a_file_that_is_missing_is_named(open_site, sites, tmp_path):
     )
     with serving(folder) as server:
         said = open_site(site=server).text("#script-error")
-    assert "Python cannot start" in said and ".wasm gives status 404" in said
+    assert_facts(said, "Python", ".wasm", 404)
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (390, 720)])

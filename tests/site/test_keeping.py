@@ -6,8 +6,6 @@ from tests.browsers import only_in_chromium
 from tests.check.planted import FIXTURES
 from tests.site.sites import MAY_BE_LEFT, QUESTION
 
-pytestmark = pytest.mark.slow
-
 BOARD, OTHER_BOARD = FIXTURES / "board.py", FIXTURES / "board_loops.py"
 MINE = ("board.py", BOARD.read_bytes() + b"# mine")
 # A transaction that goes on for as long as `isSlow` holds, so that the page's own must wait.
@@ -107,7 +105,7 @@ def test_a_slow_drop_asks_before_it_replaces_another_tabs_edit(visitor):
     assert visitor.saved("#download") == other.saved("#download") == MINE
 
 
-def test_a_question_outlasts_a_new_report_and_is_asked_again_of_newer_edits(visitor):
+def test_a_question_outlasts_a_new_report_and_is_asked_again_of_newer_edits(visitor, golden):
     edit(visitor)
     other = visitor.wait().other_tab().wait()
     visitor.page.set_input_files("#welcome input", OTHER_BOARD)
@@ -118,16 +116,16 @@ def test_a_question_outlasts_a_new_report_and_is_asked_again_of_newer_edits(visi
     assert visitor.wait().page.is_visible(QUESTION)
 
     visitor.answer("yes")
-    assert "Another tab has changed" in visitor.answer("no")
+    golden(visitor.answer("no"))
     mine = ("board.py", MINE[1] + b" too")
     assert other.saved("#download") == mine
     other.wait()
     visitor.page.click("#forget")
-    assert "whether your download was saved" in visitor.answer("yes")
+    golden(visitor.answer("yes"))
     visitor.page.wait_for_selector("#welcome", state="visible")
 
 
-def test_only_a_yes_gives_up_an_edit(visitor):
+def test_only_a_yes_gives_up_an_edit(visitor, golden):
     page = visitor.page
     edit(visitor)
     for keys in (["Escape"], ["Tab", "Enter"], ["Tab", " "]):
@@ -140,7 +138,7 @@ def test_only_a_yes_gives_up_an_edit(visitor):
         assert visitor.wait().page.is_hidden(QUESTION) and page.is_visible("#source")
         assert page.evaluate("document.activeElement.id") == "forget"
 
-    assert "Nothing here takes a file" in visitor.drop("header", OTHER_BOARD).text("#notice")
+    golden(visitor.drop("header", OTHER_BOARD).text("#notice"))
     assert "with board.py?" in visitor.drop("#source", BOARD).page.text_content(QUESTION)
     assert "with board_loops.py?" in visitor.drop(QUESTION, OTHER_BOARD).wait().answer("yes")
     assert visitor.saved("#download") == (OTHER_BOARD.name, OTHER_BOARD.read_bytes())
@@ -150,7 +148,7 @@ def test_only_a_yes_gives_up_an_edit(visitor):
     assert visitor.wait().page.is_visible("#welcome")
 
 
-def test_after_a_wrong_drop_the_student_goes_on_where_they_were(visitor, tmp_path):
+def test_after_a_wrong_drop_the_student_goes_on_where_they_were(visitor, tmp_path, golden):
     (helper := tmp_path / "helper.py").write_text("LIMIT = 4\n")
     page = visitor.page
     edit(visitor, "# mi")
@@ -159,7 +157,7 @@ def test_after_a_wrong_drop_the_student_goes_on_where_they_were(visitor, tmp_pat
     page.wait_for_function("Boolean(window.goOn)")
     visitor.drop("#source", helper).page.wait_for_selector(QUESTION)
     page.keyboard.press("Escape")
-    assert "to read the new files" in visitor.text("#result")
+    golden(visitor.text("#result"))
     page.keyboard.type("ne")
     assert visitor.saved("#download") == MINE
 
@@ -190,10 +188,10 @@ def test_another_tabs_edit_leaves_this_tab_at_its_file(visitor, tmp_path):
     assert other.input_value("#source-name") == "helper.py"
 
 
-def test_work_that_cannot_be_stored_stays_in_the_page(visitor):
+def test_work_that_cannot_be_stored_stays_in_the_page(visitor, golden):
     page = visitor.page
     page.evaluate("room = 0")
     edit(visitor)
-    assert "Download it before you leave" in visitor.text("#notice")
+    golden(visitor.text("#notice"))
     page.evaluate("dispatchEvent(new Event('focus'))")
     assert visitor.saved("#download") == MINE

@@ -138,16 +138,17 @@ def test_a_move_is_not_written_into_a_comment_or_a_statement(rest, cursor, gap):
     assert look(f"Tetris t(4);{rest}", cursor)["picture"]["lastLine"] == gap
 
 
-def test_no_error_names_a_file_that_the_visitor_never_had():
-    assert look("print(1)")["error"]["message"].startswith("there is no board here")
+def test_no_error_names_a_file_that_the_visitor_never_had(golden):
+    golden(look("print(1)")["error"]["message"])
     with pytest.raises(FormatError, match=r"under Try it.\n\nScript line 2: there is no board"):
         REQUESTS.lecture("t = Tetris(2)\nu.clear()", 1)
 
 
 @pytest.mark.parametrize("bad", ["for i in range(3):", "def main():", "t: Tetris = Tetris(4)"])
-def test_no_error_advises_a_flag_that_the_page_lacks(bad):
+def test_no_error_advises_a_flag_that_the_page_lacks(bad, golden):
     message = look(f"t = Tetris(2)\n{bad}")["error"]["message"]
-    assert message.endswith(("write each call out", "no functions", "print and assert"))
+    assert "--" not in message
+    golden(message)
 
 
 def test_a_copy_takes_no_name_that_is_in_use():
@@ -229,10 +230,11 @@ def test_only_a_class_that_the_site_can_check_replaces_one_unasked(name, text, l
 
 
 @pytest.mark.parametrize("name", ["board.py", "cpp/tetris.cpp", "cpp/tetris.h"])
-def test_a_class_is_not_taken_for_a_script(name):
+def test_a_class_is_not_taken_for_a_script(name, golden):
     text = (FIXTURES / name).read_text()
     for pasted in (text, EXAMPLE + text):
-        assert look(pasted)["isClass"] and "Check my class" in look(pasted)["error"]["message"]
+        assert look(pasted)["isClass"]
+        golden(look(pasted)["error"]["message"], "Check my class")
     with pytest.raises(FormatError, match="under Check my class"):
         REQUESTS.text_of({"name": name, "bytes": (FIXTURES / name).read_bytes()})
 

@@ -49,22 +49,22 @@ def test_the_first_picture_comes_before_python(open_site, sites):
 
 
 @pytest.mark.parametrize("call", ["t.add_piece('O', 0, 1)", 't.add_piece("o", 0, 1);'])
-def test_a_typed_call_shows_its_print_and_memory(visitor, call):
+def test_a_typed_call_shows_its_print_and_memory(visitor, call, golden):
     visitor.at_the_end("#script").type(call)
     assert visitor.text("#print") == printed(4, "O,0,1")
-    assert visitor.text("#totals") == "2 allocated, 0 freed, 0 cells copied"
+    golden(visitor.text("#totals"), 2, 0, 0)
     visitor.page.wait_for_function(
         "(script) => new URLSearchParams(location.hash.slice(1)).get('script') === script",
         arg=EMPTY + call,
     )
 
 
-def test_a_bad_line_is_marked_and_the_last_good_picture_stays(visitor):
+def test_a_bad_line_is_marked_and_the_last_good_picture_stays(visitor, golden):
     visitor.follow(f"{EMPTY}t.add_piece('O', 0, 1)")
     visitor.at_the_end("#script").press("ArrowLeft")
     visitor.page.keyboard.type("0")
     assert visitor.text("#script-error").startswith("Line 2: ")
-    assert "must be 0 to 2, not 10" in visitor.text("#script-error")
+    golden(visitor.text("#script-error"), 0, 2, 10)
     assert "add_piece" in "".join(visitor.page.locator(".cm-lintRange-error").all_text_contents())
     assert visitor.text("#print") == printed(4, "O,0,1")
     assert visitor.page.is_disabled("#drop")
@@ -127,14 +127,14 @@ def test_the_lecture_page_steps_and_predicts(visitor):
     frame.locator("#quiz").wait_for(state="visible")
 
 
-def test_a_false_assertion_shows_its_board_and_the_output_so_far(visitor, tetris):
+def test_a_false_assertion_shows_its_board_and_the_output_so_far(visitor, tetris, golden):
     script = "t = Tetris(5)\nt.add_piece('I', 0, 0)\nprint(t)\nassert t.count_squares() == 5\n"
     visitor.page.click("#script .cm-content")
     visitor.page.keyboard.press("Control+a")
     visitor.page.keyboard.insert_text(script)
     assert visitor.text("#output") == tetris("run", "s", s=script).out == printed(5, "I,0,0")
     assert visitor.text("#print") == printed(5, "I,0,0")
-    assert visitor.text("#output-title") == "The output up to the error"
+    golden(visitor.text("#output-title"))
 
 
 def test_a_refusal_goes_with_the_next_move(visitor):
@@ -144,11 +144,10 @@ def test_a_refusal_goes_with_the_next_move(visitor):
     assert visitor.wait().page.is_hidden("#notice")
 
 
-@pytest.mark.slow
-def test_the_place_the_answers_and_the_comparison_outlast_a_reload(open_site):
+def test_the_place_the_answers_and_the_comparison_outlast_a_reload(open_site, golden):
     visitor = open_site("#line=6")
     page, frame = visitor.page, visitor.page.frame_locator("#lecture iframe")
-    assert visitor.text("#count") == "Step 2 of 6"
+    golden(visitor.text("#count"), 2, 6)
     page.click("#to-compare")
     page.fill("#expected", "mine")
     page.check("[name=strict]")
@@ -159,10 +158,10 @@ def test_the_place_the_answers_and_the_comparison_outlast_a_reload(open_site):
     visitor.reload().wait()
     frame.locator("#marking").wait_for(state="visible")
     assert frame.locator("#marking").text_content()
-    assert frame.locator("#count").text_content() == "Step 2 of 6"
+    golden(frame.locator("#count").text_content(), 2, 6)
     assert "1 wrong" in frame.locator("#tally").text_content()
     assert page.input_value("#expected") == "mine" and page.is_checked("[name=strict]")
-    assert visitor.text("#count") == "Step 2 of 6"
+    golden(visitor.text("#count"), 2, 6)
 
     page.click("#to-try")
     page.click("#script .cm-line >> nth=6")
@@ -184,7 +183,7 @@ def test_what_is_copied_and_saved(visitor, tetris):
     assert visitor.saved("#save-diagram") == ("step-6.svg", diagram.encode())
 
 
-def test_the_comparison_is_the_commands(visitor, tetris, tmp_path):
+def test_the_comparison_is_the_commands(visitor, tetris, tmp_path, golden):
     right = (EXAMPLES / "worked.txt").read_text()
     wrong = right.replace("332880", "332881").replace("five", MARKUP)
     report = tetris("compare", "e", "a", e=wrong, a=right).out
@@ -199,10 +198,9 @@ def test_the_comparison_is_the_commands(visitor, tetris, tmp_path):
     assert "UTF-16" in report and visitor.text("#comparison").split() == report.split()
 
     page.set_input_files("#actual-panel [type=file]", tmp_path / "windows.txt")
-    assert visitor.text("#comparison").strip() == "2 of 2 boards match, and so does all other text."
+    golden(visitor.text("#comparison").strip(), 2, 2)
 
 
-@pytest.mark.slow
 def test_a_wide_boards_table_scrolls_and_does_not_wrap(open_site):
     script = "t = Tetris(22)\nt.add_piece('O', 0, 1)\nt.print()\n"
     visitor = open_site(link(script, "compare"))
@@ -268,18 +266,18 @@ def test_a_link_is_not_lost_when_the_page_is_about_to_write_its_address(visitor)
     assert visitor.text("#print") == printed(3)
 
 
-def test_a_pasted_class_is_in_no_link(visitor):
+def test_a_pasted_class_is_in_no_link(visitor, golden):
     page = visitor.page
     page.locator("#script .cm-content").evaluate(PASTE, (FIXTURES / "board.py").read_text())
-    assert "Check my class" in visitor.text("#script-error")
+    golden(visitor.text("#script-error"), "Check my class")
     assert "script=" not in page.evaluate("location.hash") and page.is_disabled("#copy-link")
     page.click("#undo")
     assert visitor.wait().page.is_enabled("#copy-link")
     assert page.evaluate("location.hash").startswith(link(EMPTY))
 
 
-def test_a_drop_takes_away_the_last_drops_refusal(visitor):
-    assert "is a class" in visitor.drop("#script", FIXTURES / "board.py").text("#notice")
+def test_a_drop_takes_away_the_last_drops_refusal(visitor, golden):
+    golden(visitor.drop("#script", FIXTURES / "board.py").text("#notice"))
     assert visitor.drop("#script", EXAMPLES / "worked.tetris").wait().page.is_hidden("#notice")
 
 

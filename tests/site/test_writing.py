@@ -47,7 +47,7 @@ def test_without_npm_it_says_so_and_writes_nothing(tetris, monkeypatch, tmp_path
     assert not Path("s").exists()
 
 
-def test_when_npm_fails_its_words_are_passed_on(tetris, monkeypatch, tmp_path):
+def test_when_npm_fails_its_words_are_passed_on(tetris, monkeypatch, tmp_path, npm):
     for name in ("npm", "node"):
         (tmp_path / name).write_text("#!/bin/sh\necho 'npm error network is down' >&2; exit 1\n")
         (tmp_path / name).chmod(0o755)
@@ -57,26 +57,27 @@ def test_when_npm_fails_its_words_are_passed_on(tetris, monkeypatch, tmp_path):
     assert not Path("s").exists()
 
 
-def test_another_index_is_never_replaced(tetris):
+def test_another_index_is_never_replaced(tetris, golden):
     result = tetris("site", ".", **{"index.html": "my course"})
-    assert result.status == 2 and "has its own index.html" in result.err
+    assert result.status == 2
+    golden(result.err, "index.html")
     assert ".tetris-site.json" in result.err
     assert contents(".") == {"index.html": b"my course"}
 
 
-def test_renewing_touches_only_its_own_files(tetris, sites):
+def test_renewing_touches_only_its_own_files(tetris, sites, golden):
     shutil.copytree(sites / "homework", "s")
     own = {"notes.html": b"mine", "tetris-files/logo.png": b"mine too"}
     for name, data in own.items():
         Path("s", name).write_bytes(data)
     result = tetris("site", "s")
-    assert result.status == 0 and "now has none" in result.err
+    assert result.status == 0
+    golden(result.err)
     renewed, fresh = contents("s"), contents(sites / "plain")
     manifests = [json.loads(each.pop(".tetris-site.json")) for each in (renewed, fresh)]
     assert renewed == fresh | own and manifests[0] == manifests[1]
 
 
-@pytest.mark.slow
 def test_a_site_that_git_gave_other_line_endings_is_renewed(tetris, sites):
     shutil.copytree(sites / "homework", "s")
     for name, data in contents("s").items():
@@ -87,9 +88,8 @@ def test_a_site_that_git_gave_other_line_endings_is_renewed(tetris, sites):
     assert contents("s")["index.html"] == contents(sites / "plain")["index.html"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("clash", ["edited", "link"])
-def test_a_clash_changes_nothing(tetris, sites, clash):
+def test_a_clash_changes_nothing(tetris, sites, clash, golden):
     shutil.copytree(sites / "plain", "s")
     if clash == "edited":
         Path("s/handout.html").write_text("my own handout")
@@ -97,7 +97,8 @@ def test_a_clash_changes_nothing(tetris, sites, clash):
         Path("s/handout.html").symlink_to("../elsewhere.html")
     before = contents(".")
     result = tetris("site", "s", "--assignment", sites / "assignment.toml")
-    assert result.status == 2 and "has its own handout.html" in result.err
+    assert result.status == 2
+    golden(result.err, "handout.html")
     assert contents(".") == before
 
 
@@ -144,6 +145,7 @@ def test_the_kits_handout_points_to_the_site(tetris):
 
 
 @pytest.mark.parametrize("address", ["javascript:alert(1)", "example.edu/hw3", "https://a b"])
-def test_a_site_must_be_a_web_address(tetris, address):
+def test_a_site_must_be_a_web_address(tetris, address, golden):
     result = tetris("kit", "k", "--assignment", "a.toml", **{"a.toml": f'site = "{address}"'})
-    assert result.status == 2 and "starts with https://" in result.err
+    assert result.status == 2
+    golden(result.err)

@@ -30,7 +30,7 @@ _COMMANDS = {
 _EXAMPLES = """\
 examples:
   tetris run game.tetris --expect game.txt
-  python main_tests.py | tetris compare --boards sample_output.txt -
+  tetris compare expected.txt actual.txt
   tetris trace game.tetris -o lecture.html
   tetris check hw3/
   tetris kit hw3

@@ -11,7 +11,9 @@ EXAMPLES = """\
 examples:
   tetris compare sample_output.txt my_output.txt
   ./a.out | tetris compare --ignore-trailing-space sample_output.txt -
-  python main_tests.py | tetris compare --boards sample_output.txt -"""
+  python main.py | tetris compare --boards sample_output.txt -
+
+main.py and sample_output.txt come with the homework, from `tetris kit`."""
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -27,7 +27,7 @@ cap          a ceiling on the score, until the class shows one of the homework's
    the help of `slips`, and puts the findings in order.
 
 To add a kind of finding, give it a member of `Kind` (in memory/model/mistake.py), a title in
-`findings`, a place in the sets of `occurrence`, and a line in docs/checker.md.
+`findings`, a place in the sets of `occurrence`, and a line in docs/students/checker.md.
 """
 
 __all__: list[str] = []

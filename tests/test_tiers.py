@@ -1,0 +1,35 @@
+"""The lists of tiers.py and the golden files name only tests that exist, and the gates hold."""
+
+import pytest
+
+from tests import tiers, wording
+from tests.check.planted import report_on, write_python
+
+
+@pytest.fixture
+def all_tests(pytestconfig):
+    if pytestconfig.args_source is not pytest.Config.ArgsSource.TESTPATHS:
+        pytest.skip("only some tests were collected")
+    return pytestconfig.stash[tiers.COLLECTED]
+
+
+def test_each_listed_test_exists(all_tests):
+    assert {*tiers.QUICK_ANYWAY, *tiers.SMOKE} <= set(map(tiers.name_of, all_tests))
+
+
+def test_each_golden_text_has_its_test(all_tests, pytestconfig):
+    files = wording.FOLDER.glob("*.txt")
+    stored = {(file, heading) for file in files for heading in wording.sections_of(file)}
+    assert stored and stored <= wording.places_in_use(pytestconfig)
+
+
+def test_a_check_that_is_not_asked_for_fails(tmp_path):
+    with pytest.raises(pytest.fail.Exception, match="`whole_check`"):
+        report_on(write_python(tmp_path))
+
+
+@pytest.mark.parametrize("text", ["1 of 2", "2 of 12", "2 of 1st"])
+def test_a_fact_must_be_whole_and_in_its_place(text):
+    wording.assert_facts("2 of 1", 2, 1)
+    with pytest.raises(AssertionError):
+        wording.assert_facts(text, 2, 1)

@@ -1,0 +1,106 @@
+"""A pytest plugin that puts each test in one tier, by the fixtures that it asks for.
+
+quick   what needs nothing costly. The README's command runs these.
+slow    what needs Chromium, npm, g++, Matplotlib or a whole check, or is marked `slow`.
+matrix  the same tests again with Firefox, clang++ or g++ 11, but for a smoke set, which is slow.
+"""
+
+import subprocess
+
+import pytest
+
+COSTLY = {"playwright", "npm", "compiler", "matplotlib", "whole_check"}
+
+# Whole checks that are quick all the same.
+QUICK_ANYWAY = (
+    "check/test_planted.py::test_cpp[g++-removed column never freed]",
+    "check/test_planted.py::test_python[air left on top]",
+    "check/test_planted.py::test_python[lands too high]",
+    "check/test_planted.py::test_python[removed column never freed]",
+    "check/test_planted.py::test_python[crash]",
+    "check/test_submissions.py::test_correct_python_passes",
+    "check/test_submissions.py::test_autograder_formats",
+    "check/test_report.py::test_what_stops_the_rest_comes_first_and_notes_last",
+    "check/test_gradebook.py::test_one_column_is_filled[canvas]",
+    "debug/test_with.py::test_correct_code_prints_and_traces_as_ours[python]",
+)
+SMOKE = (
+    "memory/test_predict.py::test_predicting_by_keyboard[firefox]",
+    "debug/test_with.py::test_stepping_by_line[firefox]",
+    "site/test_try_it.py::test_clicks_write_the_script_and_undo_takes_them_back[firefox]",
+    "site/test_check_my_class.py::test_the_report_is_the_commands[firefox-air left on top]",
+    "site/test_cpp.py::test_the_report_is_the_commands_but_for_its_remarks[firefox]",
+    "check/test_submissions.py::test_correct_cpp_passes_in_both_editions[clang++]",
+    "check/test_handed_in.py::test_compile_errors_are_in_the_students_own_terms[clang++]",
+    "check/test_planted.py::test_cpp[clang++-read past a shorter column]",
+    "check/test_planted.py::test_cpp[clang++-removed column never freed]",
+    "check/test_causes.py::test_cpp[clang++-an unset local]",
+    "check/test_causes.py::test_cpp[clang++-a helper has no return]",
+    "debug/test_compile.py::test_the_programs_output[clang++]",
+    "check/test_compilers.py::test_an_old_compiler_gives_the_same_grade[correct]",
+    "check/test_compilers.py::test_an_old_compiler_gives_the_same_grade[an unset local]",
+    "check/test_compilers.py::test_an_old_compiler_gives_the_same_grade[no return]",
+)
+# What a test reaches when it uses something costly, and the fixture that it must ask for first.
+_GATES = {
+    "tetris.homework.checking.examine": "whole_check",
+    "pebble.ProcessPool": "whole_check",
+    "tetris.homework.runner.cpp.installed.InstalledToolchain.run": "compiler",
+    "tetris.site.writer.npm.Packages._run": "npm",
+}
+COLLECTED = pytest.StashKey[list]()  # the tests of every tier, before `-m` has chosen
+
+
+def name_of(item):
+    return item.nodeid.removeprefix("tests/")
+
+
+def _has_a_second_tool(item):
+    chosen = item.callspec.params if hasattr(item, "callspec") else {}
+    return (
+        chosen.get("browser") == "firefox"
+        or chosen.get("either_compiler") == "clang++"
+        or "old_compiler" in item.fixturenames
+    )
+
+
+def _tier(item):
+    if _has_a_second_tool(item):
+        return "slow" if name_of(item) in SMOKE else "matrix"
+    if name_of(item) in QUICK_ANYWAY:
+        return "quick"
+    is_slow = COSTLY.intersection(item.fixturenames) or item.get_closest_marker("slow")
+    return "slow" if is_slow else "quick"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    config.stash[COLLECTED] = list(items)
+    for item in items:
+        item.add_marker(_tier(item))
+
+
+@pytest.fixture(scope="session")
+def whole_check():
+    """Ask for this to have the checker play its games on a class, or check several at once."""
+
+
+@pytest.fixture(autouse=True)
+def only_what_is_asked_for(request, monkeypatch):
+    """Without this, a test could slow the quick tier down by forgetting a fixture."""
+
+    asked = getattr(request.node, "fixturenames", ())
+    start = subprocess.Popen.__init__
+
+    def refusal(fixture):
+        return lambda *_, **__: pytest.fail(f"this test must ask for the fixture `{fixture}`")
+
+    def start_unless_it_checks(process, args, *more, **options):
+        is_a_check = isinstance(args, list) and "check" in args
+        (refusal("whole_check") if is_a_check else start)(process, args, *more, **options)
+
+    for gate, fixture in _GATES.items():
+        if fixture not in asked:
+            monkeypatch.setattr(gate, refusal(fixture))
+    if "whole_check" not in asked:
+        monkeypatch.setattr(subprocess.Popen, "__init__", start_unless_it_checks)
