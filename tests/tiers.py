@@ -55,7 +55,7 @@ def name_of(item):
     return item.nodeid.removeprefix("tests/")
 
 
-def _has_a_second_tool(item):
+def has_a_second_tool(item):
     chosen = item.callspec.params if hasattr(item, "callspec") else {}
     return (
         chosen.get("browser") == "firefox"
@@ -65,7 +65,7 @@ def _has_a_second_tool(item):
 
 
 def _tier(item):
-    if _has_a_second_tool(item):
+    if has_a_second_tool(item):
         return "slow" if name_of(item) in SMOKE else "matrix"
     if name_of(item) in QUICK_ANYWAY:
         return "quick"

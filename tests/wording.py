@@ -4,7 +4,7 @@ A test calls `golden(text, *facts)`. The facts, such as names and numbers, must 
 that order, however it is worded. The text itself must be what the golden file has under the test's
 name. After a rewording, run this and read the difference:
 
-    python -m pytest -m 'golden and not matrix' --renew
+    python -m pytest -m golden --renew
 """
 
 import re
@@ -13,10 +13,10 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from tests.tiers import COLLECTED
+from tests.tiers import COLLECTED, has_a_second_tool
 
 FOLDER = Path(__file__).with_name("golden")
-_HINT = "the wording has changed; if that is meant, renew it as tests/wording.py says"
+_HINT = "the wording has changed; if that is meant, run: python -m pytest -m golden --renew"
 _TOOL = r"(?:g\+\+|clang\+\+|chromium|firefox)"
 # A class's progress comes in any order, and only some machines have a sandbox.
 _UNSTEADY = re.compile(r"\[\d+/\d+\] |.*no sandbox")
@@ -78,12 +78,12 @@ def pytest_addoption(parser):
     parser.addoption("--renew", action="store_true", help="write the files in tests/golden/ anew")
 
 
-@pytest.hookimpl(wrapper=True)
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """The files are renewed with Chromium and g++, and the other tools must agree."""
     for item in items:
-        if "golden" in item.fixturenames:
+        if "golden" in item.fixturenames and not has_a_second_tool(item):
             item.add_marker("golden")
-    return (yield)
 
 
 @pytest.fixture

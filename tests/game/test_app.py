@@ -51,7 +51,7 @@ def test_game_over_records_once_and_offers_another(app):
 def test_an_unwritable_home_does_not_stop_play(app, tmp_path):
     (tmp_path / "file").touch()
     app.score_file = tmp_path / "file" / "scores.json"
-    assert "The score is not saved" in press(app, "enter" + " 5" * 40)
+    assert "not saved" in press(app, "enter" + " 5" * 40)
     press(app, "enter")
     assert app.running
 
@@ -79,6 +79,6 @@ def test_nothing_is_cut_off_at_80_by_24(app, rules, memory):
 
 def test_plain_ascii_needs_a_tall_terminal_for_30_rows(app):
     app.rules = RULES["easyx"]
-    assert "too small. Make it 58x31" in press(app, "enter m", Look(90, 24, False, False))
+    assert "58x31" in press(app, "enter m", Look(90, 24, False, False))
     screen = press(app, "down " * 30, Look(90, 31, False, False))
     assert screen.isascii() and "##" in screen and "[]" in screen

@@ -60,10 +60,11 @@ def score(points):
     return Score(points, 1, 1, False, "2026-01-02")
 
 
-def test_the_ten_best_are_kept_for_each_rule_set(tmp_path):
+def test_the_ten_best_are_kept_for_each_rule_set(tmp_path, golden):
     path = tmp_path / "new" / "scores.json"
     said = [scores.record(path, "easyx", score(points)) for points in [*range(10, 120, 10), 5]]
-    assert said[-2:] == ["Number 1 in the best scores.", ""]
+    golden(said[-2], 1)
+    assert said[-1] == ""
     scores.record(path, "blocky", score(0))
     assert scores.load(path) == {
         "easyx": list(map(score, range(110, 10, -10))),

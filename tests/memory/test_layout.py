@@ -12,55 +12,56 @@ ROOMY = board("OO")._replace(columns={0: Array(1, 2, 5, "OO")})
     [
         (board("OO - .I"), []),
         (Snapshot(), []),
-        (board("OO", [1]), [("oversized-array", "data[0] has 2 cells, but heights[0] is 1")]),
-        (board("O", [2]), [("undersized-array", "data[0] has 1 cell, but heights[0] is 2")]),
-        (board("- -", [0, 2]), [("undersized-array", "data[1] is null, but heights[1] is 2")]),
+        (board("OO", [1]), [("oversized-array", ["data[0]", 2, "heights[0]", 1])]),
+        (board("O", [2]), [("undersized-array", ["data[0]", 1, "heights[0]", 2])]),
+        (board("- -", [0, 2]), [("undersized-array", ["data[1]", "null", "heights[1]", 2])]),
         (
             board("OO.", [2]),
             [
-                ("oversized-array", "data[0] has 3 cells, but heights[0] is 2"),
-                ("air-on-top", "data[0] has air on top"),
+                ("oversized-array", ["data[0]", 3, "heights[0]", 2]),
+                ("air-on-top", ["data[0]", "air on top"]),
             ],
         ),
         (
             board("OO.O", [3]),
             [
-                ("oversized-array", "data[0] has 4 cells, but heights[0] is 3"),
-                ("air-on-top", "data[0] has air on top"),
+                ("oversized-array", ["data[0]", 4, "heights[0]", 3]),
+                ("air-on-top", ["data[0]", "air on top"]),
             ],
         ),
-        (board("O."), [("air-on-top", "data[0] has air on top")]),
+        (board("O."), [("air-on-top", ["data[0]", "air on top"])]),
         (
             board("O.O", [2]),
             [
-                ("oversized-array", "data[0] has 3 cells, but heights[0] is 2"),
-                ("air-on-top", "data[0] has air on top"),
+                ("oversized-array", ["data[0]", 3, "heights[0]", 2]),
+                ("air-on-top", ["data[0]", "air on top"]),
             ],
         ),
-        (board("@1"), [("empty-array", "data[0] is an array of no cells; it should be null")]),
-        (ROOMY, [("spare-capacity", "data[0] holds 2 but has room for 5")]),
-        (board("-", [None]), [("uninitialised", "heights[0] is not set")]),
-        (board("-")._replace(width=None), [("uninitialised", "the width is not set to a number")]),
+        (board("@1"), [("empty-array", ["data[0]", "null"])]),
+        (ROOMY, [("spare-capacity", ["data[0]", 2, 5])]),
+        (board("-", [None]), [("uninitialised", ["heights[0]"])]),
+        (board("-")._replace(width=None), [("uninitialised", [])]),
         (
             board("!", [3]),
-            [("use-after-free", "data[0] points to freed memory, but heights[0] is 3")],
+            [("use-after-free", ["data[0]", "heights[0]", 3])],
         ),
-        (board("!"), [("stale-pointer", "data[0] should be null, but points to freed memory")]),
+        (board("!"), [("stale-pointer", ["data[0]", "null"])]),
         (
             board("?", [1]),
-            [("uninitialised", "data[0] was never set, or is not from new[], but heights[0] is 1")],
+            [("uninitialised", ["data[0]", "heights[0]", 1])],
         ),
-        (board("- OO", [0]), [("undersized-array", "heights has 1 entry, but the width is 2")]),
+        (board("- OO", [0]), [("undersized-array", [1, 2])]),
         (
             board("-", [0, 4]),
-            [("oversized-array", "heights has 2 entries, but the width is 1")],
+            [("oversized-array", [2, 1])],
         ),
     ],
 )
-def test_mistakees(snapshot, expected):
+def test_mistakes(snapshot, expected, golden):
     found = layout_mistakes(snapshot)
-    assert [(mistake.kind, mistake.detail) for mistake in found] == expected
-    for mistake in found:
+    assert [mistake.kind for mistake in found] == [kind for kind, _ in expected]
+    for mistake, (_, facts) in zip(found, expected, strict=True):
+        golden(mistake.detail, *facts)
         assert mistake.detail.startswith(str(mistake.label or "the width"))
         array = dict(snapshot.pointers()).get(mistake.label)
         assert mistake.array == (array and array.identity)

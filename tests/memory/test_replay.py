@@ -79,17 +79,15 @@ class Careless:
         return max(self.heights)
 
 
-def test_the_script_says_where_a_class_differs_and_what_is_left_out():
+def test_the_script_says_where_a_class_differs_and_what_is_left_out(golden):
     trace = Trace(Careless())
     trace.top()
     for _ in range(3):
         trace.add_piece("O", 0, 0)
-    assert trace.to_script().splitlines()[1:] == [
-        "# 'top' changed nothing, and is left out.",
-        "t.add_piece('O', 0, 0)",
-        "t.add_piece('O', 0, 0)  # here the traced board first differs from the library's",
-        "t.add_piece('O', 0, 0)",
-    ]
+    left_out, first, second, third = trace.to_script().splitlines()[1:]
+    assert first == second.partition("  # ")[0] == third == "t.add_piece('O', 0, 0)"
+    golden(left_out, "#", "'top'")
+    golden(second, "#", "differs")
     assert run(trace.to_script()) == printed(2, "O,0,0 " * 3)
 
 
@@ -105,14 +103,14 @@ def test_a_call_that_the_library_refuses_or_that_failed_halfway_is_not_hidden():
         trace.to_script()
 
 
-def test_pieces_of_ones_own_are_named():
+def test_pieces_of_ones_own_are_named(golden):
     class Cups(Tetris):
         SHAPES = with_pieces(U="#.#\n###", O="#")
 
     trace = Trace(Cups(3))
     for piece in "UOT":
         trace.add_piece(piece, 0, 0)
-    assert trace.to_script().startswith("# Run this with an --assignment that defines O and U.\n")
+    golden(trace.to_script().splitlines()[0], "#", "--assignment", "O", "U")
 
 
 @pytest.mark.parametrize(
