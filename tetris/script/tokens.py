@@ -14,7 +14,8 @@ _TOKEN = re.compile(
           "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+'
         # Word processors pair curly quotes unreliably, and may curl only one of the two.
         | ["“”„](?:[^"“”\\]|\\.)*+["“”]
-        | ['‘’‚`´](?:[^'‘’`´\\]|\\.|(?<=\w)’(?=\w))*+['‘’`´])
+        # In Python 3.11.2, `*+` goes wrong round a look-ahead, so this has `(?>` instead.
+        | ['‘’‚`´](?>(?:[^'‘’`´\\]+|\\.|(?<=\w)’(?=\w))*)['‘’`´])
     | (?P<comment>(?:\#|//).*|/\*.*?\*/)
     | (?P<open_comment>/\*.*)
     | (?P<open_quote>["'“”„‘’‚`´])
