@@ -88,6 +88,20 @@ def test_a_live_board_is_retained_and_an_error_passes_through(tracing):
         raise KeyError(board)
 
 
+def test_a_list_that_is_older_than_the_tracing_hides_no_array():
+    """Looking at this frame lets go of the old lists, and Python would reuse them untraced."""
+    old = [[n] for n in range(200)]
+    assert "old" in locals()
+    del old
+    tracemalloc.start()
+    try:
+        with pytest.raises(AssertionError, match="in 2 arrays"), assert_nothing_retained():
+            board = Student(3)
+    finally:
+        tracemalloc.stop()
+    assert board.get_width() == 3
+
+
 def test_assert_exact_fit():
     board = Student(2)
     play(board, "O,0,0")

@@ -39,8 +39,8 @@ def assert_nothing_retained() -> Iterator[None]:
     """
     __tracebackhide__ = True  # pytest then points at the caller
     was_tracing = tracemalloc.is_tracing()
-    gc.collect()  # empties the free lists, whose objects are not allocated when they are reused
     earlier = _board_arrays() if was_tracing else []  # held, so that their ids are not reused
+    gc.collect()  # empties the free lists, whose objects are not allocated when they are reused
     if not was_tracing:
         tracemalloc.start(_FRAMES)
     try:
