@@ -150,7 +150,9 @@ def test_the_judges_catch_memory_mistakes(judges, old, new, objections):
         (PYTHON, "h % 10", "h % 9", "t print"),
     ],
 )
-def test_the_judges_catch_wrong_boards(judges, board, old, new, difference):
+def test_the_judges_catch_wrong_boards(judges, board, old, new, difference, monkeypatch):
+    if difference == "it hangs":
+        monkeypatch.setattr("tests.mutants.judges.VALGRIND_SECONDS", 1)
     verdict = judges(board).verdict(planted(board, old, new))
     assert difference in verdict.difference
     assert not verdict.is_memory_mistake

@@ -51,17 +51,22 @@ def sets_of_faults():
     return sets + [rng.sample(sorted(FAULTS), 4) for _ in range(3)]
 
 
+@pytest.fixture(scope="module")
+def scores():
+    """By their faults. The sets overlap, so each class is checked once."""
+    return {}
+
+
 @pytest.mark.parametrize("together", sets_of_faults(), ids=", ".join)
-def test_mending_a_mistake_never_lowers_the_score(tmp_path, together):
+def test_mending_a_mistake_never_lowers_the_score(tmp_path, scores, together):
     subsets = [frozenset(each) for size in range(5) for each in combinations(together, size)]
-    scores = {}
-    for number, faults in enumerate(subsets):
+    for number, faults in enumerate(set(subsets) - scores.keys()):
         edits = [FAULTS[name] for name in sorted(faults)]
         scores[faults] = report_on(write_python(tmp_path / str(number), *edits)).score
-    for faults, score in scores.items():
-        assert (score == 100) == (not faults)
+    for faults in subsets:
+        assert (scores[faults] == 100) == (not faults)
         for mended in faults:
-            assert scores[faults - {mended}] >= score, (mended, faults)
+            assert scores[faults - {mended}] >= scores[faults], (mended, faults)
 
 
 def test_one_orientation_costs_little_and_shows_in_the_grid(check, tetris, tmp_path, golden):

@@ -1,3 +1,4 @@
+import pickle
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,8 @@ from filelock import FileLock
 from tests.cases import FEW_GAMES
 from tests.site.sites import Visitor, serving
 from tetris.cli import main
+from tetris.site.writer import contents
+from tetris.site.writer.compiler import compiler_from
 
 ASSIGNMENT = '''\
 version = 2
@@ -38,12 +41,28 @@ def sites(npm, tmp_path_factory, worker_id):
     """A folder with two sites, `plain` and `homework`. The workers of one run share it."""
     own = tmp_path_factory.getbasetemp()
     folder = (own if worker_id == "master" else own.parent) / "sites"
-    with FileLock(f"{folder}.lock"):
+
+    def compiled_and_kept(packages):
+        compiler = compiler_from(packages)
+        folder.mkdir(exist_ok=True)
+        (folder / "compiler").write_bytes(pickle.dumps(compiler))
+        return compiler
+
+    with FileLock(f"{folder}.lock"), pytest.MonkeyPatch.context() as patch:
         if not (folder / "homework").exists():
+            patch.setattr(contents, "compiler_from", compiled_and_kept)
             assert main(["site", str(folder / "plain")]) == 0
             Path(assignment := folder / "assignment.toml").write_text(ASSIGNMENT)
             assert main(["site", str(folder / "homework"), "--assignment", str(assignment)]) == 0
     return folder
+
+
+@pytest.fixture
+def compiled_before(sites, monkeypatch):
+    """For a test that writes a site: the C++ compiler's part is the same in every one."""
+    monkeypatch.setattr(
+        contents, "compiler_from", lambda _: pickle.loads((sites / "compiler").read_bytes())
+    )
 
 
 @pytest.fixture

@@ -233,7 +233,7 @@ def test_a_device_with_too_little_memory_is_told(
 
 
 @pytest.mark.all_games
-def test_a_site_with_a_cpp_assignment(open_site, tetris, check, golden):
+def test_a_site_with_a_cpp_assignment(open_site, tetris, check, golden, compiled_before):
     assignment = 'language = "cpp"\nedition = "destructor"\npieces = "IOT"'
     assert tetris("site", "s", "--assignment", "a.toml", **{"a.toml": assignment}).err == ""
     with zipfile.ZipFile("s/starter.zip") as starter:

@@ -1,8 +1,7 @@
 """The site on a plain server: offline, renewed, and on small and dark screens."""
 
 import shutil
-
-import pytest
+from itertools import product
 
 from tests.cases import printed
 from tests.check.planted import FIXTURES, PYTHON, write_python
@@ -48,12 +47,12 @@ def test_a_file_that_is_missing_is_named(open_site, sites, tmp_path):
     assert_facts(said, "Python", ".wasm", 404)
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (390, 720)])
-def test_every_view_fits_in_light_and_dark(open_site, browser, tmp_path, size):
-    visitor = open_site("#view=check", "homework", size=size)
+def test_every_view_fits_in_light_and_dark(open_site, browser, tmp_path):
+    visitor = open_site("#view=check", "homework", size=(390, 720))
     page = visitor.choose(write_python(tmp_path, PYTHON["crash"][1:])).wait().page
-    inks = set()
-    for is_dark in (False, True):
+    inks = {}
+    for width, is_dark in product((390, 1280), (False, True)):
+        page.set_viewport_size({"width": width, "height": 720})
         if browser.browser_type.name == "chromium":
             page.emulate_media(color_scheme="dark" if is_dark else "light")
         else:  # an ordinary Firefox cannot be told to change its preference
@@ -64,11 +63,10 @@ def test_every_view_fits_in_light_and_dark(open_site, browser, tmp_path, size):
             page.click(f"#to-{view}")
             assert visitor.wait().page.evaluate(CUT_OFF) == []
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-            if size[0] == 1280:
+            if width == 1280:
                 assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
-        inks.add(
-            page.evaluate(
-                "[document.body, document.querySelector('#diagram svg')].map((each) => getComputedStyle(each).color).join()"
-            )
+        inks[width, is_dark] = page.evaluate(
+            "[document.body, document.querySelector('#diagram svg')].map((each) => getComputedStyle(each).color).join()"
         )
-    assert inks == {"rgb(28, 32, 36),rgb(28, 32, 36)", "rgb(232, 234, 237),rgb(232, 234, 237)"}
+    light, dark = "rgb(28, 32, 36),rgb(28, 32, 36)", "rgb(232, 234, 237),rgb(232, 234, 237)"
+    assert list(inks.values()) == [light, dark] * 2

@@ -19,8 +19,8 @@ SLOW_STORAGE = """async () => {
 }"""
 # It notes the bytes of each record, and refuses one that has more than `room`.
 WATCH_STORAGE = """() => {
-  const put = IDBObjectStore.prototype.put;
-  Object.assign(window, { stored: [], room: Infinity });
+  const put = IDBObjectStore.prototype.put, postMessage = Worker.prototype.postMessage;
+  Object.assign(window, { stored: [], room: Infinity, originals: { put, postMessage } });
   IDBObjectStore.prototype.put = function (value, key) {
     const bytes = JSON.stringify(value, (_, part) => part instanceof Blob ? "x".repeat(part.size) : part).length;
     if (bytes > room) throw new DOMException("full", "QuotaExceededError");
@@ -45,13 +45,24 @@ HOLD_BACK = """(name) => {
     else post.call(this, request);
   };
 }"""
+# For the next test, unless a reload has done it.
+AS_IT_WAS = """() => {
+  if (!window.originals) return;
+  IDBObjectStore.prototype.put = originals.put;
+  Worker.prototype.postMessage = originals.postMessage;
+  window.goOn = null;
+}"""
 
 
 @pytest.fixture
-def visitor(open_site):
-    visitor = open_site("#view=check").choose(BOARD).wait()
-    visitor.page.evaluate(WATCH_STORAGE)
-    return visitor
+def visitor(visitor):
+    page = visitor.choose(BOARD).wait().page
+    page.evaluate(WATCH_STORAGE)
+    yield visitor
+    page.evaluate(AS_IT_WAS)
+    for tab in visitor.context.pages:
+        if tab is not page:
+            tab.close()
 
 
 @pytest.fixture

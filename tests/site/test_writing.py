@@ -78,7 +78,7 @@ def test_renewing_touches_only_its_own_files(tetris, sites, golden):
     assert renewed == fresh | own and manifests[0] == manifests[1]
 
 
-def test_a_site_that_git_gave_other_line_endings_is_renewed(tetris, sites):
+def test_a_site_that_git_gave_other_line_endings_is_renewed(tetris, sites, compiled_before):
     shutil.copytree(sites / "homework", "s")
     for name, data in contents("s").items():
         if b"\0" not in data:
