@@ -6,6 +6,8 @@ matrix  the same tests again with Firefox, clang++ or g++ 11, but for a smoke se
 """
 
 import subprocess
+from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -46,8 +48,8 @@ _GATES = {
     "tetris.homework.checking.examine": "whole_check",
     "pebble.ProcessPool": "whole_check",
     "tetris.homework.runner.cpp.installed.InstalledToolchain.run": "compiler",
-    "tetris.site.writer.npm.Packages._run": "npm",
 }
+_PROGRAMS = {"g++": "compiler", "clang++": "compiler", "npm": "npm"}
 COLLECTED = pytest.StashKey[list]()  # the tests of every tier, before `-m` has chosen
 
 
@@ -73,6 +75,16 @@ def _tier(item):
     return "slow" if is_slow else "quick"
 
 
+def is_the_whole_suite(config):
+    return config.args_source is pytest.Config.ArgsSource.TESTPATHS
+
+
+def pytest_configure(config):
+    """With no `-m`, the quick tier runs. A file or test that is named runs whatever its tier."""
+    if is_the_whole_suite(config) and not config.option.markexpr:
+        config.option.markexpr = "quick"
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     config.stash[COLLECTED] = list(items)
@@ -85,22 +97,27 @@ def whole_check():
     """Ask for this to have the checker play its games on a class, or check several at once."""
 
 
+def _fixture_for(command):
+    """The one that a test must ask for before it starts this command, if any."""
+    words = [Path(each).name for each in command] if isinstance(command, list) else [""]
+    return "whole_check" if ("tetris", "check") in pairwise(words) else _PROGRAMS.get(words[0])
+
+
 @pytest.fixture(autouse=True)
 def only_what_is_asked_for(request, monkeypatch):
     """Without this, a test could slow the quick tier down by forgetting a fixture."""
-
-    asked = getattr(request.node, "fixturenames", ())
+    lacking = COSTLY.difference(getattr(request.node, "fixturenames", ()))
     start = subprocess.Popen.__init__
 
-    def refusal(fixture):
-        return lambda *_, **__: pytest.fail(f"this test must ask for the fixture `{fixture}`")
+    def refuse(fixture):
+        pytest.fail(f"this test must ask for the fixture `{fixture}`")
 
-    def start_unless_it_checks(process, args, *more, **options):
-        is_a_check = isinstance(args, list) and "check" in args
-        (refusal("whole_check") if is_a_check else start)(process, args, *more, **options)
+    def start_if_asked_for(process, args, *more, **options):
+        if (fixture := _fixture_for(args)) in lacking:
+            refuse(fixture)
+        start(process, args, *more, **options)
 
+    monkeypatch.setattr(subprocess.Popen, "__init__", start_if_asked_for)
     for gate, fixture in _GATES.items():
-        if fixture not in asked:
-            monkeypatch.setattr(gate, refusal(fixture))
-    if "whole_check" not in asked:
-        monkeypatch.setattr(subprocess.Popen, "__init__", start_unless_it_checks)
+        if fixture in lacking:
+            monkeypatch.setattr(gate, lambda *_, fixture=fixture, **__: refuse(fixture))

@@ -5,6 +5,8 @@ that order, however it is worded. The text itself must be what the golden file h
 name. After a rewording, run this and read the difference:
 
     python -m pytest -m golden --renew
+
+A rewording keeps the numbers, so a text whose numbers change also needs `--new-numbers`.
 """
 
 import re
@@ -13,10 +15,10 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from tests.tiers import COLLECTED, has_a_second_tool
+from tests.tiers import COLLECTED, has_a_second_tool, is_the_whole_suite
 
 FOLDER = Path(__file__).with_name("golden")
-_HINT = "the wording has changed; if that is meant, run: python -m pytest -m golden --renew"
+RENEW = "python -m pytest -m golden --renew"
 _TOOL = r"(?:g\+\+|clang\+\+|chromium|firefox)"
 # A class's progress comes in any order, and only some machines have a sandbox.
 _UNSTEADY = re.compile(r"\[\d+/\d+\] |.*no sandbox")
@@ -49,7 +51,7 @@ def sections_of(file):
 
 def places_in_use(config):
     """None unless every test was collected."""
-    if config.args_source is not pytest.Config.ArgsSource.TESTPATHS:
+    if not is_the_whole_suite(config):
         return None
     return {place_of(each) for each in config.stash[COLLECTED] if "golden" in each.fixturenames}
 
@@ -66,6 +68,10 @@ def _as_section(texts, scratch):
     return "\n".join([*lines, "", ""])
 
 
+def numbers_in(text):
+    return sorted(re.findall(r"\d+", text))
+
+
 def _renew(config, file, heading, section):
     with FileLock(config.cache.mkdir("golden") / "lock"):  # each worker writes the same files
         sections, in_use = sections_of(file) | {heading: section}, places_in_use(config)
@@ -76,6 +82,7 @@ def _renew(config, file, heading, section):
 
 def pytest_addoption(parser):
     parser.addoption("--renew", action="store_true", help="write the files in tests/golden/ anew")
+    parser.addoption("--new-numbers", action="store_true", help="let --renew change numbers too")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -107,7 +114,12 @@ def pytest_runtest_call(item):
     if told := item.stash.get(_TOLD, None):
         file, heading = place_of(item)
         section = _as_section(told, item.funcargs.get("tmp_path", "<scratch>"))
-        if item.config.getoption("renew"):
-            _renew(item.config, file, heading, section)
-        else:
-            assert section == sections_of(file).get(heading, ""), _HINT
+        stored = sections_of(file).get(heading)
+        if not item.config.getoption("renew"):
+            assert stored, f"no text is stored under this test's name; run: {RENEW}"
+            assert section == stored, f"the wording has changed; if that is meant, run: {RENEW}"
+            return
+        if stored and not item.config.getoption("new_numbers"):
+            hint = f"the numbers differ; if that is meant, add --new-numbers:\n{stored}{section}"
+            assert numbers_in(section) == numbers_in(stored), hint
+        _renew(item.config, file, heading, section)

@@ -98,10 +98,11 @@ def test_a_huge_board_is_shown_around_its_difference(against, golden):
     assert len(out.splitlines()) < 40
 
 
-def test_main_tests_against_the_courses_file(against, reference, golden):
+def test_main_tests_against_the_courses_file(against, reference):
     ours = subprocess.check_output([sys.executable, ROOT / "main_tests.py"])
     theirs = (reference / "sample_output_2016.txt").read_bytes()
-    golden(against(ours, "--boards", expected=theirs).out, 21, 21)
+    result = against(ours, "--boards", expected=theirs)
+    assert (result.status, re.findall(r"\d+", result.out)) == (0, ["21", "21"])
 
 
 def test_run_expect_gives_the_same_report(tetris, against):
@@ -177,7 +178,7 @@ def test_runaway_output_is_counted_and_not_kept(against, monkeypatch, golden):
     golden(result.out, 6, 6)
     golden(result.out, f"{5000 - 2 * lines - 50:,}")
     assert against(OUTPUT + "\n" * 5000, "--ignore-trailing-space").status == 0
-    assert "runs on" in against(OUTPUT * 300, "--boards").out
+    golden(against(OUTPUT * 300, "--boards").out)
     for noise in (301, 317, 333):
         noisy = ("debug\n" * noise).join(PARTS)
         golden(against(noisy, "--boards").out, 6, 6)

@@ -29,11 +29,11 @@ _COMMANDS = {
 }
 _EXAMPLES = """\
 examples:
-  tetris run game.tetris --expect game.txt
+  tetris run docs/examples/worked.tetris
   tetris compare expected.txt actual.txt
-  tetris trace game.tetris -o lecture.html
+  tetris trace docs/examples/worked.tetris -o lecture.html
   tetris check hw3/
-  tetris kit hw3
+  tetris kit homework
   tetris site public
   tetris play
 
