@@ -117,7 +117,7 @@ LINES = {
         [("height ? new char[height] : nullptr;", "height ? data[c] : nullptr;"),
          ("      delete[] data[c];  // too tall\n      data[c] = shrunk;\n      heights[c] = height;",
           "      if (!height) delete[] data[c];\n      data[c] = shrunk;\n      heights[c] = height;  // here")],
-        "oversized-array", "// here", [],
+        "oversized-array", "// here",
     ),
     "an array that is too short": Typo(
         [(GROWS, "char* grown = new char[height - 1];")], "out-of-bounds", "new char[height - 1]"
@@ -125,7 +125,7 @@ LINES = {
     "a column too short, that grows a cell at a time": Typo(
         [(GROWS, "char* grown = nullptr;\n    for (int n = 1; n <= height; ++n) {\n      delete[] grown;\n"
                   "      grown = new char[n - 1];\n      grown[n - 1] = ' ';\n    }")],
-        "out-of-bounds", "new char[n - 1]", [],
+        "out-of-bounds", "new char[n - 1]",
     ),
     "a height that add_piece forgets": Typo(
         [("    heights[c] = height;\n  }\n}", "  }\n}")],
@@ -144,12 +144,12 @@ LINES = {
     ),
     "a landing that skips a column": Typo(
         [(f"{START}\n  for (int i = 0;", f"{START}\n  for (int i = 1;")],
-        "overwrites-square", "landing = std::max(", [],
+        "overwrites-square", "landing = std::max(",
     ),
     "a branch that works out no landing": Typo(
         [(f"{START}\n  for (int i = 0;", f"{START}\n  if (piece == '?') {{\n  for (int i = 0;"),
          ("shape.gap[i]);\n  }\n", "shape.gap[i]);\n  }\n  } else {\n  landing = 0;\n  }\n")],
-        "overwrites-square", "grown[row] = piece", [],
+        "overwrites-square", "grown[row] = piece",
     ),
     "an overrun in a shared helper": Typo(
         [("c + shift < 0 || ", "")], "out-of-bounds", "new_heights[c + shift] = heights[c];", [-1]
@@ -193,7 +193,7 @@ PYTHON = {
     ),
     "a list that is resized in place": Typo(
         [("self._reframe(self._heights + [0],", "self._heights += [0]\n        self._reframe(self._heights,")],
-        "resized-in-place", "self._heights += [0]", [],
+        "resized-in-place", "self._heights += [0]",
     ),
     "a wrong landing": Typo([("- gap for", "for")], "lands-too-high", "landing = max("),
     "a wrong argument for a shared helper": Typo(
