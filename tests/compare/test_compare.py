@@ -75,6 +75,11 @@ def test_trailing_spaces(against, golden):
     assert against(moved, "--boards", "--ignore-trailing-space", expected=expected).status == 1
 
 
+def test_a_leading_space_is_not_called_a_trailing_one(against):
+    result = against("step 1:\n", expected=" step 1:\n")
+    assert (result.status, "--ignore-trailing-space" in result.out) == (1, False)
+
+
 def test_a_lost_final_empty_line_fails_and_names_the_flag(against, golden):
     result = against(OUTPUT.rstrip())
     assert result.status == 1
