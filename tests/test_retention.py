@@ -194,7 +194,8 @@ def test_mixed_games_leave_nothing_in_the_free_lists():
                     board.copy().remove_row(0)
             return held()
 
-    assert retained(Tetris) < 1024 < retained(Leaky)
+    # A few objects always wait there: 1,060 bytes on Python 3.15. 80 freed lists would be 4,480.
+    assert retained(Tetris) < 2 * NOISE < retained(Leaky)
 
 
 def test_the_capacity_check_sees_spare_room():
