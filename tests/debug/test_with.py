@@ -1,6 +1,7 @@
 """`run` and `trace` on a student's own class."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,6 @@ from tests.browsers import only_in_chromium
 from tests.cases import EXAMPLES, printed
 from tests.check.planted import CPP, PYTHON, line_of, report_on, write_cpp, write_python
 from tests.check.test_rules import APPENDS
-from tests.wording import assert_facts
 from tetris.homework.debug import student_boards
 from tetris.homework.judge.findings import TITLES
 from tetris.homework.runner import patience
@@ -88,7 +88,8 @@ def test_a_leak_has_both_its_lines(tetris, write, golden):
     assert result.status == 1
     golden(result.err)
     for chosen in ("text", "svg"):
-        assert_facts(tetris("trace", WORKED, "--with", folder, "--format", chosen).out, "Leak", 2)
+        traced = tetris("trace", WORKED, "--with", folder, "--format", chosen).out
+        golden(re.search("Leak: [^,]*,", traced)[0], "2 cells")
 
 
 @pytest.mark.parametrize(("version", "severity"), [(1, "note"), (2, "error")])
@@ -135,7 +136,7 @@ def test_past_the_limit_whole_calls_are_still_traced(tetris, write, monkeypatch)
     found = steps(tetris, WORKED, folder := write())
     assert (found[0]["truncated"], found[-1]["truncated"], found[-1]["events"]) == (False, True, [])
     assert (len(found), len(found[-1]["allocated"])) == (7, 5)
-    assert "its limit" in tetris("trace", WORKED, "--with", folder, "--format", "html").out
+    assert "reached its limit" in tetris("trace", WORKED, "--with", folder, "--format", "html").out
 
 
 def test_every_findings_script_reproduces_it(tetris, write, whole_check):

@@ -79,6 +79,6 @@ def test_nothing_is_cut_off_at_80_by_24(app, rules, memory):
 
 def test_plain_ascii_needs_a_tall_terminal_for_30_rows(app):
     app.rules = RULES["easyx"]
-    assert "58x31" in press(app, "enter m", Look(90, 24, False, False))
+    assert "too small. Make it 58x31" in press(app, "enter m", Look(90, 24, False, False))
     screen = press(app, "down " * 30, Look(90, 31, False, False))
     assert screen.isascii() and "##" in screen and "[]" in screen

@@ -94,7 +94,7 @@ def test_gradescope(gradescope, language, check, whole_check):
     shutil.rmtree(root / "submission")
     write(root / "submission", {"hw.zip": "PK"})
     output = grade()["output"]
-    assert NOT_YOUR_FAULT in output and "hw.zip" in output
+    assert NOT_YOUR_FAULT in output and "hw.zip cannot be opened" in output
     shutil.rmtree(root / "checker")
     assert NOT_YOUR_FAULT in grade()["output"]
 
@@ -179,7 +179,7 @@ def test_every_file_reaches_submittys_test(tetris, tmp_path, compiler, installed
     ("points", "expected"),
     [
         ("width = 14.5\nextra_credit = 2.5", (102, 100)),
-        pytest.param("width = 15\nextra_credit = 4", (104, 100)),
+        ("width = 15\nextra_credit = 4", (104, 100)),
     ],
 )
 def test_fractions_and_extra_credit_on_submitty(tetris, tmp_path, installed, points, expected):
@@ -223,4 +223,4 @@ def test_no_grade_on_submitty_is_not_the_students_fault(tetris, tmp_path, instal
     )
     report = (tmp_path / "w/test01/report.txt").read_text()
     assert (award, NOT_YOUR_FAULT in message, NOT_YOUR_FAULT in report) == (0, True, True)
-    assert "hw.zip" in report
+    assert "hw.zip cannot be opened" in report
