@@ -346,7 +346,7 @@ def test_an_unset_value_that_changes_nothing_is_no_mistake(check, tmp_path, comp
     assert (report["findings"], report["score"]) == ([], 100)
 
 
-def test_a_warning_is_a_note_even_when_strict(check, tmp_path, either_compiler, monkeypatch):
+def test_a_warning_is_a_note_even_when_strict(check, tmp_path, either_compiler):
     folder = write_cpp(tmp_path / "a", (START, f"  char p;\n  if (p = 'J') p = 0;\n{START}"))
     report = check(folder, "--strict", "--pieces", "O")
     assert (kinds(report), report["score"], report["passed"]) == (["compiler-warning"], 100, True)

@@ -54,7 +54,7 @@ def assert_perfect(report):
 
 
 @pytest.mark.parametrize("name", CPP)
-def test_cpp(check, tmp_path, monkeypatch, either_compiler, name):
+def test_cpp(check, tmp_path, either_compiler, name):
     assert_perfect(check(write_cpp(tmp_path / "a", *CPP[name]), "--pieces", "OT"))
 
 

@@ -139,7 +139,7 @@ def assert_passes(folder, files, used):
 
 
 @pytest.mark.parametrize("name", CPP_LAYOUTS)
-def test_cpp_layouts(tmp_path, either_compiler, monkeypatch, name, whole_check):
+def test_cpp_layouts(tmp_path, either_compiler, name, whole_check):
     assert_passes(tmp_path / "hw", *CPP_LAYOUTS[name])
 
 
@@ -197,9 +197,7 @@ def test_one_student_with_a_backup_is_one_submission(check, tmp_path):
     assert check("me")["files"] == {"used": ["hw3/tetris.py"], "left_out": ["hw3 copy/tetris.py"]}
 
 
-def test_compile_errors_are_in_the_students_own_terms(
-    check, either_compiler, tmp_path, monkeypatch
-):
+def test_compile_errors_are_in_the_students_own_terms(check, either_compiler, tmp_path):
     unclosed = BODY[: BODY.index("#ifdef SECOND")].rstrip().removesuffix("}")
     apart = {"include/tetris.h": HEADER.replace("int width;", "in width;")}
     apart["src/tetris.cpp"] = BODY.replace('"tetris.h"', '"../include/tetris.h"')

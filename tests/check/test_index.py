@@ -107,7 +107,7 @@ def test_the_lines_of_python_methods():
     assert PythonIndex({"a.py": ["def ("]}, {"a.py"}, []).first_line(Method.NEW) is None
 
 
-def test_only_compiled_code_is_blamed(tmp_path, either_compiler, monkeypatch, whole_check):
+def test_only_compiled_code_is_blamed(tmp_path, either_compiler, whole_check):
     """A member under #ifdef, an old version in a comment, and a warning in the next function."""
     count, add = "int Tetris::count_squares", "void Tetris::add_piece"
     folder = write_cpp(
@@ -150,9 +150,7 @@ def test_a_students_own_container_is_not_a_standard_one(text, found):
     assert list(cpp_index(f"{text}\n{board}").containers()) == found
 
 
-def test_names_and_containers_outlast_the_preprocessor(
-    tmp_path, either_compiler, monkeypatch, whole_check
-):
+def test_names_and_containers_outlast_the_preprocessor(tmp_path, either_compiler, whole_check):
     """g++ escapes a name's letters, and `#line` gives a file another name."""
     renamed = '#line 100 "generated.y"\n#include <vector>\nvoid Tetris::keep() { std::vector<int> all; }\n'
     folder = write_cpp(

@@ -33,7 +33,7 @@ from tetris.script.legal import Repertoire
 MALLOC_HEADER = "#if __has_include(<malloc.h>)\n#include <malloc.h>\n#endif"
 
 
-def test_correct_cpp_passes_in_both_editions(check, tmp_path, monkeypatch, either_compiler):
+def test_correct_cpp_passes_in_both_editions(check, tmp_path, either_compiler):
     paths = [write_cpp(tmp_path / str(n), second_edition=n) for n in (0, 1)]
     first, second = check(*paths, "--strict")["submissions"]
     assert [(each["findings"], each["score"]) for each in (first, second)] == [([], 100)] * 2
@@ -49,7 +49,7 @@ def test_correct_python_passes(check, tmp_path):
         assert (report["version"], report["findings"], report["score"]) == (1, [], 100)
 
 
-def test_untidy_cpp_passes(check, either_compiler, tmp_path, monkeypatch):
+def test_untidy_cpp_passes(check, either_compiler, tmp_path):
     folder = write_cpp(
         tmp_path / "hw3" / "inner",
         ('#include "tetris.h"', 'using namespace std;\n#include "Tetris.h"  // café'),
@@ -82,7 +82,7 @@ def test_untidy_cpp_passes(check, either_compiler, tmp_path, monkeypatch):
     assert "standard headers" in report["remarks"][1]
 
 
-def test_a_needed_helper_is_blamed_for_its_own_error(check, tmp_path, monkeypatch, either_compiler):
+def test_a_needed_helper_is_blamed_for_its_own_error(check, tmp_path, either_compiler):
     needs = ("namespace {", "extern int zeros[2];\nnamespace {")
     table = write_cpp(tmp_path / "b", needs, ("  int landing = 0;", "  int landing = zeros[1];"))
     (table / "zero.cpp").write_text("\n\nint zeros[2] = {0, nought};\n")

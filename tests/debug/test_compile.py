@@ -33,7 +33,7 @@ OWN_PRINT = "void Tetris::print() { std::cout << width << heights[0] << data[0][
 OUTPUT = "rows: 2\n" + printed(2, "O,0,0 I,0,0 F")
 
 
-def test_the_programs_output(tetris, either_compiler, monkeypatch):
+def test_the_programs_output(tetris, either_compiler):
     result = tetris("run", "main.cpp", "--compile", **{"main.cpp": PROGRAM, "tetris.h": "wrong"})
     assert (result.status, result.out) == (0, OUTPUT)
     assert (
