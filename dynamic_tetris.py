@@ -49,6 +49,7 @@ assert_exact_fit = _tetris.testing.assert_exact_fit
 assert_nothing_retained = _tetris.testing.assert_nothing_retained
 assert_prints = _tetris.testing.assert_prints
 legal_games = _tetris.testing.legal_games
+pytest_assertrepr_compare = _tetris.testing.pytest_assertrepr_compare
 check = _tetris.check.check
 
 __all__ = [
@@ -64,5 +65,6 @@ __all__ = [
     "compare",
     "costs",
     "legal_games",
+    "pytest_assertrepr_compare",
     "run",
 ]

@@ -60,7 +60,7 @@ def play(board, calls):
 
 
 def columns_of(board):
-    return " ".join("-" if c is None else c.decode().replace(" ", ".") for c in board.data)
+    return " ".join("-" if c is None else "".join(c).replace(" ", ".") for c in board.data)
 
 
 def printed(width, calls=""):

@@ -16,10 +16,10 @@ from tetris import PlacementError, Tetris, WidthError
 
 def assert_exact_capacity(board):
     for column in filter(None, board.data):
-        assert column.__alloc__() == bytearray(len(column)).__alloc__()
-    assert sys.getsizeof(board.data) == sys.getsizeof([None] * board.width)
-    empty = array(board.heights.typecode)
-    assert sys.getsizeof(board.heights) == sys.getsizeof(empty) + board.width * empty.itemsize
+        empty = array(column.typecode)
+        assert sys.getsizeof(column) == sys.getsizeof(empty) + len(column) * empty.itemsize
+    for outer in (board.heights, board.data):
+        assert sys.getsizeof(outer) == sys.getsizeof([None] * board.width)
 
 
 class BoardAndModel(RuleBasedStateMachine):
@@ -32,7 +32,7 @@ class BoardAndModel(RuleBasedStateMachine):
         """Exactly `columns` get new arrays; the rest are the very same objects."""
         board = self.board
         heights, data, old = board.heights, board.data, list(board.data)
-        contents = [column and bytes(column) for column in old]
+        contents = [column and column[:] for column in old]
         yield
         assert (board.heights is not heights, board.data is not data) == (outer, outer)
         assert len(heights) == len(data) == len(old)
@@ -107,8 +107,10 @@ class BoardAndModel(RuleBasedStateMachine):
     @invariant()
     def agrees(self):
         board, model = self.board, self.model
-        assert board.data == [column.encode() or None for column in model.columns()]
-        assert list(board.heights) == [model.height(x) for x in range(model.width)]
+        assert [c and list(c) for c in board.data] == [list(c) or None for c in model.columns()]
+        assert board.columns() == tuple(model.columns())
+        assert board.rows() == tuple(reversed(model.printed().split("\n")[1 : model.height() + 1]))
+        assert board.heights == [model.height(x) for x in range(model.width)]
         assert board.get_width() == model.width
         assert board.get_max_height() == model.height()
         assert board.count_squares() == len(model.squares)

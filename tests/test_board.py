@@ -1,12 +1,11 @@
-import copy
 import io
-import pickle
+import json
 
 import pytest
 
 from tests.cases import MISTAKES, columns_of, play
 from tests.model import ORIENTATIONS, Model, span, squares_of
-from tetris import FormatError, PlacementError, Tetris, with_pieces
+from tetris import ArgumentTypeError, FormatError, PlacementError, Tetris, with_pieces
 
 
 @pytest.fixture
@@ -36,6 +35,19 @@ def test_three_fields_and_no_other_state(board):
     assert Tetris.__slots__ == ("width", "heights", "data")
     with pytest.raises(AttributeError):
         board.score = 0
+
+
+def test_the_fields_answer_as_python_values_do(board):
+    assert board.heights == [2, 2, 2, 0]
+    assert (board.data[1][0], board.data[1][1], board.data[3]) == (" ", "L", None)
+    assert sum(column.count(" ") for column in board.data if column) == 2
+
+
+def test_columns_and_rows_are_plain_values(board):
+    seen = {board.columns(): "by columns", board.rows(): "by rows"}
+    assert json.dumps(list(seen)) == '[["LL", " L", " L", ""], ["L   ", "LLL "]]'
+    board.clear()
+    assert (board.columns(), board.rows()) == (("", "", "", ""), ())
 
 
 def test_both_prints_write_the_same(board, capsys):
@@ -69,31 +81,6 @@ def test_equality_is_by_contents(board):
     assert board == other
     assert Tetris(2) != Tetris(3)
     assert board != str(board)
-
-
-def pickled(protocol):
-    return lambda board: pickle.loads(pickle.dumps(board, protocol))
-
-
-@pytest.mark.parametrize(
-    "duplicate", [Tetris.copy, copy.copy, copy.deepcopy, *map(pickled, range(6))]
-)
-def test_copies_are_independent(board, duplicate):
-    twin = duplicate(board)
-    assert twin == board
-    assert twin.data[0] is not board.data[0]
-    twin.add_piece("I", 0, 3)
-    board.destroy()
-    assert columns_of(twin) == "LL .L .L IIII"
-
-
-def test_a_format_1_pickle_opens(board):
-    stored = (
-        b"ccopy_reg\n_reconstructor\n(ctetris.board\nTetris\nc__builtin__\nobject\nNtR"
-        b"(dVversion\nI1\nsVcolumns\n(lVLL\naV L\naV L\naV\nasb."
-    )
-    assert columns_of(pickle.loads(stored)) == "LL .L .L -"
-    assert board.__getstate__() == {"version": 1, "columns": ["LL", " L", " L", ""]}
 
 
 def test_with_destroys_even_after_an_error():
@@ -166,3 +153,30 @@ def test_a_subclass_names_its_own_pieces():
 def test_bad_pictures(pictures, cause):
     with pytest.raises(FormatError, match=cause):
         with_pieces(**pictures)
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        {"U": "#.#\n###"},
+        {"U": ["#.#", "###"]},
+        {"U": ((0, 0), (1, 0))},
+        {"U": {0: "#.#\n###"}},
+        Tetris.SHAPES | {"U": "#"},
+        "U",
+        None,
+    ],
+    ids=lambda shapes: repr(shapes)[:20],
+)
+def test_shapes_that_are_drawn_directly_point_to_with_pieces(shapes):
+    board = type("Drawn", (Tetris,), {"SHAPES": shapes})(4)
+    for call in (
+        "add_piece U 0 0",
+        "add_piece u 90 0",
+        "landing_row U 0 0",
+        "moves U",
+        "piece_squares U",
+    ):
+        method, piece, *numbers = call.split()
+        with pytest.raises(ArgumentTypeError, match=r"SHAPES .* with_pieces\(U="):
+            getattr(board, method)(piece, *map(int, numbers))

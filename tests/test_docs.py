@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from docs import figures
-from tests.cases import ROOT, play
+from tests.cases import ROOT, play, printed
 from tests.check.planted import PYTHON, write_cpp, write_python
 from tetris import Tetris, __version__
 from tetris.homework.judge.findings import TITLES
@@ -140,3 +140,16 @@ def test_the_lessons_cpp_is_what_its_page_shows():
     shown = "".join(f"{each.cpp}\n" for slide in call.slides for each in slide.code.statements)
     written = blocks(ROOT / "docs/teaching/lesson.md", "cpp")[1]
     assert re.sub("//.*", "", written).split() == re.sub("//.*", "", shown).split()
+
+
+def test_the_golden_file_example(tmp_path, monkeypatch):
+    names = {"__file__": str(tmp_path / "test_mine.py")}
+    for block in blocks(ROOT / "docs/library/testing.md", "python"):
+        exec(block, names)
+    (tmp_path / "opening.txt").write_text("....")
+    monkeypatch.delenv("RENEW", raising=False)
+    with pytest.raises(AssertionError, match=r"opening\.txt"):
+        names["test_opening"]()
+    monkeypatch.setenv("RENEW", "1")
+    names["test_opening"]()
+    assert (tmp_path / "opening.txt").read_text() == printed(4, "O,0,1")

@@ -1,6 +1,7 @@
 """The functions that stand for commands give what the commands give."""
 
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +9,7 @@ from tests.cases import EXAMPLES, printed
 from tetris import ArgumentTypeError, FormatError, Tetris
 from tetris.compare import compare
 from tetris.files import reader
+from tetris.memory import costs
 from tetris.script import run
 
 WORKED = (EXAMPLES / "worked.txt").read_text()
@@ -75,9 +77,30 @@ def test_bytes_that_could_not_be_decoded_stay_distinct():
     assert str(compare(one, other)).encode()
 
 
-@pytest.mark.parametrize("wrong", [EXAMPLES / "worked.txt", b"OO", Tetris(2), None])
-def test_only_text_is_taken(wrong):
+@pytest.mark.parametrize("wrong", [b"OO", Tetris(2), None])
+def test_only_text_or_a_path_is_taken(wrong):
     with pytest.raises(ArgumentTypeError, match="script must be the text itself"):
         run(wrong)
     with pytest.raises(ArgumentTypeError, match="actual must be the text itself"):
         compare(WORKED, wrong)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_path_is_read_as_the_command_reads_it(tmp_path, encoding):
+    script, expected = tmp_path / "worked.tetris", tmp_path / "worked.txt"
+    for copy in (script, expected):
+        copy.write_text((EXAMPLES / copy.name).read_text(), encoding, newline="\r\n")
+    right = (EXAMPLES / "worked.txt").read_text()
+    assert run(script) == right
+    assert costs(script).table == costs((EXAMPLES / script.name).read_text()).table
+    assert compare(expected, right) and compare(right, expected) and compare(expected, expected)
+    assert not compare(expected, right.replace("332880", "332882"))
+    assert not compare(expected, right, strict=True)
+    with pytest.raises(FileNotFoundError, match=r"missing\.txt"):
+        compare(expected, tmp_path / "missing.txt")
+
+
+def test_a_path_is_never_standard_input(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("-").write_text("OO\n--\n11\n")
+    assert compare(Path("-"), "OO\n--\n11\n")

@@ -10,11 +10,13 @@ import pytest
 from tests.cases import play
 from tests.test_against_model import assert_exact_capacity
 from tetris import Tetris
+from tetris.board import AIR
 from tetris.testing import assert_nothing_retained
 
 # Python keeps a few freed tuples and lists for reuse. Any one column below is larger.
 NOISE = 1024
 HEIGHT = 20_000
+CELL = AIR.itemsize  # 4 bytes, or 2 on Windows before Python 3.13
 
 
 class Leaky(Tetris):
@@ -33,7 +35,7 @@ class Roomy(Tetris):
     def add_piece(self, *args):
         super().add_piece(*args)
         for column in filter(None, self.data):
-            column.append(0)
+            column.append("X")
             column.pop()
 
 
@@ -72,12 +74,12 @@ RELEASES = [
 def bytes_retained(kind, calls, cells_left):
     with accounting() as held:
         board = tall_board(kind)
-        assert held() >= 2 * HEIGHT
+        assert held() >= 2 * HEIGHT * CELL
         if calls == "del":
             del board
         else:
             play(board, calls)
-        return held() - cells_left
+        return held() - cells_left * CELL
 
 
 @pytest.mark.parametrize(("calls", "cells_left"), RELEASES)
@@ -137,15 +139,14 @@ def bytes_per_cell(kind):
         return held() / 100_000
 
 
-def test_a_tall_board_costs_a_byte_a_cell():
-    assert 1 <= bytes_per_cell(Tetris) <= 1.02
-    assert bytes_per_cell(Roomy) > 1.1
+def test_a_tall_board_costs_only_its_cells():
+    assert CELL <= bytes_per_cell(Tetris) <= CELL + 0.02 < bytes_per_cell(Roomy)
 
 
 def towers():
-    """Tall columns, with full rows at the foot, in a long run and at the top."""
+    """Tall columns, with full rows at the foot, in a run and at the top."""
     board = Tetris(4)
-    play(board, "I,90,0 " * 2 + "I,0,0 " * 10_000 + "I,90,0 " * 3000 + "I,0,1 I,90,0 O,0,0")
+    play(board, "I,90,0 " * 2 + "I,0,0 " * 10_000 + "I,90,0 " * 30 + "I,0,1 I,90,0 O,0,0")
     return board
 
 
@@ -172,11 +173,11 @@ def test_an_operation_takes_little_more_than_its_new_arrays(operation):
 @pytest.mark.parametrize("operation", [Tetris.remove_full_rows, OPERATIONS["remove_row"]])
 def test_deleting_rows_allocates_a_column_once(operation):
     board = Tetris(2)
-    play(board, "O,0,0 " * 3000 + "I,0,0 " * 10_000)
+    play(board, "O,0,0 " * 15 + "I,0,0 " * 10_000)
     with accounting():
         operation(board)
         peak = tracemalloc.get_traced_memory()[1]
-    assert sum(board.heights) < peak < 1.05 * sum(board.heights)
+    assert CELL < peak / sum(board.heights) < 1.05 * CELL
 
 
 def test_mixed_games_leave_nothing_in_the_free_lists():

@@ -14,9 +14,16 @@ from hypothesis import Phase, find, given, settings
 from tests.cases import ROOT, play, printed
 from tests.check.planted import FIXTURES, PYTHON, write_python
 from tests.model import Model
+from tests.wording import assert_facts
 from tetris import Tetris, TetrisError
 from tetris.check import check
-from tetris.testing import assert_exact_fit, assert_nothing_retained, assert_prints, legal_games
+from tetris.testing import (
+    assert_exact_fit,
+    assert_nothing_retained,
+    assert_prints,
+    legal_games,
+    pytest_assertrepr_compare,
+)
 
 Student = runpy.run_path(str(FIXTURES / "board.py"))["Tetris"]
 GAME = "O,0,0 I,0,2 T,90,2 F add_left_column remove_left_column"
@@ -56,6 +63,9 @@ def test_no_wolf_is_cried(kind, tracing, capsys):
         play(ours, "O,0,0")
         kept += [
             ours.moves("T"),
+            ours.columns(),
+            ours.rows(),
+            Tetris.from_text("IIII").__getstate__(),
             str(ours),
             ours._repr_svg_(),
             ours.__getstate__(),
@@ -78,6 +88,13 @@ def test_one_kept_column_is_caught(kind, line, tracing):
     message = str(failure.value)
     assert f"{sys.getsizeof(column[0])} bytes in 1 array" in message
     assert "of size 2 " in message and line in message
+
+
+@pytest.mark.parametrize("name", ["heights", "data"])
+def test_a_kept_outer_array_is_caught(name, tracing):
+    with pytest.raises(AssertionError) as failure, assert_nothing_retained(), Tetris(7) as board:
+        kept = getattr(board, name)
+    assert_facts(str(failure.value), sys.getsizeof(kept), "1 array", "list", 7, f"self.{name}")
 
 
 def test_a_live_board_is_retained_and_an_error_passes_through(tracing):
@@ -117,6 +134,53 @@ def test_assert_prints_takes_the_courses_shape():
     assert_prints(board, printed(4, "O,0,1"))
     with pytest.raises(AssertionError, match="column 0: expected height 2, got 0"):
         assert_prints(board, printed(4, "O,0,0"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "contents", [printed(4, "O,0,1"), ".OO.\n.OO.\n"], ids=["print", "picture"]
+)
+def test_assert_prints_takes_a_path(tmp_path, contents, encoding):
+    board, path = Tetris(4), tmp_path / "golden.txt"
+    path.write_text(contents, encoding, newline="\r\n")
+    play(board, "O,0,1")
+    assert_prints(board, path)
+    play(board, "I,0,0")
+    with pytest.raises(AssertionError) as failure:
+        assert_prints(board, path)
+    assert_facts(str(failure.value), path, "column 0", 0, 4)
+
+
+def test_pytest_shows_how_two_boards_differ(tmp_path, monkeypatch):
+    """The sentence survives pytest's cut to eight lines, and a student's tetris.py is not hidden."""
+    monkeypatch.delenv("CI", raising=False)  # where it is set, pytest cuts nothing
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    shutil.copy(FIXTURES / "board.py", tmp_path / "tetris.py")
+    (tmp_path / "conftest.py").write_text("from dynamic_tetris import pytest_assertrepr_compare\n")
+    (tmp_path / "test_mine.py").write_text(
+        "import tetris; from dynamic_tetris import Tetris\n"
+        "def test_mine(): assert not hasattr(tetris, 'with_pieces')\n"
+        "def test_equal():\n"
+        "    assert Tetris.from_text('I.\\n' * 20 + 'IO') == Tetris.from_text('I.\\n' * 20 + 'IT')\n"
+    )
+    command = [sys.executable, "-m", "pytest", "-q"]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert_facts(ran.stdout, "column 1, row 0: expected 'T', got 'O'", "1 failed", "1 passed")
+
+
+def test_the_hook_explains_only_boards_that_it_can_print():
+    class Broken(Student):
+        def print(self):
+            raise IndexError
+
+    mine = Student(4)
+    play(mine, "O,0,1")
+    lines = pytest_assertrepr_compare("==", mine, Tetris.from_text(".OO.\n.OT."))
+    assert_facts("\n".join(lines), "column 2, row 0", "'T'", "'O'", "·OT·", "·OO·")
+    assert_facts(*pytest_assertrepr_compare("==", Student(4), Student(4)), "same", "__eq__")
+    for other in (str(mine), Broken(4), Tetris):
+        assert pytest_assertrepr_compare("==", mine, other) is None
+    assert pytest_assertrepr_compare("!=", mine, mine) is None
 
 
 @given(legal_games())

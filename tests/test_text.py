@@ -1,11 +1,13 @@
 import re
 import textwrap
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.cases import columns_of
+from tests.wording import assert_facts
 from tetris import FormatError, Tetris
 from tetris.testing import assert_prints
 
@@ -29,11 +31,62 @@ def test_from_text_reads_a_print_as_people_save_it(saved):
     assert columns_of(Tetris.from_text(saved)) == ".Z ...Z -"
 
 
-def test_a_middle_dot_is_air_and_a_full_stop_is_a_square():
+PICTURE = "...\n.Z.\n...\n#..\n...\n"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        PICTURE,
+        PICTURE.replace("\n", "\r\n"),
+        PICTURE.replace("\n", " \xa0\n"),
+        "\ufeff" + PICTURE.strip(),
+        "\n" + textwrap.indent(PICTURE, "    ") + "  ",
+        textwrap.indent(PICTURE, "\t").lstrip(),
+        PICTURE.replace(".", "·"),
+    ],
+)
+def test_a_bare_picture_as_people_type_it(typed):
+    board = Tetris.from_text(typed)
+    assert (board.columns(), board.heights) == ((" #", "   Z", ""), [2, 4, 0])
+    assert_prints(board, typed)
+    with pytest.raises(AssertionError, match="column 1, row 3: expected 'S', got 'Z'"):
+        assert_prints(board, typed.replace("Z", "S"))
+
+
+def test_a_picture_may_be_all_air_or_have_none():
+    assert Tetris.from_text("....") == Tetris(4)
+    assert Tetris.from_text("\n    OO\n    OO\n    ").columns() == ("OO", "OO")
+    with pytest.raises(AssertionError, match="expected width 4, got 5"):
+        assert_prints(Tetris(5), "....")
+
+
+@pytest.mark.parametrize(
+    ("typed", "facts"),
+    [
+        ("board.txt", ["line 1", "'b'"]),
+        ("\nOO.\nOO.\n220", ["line 4", "'2'"]),
+        ("O O\nOOO", ["line 1", "' '"]),
+        (".OO.\n.OO", ["line 2", 3, "line 1", 4]),
+        ("OO\n\nOO", ["line 2", 0, "line 1", 2]),
+        (" OO\n OO", ["line 1", "spaces"]),
+        ("OO  \nOO  ", ["line 1", "spaces"]),
+        ("." * 1_000_001, ["line 1", "1,000,000"]),
+    ],
+    ids=lambda value: ascii(value)[:14],
+)
+def test_a_doubtful_picture_is_refused(typed, facts):
+    for read in (Tetris.from_text, partial(assert_prints, Tetris(2))):
+        with pytest.raises(FormatError) as refusal:
+            read(typed)
+        assert_facts(str(refusal.value), *facts)
+
+
+def test_in_a_print_a_middle_dot_is_air_and_a_full_stop_is_a_square():
     board = Tetris.from_text("..\n·.\n--\n22")
-    assert board.data == [b" .", b".."]
+    assert board.columns() == (" .", "..")
     tall = "I·\n" * 12 + "--\n1·\n20"
-    assert list(Tetris.from_text(tall).heights) == [12, 0]
+    assert Tetris.from_text(tall).heights == [12, 0]
     assert_prints(Tetris.from_text(tall), tall)
 
 
@@ -43,6 +96,7 @@ def test_a_middle_dot_is_air_and_a_full_stop_is_a_square():
         ("\nOO\nOO\n--\n21\n", "line 2: column 1 has a square in row 1, but line 5 gives"),
         ("\nOO\nOO\n--\n23\n", "line 5: the height of column 1 is given as 3, but its squares"),
         ("caption:\n\nOO\n--\n11", "line 1: 'caption:' is 8 wide"),
+        ("O.\n--\n10", "its height as 0; a dot is air only"),
         ("OO\n--\n1", "line 3: the height of column 1 lacks a digit"),
         ("OO\n--\n", "line 2: the heights must follow"),
         ("\tO\n--\n11", "line 1: a cell is a space or a visible ASCII character, not '\\t'"),
@@ -57,7 +111,7 @@ def test_from_text_names_the_line(printed, message):
         Tetris.from_text(printed)
 
 
-@given(st.text("-- \n\n\n0012O\t\r²", max_size=20))
+@given(st.text("-- \n\n\n0012O..\t\r²", max_size=20))
 def test_any_text_gives_a_board_or_a_format_error(printed):
     try:
         board = Tetris.from_text(printed)

@@ -10,16 +10,24 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
-from tetris.errors import FormatError, PlacementError, WidthError, quoted, wrong_type
-from tetris.pieces import Shape, Shapes
+from tetris.errors import (
+    ArgumentTypeError,
+    PlacementError,
+    WidthError,
+    destroyed,
+    quoted,
+    wrong_type,
+)
+from tetris.pieces import Column, Shape, Shapes
 
 MAX_WIDTH = 1_000_000
 MAX_PLACED_CELLS = 10_000_000
-STATE_VERSION = 1
 
 
 def integer(value: Any, name: str) -> int:
     """An `int`, or anything that stands for one, such as a NumPy integer."""
+    if type(value) is int:
+        return value
     if not isinstance(value, bool):
         try:
             return operator.index(value)
@@ -59,16 +67,25 @@ def row(value: object) -> int:
 
 
 def shape_and_column(
-    shapes: Shapes, piece: object, rotation: object, left: object, board_width: int
+    shapes: Shapes, piece: Any, rotation: Any, left: Any, board_width: int
 ) -> tuple[Shape, int]:
     """The shape that `add_piece` drops, and its leftmost column."""
-    # Plain arguments skip the conversions, which would cost as much as the drop.
-    if type(piece) is not str or piece not in shapes:
-        piece = _piece(piece, shapes)
-    if type(rotation) is not int or rotation % 90:
-        rotation = _rotation(rotation)
-    if type(left) is not int:
-        left = integer(left, "column")
+    # A plain, legal call takes one lookup. The checks below would cost as much as the drop.
+    try:
+        strips = shapes[piece][rotation]
+        if (
+            type(strips) is Shape
+            and type(rotation) is int
+            and type(left) is int
+            and 0 <= left <= board_width - len(strips)
+        ):
+            return strips, left
+    except (LookupError, TypeError):
+        pass
+
+    if board_width == 0:
+        raise destroyed()
+    piece, rotation, left = _piece(piece, shapes), _rotation(rotation), integer(left, "column")
     strips = shapes[piece][rotation % 360]
     last = board_width - len(strips)
     if 0 <= left <= last:
@@ -92,16 +109,27 @@ def shape(shapes: Shapes, piece: object, rotation: object) -> Shape:
 
 
 def _piece(value: object, shapes: Shapes) -> str:
+    if isinstance(value, str) and value.isascii() and _has_piece(shapes, value.upper()):
+        return value.upper()
+    if not (shapes and all(_has_piece(shapes, each) for each in shapes)):
+        raise ArgumentTypeError(
+            'SHAPES must be made by tetris.with_pieces, as in SHAPES = with_pieces(U="#.#\\n###")'
+        )
     allowed = f"one of the letters {', '.join(shapes)}"
     if not isinstance(value, str):
         raise wrong_type("piece", allowed, value)
-    if value.isascii() and value.upper() in shapes:
-        return value.upper()
     hint = {
         "0": ": that is the digit zero; did you mean the letter 'O'?",
         "1": ": that is the digit one; did you mean the letter 'I'?",
     }.get(value, "")
     raise PlacementError(f"piece must be {allowed}, not {quoted(value)}{hint}")
+
+
+def _has_piece(shapes: Shapes, letter: str) -> bool:
+    try:
+        return type(shapes[letter][0]) is Shape
+    except (LookupError, TypeError):
+        return False
 
 
 def _rotation(value: object) -> int:
@@ -114,17 +142,17 @@ def _rotation(value: object) -> int:
     raise PlacementError(message)
 
 
-def letter(value: object) -> int:
-    """The byte that `place` stores."""
+def letter(value: object) -> str:
+    """The character that `place` stores."""
     allowed = "one visible ASCII character"
     if not isinstance(value, str):
         raise wrong_type("letter", allowed, value)
     if len(value) != 1 or not "!" <= value <= "~":
         raise PlacementError(f"letter must be {allowed}, not {quoted(value)}")
-    return ord(value)
+    return value
 
 
-def rows_by_column(squares: Any, data: Sequence[bytearray | None]) -> dict[int, set[int]]:
+def rows_by_column(squares: Any, data: Sequence[Column]) -> dict[int, set[int]]:
     """The rows that `place` fills in each column. Those cells must be empty."""
     if not isinstance(squares, Iterable) or isinstance(squares, str):
         raise wrong_type("squares", "(column, row) pairs", squares)
@@ -135,13 +163,13 @@ def rows_by_column(squares: Any, data: Sequence[bytearray | None]) -> dict[int, 
         except (TypeError, ValueError):
             raise wrong_type("each square", "a (column, row) pair", square) from None
         x, y = column(x, len(data)), row(y)
-        cells = data[x] or b""
-        if y < len(cells) and chr(cells[y]) != " ":
-            raise PlacementError(f"column {x}, row {y} must be empty, but holds {chr(cells[y])!r}")
+        cells = data[x] or ""
+        if y < len(cells) and cells[y] != " ":
+            raise PlacementError(f"column {x}, row {y} must be empty, but holds {cells[y]!r}")
         if y in rows.setdefault(x, set()):
             raise PlacementError(f"column {x}, row {quoted(y)} is given twice; give it once")
         rows[x].add(y)
-    growth = sum(max(0, max(ys) + 1 - len(data[x] or b"")) for x, ys in rows.items())
+    growth = sum(max(0, max(ys) + 1 - len(data[x] or "")) for x, ys in rows.items())
     if growth > MAX_PLACED_CELLS:
         raise PlacementError(
             f"one place() may add {MAX_PLACED_CELLS:,} cells, air included, not {quoted(growth)}"
@@ -155,20 +183,3 @@ def text_file(value: Any) -> TextIO:
     if not hasattr(file, "write") or isinstance(value, io.RawIOBase | io.BufferedIOBase):
         raise wrong_type("file", "a file open for writing text", value)
     return file
-
-
-def pickled_columns(state: object) -> list[str]:
-    """The columns in a pickled state."""
-    match state:
-        case {"version": version} if version != STATE_VERSION:
-            raise FormatError(
-                f"this board was pickled in format {quoted(version)}, and this release reads "
-                f"format {STATE_VERSION}: upgrade dynamic-tetris"
-            )
-        case {"version": _, "columns": list(columns)} if all(map(_is_column, columns)):
-            return columns
-    raise FormatError(f"not the state of a pickled board: {quoted(state)}")
-
-
-def _is_column(cells: object) -> bool:
-    return isinstance(cells, str) and cells.isascii() and cells.isprintable() and cells[-1:] != " "

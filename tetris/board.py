@@ -1,6 +1,6 @@
 """The board: a width, an array of heights and one exact-size array for each column.
 
-A *cell* is one byte of a column. It holds a *square* (a piece's letter) or *air* (a space
+A *cell* is one character of a column. It holds a *square* (a piece's letter) or *air* (a space
 beneath a square). A row is *full* if it has a square in every column. Column 0 is on the left,
 row 0 is on the floor, and there is no ceiling.
 
@@ -19,35 +19,29 @@ Repetition is how we allocate: `AIR * 5` is one new array of exactly five cells,
 
 from array import array
 from collections.abc import Iterable, Sequence
-from typing import Self, SupportsIndex, TextIO
+from itertools import zip_longest
+from typing import Any, Self, SupportsIndex, TextIO
 
-from tetris import arguments, text
-from tetris.errors import DestroyedError, wrong_type
+from tetris import arguments, state, text
+from tetris.errors import destroyed, wrong_type
+from tetris.pieces import CHARACTER, Column, Shape
 from tetris.pieces import SHAPES as STANDARD_SHAPES
 
-# Arrays of one entry, to be repeated.
-AIR = bytearray(b" ")
-ONE_ZERO = array("q", [0])  # "q" is a 64-bit integer
-
-AIR_BYTE = ord(" ")  # one cell, read from a bytearray, is an integer
+AIR = array(CHARACTER, " ")  # an array of one cell, to be repeated
 
 
 class Tetris:
     """A Tetris board that takes exactly the memory that its contents need.
 
-    `data[c]` is a bytearray of exactly `heights[c]` cells, bottom first, or None when
+    `data[c]` is an array of exactly `heights[c]` characters, bottom first, or None when
     column `c` is empty. Read the three fields freely; change them only through methods.
-
-    A cell of a bytearray is an integer, so `data[c][r] == " "` is never true. Use `cell(c, r)`.
 
     >>> board = Tetris(4)
     >>> board.add_piece("L", 90, 0)
-    >>> list(board.heights)
+    >>> board.heights
     [2, 2, 2, 0]
-    >>> board.data
-    [bytearray(b'LL'), bytearray(b' L'), bytearray(b' L'), None]
-    >>> board.data[1][0], board.cell(1, 0)
-    (32, ' ')
+    >>> list(board.data[1]), board.data[3]
+    ([' ', 'L'], None)
     """
 
     __slots__ = ("width", "heights", "data")
@@ -56,8 +50,8 @@ class Tetris:
     def __init__(self, width: SupportsIndex) -> None:
         """Make an empty board. O(width)."""
         self.width = arguments.width(width)
-        self.heights = ONE_ZERO * self.width
-        self.data: list[bytearray | None] = [None] * self.width
+        self.heights = [0] * self.width
+        self.data: list[Column] = [None] * self.width
 
     # Growing
 
@@ -66,33 +60,35 @@ class Tetris:
 
         Each column that it touches is reallocated once. O(cells in those columns).
 
-        A *shape* is a turned piece, cut into one *strip* for each of its columns. A strip is
-        its squares, and the *gap* between them and the piece's lowest row. For a T:
+        A *shape* is a turned piece, cut into one *strip* for each of its columns. A strip is its
+        *offset* from the left edge, the *gap* beneath it, and its squares. For a T:
 
             T T T
-            . T .     (gap 1, "T"), (gap 0, "TT"), (gap 1, "T")
+            . T .     (0, gap 1, "T"), (1, gap 0, "TT"), (2, gap 1, "T")
         """
-        self._require_alive()
         shape, left = arguments.shape_and_column(self.SHAPES, piece, rotation, column, self.width)
-        heights, data = self.heights, self.data
-
-        # The piece stops in the lowest row where every strip is above its column.
-        landing = 0
-        for c, (gap, _) in enumerate(shape, left):  # c counts up from `left`
-            if heights[c] - gap > landing:
-                landing = heights[c] - gap
-
-        for c, (gap, squares) in enumerate(shape, left):
-            old = data[c]
+        landing = self._landing_row(shape, left)
+        for offset, gap, squares in shape:
+            c = left + offset
+            old = self.data[c]
             start = landing + gap
             height = start + len(squares)
             new = AIR * height  # 1. allocate
             if old:
                 new[: len(old)] = old  # 2. copy
             new[start:] = squares  # 3. fill; the cells beneath are air already
-            data[c] = new  # 4. repoint
-            heights[c] = height
+            self.data[c] = new  # 4. repoint
+            self.heights[c] = height
             del old  # 5. free
+
+    def _landing_row(self, shape: Shape, left: int) -> int:
+        """A piece stops in the lowest row where every strip is above its column."""
+        landing = 0
+        for offset, gap, _ in shape:
+            row = self.heights[left + offset] - gap  # where this strip alone would stop the piece
+            if row > landing:
+                landing = row
+        return landing
 
     def place(self, squares: Iterable[tuple[SupportsIndex, SupportsIndex]], letter: str) -> None:
         """Write `letter` into empty cells, given as (column, row). Nothing falls.
@@ -121,23 +117,21 @@ class Tetris:
         O(width * lowest height) to look. If rows go, every column is reallocated: O(cells).
         """
         self._require_alive()
-        if not all(self.data):  # with an empty column, no row is full
+        if 0 in self.heights:  # with an empty column, no row is full
             return 0
-
-        # Full rows are noted in runs: {2: 3} means that three rows go, from row 2 up.
-        runs: dict[int, int] = {}
-        start = 0  # the row just above the last one that was not full
+        full = set()
         for row in range(min(self.heights)):
             if self._is_full(row):
-                runs[start] = row + 1 - start  # this row begins the run, or makes it one longer
-            else:
-                start = row + 1
-        return self._delete_rows(runs) if runs else 0
+                full.add(row)
+        if full:
+            for c in range(self.width):
+                self._delete_cells(c, full)
+        return len(full)
 
     def _is_full(self, row: int) -> bool:
         """Whether every column has a square in `row`. Every column must reach that row."""
         for column in self.data:
-            if column[row] == AIR_BYTE:  # type: ignore[index]
+            if column[row] == " ":  # type: ignore[index]
                 return False
         return True
 
@@ -147,40 +141,35 @@ class Tetris:
         Those columns are reallocated; lower ones are kept.
         """
         self._require_alive()
-        self._delete_rows({arguments.row(row): 1})  # one run, of one row
-
-    def _delete_rows(self, runs: dict[int, int]) -> int:
-        """Delete some runs of rows, and return how many rows that is in all.
-
-        `runs` gives the length of each run by its first row. No two runs touch.
-        """
-        heights, data = self.heights, self.data
-        count = sum(runs.values())
-        lowest_start = min(runs)
-        highest_start = max(runs)
-        end = highest_start + runs[highest_start]  # no row goes from here up
+        row = arguments.row(row)
         for c in range(self.width):
-            old = data[c]
-            if not old or len(old) <= lowest_start:
-                continue  # it loses no cell, so it keeps its array
+            if row < self.heights[c]:
+                self._delete_cells(c, {row})
 
-            if len(old) > end:  # its top square stays, so it is just that much lower
-                height = len(old) - count
-            else:  # its top square may go, and then so does the air beneath it
-                height = _height_without(old, runs)
-            new = None  # an empty column has no array
-            if height > 0:
-                new = AIR * height  # 1. allocate
-                old_row = 0
-                for new_row in range(height):
-                    if old_row in runs:
-                        old_row += runs[old_row]  # step over the rows that go
+    def _delete_cells(self, c: int, rows: set[int]) -> None:
+        """Reallocate column `c` without its cells in `rows`. It must reach all of those rows."""
+        old: array[str] = self.data[c]  # type: ignore[assignment]
+
+        # Air that would be left on top goes too, so look down for the highest square that stays.
+        height = len(old) - len(rows)
+        top = len(old) - 1
+        while height > 0 and (top in rows or old[top] == " "):
+            if top not in rows:
+                height -= 1
+            top -= 1
+
+        new = None  # an empty column has no array
+        if height > 0:
+            new = AIR * height  # 1. allocate
+            old_row = new_row = 0
+            while new_row < height:
+                if old_row not in rows:
                     new[new_row] = old[old_row]  # 2. copy (there is nothing to fill)
-                    old_row += 1
-            data[c] = new  # 4. repoint
-            heights[c] = height
-            del old  # 5. free
-        return count
+                    new_row += 1
+                old_row += 1
+        self.data[c] = new  # 4. repoint
+        self.heights[c] = height
+        del old  # 5. free
 
     def clear(self) -> None:
         """Free every column. The width, `heights` and `data` stay. O(width)."""
@@ -218,8 +207,8 @@ class Tetris:
         old_heights, old_data = self.heights, self.data
 
         # 1. allocate. That does step 3 too: an added column is filled with 0 and None.
-        new_heights = ONE_ZERO * width
-        new_data: list[bytearray | None] = [None] * width
+        new_heights = [0] * width
+        new_data: list[Column] = [None] * width
 
         # 2. copy. Only the pointers are copied, so every column keeps its array.
         for c in range(self.width):
@@ -249,21 +238,32 @@ class Tetris:
 
     def count_squares(self) -> int:
         """The number of cells that are not air. O(width + cells)."""
-        self._require_alive()
-        return sum(len(column) - column.count(AIR) for column in self.data if column)
+        return sum(len(cells) - cells.count(" ") for cells in self._strings())
 
     def cell(self, column: SupportsIndex, row: SupportsIndex) -> str:
         """The letter in a cell, or a space for air and for the sky above a column. O(1)."""
         self._require_alive()
         cells = self.data[arguments.column(column, self.width)]
         row = arguments.row(row)
-        return chr(cells[row]) if cells and row < len(cells) else " "
+        return cells[row] if cells and row < len(cells) else " "
+
+    def columns(self) -> tuple[str, ...]:
+        """A string for each column, bottom first, and "" for an empty one. O(width + cells)."""
+        return tuple(self._strings())
+
+    def rows(self) -> tuple[str, ...]:
+        """A string of `width` characters for each row, from row 0 up. O(width * tallest)."""
+        return tuple(["".join(row) for row in zip_longest(*self._strings(), fillvalue=" ")])
+
+    def _strings(self) -> list[str]:
+        """Our methods call this and not `columns`, a name that a subclass may use for a number."""
+        self._require_alive()
+        return [column.tounicode() if column else "" for column in self.data]
 
     def landing_row(self, piece: str, rotation: SupportsIndex, column: SupportsIndex) -> int:
         """The row in which `add_piece` would put the piece's lowest square. O(1)."""
-        self._require_alive()
         shape, left = arguments.shape_and_column(self.SHAPES, piece, rotation, column, self.width)
-        return max(self.heights[c] - gap for c, (gap, _) in enumerate(shape, left))
+        return self._landing_row(shape, left)
 
     def moves(self, piece: str) -> list[tuple[int, int]]:
         """Each distinct (rotation, column) that `add_piece` takes for a piece. O(width)."""
@@ -282,9 +282,9 @@ class Tetris:
         """A turned piece's squares, as (column, row) from its left edge and its lowest row."""
         return [
             (column, row)
-            for column, (gap, cells) in enumerate(arguments.shape(cls.SHAPES, piece, rotation))
+            for column, gap, cells in arguments.shape(cls.SHAPES, piece, rotation)
             for row, cell in enumerate(cells, gap)
-            if cell != AIR_BYTE
+            if cell != " "
         ]
 
     def print(self, file: TextIO | None = None) -> None:
@@ -292,9 +292,8 @@ class Tetris:
         arguments.text_file(file).write(f"{self}\n")
 
     def __str__(self) -> str:
-        self._require_alive()
         # The built-in print() supplies the last newline.
-        return "".join(text.chunks(self.data, self.heights)).removesuffix("\n")
+        return text.render(self._strings(), self.heights).removesuffix("\n")
 
     def __repr__(self) -> str:
         name = type(self).__name__
@@ -319,39 +318,46 @@ class Tetris:
     # Copying and storing. copy.copy and copy.deepcopy go through the pickled state.
 
     def copy(self) -> Self:
-        """A board with the same squares that shares no array with this one. O(width + cells)."""
+        """A board with the same squares that shares no array with this one. O(width + cells).
+
+        A subclass's own attributes get the same values, as they do from `copy.copy`.
+        """
         board = object.__new__(type(self))  # skip __init__, whose arrays we would only throw away
         board.width = self.get_width()
         board.heights = self.heights[:]
         board.data = [None] * self.width
         for c, column in enumerate(self.data):
             if column:
-                board.data[c] = bytearray(column)  # allocate and copy
+                board.data[c] = column[:]  # allocate and copy
+        if type(self) is not Tetris:
+            state.set_attributes(board, state.attributes_of(self))
         return board
 
     @classmethod
     def from_text(cls, printed: str) -> Self:
-        """The board whose print is `printed`. O(characters + cells)."""
+        """The board in a print, or in a picture with `.` for air. O(characters + cells).
+
+        >>> Tetris.from_text("LLL.\\nL...").columns()
+        ('LL', ' L', ' L', '')
+        """
         if not isinstance(printed, str):
             raise wrong_type("printed", "a string", printed)
-        board = object.__new__(cls)  # as in copy()
-        board._load(text.parse(printed, arguments.MAX_WIDTH))
+        columns = text.parse(printed, arguments.MAX_WIDTH)
+        board = object.__new__(cls) if cls is Tetris else state.new_board(cls, len(columns))
+        board._load(columns)
         return board
 
-    def __getstate__(self) -> dict[str, object]:
-        return {"version": arguments.STATE_VERSION, "columns": self._strings()}
+    def __getstate__(self) -> dict[str, Any]:
+        return state.of(self, self._strings())
 
-    def __setstate__(self, state: object) -> None:
-        self._load(arguments.pickled_columns(state))
-
-    def _strings(self) -> list[str]:
-        self._require_alive()
-        return [column.decode() if column else "" for column in self.data]
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        self._load(state.columns_in(stored))
+        state.set_attributes(self, stored)
 
     def _load(self, columns: Sequence[str]) -> None:
         Tetris.__init__(self, len(columns))  # a subclass's __init__ may take other arguments
         for c, cells in enumerate(columns):
-            self.data[c] = bytearray(cells, "ascii") if cells else None
+            self.data[c] = array(CHARACTER, cells) if cells else None
             self.heights[c] = len(cells)
 
     # Lifetime
@@ -365,22 +371,4 @@ class Tetris:
 
     def _require_alive(self) -> None:
         if self.width == 0:
-            raise DestroyedError(
-                "this board was destroyed and cannot be used again: "
-                "make a new one, or call clear() to empty a board and keep it"
-            )
-
-
-def _height_without(column: bytearray, runs: dict[int, int]) -> int:
-    """A column's height once some rows have gone. Air that is left on top does not count."""
-    height = 0
-    old_row = new_row = 0
-    while old_row < len(column):
-        if old_row in runs:
-            old_row += runs[old_row]  # step over the rows that go
-        else:
-            if column[old_row] != AIR_BYTE:
-                height = new_row + 1  # the highest square so far
-            old_row += 1
-            new_row += 1
-    return height
+            raise destroyed()

@@ -38,3 +38,10 @@ def wrong_type(name: str, allowed: str, value: object) -> ArgumentTypeError:
     return ArgumentTypeError(
         f"{name} must be {allowed}, not {quoted(value)} ({type(value).__name__})"
     )
+
+
+def destroyed() -> DestroyedError:
+    return DestroyedError(
+        "this board was destroyed and cannot be used again: "
+        "make a new one, or call clear() to empty a board and keep it"
+    )

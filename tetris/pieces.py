@@ -1,18 +1,32 @@
 """The seven pieces, drawn once, and pieces of your own. Rotations are derived from the drawings.
 
 A *picture* is a piece's rows, top first, with a dot where it has no square.
-A *strip* is the part of a piece that lies in one column. Its *gap* is how far above the piece's
-lowest row it starts.
-A *shape* is a piece at one rotation: its strips, left to right.
+A *strip* is the part of a piece that lies in one column. Its *offset* is how far it is from the
+piece's left edge, and its *gap* how far above the piece's lowest row it starts.
 """
 
+import sys
+from array import array
 from typing import TypeAlias
 
 from tetris.errors import FormatError, quoted, wrong_type
 
+CHARACTER = "w" if sys.version_info >= (3, 13) else "u"  # the type code of an array of characters
+
 Picture: TypeAlias = tuple[str, ...]
-Strip: TypeAlias = tuple[int, bytearray]  # the gap beneath it, then its cells
-Shape: TypeAlias = tuple[Strip, ...]
+Column: TypeAlias = "array[str] | None"  # of a board: its cells, or None if it has none
+Strip: TypeAlias = tuple[int, int, "array[str]"]  # its offset, its gap and its cells
+
+
+class Shape(tuple[Strip, ...]):
+    """A piece at one rotation: its strips, left to right.
+
+    It is a class so that a shape can be told from anything else that is put into `SHAPES`.
+    """
+
+    __slots__ = ()
+
+
 Shapes: TypeAlias = dict[str, dict[int, Shape]]  # by letter, then by rotation
 
 DRAWINGS = """
@@ -50,13 +64,13 @@ def shapes_of(picture: Picture) -> dict[int, Shape]:
     for rotation in ROTATIONS:
         # The rows of the next rotation are this one's columns, bottom first.
         picture = turned(picture)
-        shapes[rotation] = tuple(_strip(column) for column in picture)
+        shapes[rotation] = Shape(_strip(offset, cells) for offset, cells in enumerate(picture))
     return shapes
 
 
-def _strip(column: str) -> Strip:
+def _strip(offset: int, column: str) -> Strip:
     gap = len(column) - len(column.lstrip("."))
-    return gap, bytearray(column.strip(".").replace(".", " "), "ascii")
+    return offset, gap, array(CHARACTER, column.strip(".").replace(".", " "))
 
 
 PICTURES = _pictures()

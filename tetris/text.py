@@ -1,4 +1,8 @@
-"""The ASCII print, and its inverse. Columns are given bottom first."""
+"""The ASCII print, and its inverse. Columns are given bottom first.
+
+A *print* is the rows, a line of dashes and the heights. A *picture* is only the rows, with a dot
+for air, as people type a board.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,18 +10,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from tetris.errors import FormatError, quoted
 
 SHOWN_SPACE = "·"  # how our diagrams and comparisons show a space; no board can hold one
+FLOOR = re.compile(r"([ \t]*)-+[ \t]*")  # a print's line of dashes, and its indentation
 _BAND_CELLS = 2**22
+_FORMS = (
+    "give a print, with its dashes and heights, "
+    "or a picture whose cells are all A to Z, # or a dot for air"
+)
 
 
 def render(columns: Sequence[str], heights: Sequence[int]) -> str:
     """The whole print, with the empty line before it and the one after."""
-    return "".join(chunks([cells.encode("latin-1", "replace") for cells in columns], heights))
+    return "".join(chunks(columns, heights))
 
 
-def chunks(columns: Sequence[bytes | bytearray | None], heights: Sequence[int]) -> Iterator[str]:
+def chunks(columns: Sequence[str], heights: Sequence[int]) -> Iterator[str]:
     """The print, a few million characters at a time, however large the board."""
     width = len(columns)
-    occupied = {c: cells for c, cells in enumerate(columns) if cells}
+    occupied = {c: cells.encode("latin-1", "replace") for c, cells in enumerate(columns) if cells}
     yield "\n"
     yield from _bands(width, occupied, b" ")
     yield "-" * width + "\n"
@@ -27,7 +36,7 @@ def chunks(columns: Sequence[bytes | bytearray | None], heights: Sequence[int]) 
     yield "\n"
 
 
-def _bands(width: int, columns: Mapping[int, bytes | bytearray], foot: bytes) -> Iterator[str]:
+def _bands(width: int, columns: Mapping[int, bytes], foot: bytes) -> Iterator[str]:
     """The lines of some columns, top first. Where there is no column, the last line has `foot`."""
     tallest, rows = max(map(len, columns.values()), default=0), max(1, _BAND_CELLS // width)
     for top in range(tallest, 0, -rows):
@@ -42,17 +51,16 @@ def _bands(width: int, columns: Mapping[int, bytes | bytearray], foot: bytes) ->
 
 
 def parse(printed: str, max_width: int) -> list[str]:
-    """The columns of one printed board. Errors count lines from 1."""
-    plain = printed.removeprefix("\ufeff").replace("\xa0", " ").replace(SHOWN_SPACE, " ")
-    lines = [line.rstrip(" \t") for line in re.split(r"\r\n|\r|\n", plain)]
-    floors = [index for index, line in enumerate(lines) if re.fullmatch(r"[ \t]*-+", line)]
+    """The columns of one board, from its print or its picture. Errors count lines from 1."""
+    typed = re.split(r"\r\n|\r|\n", printed.removeprefix("\ufeff").replace("\xa0", " "))
+    lines = [line.replace(SHOWN_SPACE, " ").rstrip(" \t") for line in typed]
+    floors = [index for index, line in enumerate(lines) if FLOOR.fullmatch(line)]
     if not floors:
-        raise FormatError("no board here: a print has a line of dashes above its heights")
+        return read_picture(typed, max_width)
     floor = floors[-1]  # an earlier one can only be a row of '-' squares
     indent = lines[floor].rstrip("-")
     width = len(lines[floor]) - len(indent)
-    if width > max_width:
-        raise _error(floor, f"a board's width must be 1 to {max_width:,}, not {width}")
+    _check_width(floor, width, max_width)
 
     used = [index for index, line in enumerate(lines) if line]
     for index in used:
@@ -60,6 +68,37 @@ def parse(printed: str, max_width: int) -> list[str]:
     heights = _read_heights(lines, range(floor + 1, used[-1] + 1), width)
     columns = _read_columns(lines, range(used[0], floor), heights, used[-1])
     return [cells.decode() for cells in columns]
+
+
+def read_picture(lines: Sequence[str], max_width: int) -> list[str]:
+    """The columns in a picture's lines.
+
+    A space is never air here: at either end of a row, it could not be told from a margin.
+    """
+    used = [index for index, line in enumerate(lines) if line.strip()]
+    if not used:
+        raise FormatError(f"no board here: {_FORMS}")
+    rows = [line.strip().replace(SHOWN_SPACE, ".") for line in lines[used[0] : used[-1] + 1]]
+    width = len(rows[0])
+    _check_width(used[0], width, max_width)
+    for index, row in enumerate(rows, used[0]):
+        if odd := re.search("[^A-Z#.]", row):
+            raise _error(index, f"{quoted(row)} holds {odd[0]!r}; {_FORMS}")
+        if len(row) != width:
+            sizes = f"{quoted(row)} is {len(row)} wide, but line {used[0] + 1} is {width}"
+            raise _error(index, f"{sizes}; {_FORMS}")
+    # With no dot at all, spaces around the rows may well be meant for air, as in `rows()`.
+    # The exception is a triple-quoted string, whose indentation follows a line break.
+    has_margin = lines[0].startswith(" ") or any(lines[index].endswith(" ") for index in used)
+    if has_margin and not any("." in row for row in rows):
+        raise _error(used[0], f"the spaces around {quoted(rows[0])} may be air or not; {_FORMS}")
+    cells = "".join(reversed(rows)).replace(".", " ")
+    return [cells[column::width].rstrip() for column in range(width)]
+
+
+def _check_width(index: int, width: int, max_width: int) -> None:
+    if width > max_width:
+        raise _error(index, f"a board's width must be 1 to {max_width:,}, not {width}")
 
 
 def _read_columns(
@@ -70,10 +109,11 @@ def _read_columns(
         for square in re.finditer("[^ ]", lines[index]):
             column = square.start()
             if row >= heights[column]:
+                hint = "; a dot is air only if there are no dashes" if square[0] == "." else ""
                 raise _error(
                     index,
                     f"column {column} has a square in row {row}, "
-                    f"but line {heights_line + 1} gives its height as {heights[column]}",
+                    f"but line {heights_line + 1} gives its height as {heights[column]}{hint}",
                 )
             air = b" " * (row - len(columns[column]))
             columns[column] += air + square[0].encode()
@@ -104,7 +144,7 @@ def _checked(line: str, index: int, indent: str, width: int) -> str:
 
 def _read_heights(lines: list[str], span: range, width: int) -> list[int]:
     if not span:
-        raise _error(span.start - 1, "the heights must follow the dashes")
+        raise _error(span.start - 1, f"the heights must follow the dashes; {_FORMS}")
     for index in span:
         if index - span.start >= 18 or not re.fullmatch("[0-9 ]+", lines[index]):
             raise _error(index, f"expected the digits of the heights, not {quoted(lines[index])}")

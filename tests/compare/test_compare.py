@@ -154,7 +154,7 @@ def test_assert_prints():
     with pytest.raises(AssertionError, match="column 1, row 1: expected 'T', got 'O'"):
         assert_prints(board, picture.replace("OO", "TO", 1))
     with pytest.raises(FormatError, match="no board"):
-        assert_prints(board, "OO")
+        assert_prints(board, "\n")
 
 
 @pytest.mark.parametrize(

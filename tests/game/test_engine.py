@@ -232,7 +232,7 @@ def test_a_slide_under_an_overhang_reallocates_exactly():
         game.tick()
     assert game.move_left()
     game.tick()
-    assert (game.board.data[3], overhang) == (b"%%", b" %")
+    assert ("".join(game.board.data[3]), "".join(overhang)) == ("%%", " %")
     assert audit(game.board) == []
 
 
@@ -275,7 +275,7 @@ def test_no_square_is_lost_or_overlapped(rules, seed, moves):
         if not moved and move == "move_down" and piece:
             model.place(piece.squares, piece.shape.letter)
             model.remove_full_rows()
-            assert game.board.data == [column.encode() or None for column in model.columns()]
+            assert game.board.columns() == tuple(model.columns())
             assert audit(game.board) == []
         else:
             assert moved or str(game) == before

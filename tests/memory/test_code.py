@@ -17,7 +17,10 @@ from tetris.memory import Trace
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.page.by_phase import slides_of
 from tetris.memory.script_trace import TracedBoards
+from tetris.pieces import CHARACTER
 from tetris.script.calls import WIDTH_CHANGES, Call
+
+UNSET = array(CHARACTER, "!")  # in place of air, so that a cell that is never written shows
 
 
 class Case(NamedTuple):
@@ -87,12 +90,12 @@ def columns_to_check(case):
 
 def test_the_python_gives_the_right_board(cases):
     def board(columns):
-        data = [bytearray(cells, "ascii") or None for cells in columns]
+        data = [array(CHARACTER, cells) or None for cells in columns]
         return SimpleNamespace(width=len(columns), heights=list(map(len, columns)), data=data)
 
     for case in cases:
         mine = board(case.before)
-        names = {"self": mine, "other": board(case.other), "array": array}
+        names = {"self": mine, "other": board(case.other), "AIR": UNSET}
         exec(source(case.slides.slides, "python"), names)
         right = board(case.after)
         assert mine.width == right.width
@@ -247,10 +250,8 @@ def test_a_class_that_does_anything_at_all_gets_true_code_or_none():
         def meddle(self, rng):
             columns = rng.sample(self.data, 2) if rng.random() < 0.2 else self.data[:]
             for c, old in enumerate(columns):
-                cells = bytearray(
-                    (old or b"")[: rng.randint(0, 3)] + rng.choice([b"", b"O", b" T"])
-                )
-                self.data[c] = rng.choice([old, bytearray(cells.rstrip()) or None])
+                cells = "".join(old or "")[: rng.randint(0, 3)] + rng.choice(["", "O", " T"])
+                self.data[c] = rng.choice([old, array(CHARACTER, cells.rstrip()) or None])
                 self.heights[c] = len(self.data[c] or "")
 
     rng, trace, with_code = random.Random(1), Trace(Odd()), 0
@@ -260,7 +261,7 @@ def test_a_class_that_does_anything_at_all_gets_true_code_or_none():
         slides = last_call(trace).slides
         if slides[0].code and "more like" not in source(slides, "python"):
             with_code += 1
-            exec(source(slides, "python"), {"self": mine})
+            exec(source(slides, "python"), {"self": mine, "AIR": UNSET})
             wrong = [c for c in range(2) if mine.data[c] != trace.board.data[c]]
             assert not wrong or any("likewise" in slide.code.note for slide in slides)
     assert 50 < with_code < 280

@@ -2,6 +2,7 @@ import re
 from contextlib import suppress
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -139,3 +140,12 @@ def test_arrows_start_at_pointers_and_named_arrays_are_drawn(width, other, calls
             sizes = sorted(array.size for label, array in arrays.items() if label.is_column)
             if len(sizes) <= 6 or max(change.before.width, change.after.width) <= 21:
                 assert sizes == sorted(len(s.cells) for s in diagram.stacks() if s.state == state)
+
+
+@pytest.mark.parametrize(("width", "height"), [(10, 20), (15, 30), (24, 40)])
+def test_a_notebook_shows_a_board_of_a_games_size_whole(width, height):
+    trace = Trace(Tetris.from_text(("X" * (width - 1) + ".\n") * height))
+    trace.add_piece("I", 0, width - 1)
+    for shown in (trace.board, trace.steps[-1]):
+        labels = list(ElementTree.fromstring(shown._repr_svg_()).itertext())
+        assert labels.count("X") == (width - 1) * height

@@ -15,6 +15,7 @@ from tests.cases import EXAMPLES, play
 from tests.model import ORIENTATIONS, Model, squares_of
 from tetris import PlacementError, Tetris
 from tetris.memory import Array, Trace, audit
+from tetris.pieces import CHARACTER
 
 WORKED = EXAMPLES / "worked.tetris"
 
@@ -123,7 +124,7 @@ def test_the_audit_lists_every_fault():
     board = Tetris(6)
     play(board, "O,0,0 O,0,2")
     assert audit(board) == []
-    board.data[0].extend(b" " * 9)
+    board.data[0].extend(" " * 9)
     del board.data[0][8:]
     board.data[3] = board.data[2]
     board.data[4] = bytearray()
@@ -216,20 +217,22 @@ def test_columns_of_any_type(column, room):
     assert Trace(board).steps[0].change.after.contents()[0] == "OO"
 
 
-def test_spare_room_is_measured_in_each_type():
+@pytest.mark.parametrize(
+    "column",
+    [array(CHARACTER, "IIII"), bytearray(b"IIII"), ["I"] * 4],
+    ids=["array", "bytearray", "list"],
+)
+def test_spare_room_is_measured_in_each_type(column):
     board = Tetris(1)
-    play(board, "I,0,0")
+    board.heights[0], board.data[0] = 4, column[:]
     assert audit(board) == []
-    board.heights.append(0)
-    board.heights.pop()
-    board.data[0].append(73)
+    board.data[0].append(column[0])
     board.data[0].pop()
-    rooms = {each.array: int(each.message.split()[-1]) for each in audit(board)}
-    exact = {"heights": array("q", [4]), "data[0]": bytearray(4)}
-    assert rooms == {
-        "heights": 1 + (sys.getsizeof(board.heights) - sys.getsizeof(exact["heights"][:])) // 8,
-        "data[0]": 4 + sys.getsizeof(board.data[0]) - sys.getsizeof(exact["data[0]"]),
-    }
+    item = sys.getsizeof(column[:]) - sys.getsizeof(column[:3])
+    spare = (sys.getsizeof(board.data[0]) - sys.getsizeof(column[:])) // item
+    assert [(each.array, int(each.message.split()[-1])) for each in audit(board)] == [
+        ("data[0]", 4 + spare)
+    ]
 
 
 def test_a_trace_starts_from_the_board_as_it_is():
@@ -263,3 +266,9 @@ def test_a_definition_is_headed_as_the_script_spells_it(tetris, form, copying):
     output = tetris("trace", "s", "--format", form, s=script).out
     heading = {"text": ": {}\n", "svg": ". {}<", "html": '"call":"{}"'}[form]
     assert heading.format("Tetris a( 2)") in output and heading.format(copying) in output
+
+
+def test_reading_a_board_is_no_step():
+    trace = Trace(Tetris.from_text("O."))
+    assert (trace.columns(), trace.rows(), trace.cell(0, 0)) == (("O", ""), ("O ",), "O")
+    assert len(trace.steps) == 1

@@ -13,18 +13,18 @@ _MEANINGS = {SHOWN_SPACE: "space", "→": "tab", "␀": "NUL", "⍽": "no-break 
 
 
 def explain(expected: Printed, actual: Printed) -> list[Line]:
-    return [*side_by_side(expected, actual), *map(line, _sentences(expected, actual))]
+    return [*side_by_side(expected, actual), *map(line, sentences(expected, actual))]
 
 
-def _sentences(expected: Printed, actual: Printed) -> list[str]:
+def sentences(expected: Printed, actual: Printed) -> list[str]:
     if actual.is_near_miss:
         return _near_miss(expected, actual)
     if expected.width != actual.width:
         return [f"expected width {expected.width}, got {actual.width}"]
     heights = enumerate(zip(expected.heights(), actual.heights(), strict=True))
     wrong = _wrong_rows(expected, actual)
-    sentences = (_column(expected, actual, c, *pair, wrong.get(c, [])) for c, pair in heights)
-    found = list(filter(None, sentences))
+    said = (_column(expected, actual, c, *pair, wrong.get(c, [])) for c, pair in heights)
+    found = list(filter(None, said))
     if len(found) > _SENTENCES:
         return [*found[:_SENTENCES], f"and {counted(len(found) - _SENTENCES, 'more column')}"]
     if found:

@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, cast
+from typing import IO, TypeAlias, cast
 
 from tetris.errors import FormatError, wrong_type
 from tetris.files.encoding import UNMARKED_UTF_16, Encoding, encoding_of
+
+TextOrPath: TypeAlias = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 128 * 2**20
 MAX_LINE_CHARACTERS = 2_000_000  # twice the widest board
@@ -100,12 +102,18 @@ class Transcript:
         return Source(self._name, self._file)
 
 
-def given_text(text: object, name: str) -> Source:
-    """A function's argument that stands where a command takes a file."""
-    if not isinstance(text, str):
-        raise wrong_type(name, "the text itself, as a string", text)
-    check_size(f"<{name}>", len(text))
-    return Source.of(text, f"<{name}>")
+@contextmanager
+def given(value: object, name: str, *, is_output: bool = False) -> Iterator[Source]:
+    """A function's argument that stands where a command takes a file: its text, or its `Path`."""
+    if isinstance(value, str):
+        check_size(f"<{name}>", len(value))
+        yield Source.of(value, f"<{name}>")
+    elif isinstance(value, os.PathLike):
+        path = os.fsdecode(value)
+        with (opened_output if is_output else opened)("./-" if path == "-" else path) as source:
+            yield source
+    else:
+        raise wrong_type(name, "the text itself, as a string, or a file's Path", value)
 
 
 def given_bytes(contents: bytes, name: str, *, is_output: bool = False) -> Source:

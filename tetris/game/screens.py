@@ -132,10 +132,10 @@ def _tiles(game: Game) -> dict[Square, Tile]:
     if len(colours) < len(shapes):  # one letter for all: a square cannot know its shape
         colours = dict.fromkeys(colours, "grey")
     tiles = {
-        (x, y): Tile(colours[chr(cell)])
-        for x, column in enumerate(game.board.data)
-        for y, cell in enumerate(column or b"")
-        if chr(cell) != " "
+        (x, y): Tile(colours[cell])
+        for x, column in enumerate(game.board.columns())
+        for y, cell in enumerate(column)
+        if cell != " "
     }
     if game.falling:
         tiles |= dict.fromkeys(game.falling.squares, Tile(game.falling.shape.colour, True))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tetris.arguments import integer
 from tetris.errors import FormatError, quoted
-from tetris.files.reader import Source, given_text
+from tetris.files.reader import Source, TextOrPath, given
 from tetris.memory.counting import CountingBoards
 from tetris.memory.strategies import Cost, Rule, rules_from
 from tetris.script.calls import Call, Method
@@ -40,9 +40,9 @@ class Costs:
 
 
 def costs(
-    script: str | None = None, *, pieces: int | None = None, grow: str | Iterable[str] = ()
+    script: TextOrPath | None = None, *, pieces: int | None = None, grow: str | Iterable[str] = ()
 ) -> Costs:
-    """The costs of a script's text, or else of upright I `pieces` in one column: 300 by default.
+    """The costs of a script, or else of upright I `pieces` in one column: 300 by default.
 
     `grow` adds growth rules, such as "x1.5" and "+100".
 
@@ -54,7 +54,8 @@ def costs(
         return costs_of_tower(USUAL_PIECES if pieces is None else integer(pieces, "pieces"), rules)
     if pieces is not None:
         raise FormatError("give a script or a number of pieces, but not both")
-    return costs_of_script(given_text(script, "script"), rules)
+    with given(script, "script") as source:
+        return costs_of_script(source, rules)
 
 
 def costs_of_script(script: Source, rules: Sequence[Rule]) -> Costs:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tetris.memory.strategies import EXACT_FIT, FIXED_GRID, Cost, Rule, Tally
+from tetris.pieces import Column
 from tetris.script.boards import Boards
 from tetris.script.calls import DEFINITIONS, QUERIES, Call, Method
 
@@ -70,7 +71,7 @@ class CountingBoards(Boards):
         self.steps += 1
         return result
 
-    def _count_columns(self, name: str, first: int, before: Sequence[bytearray | None]) -> None:
+    def _count_columns(self, name: str, first: int, before: Sequence[Column]) -> None:
         """`before` holds the old arrays, so an array that is not one of them is new."""
         record, exact, board = self._records[name], self._exact, self[name]
         data, growth = board.data, 0

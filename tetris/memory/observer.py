@@ -45,6 +45,8 @@ def cells(column: Any) -> str:
     """A column of any usual type as a string."""
     if isinstance(column, bytes | bytearray):
         return column.decode("latin-1")
+    if type(column) is array and column.typecode in ("u", "w"):
+        return column.tounicode()
     try:
         text = "".join(column)
         if len(text) == len(column) and all(column):

@@ -108,7 +108,7 @@ def _drop_arguments(call: Call, board: Any) -> tuple[str, int, int]:
         raise FormatError("in a script, add_piece takes a piece, a rotation and a column")
     rotation = arguments.integer(given["rotation"], "rotation")
     return (
-        chr(arguments.letter(given["piece"])).upper(),
+        arguments.letter(given["piece"]).upper(),
         rotation if rotation % 90 else rotation % 360,
         arguments.integer(given["column"], "column"),
     )

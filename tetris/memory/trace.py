@@ -16,7 +16,8 @@ from tetris.memory.replay import Keyword, script_of
 from tetris.memory.step import step_of
 from tetris.script.calls import READ_ONLY, Call, Method, Place
 
-_READ_ONLY = (*READ_ONLY, Method.COPY, "cell", "moves", "landing_row", "piece_squares")
+_OUR_QUERIES = ("cell", "columns", "rows", "moves", "landing_row", "piece_squares")
+_READ_ONLY = (*READ_ONLY, Method.COPY, *_OUR_QUERIES)
 _NOTEBOOK_STEPS = 12
 
 

@@ -59,6 +59,4 @@ class Boards(NamedBoards[Tetris]):
         return None
 
     def columns(self, name: str) -> tuple[str, ...]:
-        if not self.is_alive(name):
-            return ()
-        return tuple([column.decode() if column else "" for column in self[name].data])
+        return self[name].columns() if self.is_alive(name) else ()

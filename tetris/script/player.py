@@ -109,7 +109,7 @@ class Player:
             if count > 0:
                 self.write(separator)
             if isinstance(value, Tetris):  # in chunks, and less the last newline, as str() is
-                for chunk, _ in pairwise(text.chunks(value.data, value.heights)):
+                for chunk, _ in pairwise(text.chunks(value.columns(), value.heights)):
                     self.write(chunk)
             else:
                 self.write(str(value))

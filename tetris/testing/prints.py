@@ -1,33 +1,68 @@
-"""Assert what a board prints."""
+"""Assert what a board prints, and tell pytest how two boards differ."""
 
 import io
-import re
 from contextlib import redirect_stdout
 
+from tetris import text
+from tetris.arguments import MAX_WIDTH
+from tetris.compare.explain import sentences, side_by_side
 from tetris.compare.outputs import explain_print
-from tetris.errors import FormatError, wrong_type
-from tetris.files.reader import Source, as_typed
-from tetris.files.styled import plain
-from tetris.text import SHOWN_SPACE
+from tetris.compare.prints import find_boards
+from tetris.errors import FormatError
+from tetris.files.reader import Source, TextOrPath, as_typed, given
+from tetris.files.styled import plain, visible
 
 
-def assert_prints(board: object, expected: str) -> None:
+def assert_prints(board: object, expected: TextOrPath) -> None:
     """Raise AssertionError, with `tetris compare`'s report, unless `board` prints as `expected`.
 
+    `expected` is a print, a picture with `.` for air, or the `Path` of a file that holds either.
     Source code cannot be trusted to keep them, so indentation, trailing spaces and the empty
     lines around the board do not count. Air may be written `·`, as the report shows it.
     """
     __tracebackhide__ = True  # pytest then points at the caller
-    if not isinstance(expected, str):
-        raise wrong_type("expected", "a string", expected)
-    lines = list(Source.of(as_typed(expected).replace(SHOWN_SPACE, " ")).lines())
-    floors = [floor for text in lines if (floor := re.fullmatch(r"([ \t]*)-+\s*", text))]
-    if not floors:
-        raise FormatError("`expected` holds no board: a print has dashes above its heights")
-    wanted = "\n".join(text.removeprefix(floors[-1][1]).rstrip() for text in lines)
-    got = "\n".join(text.rstrip() for text in _print_of(board).split("\n"))
-    if report := explain_print(wanted.strip("\n"), got.strip("\n")):
-        raise AssertionError(f"the board does not print as expected\n{plain(report)}")
+    with given(expected, "expected") as source:
+        wanted = _print_in(source)
+    if report := explain_print(_trimmed(wanted), _trimmed(_print_of(board))):
+        where = "" if isinstance(expected, str) else f" in {visible(source.name)}"
+        raise AssertionError(f"the board does not print as expected{where}\n{plain(report)}")
+
+
+def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str] | None:
+    """What pytest shows when `assert a == b` fails on two boards. Import it in a `conftest.py`.
+
+    It is not a plugin, which would import us first and so hide a student's own `tetris.py`.
+    """
+    if op != "==" or not all(hasattr(type(each), "add_piece") for each in (left, right)):
+        return None
+    try:
+        (actual,), (expected,) = (find_boards(_print_of(b).split("\n")) for b in (left, right))
+    except Exception:  # a student's print may be broken, and pytest's own words must then stand
+        return None
+    if actual.lines == expected.lines:
+        return ["two boards print the same, but are not ==; see what their __eq__ compares"]
+    return [
+        "two boards differ: the left one is 'actual', and the right one 'expected'",
+        *sentences(expected, actual),  # first, since pytest shows only eight lines by default
+        *plain(side_by_side(expected, actual)).split("\n"),
+    ]
+
+
+def _print_in(source: Source) -> str:
+    """A print is taken as it stands, even a wrong one. A picture is turned into its print."""
+    typed = [as_typed(line) for line in source.lines()]
+    lines = [line.replace(text.SHOWN_SPACE, " ") for line in typed]
+    if floors := [floor for line in lines if (floor := text.FLOOR.fullmatch(line))]:
+        return "\n".join(line.removeprefix(floors[-1][1]) for line in lines)
+    try:
+        columns = text.read_picture(typed, MAX_WIDTH)
+    except FormatError as error:
+        raise FormatError(f"{source.name}: {error}") from None
+    return text.render(columns, [len(cells) for cells in columns])
+
+
+def _trimmed(printed: str) -> str:
+    return "\n".join(line.rstrip() for line in printed.split("\n")).strip("\n")
 
 
 def _print_of(board: object) -> str:

@@ -20,6 +20,7 @@ from tetris.memory.observer import cells
 
 _FRAMES, _LISTED = 16, 5
 _SEQUENCES = (bytearray, array, list, str, bytes)
+_ENTRY = (int, array, type(None))  # of our `heights` or `data`
 _OUR_FILE = Tetris.add_piece.__code__.co_filename
 
 
@@ -63,7 +64,7 @@ def assert_nothing_retained() -> Iterator[None]:
 def _described(kept: _Kept) -> tuple[int, str]:
     size, (sequence, site, caller) = sys.getsizeof(kept.array), kept
     return size, (
-        f"a {type(sequence).__name__} of size {len(sequence):,} ({size:,} bytes), allocated at "
+        f"{type(sequence).__name__} of size {len(sequence):,} ({size:,} bytes), allocated at "
         f"{site}: {linecache.getline(site.filename, site.lineno).strip()}"
         + (f"\n    in a call from {caller}" if caller else "")
     )
@@ -136,9 +137,7 @@ def _is_a_boards(sequence: Any, ours: bool, *, directly: bool) -> bool:
     if isinstance(sequence, bytearray | array):
         return True
     if ours:
-        return isinstance(sequence, list) and all(
-            c is None or type(c) is bytearray for c in sequence
-        )
+        return isinstance(sequence, list) and all(isinstance(each, _ENTRY) for each in sequence)
     if _is_column(sequence):
         return directly or isinstance(sequence, list)
     if not (directly and isinstance(sequence, list)):

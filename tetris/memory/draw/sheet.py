@@ -20,7 +20,7 @@ from tetris.memory.model.change import Change
 from tetris.memory.model.recording import TracedCall
 
 MAX_STEPS = 200
-_ACROSS, _UP = Room(21, 24), Room(16, 24)
+_ACROSS, _UP = Room(21, 24, whole=24), Room(16, 24, whole=40)  # any game's board is whole
 _SHEET_WIDTH, _PADDING, _HEADING, _LINE = 1150, 20, 42, 18
 
 

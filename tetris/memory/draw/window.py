@@ -9,10 +9,12 @@ class Room(NamedTuple):
     """How much a diagram may show.
 
     What changed may fill `limit`. What did not is shown only up to `comfort`.
+    But nothing is left out if all of it fits in `whole`.
     """
 
     comfort: int
     limit: int
+    whole: int = 0
 
 
 def window(
@@ -23,7 +25,8 @@ def window(
     cost: Callable[[int | None], int] = lambda _: 1,
 ) -> list[int | None]:
     """As much of `span` as fits: what is needed, its neighbours, what is wanted, the rest."""
-    if len(span) <= room.comfort and sum(map(cost, span)) <= room.comfort:
+    most = max(room.comfort, room.whole)
+    if len(span) <= most and sum(map(cost, span)) <= most:
         return list(span)
     chosen: set[int] = set()
     size = gap = cost(None)

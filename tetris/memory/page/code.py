@@ -122,15 +122,15 @@ class CallCode:
         after = self._change.after
         if self._has_new_outers:
             yield Statement(
-                f"int* new_heights = new int[{after.width}];",
-                f'new_heights = array("q", [0]) * {after.width}',
+                f"int* new_heights = new int[{after.width}];", f"new_heights = [0] * {after.width}"
             )
             yield Statement(
                 f"char** new_data = new char*[{after.width}];", f"new_data = [None] * {after.width}"
             )
         if self._renewed is not None:
             size = after.columns[self._renewed].size
-            yield Statement(f"char* fresh = new char[{size}];", f"fresh = bytearray({size})")
+            python = f"# AIR is an array of one space\nfresh = AIR * {size}"
+            yield Statement(f"char* fresh = new char[{size}];", python)
 
     def _copying(self) -> Iterator[Statement]:
         change = self._change

@@ -160,7 +160,7 @@ def _require_fields(board: object) -> None:
             detail = f"`{name}` is None" if is_there else f"the board has no `{name}` or `_{name}`"
             raise _Refused(Kind.MISSING_FIELD, detail)
     if number(width := field(board, "width")) is None:
-        detail = f"`width` is a {type(width).__name__}, and should be a whole number"
+        detail = f"`width` is of type {type(width).__name__}, and should be a whole number"
         raise _Refused(Kind.MISSING_FIELD, detail)
 
 
@@ -170,7 +170,7 @@ def _as_sent(result: Any) -> int | str | None:
         return None
     whole = None if isinstance(result, float) else number(result)
     if whole is None:
-        return f"a {type(result).__name__}"
+        return f"a value of type {type(result).__name__}"
     return max(-_LARGEST_RESULT, min(whole, _LARGEST_RESULT))
 
 
