@@ -238,7 +238,9 @@ class Tetris:
 
     def count_squares(self) -> int:
         """The number of cells that are not air. O(width + cells)."""
-        return sum(len(cells) - cells.count(" ") for cells in self._strings())
+        self._require_alive()
+        # A string counts its spaces much faster than an array does.
+        return sum(len(column) - column.tounicode().count(" ") for column in self.data if column)
 
     def cell(self, column: SupportsIndex, row: SupportsIndex) -> str:
         """The letter in a cell, or a space for air and for the sky above a column. O(1)."""

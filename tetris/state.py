@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from tetris.errors import FormatError, quoted
 
 VERSION = 1
-_FIELDS = ("width", "heights", "data")
 
 Board = TypeVar("Board")
 
@@ -36,9 +35,13 @@ def attributes_of(board: object) -> dict[str, dict[str, Any]]:
     """What a subclass has added to the three fields, in its `__dict__` and in its `__slots__`."""
     default: Any = object.__getstate__(board)  # what Python would store for any object
     in_dict, in_slots = default
-    in_slots = {name: value for name, value in in_slots.items() if name not in _FIELDS}
-    found = {"attributes": in_dict, "slots": in_slots}
-    return {kind: dict(values) for kind, values in found.items() if values}
+    del in_slots["width"], in_slots["heights"], in_slots["data"]
+    found = {}
+    if in_dict:
+        found["attributes"] = in_dict.copy()  # so that editing a state leaves the board as it is
+    if in_slots:
+        found["slots"] = in_slots
+    return found
 
 
 def set_attributes(board: object, state: dict[str, Any]) -> None:

@@ -219,6 +219,8 @@ def scaling():
         ("two width changes, by width", widen_and_narrow, wide, 20, 200),
         ("count_squares, by height", Tetris.count_squares, tall, 20, 200),
         ("copy, by width", Tetris.copy, wide, 2, 200),
+        ("copy, by height", Tetris.copy, tall, 200, 200),
+        ("rows, by height", Tetris.rows, tall, 2, 200),
         ("print, by height", str, tall, 2, 200),
         ("print and from_text, by height", lambda b: Tetris.from_text(str(b)), tall, 1, 200),
     ]
