@@ -25,7 +25,8 @@ def show(caption: str, board: Tetris, digest: str = "") -> None:
         if not sha256(printed.encode()).hexdigest().startswith(digest):
             sys.exit(
                 f'FAILED: board {len(matched) + 1}, under "{caption}", does not print as the '
-                "course's does. Spaces and empty lines count too."
+                "course's does.\nIts squares, its heights or its spaces differ. The next lines of "
+                "main_tests.py may say what to expect."
             )
         matched.append(caption)
 
@@ -163,5 +164,6 @@ if __name__ == "__main__":
     for scenario in (worked_example, several_rows, width_changes, every_piece):
         print(f"== {scenario.__name__.replace('_', ' ')} ==")
         scenario()
+    verdict = f"PASSED: all {len(matched)} boards print as the course's do, byte for byte."
     your_own_cases()
-    print(f"PASSED: all {len(matched)} boards print as the course's do, byte for byte.")
+    print(verdict)

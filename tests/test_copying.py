@@ -53,7 +53,7 @@ class Careful(Bot):
 
     def __getstate__(self):
         state = super().__getstate__()
-        del state["attributes"]["log"]
+        state.get("attributes", {}).pop("log", None)
         return state | {"score": self.score}
 
     def __setstate__(self, state):
@@ -117,8 +117,8 @@ def test_an_attribute_may_have_the_name_of_a_method_or_of_a_pickles_key(duplicat
 def test_a_subclass_can_choose_what_is_pickled():
     bot = Careful(2)
     bot.score, bot.log = 1, (line for line in "a generator cannot be pickled")
-    twin = pickled(5)(bot)
-    assert (twin.score, hasattr(twin, "log"), hasattr(bot, "log")) == (2, False, True)
+    twin = copy.deepcopy(pickled(5)(bot))
+    assert (twin.score, hasattr(twin, "log"), hasattr(bot, "log")) == (3, False, True)
 
 
 def test_from_text_calls_an_init_that_needs_only_a_width():

@@ -15,7 +15,7 @@ from tests.cases import ROOT, play, printed
 from tests.check.planted import FIXTURES, PYTHON, write_python
 from tests.model import Model
 from tests.wording import assert_facts
-from tetris import Tetris, TetrisError
+from tetris import FormatError, Tetris, TetrisError
 from tetris.check import check
 from tetris.testing import (
     assert_exact_fit,
@@ -97,6 +97,26 @@ def test_a_kept_outer_array_is_caught(name, tracing):
     assert_facts(str(failure.value), sys.getsizeof(kept), "1 array", "list", 7, f"self.{name}")
 
 
+def test_a_subclass_may_keep_lists_of_its_own_but_no_column():
+    class Bot(Tetris):
+        def __init__(self, width):
+            super().__init__(width)
+            self.pieces, self.scores = ["O"] * 2, [0] * width
+
+        def remember(self):
+            self.before = self.data[0][:]
+
+    with assert_nothing_retained(), Bot(3) as bot:
+        play(bot, "O,0,0")
+    with (
+        pytest.raises(AssertionError, match="in 1 array"),
+        assert_nothing_retained(),
+        Bot(3) as bot,
+    ):
+        play(bot, "O,0,0")
+        bot.remember()
+
+
 def test_a_live_board_is_retained_and_an_error_passes_through(tracing):
     with pytest.raises(AssertionError, match="in 2 arrays"), assert_nothing_retained():
         board = Student(3)
@@ -149,6 +169,28 @@ def test_assert_prints_takes_a_path(tmp_path, contents, encoding):
     with pytest.raises(AssertionError) as failure:
         assert_prints(board, path)
     assert_facts(str(failure.value), path, "column 0", 0, 4)
+
+
+def test_rows_of_spaces_on_top_are_no_empty_lines():
+    class OffByOne(Tetris):
+        def __str__(self):
+            return "\n" + " " * self.width + super().__str__()
+
+    board = OffByOne.from_text("OO.")
+    for expected in ("OO.", "\nOO \n---\n110\n\n"):
+        with pytest.raises(AssertionError, match="1 row of spaces"):
+            assert_prints(board, expected)
+    assert_prints(board, str(board))
+    assert_prints(Tetris.from_text("OO."), "   \nOO\n---\n110")
+
+
+def test_assert_prints_names_two_likely_slips():
+    board = Tetris.from_text("O.")
+    with pytest.raises(FormatError, match="as a Path"):
+        assert_prints(board, "opening.txt")
+    for half_a_picture in ("O.\n--\n10", "O.\n--"):
+        with pytest.raises(AssertionError, match="a dot is air only"):
+            assert_prints(board, half_a_picture)
 
 
 def test_pytest_shows_how_two_boards_differ(tmp_path, monkeypatch):

@@ -64,7 +64,7 @@ def test_a_picture_may_be_all_air_or_have_none():
 @pytest.mark.parametrize(
     ("typed", "facts"),
     [
-        ("board.txt", ["line 1", "'b'"]),
+        ("a board", ["line 1", "'a'"]),
         ("\nOO.\nOO.\n220", ["line 4", "'2'"]),
         ("O O\nOOO", ["line 1", "' '"]),
         (".OO.\n.OO", ["line 2", 3, "line 1", 4]),

@@ -24,10 +24,10 @@ from typing import Any, Self, SupportsIndex, TextIO
 
 from tetris import arguments, state, text
 from tetris.errors import destroyed, wrong_type
-from tetris.pieces import CHARACTER, Column, Shape
+from tetris.pieces import CHAR_TYPECODE, Column, Shape
 from tetris.pieces import SHAPES as STANDARD_SHAPES
 
-AIR = array(CHARACTER, " ")  # an array of one cell, to be repeated
+AIR = array(CHAR_TYPECODE, " ")  # an array of one cell, to be repeated
 
 
 class Tetris:
@@ -61,11 +61,12 @@ class Tetris:
         Each column that it touches is reallocated once. O(cells in those columns).
 
         A *shape* is a turned piece, cut into one *strip* for each of its columns. A strip is its
-        *offset* from the left edge, the *gap* beneath it, and its squares. For a T:
+        *offset* from the left edge, the *gap* beneath it, and an array of its squares. For a T:
 
             T T T
             . T .     (0, gap 1, "T"), (1, gap 0, "TT"), (2, gap 1, "T")
         """
+        # This refuses a bad argument, or a destroyed board, before anything has changed.
         shape, left = arguments.shape_and_column(self.SHAPES, piece, rotation, column, self.width)
         landing = self._landing_row(shape, left)
         for offset, gap, squares in shape:
@@ -97,7 +98,8 @@ class Tetris:
         """
         self._require_alive()
         square = arguments.letter(letter)
-        for c, rows in arguments.rows_by_column(squares, self.data).items():
+        rows_by_column = arguments.rows_by_column(squares, self.data)  # refuses a taken cell
+        for c, rows in rows_by_column.items():
             old = self.data[c]
             height = max(self.heights[c], max(rows) + 1)
             new = AIR * height  # 1. allocate
@@ -150,13 +152,17 @@ class Tetris:
         """Reallocate column `c` without its cells in `rows`. It must reach all of those rows."""
         old: array[str] = self.data[c]  # type: ignore[assignment]
 
-        # Air that would be left on top goes too, so look down for the highest square that stays.
+        # Work out the size: the cells that stay, less any air that would be left on top.
         height = len(old) - len(rows)
-        top = len(old) - 1
-        while height > 0 and (top in rows or old[top] == " "):
-            if top not in rows:
+        top = len(old) - 1  # it moves down to the highest square that stays
+        while height > 0:
+            if top in rows:  # `height` has left this cell out already
+                top -= 1
+            elif old[top] == " ":
+                top -= 1
                 height -= 1
-            top -= 1
+            else:
+                break
 
         new = None  # an empty column has no array
         if height > 0:
@@ -239,7 +245,7 @@ class Tetris:
     def count_squares(self) -> int:
         """The number of cells that are not air. O(width + cells)."""
         self._require_alive()
-        # A string counts its spaces much faster than an array does.
+        # tounicode() gives a string, which counts its spaces much faster than an array does.
         return sum(len(column) - column.tounicode().count(" ") for column in self.data if column)
 
     def cell(self, column: SupportsIndex, row: SupportsIndex) -> str:
@@ -255,10 +261,11 @@ class Tetris:
 
     def rows(self) -> tuple[str, ...]:
         """A string of `width` characters for each row, from row 0 up. O(width * tallest)."""
-        return tuple(["".join(row) for row in zip_longest(*self._strings(), fillvalue=" ")])
+        rows = zip_longest(*self._strings(), fillvalue=" ")  # a cell of each column at a time
+        return tuple(["".join(row) for row in rows])
 
     def _strings(self) -> list[str]:
-        """Our methods call this and not `columns`, a name that a subclass may use for a number."""
+        """The columns as strings. We call this, since a subclass's `self.columns` may hide ours."""
         self._require_alive()
         return [column.tounicode() if column else "" for column in self.data]
 
@@ -283,10 +290,10 @@ class Tetris:
     def piece_squares(cls, piece: str, rotation: SupportsIndex = 0) -> list[tuple[int, int]]:
         """A turned piece's squares, as (column, row) from its left edge and its lowest row."""
         return [
-            (column, row)
-            for column, gap, cells in arguments.shape(cls.SHAPES, piece, rotation)
-            for row, cell in enumerate(cells, gap)
-            if cell != " "
+            (offset, gap + index)
+            for offset, gap, cells in arguments.shape(cls.SHAPES, piece, rotation)
+            for index, cell in enumerate(cells)
+            if cell != " "  # a piece like a C has air between its squares
         ]
 
     def print(self, file: TextIO | None = None) -> None:
@@ -345,7 +352,7 @@ class Tetris:
         if not isinstance(printed, str):
             raise wrong_type("printed", "a string", printed)
         columns = text.parse(printed, arguments.MAX_WIDTH)
-        board = object.__new__(cls) if cls is Tetris else state.new_board(cls, len(columns))
+        board = cls(len(columns)) if cls is Tetris else state.new_board(cls, len(columns))
         board._load(columns)
         return board
 
@@ -359,7 +366,7 @@ class Tetris:
     def _load(self, columns: Sequence[str]) -> None:
         Tetris.__init__(self, len(columns))  # a subclass's __init__ may take other arguments
         for c, cells in enumerate(columns):
-            self.data[c] = array(CHARACTER, cells) if cells else None
+            self.data[c] = array(CHAR_TYPECODE, cells) if cells else None
             self.heights[c] = len(cells)
 
     # Lifetime

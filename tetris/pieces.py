@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from tetris.errors import FormatError, quoted, wrong_type
 
-CHARACTER = "w" if sys.version_info >= (3, 13) else "u"  # the type code of an array of characters
+CHAR_TYPECODE = "w" if sys.version_info >= (3, 13) else "u"  # makes an array of characters
 
 Picture: TypeAlias = tuple[str, ...]
 Column: TypeAlias = "array[str] | None"  # of a board: its cells, or None if it has none
@@ -70,7 +70,7 @@ def shapes_of(picture: Picture) -> dict[int, Shape]:
 
 def _strip(offset: int, column: str) -> Strip:
     gap = len(column) - len(column.lstrip("."))
-    return offset, gap, array(CHARACTER, column.strip(".").replace(".", " "))
+    return offset, gap, array(CHAR_TYPECODE, column.strip(".").replace(".", " "))
 
 
 PICTURES = _pictures()

@@ -11,6 +11,7 @@ from tetris.errors import FormatError, quoted
 
 SHOWN_SPACE = "·"  # how our diagrams and comparisons show a space; no board can hold one
 FLOOR = re.compile(r"([ \t]*)-+[ \t]*")  # a print's line of dashes, and its indentation
+DOT_HINT = "a dot is air only in a picture, which has no dashes and no heights"
 _BAND_CELLS = 2**22
 _FORMS = (
     "give a print, with its dashes and heights, "
@@ -56,7 +57,7 @@ def parse(printed: str, max_width: int) -> list[str]:
     lines = [line.replace(SHOWN_SPACE, " ").rstrip(" \t") for line in typed]
     floors = [index for index, line in enumerate(lines) if FLOOR.fullmatch(line)]
     if not floors:
-        return read_picture(typed, max_width)
+        return _read_picture(typed, max_width)
     floor = floors[-1]  # an earlier one can only be a row of '-' squares
     indent = lines[floor].rstrip("-")
     width = len(lines[floor]) - len(indent)
@@ -70,7 +71,7 @@ def parse(printed: str, max_width: int) -> list[str]:
     return [cells.decode() for cells in columns]
 
 
-def read_picture(lines: Sequence[str], max_width: int) -> list[str]:
+def _read_picture(lines: Sequence[str], max_width: int) -> list[str]:
     """The columns in a picture's lines.
 
     A space is never air here: at either end of a row, it could not be told from a margin.
@@ -109,7 +110,7 @@ def _read_columns(
         for square in re.finditer("[^ ]", lines[index]):
             column = square.start()
             if row >= heights[column]:
-                hint = "; a dot is air only if there are no dashes" if square[0] == "." else ""
+                hint = f"; {DOT_HINT}" if square[0] == "." else ""
                 raise _error(
                     index,
                     f"column {column} has a square in row {row}, "
@@ -144,7 +145,7 @@ def _checked(line: str, index: int, indent: str, width: int) -> str:
 
 def _read_heights(lines: list[str], span: range, width: int) -> list[int]:
     if not span:
-        raise _error(span.start - 1, f"the heights must follow the dashes; {_FORMS}")
+        raise _error(span.start - 1, "the heights must follow the dashes; a picture has neither")
     for index in span:
         if index - span.start >= 18 or not re.fullmatch("[0-9 ]+", lines[index]):
             raise _error(index, f"expected the digits of the heights, not {quoted(lines[index])}")

@@ -17,10 +17,10 @@ from tetris.memory import Trace
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.page.by_phase import slides_of
 from tetris.memory.script_trace import TracedBoards
-from tetris.pieces import CHARACTER
+from tetris.pieces import CHAR_TYPECODE
 from tetris.script.calls import WIDTH_CHANGES, Call
 
-UNSET = array(CHARACTER, "!")  # in place of air, so that a cell that is never written shows
+UNSET = array(CHAR_TYPECODE, "!")  # in place of air, so that a cell that is never written shows
 
 
 class Case(NamedTuple):
@@ -90,7 +90,7 @@ def columns_to_check(case):
 
 def test_the_python_gives_the_right_board(cases):
     def board(columns):
-        data = [array(CHARACTER, cells) or None for cells in columns]
+        data = [array(CHAR_TYPECODE, cells) or None for cells in columns]
         return SimpleNamespace(width=len(columns), heights=list(map(len, columns)), data=data)
 
     for case in cases:
@@ -251,7 +251,7 @@ def test_a_class_that_does_anything_at_all_gets_true_code_or_none():
             columns = rng.sample(self.data, 2) if rng.random() < 0.2 else self.data[:]
             for c, old in enumerate(columns):
                 cells = "".join(old or "")[: rng.randint(0, 3)] + rng.choice(["", "O", " T"])
-                self.data[c] = rng.choice([old, array(CHARACTER, cells.rstrip()) or None])
+                self.data[c] = rng.choice([old, array(CHAR_TYPECODE, cells.rstrip()) or None])
                 self.heights[c] = len(self.data[c] or "")
 
     rng, trace, with_code = random.Random(1), Trace(Odd()), 0

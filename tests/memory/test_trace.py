@@ -15,7 +15,7 @@ from tests.cases import EXAMPLES, play
 from tests.model import ORIENTATIONS, Model, squares_of
 from tetris import PlacementError, Tetris
 from tetris.memory import Array, Trace, audit
-from tetris.pieces import CHARACTER
+from tetris.pieces import CHAR_TYPECODE
 
 WORKED = EXAMPLES / "worked.tetris"
 
@@ -219,7 +219,7 @@ def test_columns_of_any_type(column, room):
 
 @pytest.mark.parametrize(
     "column",
-    [array(CHARACTER, "IIII"), bytearray(b"IIII"), ["I"] * 4],
+    [array(CHAR_TYPECODE, "IIII"), bytearray(b"IIII"), ["I"] * 4],
     ids=["array", "bytearray", "list"],
 )
 def test_spare_room_is_measured_in_each_type(column):

@@ -41,7 +41,7 @@ class Comparison:
         return plain(self.styled_lines)
 
     def __repr__(self) -> str:
-        """A notebook and a failed assertion show this, and there the report is what is wanted."""
+        """A notebook and the prompt show this, and there the report is what is wanted."""
         return f"<Comparison same={self.same}\n{self}>"
 
 

@@ -2,6 +2,7 @@
 
 import io
 from contextlib import redirect_stdout
+from itertools import takewhile
 
 from tetris import text
 from tetris.arguments import MAX_WIDTH
@@ -10,7 +11,7 @@ from tetris.compare.outputs import explain_print
 from tetris.compare.prints import find_boards
 from tetris.errors import FormatError
 from tetris.files.reader import Source, TextOrPath, as_typed, given
-from tetris.files.styled import plain, visible
+from tetris.files.styled import counted, plain, visible
 
 
 def assert_prints(board: object, expected: TextOrPath) -> None:
@@ -23,9 +24,9 @@ def assert_prints(board: object, expected: TextOrPath) -> None:
     __tracebackhide__ = True  # pytest then points at the caller
     with given(expected, "expected") as source:
         wanted = _print_in(source)
-    if report := explain_print(_trimmed(wanted), _trimmed(_print_of(board))):
+    if report := _difference(wanted, _print_of(board)):
         where = "" if isinstance(expected, str) else f" in {visible(source.name)}"
-        raise AssertionError(f"the board does not print as expected{where}\n{plain(report)}")
+        raise AssertionError(f"the board does not print as expected{where}\n{report}")
 
 
 def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str] | None:
@@ -55,14 +56,33 @@ def _print_in(source: Source) -> str:
     if floors := [floor for line in lines if (floor := text.FLOOR.fullmatch(line))]:
         return "\n".join(line.removeprefix(floors[-1][1]) for line in lines)
     try:
-        columns = text.read_picture(typed, MAX_WIDTH)
+        columns = text.parse("\n".join(typed), MAX_WIDTH)
     except FormatError as error:
-        raise FormatError(f"{source.name}: {error}") from None
+        is_file_name = len(typed) == 1 and typed[0].endswith(".txt")
+        cause = "give a file as a Path, and not as a string" if is_file_name else error
+        raise FormatError(f"{source.name}: {cause}") from None
     return text.render(columns, [len(cells) for cells in columns])
+
+
+def _difference(wanted: str, got: str) -> str:
+    """Empty if there is none."""
+    if report := explain_print(_trimmed(wanted), _trimmed(got)):
+        has_stray_dots = "." in wanted and "." not in got
+        return plain(report) + (f"\n({text.DOT_HINT})" if has_stray_dots else "")
+    if (extra := _blank_rows_on_top(got) - _blank_rows_on_top(wanted)) > 0:
+        return f"it prints {counted(extra, 'row')} of spaces above its highest square"
+    return ""
 
 
 def _trimmed(printed: str) -> str:
     return "\n".join(line.rstrip() for line in printed.split("\n")).strip("\n")
+
+
+def _blank_rows_on_top(printed: str) -> int:
+    """Once trimmed, they would pass for the empty line before a board."""
+    lines = printed.split("\n")
+    blank_row = " " * max(line.count("-") for line in lines)  # as wide as the dashes
+    return list(takewhile(lambda line: not line.strip(), lines)).count(blank_row)
 
 
 def _print_of(board: object) -> str:

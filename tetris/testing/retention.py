@@ -23,6 +23,8 @@ _SEQUENCES = (bytearray, array, list, str, bytes)
 _ENTRY = (int, array, type(None))  # of our `heights` or `data`
 _OUR_FILE = Tetris.add_piece.__code__.co_filename
 
+_Line = tuple[str, int | None]  # a file, and a line's number
+
 
 class _Kept(NamedTuple):
     """An array that is still alive, and the line that allocated it."""
@@ -73,12 +75,13 @@ def _described(kept: _Kept) -> tuple[int, str]:
 def _board_arrays() -> list[_Kept]:
     everything = gc.get_objects()
     kinds = [each for each in everything if issubclass(type(each), type)]
-    methods = {line for kind in kinds for line in _lines(kind)}
+    methods = {line: issubclass(kind, Tetris) for kind in kinds for line in _lines(kind)}
     found = (_if_a_board_made(each, methods) for each in _traced_sequences(everything))
     return [kept for kept in found if kept]
 
 
-def _if_a_board_made(sequence: Any, methods: set[tuple[str, int | None]]) -> _Kept | None:
+def _if_a_board_made(sequence: Any, methods: dict[_Line, bool]) -> _Kept | None:
+    """`methods` has each line of a board's methods, and whether the class is built on ours."""
     frames = list(reversed(tracemalloc.get_object_traceback(sequence) or ()))  # innermost first
     in_methods = [n for n, frame in enumerate(frames) if (frame.filename, frame.lineno) in methods]
     ours = bool(frames) and frames[0].filename == _OUR_FILE
@@ -90,13 +93,16 @@ def _if_a_board_made(sequence: Any, methods: set[tuple[str, int | None]]) -> _Ke
         return None
     if any(frame.filename.startswith("<frozen importlib") for frame in frames[:outermost]):
         return None  # it belongs to a module that the method imported
+    built_on_ours = any(methods.get((frame.filename, frame.lineno)) for frame in frames)
+    if built_on_ours and not ours and not isinstance(sequence, bytearray | array):
+        return None  # our own lines make `heights` and `data`, so this is a subclass's attribute
     if not _is_a_boards(sequence, ours, directly=0 in in_methods):
         return None
     callers = frames[outermost + 1 :]
     return _Kept(sequence, frames[0], callers[0] if callers else None)
 
 
-def _lines(kind: type) -> Iterator[tuple[str, int | None]]:
+def _lines(kind: type) -> Iterator[_Line]:
     """The lines of a board class's own methods."""
     if any("add_piece" in vars(base) for base in kind.__mro__):
         for member in vars(kind).values():
