@@ -53,7 +53,7 @@ class Careful(Bot):
 
     def __getstate__(self):
         state = super().__getstate__()
-        state.get("attributes", {}).pop("log", None)
+        state.get("__dict__", {}).pop("log", None)
         return state | {"score": self.score}
 
     def __setstate__(self, state):

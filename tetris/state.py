@@ -17,7 +17,7 @@ def new_board(subclass: type[Board], width: int) -> Board:
 
     We could not guess any other argument, so otherwise `__init__` is not called.
     """
-    from inspect import signature  # late, since it takes longer to import than the whole library
+    from inspect import signature  # late, so that `import tetris` stays quick
 
     given = {"width": width}
     try:
@@ -38,17 +38,17 @@ def attributes_of(board: object) -> dict[str, dict[str, Any]]:
     del in_slots["width"], in_slots["heights"], in_slots["data"]
     found = {}
     if in_dict:
-        found["attributes"] = in_dict.copy()  # so that editing a state leaves the board as it is
+        found["__dict__"] = in_dict.copy()  # so that editing a state leaves the board as it is
     if in_slots:
-        found["slots"] = in_slots
+        found["__slots__"] = in_slots
     return found
 
 
 def set_attributes(board: object, state: dict[str, Any]) -> None:
     """Give a board the attributes in a state, in the way that `pickle` and `copy` would."""
-    if "attributes" in state:
-        vars(board).update(state["attributes"])
-    for name, value in state.get("slots", {}).items():
+    if "__dict__" in state:
+        vars(board).update(state["__dict__"])
+    for name, value in state.get("__slots__", {}).items():
         setattr(board, name, value)
 
 
