@@ -133,14 +133,17 @@ def test_a_long_game_does_not_drift():
 
 def bytes_per_cell(kind):
     with accounting() as held:
-        board = kind(10)
-        for n in range(25_000):
-            board.add_piece("O", 0, 2 * (n % 5))
-        return held() / 100_000
+        board, marks = kind(10), []
+        for pieces in (1000, 25_000):  # the first ones pay for the headers and Python's caches
+            for n in range(pieces):
+                board.add_piece("O", 0, 2 * (n % 5))
+            marks.append(held())
+        return (marks[1] - marks[0]) / 100_000
 
 
 def test_a_tall_board_costs_only_its_cells():
-    assert CELL <= bytes_per_cell(Tetris) <= CELL + 0.02 < bytes_per_cell(Roomy)
+    assert bytes_per_cell(Tetris) == pytest.approx(CELL, abs=0.02)
+    assert bytes_per_cell(Roomy) > 1.05 * CELL
 
 
 def towers():
