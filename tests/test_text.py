@@ -70,6 +70,7 @@ def test_a_picture_may_be_all_air_or_have_none():
         (".OO.\n.OO", ["line 2", 3, "line 1", 4]),
         ("OO\n\nOO", ["line 2", 0, "line 1", 2]),
         (" OO\n OO", ["line 1", "spaces"]),
+        ("\n     OO\n    OO\n", ["line 2", "spaces"]),
         ("OO  \nOO  ", ["line 1", "spaces"]),
         ("." * 1_000_001, ["line 1", "1,000,000"]),
     ],

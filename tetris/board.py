@@ -14,7 +14,8 @@ No array here ever has spare room, and none is resized. Every change of size tak
    stands where C++ would say `delete[] old`.
 
 Repetition is how we allocate: `AIR * 5` is one new array of exactly five cells, all air.
-`append` or a comprehension can leave spare room.
+`append` or a comprehension can leave spare room. A slice is only ever given as many cells as it
+has, so assigning to it resizes nothing.
 """
 
 from array import array
@@ -64,7 +65,7 @@ class Tetris:
         *offset* from the left edge, the *gap* beneath it, and an array of its squares. For a T:
 
             T T T
-            . T .     (0, gap 1, "T"), (1, gap 0, "TT"), (2, gap 1, "T")
+            . T .     (offset 0, gap 1, "T"), (offset 1, gap 0, "TT"), (offset 2, gap 1, "T")
         """
         # This refuses a bad argument, or a destroyed board, before anything has changed.
         shape, left = arguments.shape_and_column(self.SHAPES, piece, rotation, column, self.width)
@@ -265,7 +266,7 @@ class Tetris:
         return tuple(["".join(row) for row in rows])
 
     def _strings(self) -> list[str]:
-        """The columns as strings. We call this, since a subclass's `self.columns` may hide ours."""
+        """The columns as strings. We call this, since a subclass may set `self.columns = 10`."""
         self._require_alive()
         return [column.tounicode() if column else "" for column in self.data]
 
@@ -329,7 +330,7 @@ class Tetris:
     def copy(self) -> Self:
         """A board with the same squares that shares no array with this one. O(width + cells).
 
-        A subclass's own attributes get the same values, as they do from `copy.copy`.
+        A subclass's own attributes get the same values, so the two boards share any list.
         """
         board = object.__new__(type(self))  # skip __init__, whose arrays we would only throw away
         board.width = self.get_width()
@@ -338,7 +339,7 @@ class Tetris:
         for c, column in enumerate(self.data):
             if column:
                 board.data[c] = column[:]  # allocate and copy
-        if type(self) is not Tetris:
+        if type(self) is not Tetris:  # only a subclass can have more than the three fields
             state.set_attributes(board, state.attributes_of(self))
         return board
 
@@ -352,6 +353,7 @@ class Tetris:
         if not isinstance(printed, str):
             raise wrong_type("printed", "a string", printed)
         columns = text.parse(printed, arguments.MAX_WIDTH)
+        # A subclass's __init__ may take other arguments, so `new_board` looks before it calls.
         board = cls(len(columns)) if cls is Tetris else state.new_board(cls, len(columns))
         board._load(columns)
         return board

@@ -89,12 +89,17 @@ def _read_picture(lines: Sequence[str], max_width: int) -> list[str]:
             sizes = f"{quoted(row)} is {len(row)} wide, but line {used[0] + 1} is {width}"
             raise _error(index, f"{sizes}; {_FORMS}")
     # With no dot at all, spaces around the rows may well be meant for air, as in `rows()`.
-    # The exception is a triple-quoted string, whose indentation follows a line break.
-    has_margin = lines[0].startswith(" ") or any(lines[index].endswith(" ") for index in used)
-    if has_margin and not any("." in row for row in rows):
+    if not any("." in row for row in rows) and not _is_only_indented(lines):
         raise _error(used[0], f"the spaces around {quoted(rows[0])} may be air or not; {_FORMS}")
     cells = "".join(reversed(rows)).replace(".", " ")
     return [cells[column::width].rstrip() for column in range(width)]
+
+
+def _is_only_indented(lines: Sequence[str]) -> bool:
+    """Whether any spaces are a triple-quoted string's: after a line break, alike on each row."""
+    rows = [line for line in lines if line.strip()]
+    is_even = len({len(row) - len(row.lstrip()) for row in rows}) == 1
+    return is_even and not lines[0].startswith(" ") and not any(row.endswith(" ") for row in rows)
 
 
 def _check_width(index: int, width: int, max_width: int) -> None:
