@@ -4,9 +4,11 @@ import gc
 import random
 import tracemalloc
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
+import tetris
 from tests.cases import play
 from tests.test_against_model import assert_exact_capacity
 from tetris import Tetris
@@ -15,6 +17,7 @@ from tetris.testing import assert_nothing_retained
 
 # Python keeps a few freed tuples and lists for reuse. Any one column below is larger.
 NOISE = 1024
+OUR_FOLDERS = (str(Path(tetris.__file__).parent), str(Path(__file__).parent))
 HEIGHT = 20_000
 CELL = AIR.itemsize  # 4 bytes, or 2 on Windows before Python 3.13
 
@@ -39,13 +42,19 @@ class Roomy(Tetris):
             column.pop()
 
 
+def held_by_our_lines():
+    """Not the total, since pytest-xdist's own thread takes over 1 kB when a message reaches it."""
+    files = tracemalloc.take_snapshot().statistics("filename")
+    return sum(each.size for each in files if each.traceback[0].filename.startswith(OUR_FOLDERS))
+
+
 @contextmanager
 def accounting():
     """Yields a function that gives the bytes allocated since, and still held."""
     gc.disable()
     tracemalloc.start()
     try:
-        yield lambda: tracemalloc.get_traced_memory()[0]
+        yield held_by_our_lines
     finally:
         tracemalloc.stop()
         gc.enable()
