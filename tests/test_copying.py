@@ -49,7 +49,7 @@ class Both(Slotted):
 
 
 class Careful(Bot):
-    """It stores its score by itself, as a subclass once had to, and leaves its log behind."""
+    """It stores its score by itself, and leaves its log behind."""
 
     def __getstate__(self):
         state = super().__getstate__()

@@ -353,8 +353,8 @@ class Tetris:
         if not isinstance(printed, str):
             raise wrong_type("printed", "a string", printed)
         columns = text.parse(printed, arguments.MAX_WIDTH)
-        # A subclass's __init__ may take other arguments, so `new_board` looks before it calls.
-        board = cls(len(columns)) if cls is Tetris else state.new_board(cls, len(columns))
+        # `_load` makes the three fields. Only a subclass's __init__ can have more to do.
+        board = object.__new__(cls) if cls is Tetris else state.new_board(cls, len(columns))
         board._load(columns)
         return board
 

@@ -23,7 +23,7 @@ def assignment(target: str, value: str, cpp_type: str = "") -> Statement:
 
 def cell_assignment(target: str, cell: str) -> Statement:
     literal = f"'\\{cell}'" if cell in "\\'" else f"'{cell}'"
-    return Statement(f"{target} = {literal};", f"{target} = {literal}")
+    return assignment(target, literal)
 
 
 class Loop(NamedTuple):
