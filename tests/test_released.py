@@ -38,7 +38,7 @@ def test_an_assignment_file():
     assignment = load_assignment(str(RELEASED / "assignment.toml"))
     assert (assignment.language, assignment.edition) == ("cpp", "destroy")
     assert list(assignment.points.values()) == [10, 25, 20, 15, 10, 10, 10]
-    assert (assignment.caps, assignment.penalties) == ({}, {})
+    assert (assignment.caps_in_points, assignment.penalties_in_points) == ({}, {})
 
 
 def test_a_kit_is_brought_up_to_date(tetris):
@@ -54,19 +54,3 @@ def test_a_kit_is_brought_up_to_date(tetris):
     assert not Path("k", wheel).exists() and len(list(Path("k").glob("submitty/*.whl"))) == 1
     assert "a square in every column" in Path("k/student/handout.html").read_text("utf-8")
     assert Path("k/student/tetris.h").read_text() == "edited"
-
-
-@pytest.mark.parametrize("is_edited", [False, True])
-def test_submittys_old_scripts_stay_while_an_edited_configuration_runs_them(tetris, is_edited):
-    scripts = ["test_input/check.py", "custom_validation_code/validate.py"]
-    files = {"config.json": b'["python3 check.py", "python3 validate.py"]'} | dict.fromkeys(
-        scripts, b"old"
-    )
-    digests = {f"submitty/{name}": hashlib.sha256(each).hexdigest() for name, each in files.items()}
-    files["config.json"] += b" " * is_edited
-    for name, contents in files.items():
-        Path("k/submitty", name).parent.mkdir(parents=True, exist_ok=True)
-        Path("k/submitty", name).write_bytes(contents)
-    Path("k/.kit.json").write_text(json.dumps({"version": 1, "files": digests}))
-    assert tetris("kit", "k").status == 0
-    assert [Path("k/submitty", name).exists() for name in scripts] == [is_edited] * 2

@@ -21,7 +21,7 @@ FOLDER = Path(__file__).with_name("golden")
 RENEW = "python -m pytest -m golden --renew"
 _TOOL = r"(?:g\+\+|clang\+\+|chromium|firefox)"
 # A class's progress comes in any order, and only some machines have a sandbox.
-_UNSTEADY = re.compile(r"\[\d+/\d+\] |.*no sandbox")
+_UNSTEADY = re.compile(r"\[\d+/\d+\] |.*not confined")
 _TOLD = pytest.StashKey[list]()
 
 

@@ -25,9 +25,9 @@ def check(
     assignment: str | os.PathLike[str] | None = None,
     stage: int | None = None,
 ) -> Report:
-    """Check one submission. This runs its code: in a sandbox if bubblewrap works here.
+    """Check one submission. This runs its code: in a sandbox, or else a remark says so.
 
-    Raises MachineError if a limit of the machine allows no grade.
+    Raises MachineError if there is no grade, as when a limit of the machine stops the check.
     """
     if not isinstance(path, str | os.PathLike):
         raise wrong_type("path", "a path", path)
@@ -35,9 +35,12 @@ def check(
     if stage is not None:
         stage = arguments.integer(stage, "stage")
     settings = settings_from(arguments.integer(seed, "seed"), pieces, strict, rules, stage)
+    protection = find_protection()
     with process.scratch() as scratch:
         submission = only_submission(os.fspath(path), scratch)
-        report = check_submission(submission, settings, scratch, find_protection().sandbox)
+        report = check_submission(submission, settings, scratch, protection.sandbox)
     if report.problem:
         raise MachineError(f"no grade: {report.problem}")
+    if protection.warning:
+        report.remarks.append(f"Here {protection.warning}.")
     return report

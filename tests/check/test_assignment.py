@@ -7,7 +7,9 @@ import pytest
 from tests.check.planted import PYTHON, areas, kinds, write_cpp, write_python
 from tetris import FormatError
 from tetris.homework.assignment import Assignment, load_assignment
+from tetris.homework.judge.settings import settings_from
 from tetris.homework.kit.assignment_file import as_toml
+from tetris.memory.model.mistake import Kind
 
 CUP = '[[piece]]\nletter = "C"\npicture = """\n##\n#.\n##\n"""\n'
 FULL = (
@@ -51,11 +53,20 @@ def test_a_format_1_file_opens_and_is_written_back(assignment):
         {"extra-member": 5},
     )
     assert load_assignment(assignment(as_toml(found))) == found
-    assert load_assignment(assignment("")) == Assignment(version=1, caps={}, penalties={})
+    assert load_assignment(assignment("")) == Assignment()
     typed = (
         FULL.replace("\n", "\r\n").replace('"IOC"', '"i, o, c"').replace("pieces =", "Pieces\xa0=")
     )
     assert load_assignment(assignment(typed.encode("utf-16"))) == found
+
+
+def test_version_1_is_converted_and_keeps_its_meaning(assignment):
+    found = load_assignment(assignment("version = 1\n[penalties]\nrecopied = 0\nleak = 3"))
+    assert (found.caps_in_points, found.penalties_in_points) == ({}, {"recopied": 0, "leak": 3})
+    assert "\nversion = 2\n" in as_toml(found)
+    assert load_assignment(assignment(as_toml(found))) == found
+    for stage in (None, 2):
+        assert settings_from(assignment=found, stage=stage).severity(Kind.RECOPIED) == "error"
 
 
 def test_version_2_has_defaults_that_follow_the_total(assignment):
@@ -178,13 +189,14 @@ def test_points_extra_credit_and_penalties(check, assignment, tmp_path):
     assert [each["severity"] for each in reports[1]["findings"]] == ["note"]
 
 
-def test_the_language_and_the_edition(check, tetris, assignment, tmp_path, compiler):
+def test_the_language_and_the_edition(tetris, assignment, tmp_path, compiler, whole_check):
     flags = "--assignment", assignment('language = "cpp"\nedition = "destructor"')
     paths = (
         write_cpp(tmp_path / "a", second_edition=True),
         write_cpp(tmp_path / "b"),
         write_python(tmp_path / "c"),
     )
-    second, first, python = check(*paths, *flags)["submissions"]
-    assert (second["score"], kinds(python)) == (100, ["no-submission"])
+    result = tetris("check", *paths, *flags, "--format", "json")
+    second, first, python = json.loads(result.out)["submissions"]
+    assert (second["score"], python["score"], "C++" in python["problem"]) == (100, None, True)
     assert set(kinds(first)) == {"missing-method", "shared-array", "leak"}

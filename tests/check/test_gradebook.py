@@ -2,15 +2,18 @@
 
 import json
 import os
+import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from tests.check.test_handed_in import BOARD, write
 from tests.check.test_whole_class import AIR, rows
 from tetris.errors import FormatError
-from tetris.homework.deductions import Adjustment
-from tetris.homework.grading.adjustments import read_adjustments
+from tetris.homework.deductions import Adjustment, SetScore
+from tetris.homework.grading.adjustments import Adjustments
+from tetris.homework.grading.filling import Filling
 from tetris.homework.grading.gradebook import Gradebook
 from tetris.homework.grading.matching import Matching
 from tetris.homework.intake.submission import Service, Student, Submission
@@ -40,6 +43,11 @@ BLACKBOARD = """\
 "Öz","Cy","coz","009",""
 "Wu","Di","dwu","010","Needs Grading"
 """
+GERMAN = """\
+ID,Name,Status,Bewertung,Bestwertung
+Teilnehmer/in11,Ada Lee,Abgegeben,,100
+Teilnehmer/in12,Ben Ray,Abgegeben,,100
+"""
 PEOPLE = {
     ("Ada Lee", 11, "alee"): ("tetris.py", BOARD),
     ("Ben Ray", 12, "bray"): ("tetris.py", AIR),
@@ -47,7 +55,7 @@ PEOPLE = {
     ("Ed Stray", 99, "estray"): ("essay.pdf", ""),
 }
 SERVICES = {
-    "canvas": (CANVAS, "{login}_{id}_9{id}_{file}"),
+    "canvas": (CANVAS, "{squashed}_{id}_9{id}_{file}"),
     "moodle": (MOODLE, "{name}_{id}_assignsubmission_file/{file}"),
     "blackboard": (BLACKBOARD, "HW 1_{login}_attempt_2026-02-09-21-15-00_{file}"),
 }
@@ -59,7 +67,9 @@ def blank(export):
 
 def download(folder, naming):
     files = {
-        naming.format(name=name, id=number, login=login, file=file): contents
+        naming.format(
+            name=name, id=number, login=login, file=file, squashed=name.replace(" ", "").lower()
+        ): contents
         for (name, number, login), (file, contents) in PEOPLE.items()
     }
     return write(folder / "all", files)
@@ -72,16 +82,10 @@ def test_one_column_is_filled(tetris, tmp_path, service, golden, whole_check):
     flags += ["--column", "hw 1"] if service == "canvas" else []
     result = tetris("check", download(tmp_path, naming), *flags, **{"export.csv": blank(export)})
     assert Path("filled.csv").read_text("utf-8") == export.format(ada=100, ben=94)
-    stray, absent, ungraded, filled, counts = result.err.splitlines()[-5:]
-    golden(stray)
-    assert "stray" in stray.lower()
-    golden(absent)
-    assert "Öz" in absent
-    golden(ungraded, "no grade")
-    assert "Wu" in ungraded
-    golden(filled, 2, 4)
-    assert "not scaled" not in result.err
-    golden(counts, 4, 2, 1, 1, "no grade")
+    counts, review = result.err.split("To review:")
+    golden(counts, 4, 2, 0, 2, "no grade", 2, 4)
+    golden(review, "hw.zip", "essay.pdf")
+    assert "stray" in review.lower() and "Öz" in review and "Ray" not in review
     assert result.status == 2
 
 
@@ -135,7 +139,11 @@ def test_a_decimal_comma_is_answered_with_one(tmp_path):
         ),
         ("", None, "is not an export"),
         (MOODLE, None, "the download is from Canvas and export.csv is from Moodle"),
-        (CANVAS.replace(",1", ",2"), "HW 1", "no submission matches a row"),
+        (CANVAS[: CANVAS.index('"Lee')] + "Flo,15,,,A", "HW 1", "no submission matches a row"),
+        (CANVAS, "HW 10", "is out of 10, and the check is out of 100; say what"),
+        (CANVAS.replace("100.00", ""), "HW 1", "has no total"),
+        (GERMAN, None, "in a language other than English"),
+        (GERMAN.replace("ID,", "Identifiant,").replace(",", ";"), None, "other than English"),
     ],
 )
 def test_an_unusable_export_is_refused_before_any_check(tetris, tmp_path, export, column, cause):
@@ -156,34 +164,111 @@ def test_the_export_is_never_the_output(tetris, tmp_path, golden):
     assert "add -o" in tetris("check", ".", *flags[:2]).err
 
 
-class Scored:
-    score = 80
-
-
-def matched(tmp_path, export, service, *students):
+def decided(tmp_path, export, service, *students, score=80, scale=1, replaces=False):
+    """The cells by their rows' keys, and the list to review."""
     submissions = [Submission(each.name, tmp_path, (each,), service) for each in students]
-    book = gradebook(tmp_path, blank(export), "HW 1" if export is CANVAS else None)
-    matching, reports = Matching(book, submissions), [Scored] * len(students)
-    return [row.key for row in matching.scores(reports)], "\n".join(matching.remarks(reports))
+    book = gradebook(tmp_path, blank(export), "HW 1" if "HW 10" in export else None)
+    filling = Filling(Matching(book, submissions), scale, {}, replaces=replaces)
+    cells, items = filling.decide([SimpleNamespace(score=score)] * len(students))
+    review = "\n".join(f"{each.concern.name} {each.who}: {each.what}" for each in items)
+    return {row.key: cell for row, cell in cells.items()}, review
 
 
-def test_other_downloads_go_by_what_the_university_calls_a_student(tmp_path, golden):
-    students = Student("A", "007"), Student("B", "12"), Student("D", "010")
-    keys, remarks = matched(tmp_path, CANVAS, Service.GRADESCOPE, *students)
-    assert keys == ["11", "14"]
-    golden(remarks)
-    golden(remarks, "Wu, Di", 14, 55, 80)
-    folders = map(Student, ["ada_lee", "BRAY", "13", "Wu"])
-    keys, remarks = matched(tmp_path, CANVAS, None, *folders)
-    assert keys == ["11", "12"]
-    golden(remarks, "excused", "Öz, Cy", 13)
+@pytest.mark.parametrize(
+    ("service", "student", "key"),
+    [
+        (Service.GRADESCOPE, Student("Ada Lee", "007", "any@example.edu"), "11"),
+        (Service.GRADESCOPE, Student("LEE, ADA", "7"), "11"),
+        (Service.GRADESCOPE, Student("Ada Lee", "0080"), None),
+        (Service.GRADESCOPE, Student("Ada Lee", "0081"), None),
+        (Service.GRADESCOPE, Student("Ada Leigh", "007"), None),
+        (Service.SUBMITTY, Student("bray", "bray"), "12"),
+        (Service.CANVAS, Student("rayben", "12"), "12"),
+        (Service.CANVAS, Student("leeada", "12"), None),
+        (Service.CANVAS, Student("teamlee", "11"), None),
+        (None, Student("ada_lee"), "11"),
+        (None, Student("BRAY"), "12"),
+    ],
+)
+def test_all_that_is_said_of_a_student_must_agree(tmp_path, service, student, key):
+    cells, review = decided(tmp_path, CANVAS, service, student)
+    assert (cells, "STUDENT" in review) == ({key: 80} if key else {}, not key)
 
 
-def test_a_name_that_contradicts_its_canvas_id_is_told(tmp_path, golden):
-    students = Student("leeada", "11"), Student("zed", "12")
-    remarks = matched(tmp_path, CANVAS, Service.CANVAS, *students)[1]
-    assert remarks.count("another name") == 1
-    golden(remarks, "zed", "Ray, Ben", 12)
+def test_a_mistyped_id_fills_neither_row(tmp_path, golden):
+    cells, review = decided(tmp_path, CANVAS, Service.GRADESCOPE, Student("Ada Lee", "0080"))
+    assert cells == {}
+    golden(review, "Lee, Ada", "Ray, Ben", 80, "Ray, Ben", "excused", "Wu, Di", 55)
+
+
+def test_a_groups_number_is_no_participants(tmp_path, golden):
+    team = Student("Red Team", "11")
+    blind = re.sub(r',"(Full name|\w+ \w+)",(?=.*@|"Email)', ",", MOODLE)
+    assert "Ada" not in blind
+    assert decided(tmp_path, blind, Service.MOODLE, Student("Participant", "11"))[0]
+    for export in (MOODLE, blind):
+        cells, review = decided(tmp_path, export, Service.MOODLE, team)
+        assert cells == {}
+    golden(review, "Participant 11", "group")
+    groups = MOODLE.replace("Status", "Group").replace('"No submission"', "Red Team")
+    groups = groups.replace("b@example.edu,Submitted", "b@example.edu,Red Team")
+    cells = decided(tmp_path, groups, Service.MOODLE, team, Student("Ada Lee", "11"))[0]
+    assert cells == {"Participant 12": 80, "Participant 13": 80}
+
+
+def test_an_earlier_grade_stays_unless_it_is_to_be_replaced(tmp_path, golden):
+    students = Student("dwu"), Student("coz")
+    cells, review = decided(tmp_path, CANVAS, None, *students)
+    assert cells == {}
+    golden(review, "excused", "Wu, Di", 55, 80)
+    cells, review = decided(tmp_path, CANVAS, None, *students, replaces=True)
+    assert cells == {"14": 80}
+    golden(review, "excused", "Wu, Di", 55, 80)
+    assert "Wu" not in decided(tmp_path, CANVAS, None, *students, score=55)[1]
+    assert decided(tmp_path, BLACKBOARD, None, *students, scale=0.07)[0] == {"coz": 5.6, "dwu": 5.6}
+
+
+def test_what_moodle_would_skip_is_listed(tmp_path, golden):
+    export = MOODLE.replace("Status", "Grade can be changed").replace("Submitted,{ben}", "No,{ben}")
+    students = Student("Ada Lee", "11"), Student("Ben Ray", "12")
+    assert decided(tmp_path, export, Service.MOODLE, *students)[0] == {"Participant 11": 80}
+    cells, review = decided(tmp_path, export, Service.MOODLE, *students, score=104)
+    assert cells == {}
+    golden(review, "Ada Lee", 104, 100, "Ben Ray", 104)
+
+
+def test_the_list_is_settled_by_scores_under_the_gradebooks_names(
+    tetris, tmp_path, whole_check, golden
+):
+    files = {"leeada_LATE_11_1_a.py": AIR, "rayben_12_2_hw.pdf": "", "team_14_3_a.py": BOARD}
+    export = (
+        CANVAS.replace("9.50", "{ada}").replace("{ben},,", ",{ben},").replace('B",{ada}', 'B",')
+    )
+    export = export.replace("EX,,", ",{cy},").replace("55,,", ",{di},")
+    write(tmp_path, {"e.csv": export.format(ada="", ben="", cy="", di="")})
+    command = ["check", write(tmp_path / "all", files), "--gradebook", "e.csv", "-o", "f.csv"]
+    command += ["--column", "HW 10", "--out-of", "10", "--pieces", "IOT", "--feedback", "out"]
+    result = tetris(*command)
+    assert Path("f.csv").read_text("utf-8") == export.format(ada=9.4, ben="", cy="", di="")
+    golden(result.err.partition("To review:")[2], "Wu, Di", 10, "hw.pdf", "Öz, Cy", "leeada")
+
+    scores = 'student,points,score,reason\n"Ray, Ben",,7,Read\nDi Wu,,10\ncoz,,no grade\nAda Lee,-10,,Late'
+    result = tetris(*command, "--adjustments", "a.csv", **{"a.csv": scores})
+    assert Path("f.csv").read_text("utf-8") == export.format(ada=8.4, ben=7, cy="", di=10)
+    assert result.status == 1
+    golden(result.err.partition("To review:")[2], "leeada", "Öz, Cy")
+    golden(Path("out/rayben.txt").read_text("utf-8"), "Read", 70, 100)
+
+    result = tetris(*command, "--adjustments", "a.csv", **{"a.csv": "student,score\nbray,70"})
+    assert result.status == 2
+    golden(result.err, "a.csv:2", 10, 70)
+
+
+@pytest.mark.parametrize("worth", ["0", "-5", "ten", "nan", "101"])
+def test_a_wrong_worth_is_refused(tetris, worth):
+    flags = ["--gradebook", "e.csv", "-o", "f.csv", f"--out-of={worth}"]
+    result = tetris("check", ".", *flags, **{"e.csv": blank(MOODLE)})
+    assert (result.status, "--out-of" in result.err, Path("f.csv").exists()) == (2, True, False)
 
 
 def test_a_blackboard_username_that_fits_two_rows_fills_neither(
@@ -212,14 +297,10 @@ def test_namesakes_keep_their_own_feedback_and_old_reports_are_named(
     golden(tetris("check", "all", "--feedback", "out").err, "ben.html")
 
 
-def test_a_doubt_leaves_the_row_alone(tmp_path, golden):
-    keys, remarks = matched(tmp_path, CANVAS, None, *map(Student, ["alee", "Ada Lee", "bray"]))
-    assert keys == ["12"]
-    golden(remarks, "Lee, Ada", 11)
-    students = Student("Team Red", "11"), Student("Participant", "12"), Student("Di Wu", "4")
-    keys, remarks = matched(tmp_path, MOODLE, Service.MOODLE, *students)
-    assert keys == ["Participant 12"]
-    golden(remarks, "Team Red", "Ada Lee")
+def test_two_submissions_leave_the_row_alone(tmp_path, golden):
+    cells, review = decided(tmp_path, CANVAS, None, *map(Student, ["alee", "Ada Lee", "bray"]))
+    assert cells == {"12": 80}
+    golden(review, "Lee, Ada", 11, "alee", "Ada Lee")
 
 
 CLASS = [
@@ -231,7 +312,7 @@ CLASS = [
 
 
 def adjustments(tmp_path, text):
-    return read_adjustments(str(write(tmp_path, {"a.csv": text}) / "a.csv"), CLASS)
+    return Adjustments(str(write(tmp_path, {"a.csv": text}) / "a.csv"), CLASS)
 
 
 @pytest.mark.parametrize(
@@ -245,8 +326,21 @@ def adjustments(tmp_path, text):
     ],
 )
 def test_adjustments_as_people_write_them(tmp_path, text):
-    expected = [[Adjustment(5, "Late, but excused")], [Adjustment(-2.5, "No README")], [], []]
-    assert adjustments(tmp_path, text) == expected
+    expected = {0: [Adjustment(5, "Late, but excused")], 1: [Adjustment(-2.5, "No README")]}
+    assert adjustments(tmp_path, text).points == expected
+
+
+def test_scores_as_people_write_them(tmp_path):
+    found = adjustments(tmp_path, "Score;Student\n87,5;zoë lee\nNo Grade;12\n0;Cy and Di").scores
+    assert found == {0: SetScore(87.5, ""), 1: SetScore(None, ""), 3: SetScore(0, "")}
+
+
+@pytest.mark.parametrize(
+    "rows", ["11,5,90,x", "11,,-1,x", "11,,A,x", "11,,5\n11,,6", "11,1,,x\n11,,6", "11,,6\n11,1,,x"]
+)
+def test_a_doubtful_score_is_refused(tmp_path, rows):
+    with pytest.raises(FormatError, match=r"a\.csv:[23]: .*score"):
+        adjustments(tmp_path, f"student,points,score,reason\n{rows}")
 
 
 @pytest.mark.parametrize(
@@ -277,7 +371,7 @@ def test_a_regrade(tetris, tmp_path, golden, whole_check):
     assert len(checked_in(tetris(*command))) == 4
     first = Path("all/out/ben.html").read_bytes()
     Path("all/out/ben.html").unlink()
-    assert checked_in(tetris(*command)) == ["all/di.zip:"]
+    assert checked_in(tetris(*command)) == ["all/cy:", "all/di.zip:"]
     assert Path("all/out/ben.html").read_bytes() == first
 
     Path("a.csv").write_text("ben,3,<b>Agreed\ncy,40,Shown in class\nada,-200,Copied\ndi,1,x\n")
@@ -291,9 +385,9 @@ def test_a_regrade(tetris, tmp_path, golden, whole_check):
     assert "Shown in class" in report
     golden(report, 40, 100, "+40")
 
-    write(tmp_path / "all", {"ben/tetris.py": BOARD})
-    assert checked_in(tetris(*command)) == ["all/ben:", "all/di.zip:"]
-    assert [row["total"] for row in rows()] == ["100", "100", "0", ""]
+    write(tmp_path / "all", {"ben/tetris.py": BOARD, "cy/a/b/c/d/e/f/g/tetris.py": AIR})
+    assert checked_in(tetris(*command)) == ["all/ben:", "all/cy:", "all/di.zip:"]
+    assert [row["total"] for row in rows()] == ["100", "100", "94", ""]
 
 
 @pytest.mark.parametrize("flags", [["--fresh"], ["--strict"], ["--assignment", "a.toml"]])

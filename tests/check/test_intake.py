@@ -14,11 +14,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.check.test_handed_in import BOARD, BODY, HEADER, write, zipped
-from tetris.homework.intake.contents import files_of
+from tetris.errors import FormatError
+from tetris.homework.assignment import Language
 from tetris.homework.intake.finder import Finder
-from tetris.homework.intake.unclear import UnclearError
+from tetris.homework.intake.submission import Submission
+from tetris.homework.intake.work import files_of, work_of
 from tetris.homework.runner.errors import MachineError, Unrunnable
-from tetris.homework.runner.main_file import main_file
 
 UUID = "0b5e3a7c-91d2-4f60-8c1e-5a7d9e2f4b36"
 NO_GRADE, NOTHING = "no grade", "nothing"
@@ -60,8 +61,8 @@ def laid_out(folder, files, packing="folder"):
 def what_is_checked(submission, scratch):
     """The mark on the file that would be graded."""
     try:
-        files = files_of(submission, scratch)
-        return files.sources[main_file(files, "it")][0].lstrip("#/ ")
+        files, main = work_of(submission, scratch, None)
+        return files.sources[main][0].lstrip("#/ ")
     except MachineError:
         return NO_GRADE
     except Unrunnable:
@@ -110,7 +111,6 @@ CLASSES = {
             "hal.cpp": BODY,
             "Tetris.pdf": "%PDF",
             ".git/config": "",
-            **dict.fromkeys(["out/index.html", "out/ada.html", "out/ada.txt"], ""),
         },
         BOTH
         | {
@@ -122,7 +122,7 @@ CLASSES = {
             "gus": NO_GRADE,
             "hal": NO_GRADE,
         },
-        [".git", "Tetris.pdf", "out"],
+        [".git", "Tetris.pdf"],
     ),
     "the starter beside the work": (
         {
@@ -132,6 +132,7 @@ CLASSES = {
             "ben/solution.zip": as_zip({"tetris.py": board("b")}),
             "cy/tetris.cpp": CPP_STARTER,
             "cy/hw3/tetris.cpp": CPP,
+            "cy/hw3/tetris.h": HEADER,
             "di/tetris.py": STARTER,
             "ed/tetris.h": HEADER,
             "ed/tetris.py": board("e"),
@@ -156,7 +157,7 @@ CLASSES = {
             "ben_2_102_tetris.cpp": CPP,
             "ben_2_103_headers.zip": as_zip({"tetris.h": HEADER}),
             "cy_3_104_hw.zip": as_zip({"tetris.h": HEADER, "tetris.cpp": BODY}),
-            "cy_3_105_tetris.h": HEADER,
+            "cy_3_105_tetris.h": HEADER + "// mended",
             "di_4_106_tetris.h": HEADER,
             "di_4_107_hw.zip": as_zip({"tetris.cpp": BODY}),
             "ed_5_108_pictures.zip": as_zip({"a.png": ""}),
@@ -166,7 +167,7 @@ CLASSES = {
             "flo_6_112_tetris.py": STARTER,
         },
         dict.fromkeys(["ada 1", "ben 2", "cy 3", "di 4"], NO_GRADE) | {"ed 5": "cpp", "flo 6": "f"},
-        ["ada_1_100_hw.zip"],
+        [],
     ),
     "canvas, with a wrong file and a new name": (
         {
@@ -176,8 +177,8 @@ CLASSES = {
             "smith_3_103_tetris.py": board("s"),
             "jones_3_104_tetris.py": board("j"),
         },
-        {"ada 1": NO_GRADE, "ben 2": "b", "smith 3": "s", "jones 3": "j"},
-        ["ada_1_100_tetris.py"],
+        {"ada 1": "a", "ben 2": "b", "smith 3": "s", "jones 3": "j"},
+        [],
     ),
     "blackboard, with only the mended file": (
         {
@@ -196,7 +197,57 @@ CLASSES = {
             "flo/handin.cpp": BOARD,
             "gus/essay.docx": as_zip({"word/document.xml": ""}),
         },
-        BOTH | dict.fromkeys(["cy", "di", "ed", "flo"], NO_GRADE) | {"gus": NOTHING},
+        BOTH | dict.fromkeys(["cy", "di", "ed", "flo", "gus"], NO_GRADE),
+        [],
+    ),
+    "two boards, and nothing that settles it": (
+        TWO
+        | {
+            "deeper/tetris.py": board(1),
+            "deeper/hw/tetris.py": board(2),
+            "renamed/tetris.py": board(1),
+            "renamed/mine.py": board(2),
+            "again/tetris.py": board(1),
+            "again/tetris (1).py": board(2),
+            "packed/tetris.py": board(1),
+            "packed/hw.zip": as_zip({"tetris.py": board(2)}),
+            "languages/tetris.py": board(1),
+            "languages/tetris.cpp": CPP,
+            "languages/tetris.h": HEADER,
+            "begun/a/tetris.cpp": "int Tetris::get_width() const { return width; }",
+            "begun/b/tetris.cpp": CPP,
+            "begun/b/tetris.h": HEADER,
+            **{f"headers/{n}/src/tetris.cpp": CPP for n in "ab"},
+            **{f"headers/{n}/include/tetris.h": f"{HEADER}// {n}" for n in "ab"},
+            "notebook/tetris.py": board(1),
+            "notebook/hw.ipynb": "{}",
+        },
+        BOTH
+        | dict.fromkeys(["deeper", "renamed", "again", "packed", "languages"], NO_GRADE)
+        | dict.fromkeys(["begun", "headers", "notebook"], NO_GRADE),
+        [],
+    ),
+    "two boards, and what settles it": (
+        TWO
+        | {
+            "copy of it/hw/tetris.py": board("same"),
+            "copy of it/hw.zip": as_zip({"x/mine.py": board("same").replace("\n", "\r\n")}),
+            "older/old/tetris.py": board(1),
+            "older/backup.zip": "PK",
+            "older/a/b/c/d/e/f/g/mine.py": board("deep"),
+            "script/tetris.py": "# script\nimport mine",
+            "script/mine.py": board("class"),
+            "installed/env/lib/python3.11/site-packages/tetris/board.py": board("ours"),
+            "installed/hw/tetris.py": board("theirs"),
+        },
+        BOTH | {"copy of it": "same", "older": "deep", "script": "class", "installed": "theirs"},
+        [],
+    ),
+    "the starter is a zero only by itself": (
+        TWO
+        | {f"{name}/tetris.py": STARTER for name in ("cy", "di", "ed")}
+        | {"cy/handout.html": "", "cy/main.py": "", "di/work.pdf": "", "ed/tetris.py.txt": BOARD},
+        BOTH | {"cy": "starter", "di": NO_GRADE, "ed": NO_GRADE},
         [],
     ),
     "files beside a handout": (
@@ -263,25 +314,26 @@ CLASSES = {
             "gus_19_911_hw copy.zip": as_zip({"tetris.py": board("g2")}),
             "team_2_17_908_tetris.py": board("2"),
             "flo_18_909_6612345_hw.py": board("f"),
+            "hal_20_912_6612345_hw.py": board("h"),
+            "hal_20_913_notes.txt": "",
+            "ike_21_914_tetris.py": board("i"),
+            "ike_21_915_shapes.py": "A = 1",
+            "ike_21_916_shapes-1.py": "A = 2",
             "by e-mail.zip": as_zip({"tetris.py": board("m")}),
             "tetris.py": board("the instructor's"),
         },
-        {"team_alpha 11": "t", "ada 12": "a", "ben 13": "b", "cy 14": NO_GRADE, "di 15": NO_GRADE}
-        | {"ed 16": "e", "team_2 17": "2", "flo 18": "f", "gus 19": NO_GRADE, "by e-mail": "m"},
-        [
-            "ada_12_901_draft1.zip",
-            "ben_13_902_tetris.py",
-            "ed_16_906_tetris.py",
-            "tetris.py",
-        ],
+        {"team_alpha 11": "t", "ada 12": "a", "ben 13": NO_GRADE, "cy 14": NO_GRADE}
+        | {"di 15": NO_GRADE, "ed 16": NO_GRADE, "gus 19": "g", "by e-mail": "m"}
+        | {"team_2_17": "2", "flo_18_909": "f", "hal 20": "h", "ike 21": NO_GRADE},
+        ["tetris.py"],
     ),
     "canvas, numbered groups alone": (
         {
             f"team_{n}_5{n}_9{n}{k}_{name}": text
             for n in (1, 2)
-            for k, (name, text) in enumerate([("tetris.py", board(n)), ("notes.txt", "")])
+            for k, (name, text) in enumerate([("tetris.cpp", CPP), ("tetris.h", HEADER)])
         },
-        {"team_1 51": "1", "team_2 52": "2"},
+        {"team_1_51": "cpp", "team_2_52": "cpp"},
         [],
     ),
     "anonymous canvas": (
@@ -343,10 +395,29 @@ CLASSES = {
         {
             "a_lee@example.edu_9_handin.tar": as_tar({"tetris.py": board("old")}, ""),
             "a_lee@example.edu_10_handin.tar": as_tar({"tetris.py": board("a")}, "xz"),
-            "ben@example.edu_1_handin.py": board("b"),
+            "ben@example.edu_1_board.py": board("b"),
+            "1_cy@example.edu_hw_3.py": board("old"),
+            "2_cy@example.edu_hw_3.py": board("c"),
+            "di@example.edu_1_tetris.py": board("d"),
+            "di@example.edu_2_tetris.py": STARTER,
         },
-        {"a_lee@example.edu": "a", "ben@example.edu": "b"},
-        ["a_lee@example.edu_9_handin.tar"],
+        {"a_lee@example.edu": "a", "ben@example.edu": "b", "cy@example.edu": "c"}
+        | {"di@example.edu": NO_GRADE},
+        [
+            "1_cy@example.edu_hw_3.py",
+            "a_lee@example.edu_9_handin.tar",
+            "di@example.edu_1_tetris.py",
+        ],
+    ),
+    "moodle, with a later download unpacked over the first": (
+        {
+            "Ada_5_assignsubmission_file/tetris.py": board(1),
+            "Ada_5_assignsubmission_file_/tetris.py": board(2),
+            "Ben_6_assignsubmission_file/tetris.py": board("b"),
+            "Ben_6_assignsubmission_file_tetris.py": board("b"),
+        },
+        {"Ada 5": NO_GRADE, "Ben 6": "b"},
+        [],
     ),
 }
 
@@ -361,19 +432,22 @@ def test_a_class(tmp_path, name, packing):
 @pytest.mark.parametrize(
     "others",
     [
-        {"hw3.zip": as_zip({"tetris.py": board("packed")})},
+        {"hw3.zip": as_zip({"tetris.py": board("mine")})},
         {"student/tetris.py": STARTER, "student.zip": as_zip({"tetris.py": STARTER})},
-        {"tetris_v1.py": board("old"), "tetris2.py": board("old"), "tetris (1).py": board("old")},
         {
             "old/tetris.py": board("old"),
             "backup 2/tetris.py": board("old"),
             "tetris_old.py": board("old"),
         },
-        {"log_2026_02_09.txt": "", "log_2026_02_10.txt": "", "tetris_2026_02_09.py": board("old")},
+        {
+            "log_2026_10_11_a.txt": "",
+            "log_2026_10_12_a.txt": "",
+            "old_2026_10_11_a.py": board("old"),
+        },
         {
             "env/pyvenv.cfg": "",
-            "env/lib/a/tetris.py": board("ours"),
-            "env/lib/b/tetris.py": board("ours"),
+            "env/lib/site-packages/a/tetris.py": board("ours"),
+            "env/lib/site-packages/b/tetris.py": board("ours"),
         },
     ],
 )
@@ -383,10 +457,10 @@ def test_one_student(tmp_path, others):
 
 @pytest.mark.parametrize("suffix", ["-1", "-7", f"-{UUID}"])
 def test_a_header_that_canvas_renamed(tmp_path, suffix):
-    files = {"a_1_900_tetris.h": "old", f"a_1_950_tetris{suffix}.h": HEADER, "a_1_901_part-1.h": ""}
+    files = {f"a_1_950_tetris{suffix}.h": HEADER, "a_1_901_part-1.h": ""}
     files["a_1_902_tetris.cpp"] = '#include "part-1.h"\n' + BODY
     [submission] = Finder(tmp_path).submissions_in(str(laid_out(tmp_path, files))).submissions
-    found = files_of(submission, tmp_path)
+    found, _ = work_of(submission, tmp_path, None)
     assert found.names == ["part-1.h", "tetris.cpp", "tetris.h"]
     assert found.sources["tetris.h"] == HEADER.splitlines()
 
@@ -401,25 +475,69 @@ THREE = {f"{name}.py": board(name) for name in ("ada", "ben", "cy", "tetris")}
 @pytest.mark.parametrize(
     "files",
     [
-        SECTIONS,
         THREE,
         {name.replace(".py", "/tetris.py"): text for name, text in THREE.items()}
         | {"tetris.py": ""},
         {f"sec1/{name}": text for name, text in TWO.items()} | {"sec2/cy/essay.pdf": ""},
-        {"sec1.zip": as_zip(TWO), "sec2.zip": as_zip(TWO)},
         {"tetris.cpp": BODY, "ada.cpp": BODY, "ben.cpp": BODY},
     ],
 )
 def test_what_is_unclear_is_refused(tmp_path, files, packing):
-    with pytest.raises(UnclearError, match="--students"):
-        read(tmp_path, files, packing)
+    with pytest.raises(FormatError, match="--students"):
+        read(tmp_path, files, packing, expects_class=True)
+
+
+@pytest.mark.parametrize("files", [SECTIONS, THREE, {"a.zip": as_zip(TWO), "b.zip": as_zip(TWO)}])
+def test_several_students_who_are_taken_for_one_get_no_grade(tmp_path, files):
+    assert set(read(tmp_path, files)[0].values()) == {NO_GRADE}
+
+
+def test_no_listing_is_cut_in_silence(tmp_path, monkeypatch):
+    files = TWO | {f"ada/build/{n}.o": "" for n in range(2100)}
+    files["ada/work/hw/tetris.py"] = files.pop("ada/tetris.py")
+    assert read(tmp_path, files)[0] == BOTH
+    monkeypatch.setattr("tetris.homework.runner.files._MOST_LISTED", 2000)
+    [ada, _] = Finder(tmp_path).submissions_in(str(tmp_path / "all")).submissions
+    with pytest.raises(MachineError, match="the limit is 2,000"):
+        work_of(ada, tmp_path, None)
+
+
+def test_only_boards_in_the_assignments_language_count(tmp_path):
+    files = {"tetris.py": board("p"), "hw.zip": as_zip({"tetris.cpp": CPP, "tetris.h": HEADER})}
+    submission = Submission("it", laid_out(tmp_path, files))
+    assert [work_of(submission, tmp_path, each)[1] for each in Language] == [
+        "tetris.cpp",
+        "tetris.py",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("last", "members"),
+    [
+        ({"action": "leave", "user": "ada"}, ["ben", "cy"]),
+        ({"action": "admin_remove_user", "admin_user": "ta", "removed_user": "cy"}, ["ada", "ben"]),
+        ({"action": "something new", "user": "ada"}, None),
+    ],
+)
+def test_a_submitty_team(tmp_path, last, members):
+    history = [
+        {"action": "create", "user": "ada"},
+        {"action": "send_invitation", "sent_by_user": "ada", "sent_to_user": "di"},
+        {"action": "accept_invitation", "user": "ben"},
+        {"action": "admin_add_user", "admin_user": "ta", "added_user": "cy"},
+    ]
+    about = json.dumps({"active_version": 1, "team_history": [*history, last]})
+    files = {f"00001_ada/{SETTINGS}": about, "00001_ada/1/tetris.py": board("t")}
+    [team] = Finder(tmp_path).submissions_in(str(laid_out(tmp_path, files))).submissions
+    assert what_is_checked(team, tmp_path) == ("t" if members else NO_GRADE)
+    assert [each.id for each in team.students] == (members or ["00001_ada"])
 
 
 @pytest.mark.parametrize("other", ["ben/essay.pdf", "bak/tetris.py", "ben/"])
 def test_a_sole_board_is_not_taken_for_the_class(tmp_path, other):
     files = {"ada/tetris.py": board("a"), other: board("b")}
     assert read(tmp_path, files) == ({"": "a"}, [])
-    with pytest.raises(UnclearError):
+    with pytest.raises(FormatError, match="who is who"):
         read(tmp_path, files, expects_class=True)
     assert len(read(tmp_path, files, students=True)[0]) == 2
 
@@ -431,14 +549,15 @@ def test_the_flag_settles_it(tmp_path):
 
 
 def test_the_command_that_a_refusal_gives_works(tetris, tmp_path, golden, whole_check):
-    write(tmp_path / "my class", dict.fromkeys(SECTIONS, "class Tetris(:"))
+    write(tmp_path / "my class", {"ada/tetris.py": "class Tetris(:", "ben/hw.pdf": ""})
     refusal = tetris("check", "my class", "-o", "grades.csv")
     assert (refusal.status, Path("grades.csv").exists()) == (2, False)
-    command = re.search(r"are in sec1 and sec2:  tetris (.*)", refusal.err)[1]
+    command = re.search(r"is a student:  tetris (.*)", refusal.err)[1]
     result = tetris(*shlex.split(command), "--format", "json")
     students = [each["students"][0]["name"] for each in json.loads(result.out)["submissions"]]
-    assert students == ["ada", "ben", "cy", "di"]
-    golden(result.err, 4, 4, 0, 0, "no grade", 0)
+    assert students == ["ada", "ben"]
+    golden(refusal.err, "ada", "ben")
+    golden(result.err, 2, 1, 0, 1, "no grade", 0, "ben", "hw.pdf")
 
 
 def test_loops_and_pipes_stop_nothing(tmp_path):
@@ -451,35 +570,20 @@ def test_loops_and_pipes_stop_nothing(tmp_path):
 
 def test_an_old_board_that_cannot_be_read_beside_an_archive_with_no_work(tmp_path):
     files = TWO | {"cy/old/tetris.py": bytes(range(256)), "cy/pictures.zip": as_zip({"a.png": ""})}
-    assert read(tmp_path, files)[0] == BOTH | {"cy": NOTHING}
+    assert read(tmp_path, files)[0] == BOTH | {"cy": NO_GRADE}
 
 
 def test_a_project_and_its_zip_are_one_students(tmp_path):
-    files = {"src/tetris.py": board("mine"), "hw3.zip": as_zip({"tetris.py": board("packed")})}
+    files = {"src/tetris.py": board("mine"), "hw3.zip": as_zip({"tetris.py": board("mine")})}
     assert read(tmp_path, files) == ({"": "mine"}, [])
 
 
-def test_a_choice_among_boards_is_never_silent(tetris, tmp_path, golden, whole_check):
-    names = ["ada/v1/tetris.py", "ada/v2/tetris.py", "ben/tetris.py", "ben/mine.py"]
-    write(tmp_path / "all", {name: f"# {name}\nclass Tetris(:" for name in names})
-    result = tetris("check", "--students", "all", "--format", "json")
-    ada, ben = json.loads(result.out)["submissions"]
-    golden(ada["problem"], "v1/tetris.py", "v2/tetris.py")
-    choice = "It is tetris.py that is checked, and not mine.py."
-    assert choice in ben["remarks"] and f"ben: {choice}" in result.err
-
-
-def test_work_in_an_archive_or_a_notebook_is_not_passed_over_in_silence(
-    tetris, tmp_path, whole_check
-):
-    loose, packed = "class Tetris(:", as_zip({"tetris.py": "class Tetris:("})
-    files = {f"{name}/tetris.py": loose for name in ("ada", "ben", "cy", "di/old")}
-    files |= {"ada/new.zip": packed, "di/final.zip": packed, "ben/tetris.ipynb": BOARD}
-    files["cy/same.zip"] = as_zip({"tetris.py": loose})
-    result = tetris("check", "--students", write(tmp_path / "all", files), "--format", "json")
-    told = re.findall(r"several boards: (\w+): .* and not (\S+)\.", result.err)
-    assert told == [("ada", "new.zip"), ("ben", "tetris.ipynb")]
-    assert json.loads(result.out)["submissions"][3]["files"]["used"] == ["tetris.py"]
+def test_two_boards_are_no_grade_for_one_student_too(tetris, tmp_path, golden):
+    write(tmp_path / "me", {"tetris.py": board(1), "hw/tetris.py": board(2)})
+    for command in (["check", "me", "--format", "gradescope"], ["run", "s", "--with", "me"]):
+        result = tetris(*command, s="")
+        assert (result.status, result.out) == (2, "")
+        golden(result.err, "tetris.py", "hw/tetris.py", "old")
 
 
 def test_two_archives_with_no_order_give_no_grade(tmp_path):
@@ -509,7 +613,7 @@ def test_a_tar_that_cannot_be_opened_is_no_zero(
     tetris, tmp_path, contents, cause, golden, whole_check
 ):
     write(tmp_path / "all", {"ada.tgz": contents, "ben/tetris.py": "class Tetris(:"})
-    result = tetris("check", "all", "--format", "json")
+    result = tetris("check", "--students", "all", "--format", "json")
     ada, ben = json.loads(result.out)["submissions"]
     assert (result.status, ada["score"], ben["score"]) == (2, None, 0)
     golden(ada["problem"], "ada.tgz")
@@ -599,18 +703,18 @@ def test_no_student_and_no_entry_is_lost(layout, students, strays, wrapper, pack
         for k, kind in enumerate(attempts, 1):
             file, contents = WORK[kind](f"{n}.{k}")
             files[entry(name, n, k, file)] = contents
-            outcomes.append({"damaged": NO_GRADE, "essay": NOTHING}.get(kind, f"{n}.{k}"))
+            outcomes.append(NO_GRADE if kind in ("damaged", "essay") else f"{n}.{k}")
         if layout == "submitty":
             files[f"submissions/{name}/{SETTINGS}"] = active(len(attempts))
-        elif outcomes[-1] == NOTHING and outcomes[0] != NOTHING:
-            # Canvas has no attempts, so there the essay is just one more file.
-            outcomes.append(outcomes[0] if layout == "canvas" else NO_GRADE)
+        elif layout == "canvas":  # it has no attempts, so these files came together
+            rivals = [o for o, kind in zip(outcomes, attempts, strict=True) if kind != "essay"]
+            outcomes = rivals if len(rivals) == 1 else [NO_GRADE]
         expected[who.format(name=name, n=n)] = outcomes[-1]
     files = {wrapper + name: contents for name, contents in files.items()}
     with TemporaryDirectory() as scratch:
         try:
             graded, ignored = read(Path(scratch), files, packing, expects_class=True)
-        except UnclearError:
+        except FormatError:
             assert layout == "plain" or (layout == "canvas" and "tetris.py" in strays)
             if layout != "plain":
                 return
@@ -618,9 +722,9 @@ def test_no_student_and_no_entry_is_lost(layout, students, strays, wrapper, pack
             (again := Path(scratch, "again")).mkdir()
             graded, ignored = read(again, inner, packing, students=True)
     if "" in graded:  # it looks just like one student's project, and the command says so
-        with_a_board = {name for name, outcome in expected.items() if outcome != NOTHING}
+        with_a_board = {name for name, outcome in expected.items() if outcome != NO_GRADE}
         assert with_a_board <= {"src", "tetris", "old", "test"}
-        assert "tetris.py" in strays or len(with_a_board & {"src", "tetris"}) == 1
+        assert "tetris.py" in strays or expected.keys() & {"src", "tetris"}
         return
     assert graded == expected
     assert strays <= set(ignored)

@@ -287,15 +287,14 @@ def test_a_mistake_that_the_extra_pieces_show_too_is_told_once(check, tmp_path, 
     golden(message, 2)
 
 
-@pytest.mark.parametrize("version", ["", "version = 1"])
-def test_a_version_1_file_gets_no_default_and_the_report_says_so(check, tmp_path, version):
-    (tmp_path / "a.toml").write_text(version)
+def test_only_a_version_1_file_gets_no_default(check, tmp_path):
+    (tmp_path / "a.toml").write_text("version = 1")
+    (tmp_path / "b.toml").write_text('title = "HW3"')
     fourth = ("self._width = width", "self._width = self.first = width")
     path = write_python(tmp_path / "a", APPENDS, fourth)
     report = check(path, "--assignment", "a.toml")
     assert (report["score"], report["passed"], report["penalties"]) == (100, True, {})
-    assert ["version 1" in each for each in report["remarks"]] == [True]
-    assert check(path)["remarks"] == []
+    assert check(path, "--assignment", "b.toml")["score"] == 50
 
 
 @pytest.mark.parametrize(

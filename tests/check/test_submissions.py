@@ -219,14 +219,14 @@ def test_where_cpp_cannot_be_built_the_message_points_to_the_site(
 def test_a_class_gets_a_summary_whatever_one_submission_is(tetris, tmp_path, whole_check):
     write_python(tmp_path / "[bold]good")
     result = tetris("check", "[bold]good", "absent", "bad.py", **{"bad.py": bytes(range(256))})
-    assert result.status == 1
+    assert result.status == 2
     table = result.out.split("1 of 3 submissions pass")[1]
     rows = [re.split(r"\s\s+", row.strip())[:3] for row in table.splitlines()]
-    assert rows[3:6] == [
+    assert rows[3:5] == [
         ["[bold]good", "passed", "100"],
-        ["absent", "nothing to check", "0"],
-        ["bad.py", "with errors", "0"],
+        ["absent", "NO GRADE", "absent does not exist"],
     ]
+    assert rows[5][:2] == ["bad.py", "NO GRADE"]
 
 
 def alive(pid):

@@ -71,7 +71,6 @@ DOWNLOADS = {
     ),
     "canvas": (
         {
-            "one_LATE_1_900_tetris.cpp": "an earlier attempt",
             "one_LATE_1_1001_tetris-1.cpp": BODY,
             "one_LATE_1_901_tetris-2.h": HEADER,
             "two_2_902_my_board_3_4_.py": AIR,
@@ -80,7 +79,7 @@ DOWNLOADS = {
         [
             ("one", "1", "passed", "100"),
             ("two", "2", "failed", "94"),
-            ("two", "3", "nothing to check", "0"),
+            ("two", "3", "no grade", ""),
         ],
     ),
     "moodle": (
@@ -115,7 +114,10 @@ def test_a_download(tetris, tmp_path, compiler, service, make):
         "grades.csv",
     )
     assert [(r["student"], r["id"], r["result"], r["total"]) for r in rows()] == expected
-    assert (result.status, "[2/" in result.err) == (2 if service == "gradescope" else 1, True)
+    assert (result.status, "[2/" in result.err) == (
+        2 if service in ("gradescope", "canvas") else 1,
+        True,
+    )
 
 
 def test_a_zip_inside_a_canvas_download_and_the_rest_of_a_row(tetris, tmp_path):
@@ -138,7 +140,7 @@ def test_feedback(tetris, tmp_path, visit, golden):
     tetris("check", write(tmp_path / "all", students), "--feedback", "out", "--format", "csv")
     page = visit(Path("out/index.html"))
     text = " ".join(page.inner_text("body").split())
-    golden(text, 4, 2, 1, 1)
+    golden(text, "review", "all/none", "a.txt", 4, 2, 1, 1)
     assert "100 or more 1 90 to under 100 2 80 to under 90 0" in text
     golden(text, 2)
     assert page.locator("i").count() == 0
@@ -148,8 +150,7 @@ def test_feedback(tetris, tmp_path, visit, golden):
     assert page.locator(".kind a").all_inner_texts() == ["<i>", "index"]
     page.locator(".kind a").first.click()
     assert page.inner_text("h1") == "<i>" and page.locator(".replay").count() == 1
-    page.click("nav a")
-    page.wait_for_url("**/index.html")
+    assert page.locator("a:not([href^='#'])").count() == 0
 
 
 def test_the_index_has_every_kind_in_words_and_tells_notes_apart(tmp_path, visit, golden):
@@ -201,5 +202,5 @@ def test_an_interrupted_run_keeps_what_it_finished(tmp_path, golden):
     assert found[0][2] == "" and "interrupted" in found[1][2]
     assert (run.returncode, sorted(each.name for each in (tmp_path / "out").iterdir())) == (
         130,
-        ["a.html", "a.txt", "index.html"],
+        [".tetris-check.json", "a.html", "a.txt", "index.html"],
     )

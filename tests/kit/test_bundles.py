@@ -50,7 +50,7 @@ def ubuntu(tools, python):
     for name, text in scripts.items():
         write(tools, {name: f"#!/bin/sh\n{text}\n"})
         (tools / name).chmod(0o755)
-    return os.environ | {"PATH": f"{tools}:{os.environ['PATH']}", "TETRIS_SANDBOX": "off"}
+    return os.environ | {"PATH": f"{tools}:{os.environ['PATH']}"}
 
 
 @pytest.fixture
@@ -91,6 +91,15 @@ def test_gradescope(gradescope, language, check, whole_check):
         board.write_text(f"open({str(root / 'results/results.json')!r}, 'a')\n" + board.read_text())
         assert "PermissionError" in grade()["output"]
 
+    if language == "python":
+        script = root / "source" / "grade.py"
+        text = script.read_text()
+        script.write_text(text.replace("SECONDS = 540 ", "SECONDS = 1 "))
+        write(root / "submission", {"tetris.py": "import time\ntime.sleep(60)\nclass Tetris: pass"})
+        output = grade()["output"]
+        assert NOT_YOUR_FAULT in output and "limit of 1 seconds" in output
+        script.write_text(text)
+
     shutil.rmtree(root / "submission")
     write(root / "submission", {"hw.zip": "PK"})
     output = grade()["output"]
@@ -104,6 +113,8 @@ def on_submitty(bundle, submitted, work, env):
     config = json.loads((bundle / "config.json").read_text())
     tests = [each for each in config["testcases"] if "command" in each]
     shutil.copytree(bundle / "custom_validation_code", work)
+    home = work / "home"
+    shared = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(home))
     for number, test in enumerate(tests, 1):
         folder = write(work / f"test0{number}", {"my_runner.out": "", "STDOUT.txt": ""})
         for pattern in config["autograding"]["submission_to_runner"]:
@@ -111,7 +122,8 @@ def on_submitty(bundle, submitted, work, env):
                 write(folder, {file.relative_to(submitted): file.read_bytes()})
         shutil.copytree(bundle / "test_input", folder, dirs_exist_ok=True)
         limits = limited(config["resource_limits"])
-        run(test["command"].split(), folder, env=env | {"HOME": "/nonexistent"}, preexec_fn=limits)
+        run(test["command"].split(), folder, env=env | shared, preexec_fn=limits)
+    assert not home.exists()  # every student has the same one, so nothing may be kept there
     award, most, messages = 0, 0, []
     for test in tests:
         run(test["validation"][0]["command"].split(), work)

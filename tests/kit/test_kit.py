@@ -144,7 +144,7 @@ def test_the_handout_says_what_still_counts_and_how_to_trace_a_destructor(tetris
 def test_the_handout_of_a_version_1_file_has_no_cap(tetris, visit):
     _, text = handout_of(tetris, visit, "version = 1")
     assert not re.search("at most|at least|penalty", text) and "container" in text
-    assert "\nversion = 1\n" in Path("k/student/assignment.toml").read_text()
+    assert 'no-free = "100%"' in Path("k/student/assignment.toml").read_text()
 
 
 def test_an_instructors_own_text_is_markdown_and_never_html(tetris, visit):

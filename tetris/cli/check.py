@@ -1,31 +1,35 @@
 """Find the mistakes in a student's C++ or Python board, and show each in a few calls.
 
-This runs the submission's code: in a sandbox on Linux with bubblewrap, else with your rights."""
+This runs the submission's code: in a sandbox on Linux, and elsewhere with your rights."""
 
 from argparse import ArgumentParser, Namespace
 from contextlib import closing, suppress
 from pathlib import Path
 
 from tetris.cli import output, playing
-from tetris.cli.check_results import Format, Results
-from tetris.cli.overwriting import refuse_to_lose_work
-from tetris.errors import FormatError
-from tetris.files.styled import counted, joined, visible
+from tetris.cli.check_results import Format, Results, show_review
+from tetris.cli.overwriting import Destination
+from tetris.errors import FormatError, quoted
+from tetris.files.sheet import number_in
+from tetris.files.styled import counted, some
 from tetris.homework.assignment import FILE_NAME
 from tetris.homework.batch import check_all
-from tetris.homework.grading.adjustments import read_adjustments
+from tetris.homework.grading.adjustments import Adjustments
 from tetris.homework.grading.cache import Cache
+from tetris.homework.grading.filling import Filling, scale_for
 from tetris.homework.grading.gradebook import Gradebook
 from tetris.homework.grading.matching import Matching
-from tetris.homework.intake.finder import Finder, kept_apart
+from tetris.homework.intake.finder import Finder
 from tetris.homework.intake.submission import Ignored, Intake, Service, Submission
 from tetris.homework.judge.findings import Report, Result
 from tetris.homework.judge.settings import Settings, settings_from
 from tetris.homework.report import words
 from tetris.homework.report.feedback import Feedback
+from tetris.homework.review import Concern
 from tetris.homework.runner import process
 from tetris.homework.runner.files import SOURCE_SUFFIXES
-from tetris.homework.runner.protection import find_protection
+from tetris.homework.runner.protection import SWITCH, find_protection
+from tetris.homework.runner.sandbox.kinds import Sandbox
 
 EXAMPLES = """\
 examples:
@@ -45,6 +49,7 @@ _FORMATS = {
     ".htm": Format.HTML,
     ".csv": Format.CSV,
 }
+_MOST_OUT_OF = 1_000
 _OTHER_FORMATS = ".xlsx .xls .ods .tsv .xml .yaml .yml .toml .pdf .doc .docx .zip .svg .png"
 
 
@@ -78,31 +83,45 @@ def configure(parser: ArgumentParser) -> None:
         help="an export from Canvas, Moodle or Blackboard, to fill in",
     )
     group.add_argument("--column", metavar="NAME", help="the start of the heading to fill")
-    group.add_argument("--adjustments", metavar="FILE", help="a CSV of student, points and reason")
+    group.add_argument("--out-of", metavar="N", help="what the check is worth in that column")
+    group.add_argument("--replace", action="store_true", help="write over earlier grades too")
+    group.add_argument(
+        "--adjustments", metavar="FILE", help="a CSV of student, points or score, and reason"
+    )
     group.add_argument("--fresh", action="store_true", help="check again what has not changed")
 
 
 def main(flags: Namespace) -> int:
-    target = _target(flags, flags.output)
+    target = output.target(flags.output, *flags.paths, *_inputs(flags))
+    if target and target.suffix.lower() in SOURCE_SUFFIXES:
+        raise FormatError(f"cannot write {target}: a report would replace source code")
     chosen = _format(flags, target)
+    destination = Destination(target, flags.paths, holds_grades=chosen is Format.CSV)
     assignment = playing.assignment(flags)
     settings = settings_from(flags.seed, flags.pieces, flags.strict, assignment, flags.stage)
     if flags.assignment is None:
         _warn_of_an_unused_assignment(Path(flags.paths[0]))
     gradebook = None if flags.gradebook is None else Gradebook(flags.gradebook, flags.column)
+    scale = scale_for(gradebook, settings.assignment.total, _out_of(flags)) if gradebook else 1
 
     with process.scratch() as scratch:
         intake = _intake(flags, chosen, scratch)
-        results = Results(intake, settings, chosen, target)
-        if gradebook:
-            results.matching = Matching(gradebook, intake.submissions)
+        results = Results(intake, settings, chosen, destination)
+        matching = Matching(gradebook, intake.submissions) if gradebook else None
+        set_scores = {}
         if flags.adjustments is not None:
-            results.adjust(read_adjustments(flags.adjustments, intake.submissions))
+            most = settings.assignment.total + settings.assignment.extra_credit
+            adjustments = Adjustments(flags.adjustments, intake.submissions, matching, scale, most)
+            results.adjust(adjustments)
+            set_scores = adjustments.row_scores
+        if matching:
+            results.filling = Filling(matching, scale, set_scores, replaces=flags.replace)
+        sandbox = _sandbox(flags, intake)
         if flags.feedback is not None:
-            results.feedback = _feedback(flags, intake)
+            results.feedback = Feedback(Path(flags.feedback), intake)
         _tell_how_it_is_read(results)
         try:
-            _check(results, settings, scratch, fresh=flags.fresh)
+            _check(results, settings, scratch, sandbox, fresh=flags.fresh)
         except KeyboardInterrupt:
             if results.has_any:
                 results.write()
@@ -111,13 +130,26 @@ def main(flags: Namespace) -> int:
     return _conclude(results)
 
 
-def _target(flags: Namespace, name: str | None) -> Path | None:
-    target = output.target(name, *flags.paths, flags.assignment, flags.gradebook, flags.adjustments)
-    if target and target.suffix.lower() in SOURCE_SUFFIXES:
-        raise FormatError(f"cannot write {target}: a report would replace source code")
-    if target:
-        refuse_to_lose_work(target, flags.paths, like=flags.gradebook)
-    return target
+def _inputs(flags: Namespace) -> list[str]:
+    return [each for each in (flags.assignment, flags.gradebook, flags.adjustments) if each]
+
+
+def _own_files(flags: Namespace) -> list[Path]:
+    """What the options name is the instructor's, wherever it lies."""
+    return [
+        Path(each).resolve() for each in (*_inputs(flags), flags.output, flags.feedback) if each
+    ]
+
+
+def _out_of(flags: Namespace) -> float | None:
+    if flags.out_of is None:
+        return None
+    number = number_in(flags.out_of)
+    if number is None or not 0 < number <= _MOST_OUT_OF:
+        raise FormatError(
+            f"--out-of takes a number over 0, up to {_MOST_OUT_OF:,}, not {quoted(flags.out_of)}"
+        )
+    return number
 
 
 def _format(flags: Namespace, target: Path | None) -> Format:
@@ -128,8 +160,9 @@ def _format(flags: Namespace, target: Path | None) -> Format:
         if not target or flags.format not in (None, Format.CSV) or extension not in same_kind:
             raise FormatError("--gradebook writes a filled copy of its file; add -o FILLED.csv")
         return Format.CSV
-    if flags.column is not None:
-        raise FormatError("--column needs --gradebook FILE")
+    for option in ("column", "out-of", "replace"):
+        if getattr(flags, option.replace("-", "_")) not in (None, False):
+            raise FormatError(f"--{option} needs --gradebook FILE")
     if flags.format in _AUTOGRADERS and (len(flags.paths) > 1 or flags.students):
         several = "--students" if flags.students else len(flags.paths)
         raise FormatError(f"--format {flags.format} takes one submission, not {several}")
@@ -155,8 +188,7 @@ def _warn_of_an_unused_assignment(path: Path) -> None:
 def _intake(flags: Namespace, chosen: Format, scratch: Path) -> Intake:
     if chosen in _AUTOGRADERS:  # whatever is in it, it is one student's
         return Intake([Submission(flags.paths[0], Path(flags.paths[0]))])
-    named = (flags.output, flags.feedback, flags.gradebook, flags.adjustments, flags.assignment)
-    own_files = [Path(each).resolve() for each in named if each]
+    own_files = _own_files(flags)
     finder, intake = Finder(scratch, own_files), Intake()
     is_alone = len(flags.paths) == 1
     expects_class = is_alone and (chosen is Format.CSV or flags.feedback is not None)
@@ -169,21 +201,30 @@ def _intake(flags: Namespace, chosen: Format, scratch: Path) -> Intake:
             intake.add(finder.submissions_in(path, expects_class=expects_class), path)
     if not intake.submissions:
         raise FormatError("nothing to check: each path is named by an option too")
-    intake.submissions = kept_apart(intake.submissions, own_files)
-    if expects_class and not intake.is_class and Path(flags.paths[0]).is_dir():
-        intake.warnings.append(f"{flags.paths[0]} is taken for one student's; else add --students")
+    if intake.is_class or flags.gradebook is not None:
+        intake.submissions = [each._replace(is_one_of_many=True) for each in intake.submissions]
     return intake
 
 
-def _feedback(flags: Namespace, intake: Intake) -> Feedback:
-    folder = Path(flags.feedback)
-    folder.mkdir(parents=True, exist_ok=True)
-    feedback = Feedback(folder, intake)
-    for file in feedback.files():
-        _target(flags, str(file))
-    if intake.is_class and (strays := feedback.strays()):
-        intake.warnings.append(f"{folder} still has reports of another run: {joined(strays)}")
-    return feedback
+def _sandbox(flags: Namespace, intake: Intake) -> Sandbox | None:
+    """One submission is usually the user's own, so it runs even where a class is refused."""
+    protection = find_protection()
+    sandbox = protection.sandbox
+    if not intake.is_class:
+        if protection.warning:
+            output.warn_of(protection.warning)
+    elif protection.why_not:
+        raise FormatError(
+            f"a class is not checked without a sandbox: {protection.why_not}.\n"
+            "Grade on Linux, with bubblewrap or a kernel from 6.2 on. On Ubuntu 24.04, bubblewrap "
+            "needs the profile bwrap-userns-restrict, from the package apparmor-profiles.\n"
+            f"To run the students' code with all your rights instead, set {SWITCH}=off."
+        )
+    elif not sandbox:
+        output.warn_of(f"{SWITCH} is off, so the students' code is not confined")
+    elif shown := next(filter(sandbox.shows, [*map(Path, flags.paths), *_own_files(flags)]), None):
+        raise FormatError(f"{shown} lies in a folder that the sandbox shows to all; move it")
+    return sandbox
 
 
 def _tell_how_it_is_read(results: Results) -> None:
@@ -193,12 +234,12 @@ def _tell_how_it_is_read(results: Results) -> None:
     messages = [f"read as a download from {service}" for service in services]
     messages += [f"ignored {name}: {reason}" for name, reason in intake.ignored]
     messages += intake.warnings
-    if results.matching:
-        book = results.matching.gradebook
-        if book.most not in (None, blank.max_score):
+    if results.feedback and intake.is_class and (strays := results.feedback.strays()):
+        messages.append(f"the feedback still has reports of another run: {some(strays)}")
+    if results.filling:
+        if doubts := sum(each.concern is Concern.STUDENT for each in results.review()):
             messages.append(
-                f"{book.heading} is out of {book.most:g}, and these scores are out of "
-                f"{blank.max_score:g}; they are not scaled"
+                f"the list to review will have {counted(doubts, 'doubt')} of who is who"
             )
         if blank.is_partial or blank.stage:
             messages.append("with --pieces or --stage, these are not the real scores")
@@ -210,14 +251,12 @@ def _tell_how_it_is_read(results: Results) -> None:
         output.warn_of(message)
 
 
-def _check(results: Results, settings: Settings, scratch: Path, *, fresh: bool) -> None:
+def _check(
+    results: Results, settings: Settings, scratch: Path, sandbox: Sandbox | None, *, fresh: bool
+) -> None:
+    """The cache has each report as soon as it is made, so even a power cut loses no work."""
     submissions, is_class = results.intake.submissions, results.intake.is_class
-    sandbox, why_not = find_protection()
-    if is_class and not sandbox:
-        output.warn_of(f"no sandbox, so the students' code runs with your rights: {why_not}")
-    if is_class and sandbox and any(sandbox.shows(each.path) for each in submissions):
-        output.warn_of("the class lies in a folder that the sandbox shows to all; move it")
-    cache = Cache(settings, is_sandboxed=bool(sandbox)) if is_class else None
+    cache = Cache(settings, sandbox) if is_class else None
     waiting = []
     for number, submission in enumerate(submissions):
         earlier = cache.earlier_report(submission) if cache else None
@@ -234,8 +273,6 @@ def _check(results: Results, settings: Settings, scratch: Path, *, fresh: bool) 
             if cache:
                 cache.keep(to_check[index], report)
             results.add(waiting[index], report)
-            if not report.problem:
-                results.save_so_far()
             if is_class:
                 output.warn_of(f"[{count}/{len(waiting)}] {_in_a_line(report)}")
 
@@ -251,13 +288,17 @@ def _conclude(results: Results) -> int:
     is_empty = all(report.result is Result.NOTHING_TO_CHECK for report in reports)
     # An autograder and a gradebook must get a result even for an empty submission.
     needs_a_result = results.format in (*_AUTOGRADERS, Format.CSV)
-    if is_class or not (has_no_grade or (is_empty and not needs_a_result)):
+    if is_class or results.filling or not (has_no_grade or (is_empty and not needs_a_result)):
         results.write()
-    for name, report in zip(words.names(reports), reports, strict=True):
-        if not report.is_graded:
-            whose = f"{visible(name)}: " if is_class else ""
-            playing.warn(f"{report.result}: {whose}{words.why_not_graded(report)}")
     results.sum_up()
-    if is_empty or any(report.problem for report in reports):
+    review = results.review()
+    if is_class or results.filling:
+        show_review(review)
+    elif not reports[0].is_graded:
+        playing.warn(f"{reports[0].result}: {words.why_not_graded(reports[0])}")
+    elif review:
+        show_review(review)
+    is_in_doubt = any(each.concern is Concern.STUDENT for each in review)
+    if is_empty or is_in_doubt or any(report.problem for report in reports):
         return 2
     return 0 if all(report.passed for report in reports) else 1

@@ -2,21 +2,24 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from enum import StrEnum
-from pathlib import Path
 
 from tetris.cli import output, playing
+from tetris.cli.overwriting import Destination
 from tetris.files.styled import counted, line, plain
-from tetris.files.writer import is_stream, replace_file
 from tetris.homework.checking import unchecked
-from tetris.homework.deductions import Adjustment
-from tetris.homework.grading.matching import Matching
+from tetris.homework.deductions import Adjustment, SetScore, tidy
+from tetris.homework.grading.adjustments import Adjustments
+from tetris.homework.grading.filling import Filling
+from tetris.homework.grading.gradebook import Listed
 from tetris.homework.intake.submission import Intake
 from tetris.homework.judge.findings import Report, Result
 from tetris.homework.judge.settings import Settings
 from tetris.homework.report import csv_report, data_reports, html_report, text_report, words
 from tetris.homework.report.feedback import Feedback
+from tetris.homework.review import Concern, Item, by_concern
 
 
 class Format(StrEnum):
@@ -34,91 +37,125 @@ class Results:
     """What has been checked so far. It can be written out at any time."""
 
     def __init__(
-        self, intake: Intake, settings: Settings, chosen: Format, target: Path | None
+        self, intake: Intake, settings: Settings, chosen: Format, destination: Destination
     ) -> None:
-        self.intake, self.format, self._target = intake, chosen, target
-        self._title = settings.assignment.title
+        self.intake, self.format, self._destination = intake, chosen, destination
+        self._settings = settings
         self.reports = [
             unchecked(each, settings, "the run was interrupted") for each in intake.submissions
         ]
         self.has_any = False
         self.feedback: Feedback | None = None
-        self.matching: Matching | None = None  # with it, the CSV is a service's gradebook
+        self.filling: Filling | None = None  # with it, the CSV is a service's gradebook
+        self._points: Mapping[int, list[Adjustment]] | None = None
+        self._set_scores: Mapping[int, SetScore] = {}
 
-    def adjust(self, adjustments: Sequence[Sequence[Adjustment]]) -> None:
-        for report, own in zip(self.reports, adjustments, strict=True):
-            report.adjustments = own
+    def adjust(self, adjustments: Adjustments) -> None:
+        self._points, self._set_scores = adjustments.points, adjustments.scores
+        for report in self.reports:
+            report.adjustments = []
 
     def add(self, number: int, report: Report) -> None:
-        report.adjustments = self.reports[number].adjustments
+        if self._points is not None:
+            report.adjustments = self._points.get(number, [])
+        if set_score := self._set_scores.get(number):
+            blank = unchecked(self.intake.submissions[number], self._settings)
+            report = _with_score(report, set_score, blank)
         self.reports[number], self.has_any = report, True
         if self.feedback:
             self.feedback.write_report(number, report)
 
-    def save_so_far(self) -> None:
-        """So that even a power cut loses no grade."""
-        if self.format is Format.CSV and self._target and not is_stream(self._target):
-            self._write_csv()
-
     def write(self) -> None:
-        reports, target = self.reports, self._target
+        reports, destination = self.reports, self._destination
+        cells, review = self._decide()
         if self.feedback:
-            self.feedback.write_index(self._title, reports)
+            self.feedback.write_index(self._settings.assignment.title, reports, review)
         match self.format:
             case Format.TEXT:
-                _write_text(reports, target)
+                _write_text(reports, destination)
             case Format.HTML:
-                output.write(target, [html_report.as_html(reports)])
+                destination.write([html_report.as_html(reports)])
+            case Format.CSV if self.filling:
+                destination.write_bytes(self.filling.gradebook.filled(cells))
             case Format.CSV:
-                self._write_csv()
+                destination.write([csv_report.as_csv(reports)])
             case Format.JSON:
-                _write_json(data_reports.as_json(reports, self.intake.ignored), target)
+                _write_json(data_reports.as_json(reports, self.intake.ignored), destination)
             case Format.GRADESCOPE:
-                _write_json(data_reports.as_gradescope(reports[0]), target)
+                _write_json(data_reports.as_gradescope(reports[0]), destination)
             case Format.SUBMITTY:
-                _write_json(data_reports.as_submitty(reports[0]), target)
+                _write_json(data_reports.as_submitty(reports[0]), destination)
 
     def sum_up(self) -> None:
-        """On standard error, what the instructor must look at, and last the counts."""
-        reports = self.reports
-        if self.matching:
-            for remark in self.matching.remarks(reports):
-                output.warn_of(remark)
-            book, filled = self.matching.gradebook, len(self.matching.scores(reports))
-            output.warn_of(
-                f"{book.heading}: filled {filled:,} of {counted(len(book.students), 'row')}"
-            )
-        for report in reports:
-            if report.choice and self.intake.is_class:
-                output.warn_of(f"several boards: {words.heading(report)}: {report.choice}")
-            if report.problem and report.adjustments:
-                output.warn_of(f"no grade, so no adjustment either: {words.heading(report)}")
+        """The counts, on standard error."""
         if self.intake.is_class:
-            results = Counter(report.result for report in reports)
+            results = Counter(report.result for report in self.reports)
+            ungraded = results[Result.NOTHING_TO_CHECK] + results[Result.NO_GRADE]
             playing.warn(
-                f"{counted(len(reports), 'submission')}: "
-                f"{results[Result.PASSED] + results[Result.FAILED]:,} graded, "
+                f"{counted(len(self.reports), 'submission')}: "
+                f"{len(self.reports) - ungraded:,} graded, "
                 f"{results[Result.NOTHING_TO_CHECK]:,} with nothing to check, "
                 f"{results[Result.NO_GRADE]:,} with no grade; "
                 f"{counted(len(self.intake.ignored), 'entry', 'entries')} ignored"
             )
+        if self.filling:
+            book, (cells, _) = self.filling.gradebook, self._decide()
+            rows = counted(len(book.students), "row")
+            output.warn_of(f"{book.heading}: filled {len(cells):,} of {rows}")
 
-    def _write_csv(self) -> None:
-        if self.matching and self._target:
-            scores = self.matching.scores(self.reports)
-            replace_file(self._target, [self.matching.gradebook.filled(scores)])
-        else:
-            output.write(self._target, [csv_report.as_csv(self.reports)])
+    def review(self) -> list[Item]:
+        return self._decide()[1]
+
+    def _decide(self) -> tuple[dict[Listed, float], list[Item]]:
+        """The cells of the gradebook, if there is one, and the list to review."""
+        cells, review = self.filling.decide(self.reports) if self.filling else ({}, [])
+        for number, submission in enumerate(self.intake.submissions):
+            report, who = self.reports[number], submission.title
+            if report.problem:
+                concern = Concern.ON_PURPOSE if number in self._set_scores else Concern.WORK
+                unused = "; its points in the adjustments wait for a grade" * bool(
+                    report.adjustments
+                )
+                review.append(Item(concern, who, report.problem + unused, number))
+            if submission.late:
+                review.append(Item(Concern.LATE, who, "", number))
+            if submission.alternatives and not submission.students[0].id and not self.filling:
+                ids = " or ".join(each.id for each in submission.alternatives)
+                review.append(Item(Concern.STUDENT, who, f"its user id is {ids}", number))
+        if self.feedback:
+            review += sorted(self.feedback.kept, key=lambda item: item.what)
+        return cells, review
 
 
-def _write_json(data: object, target: Path | None) -> None:
-    output.write(target, [json.dumps(data, indent=2), "\n"])
+def show_review(items: Sequence[Item]) -> None:
+    """On standard error."""
+    playing.warn("\nTo review:" if items else "Nothing to review.")
+    for concern, group in by_concern(items).items():
+        output.warn(f"\n{concern.heading}:")
+        for item in group:
+            output.warn_of(f"  - {item.who}{item.what and ': '}{item.what}")
+        output.warn(f"  {concern.remedy}")
 
 
-def _write_text(reports: Sequence[Report], target: Path | None) -> None:
+def _with_score(report: Report, set_score: SetScore, blank: Report) -> Report:
+    """The report shows the instructor's score as the adjustment that leads to it."""
+    if set_score.score is None:
+        return replace(blank, problem=set_score.withheld, adjustments=[])
+    if not report.is_graded:
+        report = replace(blank, is_by_hand=True)
+    points = tidy(set_score.score - report.checked_score)
+    reason = set_score.reason or "The instructor has set the score."
+    return replace(report, adjustments=[Adjustment(points, reason)])
+
+
+def _write_json(data: object, destination: Destination) -> None:
+    destination.write([json.dumps(data, indent=2), "\n"])
+
+
+def _write_text(reports: Sequence[Report], destination: Destination) -> None:
     lines = [each for report in reports for each in (*text_report.describe(report), line())]
-    if target:
-        output.write(target, [plain(lines)])
+    if destination.target:
+        destination.write([plain(lines)])
     else:
         output.show(lines if len(reports) > 1 else lines[:-1])
     if len(reports) > 1:

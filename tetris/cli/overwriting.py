@@ -1,44 +1,57 @@
-"""Which files an output may replace. Among a student's files, only an earlier output of ours."""
+"""Where a report goes, if that could cost someone their work.
+
+A sheet of grades may have been edited by hand, and a file among those to check may be the
+student's. Such a file is replaced only if we wrote it and nobody has changed it.
+"""
 
 import os
-import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from tetris.cli import output
 from tetris.errors import FormatError
-from tetris.files.reader import MAX_FILE_BYTES
+from tetris.files.manifest import REPORTS_MANIFEST, Manifest
+from tetris.files.writer import is_stream, replace_file
 from tetris.homework.intake.archive import is_archive
-from tetris.homework.intake.contents import project_root
-from tetris.homework.runner.files import SOURCE_SUFFIXES
-
-_PAGE = rb'<!doctype html>.{0,300}<link rel="icon" href="data:,">\s*<title>'
-_REMARKS = rb"Files used: |C\+\+, compiled |The (top-level|assignment file) |It is [^\n]* checked"
-_TEXT_REPORT = (
-    rb"[^\n]*\n(?=\n(To mend|Mend these|Worth a look|No grade)|" + _REMARKS + rb")"
-    rb"(.*\n)?[^\n]*(Score: |No grade: |The real score needs)[^\n]*\s*\Z"
-)
-# How each kind of output starts.
-_OUTPUTS = (
-    rb"\s*\Z",
-    _TEXT_REPORT,
-    _PAGE + rb"(Check of |[^<]*: reallocation, step by step<|.*\n<h2>Submissions</h2>\n)",
-    rb'\{\s*"version": \d+,\s+"(path|passed|steps)"',
-    rb'\{\n  "score": [^\n]*\n  "output"',
-    rb'\{\n  "status": "success",\n  "data"',
-    rb"\xef\xbb\xbfstudent,id,email,result,",
-    rb"Step \d+: [^\n]*\n.*\nallocated ",
-    rb'<svg [^>]*class="dt"',
-)
+from tetris.homework.runner.files import project_root
 
 
-def refuse_to_lose_work(target: Path, submissions: list[str], like: str | None = None) -> None:
-    """`like` is a file that the output is a copy of, so that they start alike."""
-    if not target.is_file() or not any(_is_among(target, Path(each)) for each in submissions):
-        return
-    if target.suffix.lower() in SOURCE_SUFFIXES or not _is_an_output(target, like):
-        raise FormatError(
-            f"cannot write {target}: it lies among the files to check, and is not an earlier "
-            "report; choose another name, or remove it"
-        )
+class Destination:
+    """`target` is None for standard output. It is refused now, and again when it is written."""
+
+    def __init__(
+        self, target: Path | None, submissions: Sequence[str], *, holds_grades: bool = False
+    ) -> None:
+        self.target, self._manifest = target, None
+        if target and not is_stream(target):
+            self._real = target.resolve()
+            if holds_grades or any(_is_among(target, Path(each)) for each in submissions):
+                self._manifest = Manifest(self._real.parent, REPORTS_MANIFEST)
+                self._refuse_to_lose_work(self._manifest)
+
+    def write(self, pieces: Iterable[str]) -> None:
+        if self._manifest:
+            self.write_bytes("".join(pieces).encode())
+        else:
+            output.write(self.target, pieces)
+
+    def write_bytes(self, contents: bytes) -> None:
+        assert self.target
+        if not self._manifest:
+            replace_file(self.target, [contents])
+            return
+        self._refuse_to_lose_work(self._manifest)
+        try:
+            self._manifest.write(self._real.name, contents)
+        finally:
+            self._manifest.save()
+
+    def _refuse_to_lose_work(self, manifest: Manifest) -> None:
+        if manifest.is_edited(self._real.name) and self._real.stat().st_size:
+            raise FormatError(
+                f"cannot write {self.target}: {manifest.why_theirs(self._real.name)}; "
+                "choose another name, or remove it"
+            )
 
 
 def _is_among(target: Path, submission: Path) -> bool:
@@ -53,13 +66,3 @@ def _is_among(target: Path, submission: Path) -> bool:
     as_typed = Path(os.path.normpath(target.absolute()))
     around = {*target.resolve().parents, *(each.resolve() for each in as_typed.parents)}
     return not roots.isdisjoint({target.resolve(), *around})
-
-
-def _is_an_output(target: Path, like: str | None) -> bool:
-    with target.open("rb") as file:
-        contents = file.read(MAX_FILE_BYTES)
-    if like and Path(like).is_file():
-        with Path(like).open("rb") as file:
-            if contents.startswith(file.readline(20)):
-                return True
-    return any(re.match(each, contents, re.DOTALL) for each in _OUTPUTS)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tetris.homework.assignment import Assignment
     from tetris.homework.debug.compiled import CompiledScript
     from tetris.homework.debug.student_boards import StudentBoards
+    from tetris.homework.runner.sandbox.kinds import Sandbox
 
 
 def add_playing_flags(parser: ArgumentParser) -> None:
@@ -52,23 +53,36 @@ def warn(message: str) -> None:
     output.warn(message)
 
 
+def sandbox(flags: Namespace) -> "Sandbox | None":
+    """The one for `--with` and `--compile`. If the machine has none, the user is told."""
+    if flags.submission is None and not flags.compile:
+        return None
+    from tetris.homework.runner.protection import find_protection  # late: a plain run stays light
+
+    protection = find_protection()
+    if protection.warning:
+        output.warn_of(protection.warning)
+    return protection.sandbox
+
+
 @contextmanager
-def theirs(flags: Namespace, *, records: bool) -> Iterator["StudentBoards | None"]:
+def theirs(
+    flags: Namespace, sandbox: "Sandbox | None", *, records: bool
+) -> Iterator["StudentBoards | None"]:
     if flags.submission is None:
         yield None
         return
-    from tetris.homework.debug.student_boards import (
-        student_boards,  # late, so that a plain run stays light
-    )
+    from tetris.homework.debug.student_boards import student_boards
 
-    with student_boards(flags.submission, assignment(flags), warn, records=records) as boards:
+    rules = assignment(flags)
+    with student_boards(flags.submission, rules, warn, sandbox, records=records) as boards:
         yield boards
 
 
 @contextmanager
-def compiled(script: Source) -> Iterator["CompiledScript"]:
+def compiled(script: Source, sandbox: "Sandbox | None") -> Iterator["CompiledScript"]:
     from tetris.homework.debug.compiled import CompiledScript
-    from tetris.homework.runner.process import scratch
+    from tetris.homework.runner.process import box
 
-    with scratch() as folder:
+    with box(sandbox) as folder:
         yield CompiledScript(script, folder)

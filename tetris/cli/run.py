@@ -52,10 +52,11 @@ def _show(text: str) -> None:
 
 
 def _play(flags: Namespace, script: Source, write: Callable[[str], object]) -> int:
-    with playing.theirs(flags, records=False) as theirs:
+    sandbox = playing.sandbox(flags)
+    with playing.theirs(flags, sandbox, records=False) as theirs:
         boards = Boards(playing.board_class(flags)) if theirs is None else theirs
         if flags.compile:
-            with playing.compiled(script) as program:
+            with playing.compiled(script, sandbox) as program:
                 for _ in program.play(boards, write):
                     pass
         else:

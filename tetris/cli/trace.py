@@ -1,10 +1,11 @@
 """Show what each call of a script allocates, copies and frees."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tetris.cli import output, playing
 from tetris.errors import FormatError
@@ -20,6 +21,9 @@ from tetris.memory.script_trace import (
     selected,
     traced_calls,
 )
+
+if TYPE_CHECKING:
+    from tetris.homework.runner.sandbox.kinds import Sandbox
 
 EXAMPLES = """\
 examples:
@@ -62,25 +66,29 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(flags: Namespace) -> int:
     target = output.target(flags.output, flags.script, flags.submission, flags.assignment)
+    write: Callable[[Iterable[str]], None] = partial(output.write, target)
     if target and (flags.submission or flags.compile):
-        from tetris.cli.overwriting import refuse_to_lose_work  # late, as the homework wing is
+        from tetris.cli.overwriting import Destination  # late, as the homework wing is
 
-        refuse_to_lose_work(target, [flags.submission or flags.script])
-    chosen = _format(flags.format, target)
-    with opened(flags.script) as script, playing.theirs(flags, records=True) as theirs:
+        write = Destination(target, [flags.submission or flags.script]).write
+    chosen, sandbox = _format(flags.format, target), playing.sandbox(flags)
+    with opened(flags.script) as script, playing.theirs(flags, sandbox, records=True) as theirs:
         boards = TracedBoards(playing.board_class(flags)) if theirs is None else theirs
-        trace = _compiled_calls(script, boards) if flags.compile else traced_calls(script, boards)
+        if flags.compile:
+            trace = _compiled_calls(script, boards, sandbox)
+        else:
+            trace = traced_calls(script, boards)
         if chosen is Format.HTML:
             sources = None if theirs is None else theirs.sources
-            output.write(target, [stepper.script_page(script, trace, flags.step, sources)])
+            write([stepper.script_page(script, trace, flags.step, sources)])
             return 0
         steps = selected(trace, flags.step)
         if chosen is Format.JSON:
-            output.write(target, json_pieces(steps))
+            write(json_pieces(steps))
         elif chosen is Format.SVG:
-            output.write(target, [sheet(titled(steps))])
+            write([sheet(titled(steps))])
         elif target:
-            output.write(target, (plain(text_lines(traced, n)) + "\n\n" for n, traced in steps))
+            write(plain(text_lines(traced, n)) + "\n\n" for n, traced in steps)
         else:
             for number, traced in steps:
                 output.show([*text_lines(traced, number, output.width()), line()])
@@ -97,6 +105,8 @@ def _format(named: str | None, target: Path | None) -> Format:
     return _BY_EXTENSION[target.suffix.lower()]
 
 
-def _compiled_calls(script: Source, boards: Tracing[Any]) -> Iterator[TracedCall]:
-    with playing.compiled(script) as program:
+def _compiled_calls(
+    script: Source, boards: Tracing[Any], sandbox: "Sandbox | None"
+) -> Iterator[TracedCall]:
+    with playing.compiled(script, sandbox) as program:
         yield from program.traced_calls(boards)

@@ -50,5 +50,10 @@ def joined(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def some(words: Sequence[str], most: int = 3) -> str:
+    """The first few, and how many more there are."""
+    return joined([*words[:most], f"{len(words) - most:,} more"] if words[most:] else words)
+
+
 def plain(lines: Iterable[Line]) -> str:
     return "\n".join(visible("".join(text for text, _ in spans)).rstrip(" ") for spans in lines)

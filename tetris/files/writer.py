@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
+_DRAFT = ".tetris-{}.tmp"  # with the number of the process that writes it
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -48,6 +49,16 @@ def try_writing(path: Path) -> None:
         draft.unlink()
 
 
+def remove_left_drafts(folder: Path) -> None:
+    """Those of a run that was killed. Another run's may still be in use."""
+    for draft in folder.glob(_DRAFT.format("*")):
+        import psutil  # late, as there is nearly never one
+
+        pid = "".join(filter(str.isdecimal, draft.name))
+        if draft.name == _DRAFT.format(pid) and pid and not psutil.pid_exists(int(pid)):
+            draft.unlink(missing_ok=True)
+
+
 def is_stream(path: Path) -> bool:
     """A device, a pipe, or a name for a file that the shell has open, such as /dev/stdout."""
     if path.exists() and not path.is_file():
@@ -63,7 +74,7 @@ def is_stream(path: Path) -> bool:
 
 
 def _draft_for(target: Path) -> Path:
-    return target.with_name(f".tetris-{os.getpid()}.tmp")
+    return target.with_name(_DRAFT.format(os.getpid()))
 
 
 def _refuse_read_only(target: Path) -> None:

@@ -11,7 +11,7 @@ from tetris.board import Tetris
 from tetris.errors import FormatError, quoted
 from tetris.files import toml_file
 from tetris.files.toml_file import Schema, Table
-from tetris.homework.deductions import CAPS, PENALTIES, Amount, Cap, Minimum
+from tetris.homework.deductions import CAPS, ONLY_AN_ERROR, PENALTIES, Amount, Cap, Minimum
 from tetris.memory.model.mistake import Kind
 from tetris.pieces import SHAPES, read_picture, with_pieces
 
@@ -83,7 +83,6 @@ Choice = TypeVar("Choice", bound=StrEnum)
 class Assignment:
     """The homework's pieces and its score. The defaults are those of a check with no file."""
 
-    version: int = VERSION
     title: str = "Dynamic Tetris Arrays"
     handout_text: str = ""  # in Markdown
     site: str = ""  # the address at which the folder of `tetris site` is served
@@ -117,11 +116,11 @@ class Assignment:
 
     @property
     def penalties_in_points(self) -> dict[Kind | Minimum, float]:
-        """One of 0 is off, and is left out. In version 1 it still makes a note an error."""
+        """One of 0 is off, and is left out."""
         return {
             key: amount.points(self.total)
             for key, amount in self.penalties.items()
-            if amount.number or self.version == 1
+            if amount.number or amount.is_on_at_0
         }
 
     def warnings(self) -> list[str]:
@@ -160,12 +159,12 @@ def _assignment(text: str) -> Assignment:
     areas = {area: points.get(key, POINTS[area]) for key, area in POINT_KEYS.items()}
     if not any(areas.values()):
         raise FormatError("the points add up to 0")
-    version = int(given.values.get("version", 1))
     caps, penalties = _amounts(given, "caps", list(Cap)), _amounts(given, "penalties", _PENALISABLE)
-    if version > 1:
-        caps, penalties = {**CAPS, **caps}, {**PENALTIES, **penalties}
+    if ONLY_AN_ERROR in caps.values():
+        raise FormatError('"error" is for [penalties]; a cap is points, or a share such as "50%"')
+    if given.values.get("version") == 1:
+        caps, penalties = _from_version_1(caps, penalties)
     return Assignment(
-        version=version,
         title=given.text("title", Assignment.title),
         handout_text=given.text("handout_text"),
         site=_address(given, "site"),
@@ -175,9 +174,20 @@ def _assignment(text: str) -> Assignment:
         extra_credit_pieces=extra,
         points=areas,
         extra_credit=points.get("extra_credit", 0),
-        caps=caps,
-        penalties=penalties,
+        caps={**CAPS, **caps},
+        penalties={**PENALTIES, **penalties},
         pictures=tuple(pictures.items()),
+    )
+
+
+def _from_version_1(
+    caps: dict[Cap, Amount], penalties: dict[Kind | Minimum, Amount]
+) -> tuple[dict[Cap, Amount], dict[Kind | Minimum, Amount]]:
+    """Version 1 has no defaults, so each is turned off. Its penalty of 0 is our `"error"`."""
+    listed = {key: each if each.number else ONLY_AN_ERROR for key, each in penalties.items()}
+    return (
+        dict.fromkeys(CAPS, Amount(100, is_percent=True)) | caps,
+        dict.fromkeys(PENALTIES, Amount(0)) | listed,
     )
 
 
@@ -227,6 +237,8 @@ def _amounts(table: Table, name: str, keys: Collection[Choice]) -> dict[Choice, 
 def _amount(key: str, value: object) -> Amount:
     if not isinstance(value, str):
         return Amount(_points(key, value))
+    if value.strip().lower() == "error":
+        return ONLY_AN_ERROR
     found = re.fullmatch(r"\s*([0-9]+(?:\.[0-9]+)?)\s*%\s*", value)
     if not found or float(found[1]) > 100:
         raise FormatError(

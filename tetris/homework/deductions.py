@@ -51,21 +51,35 @@ class Adjustment(NamedTuple):
     reason: str
 
 
+class SetScore(NamedTuple):
+    """A score that the instructor sets outright. None is "no grade"."""
+
+    score: float | None
+    reason: str
+
+    @property
+    def withheld(self) -> str:
+        return ": ".join(filter(None, ["the instructor withholds it", self.reason.rstrip(".")]))
+
+
 class Amount(NamedTuple):
     """Points, or else a share of the total, which suits any total."""
 
     number: float
     is_percent: bool = False
+    is_on_at_0: bool = False  # a penalty that takes no points, and still makes a note an error
 
     def points(self, total: float) -> float:
         return tidy(total * self.number / 100) if self.is_percent else self.number
 
     def __str__(self) -> str:
         """As the file has it."""
+        if self.is_on_at_0:
+            return '"error"'
         return f'"{self.number:g}%"' if self.is_percent else str(self.number)
 
 
-# These are the defaults from version 2 of the file on. Version 1 has none.
+ONLY_AN_ERROR = Amount(0, is_on_at_0=True)
 CAPS: Mapping[Cap, Amount] = {
     Cap.NO_BOARD: Amount(50, is_percent=True),
     Cap.NO_REALLOCATION: Amount(50, is_percent=True),

@@ -9,8 +9,8 @@ from typing import Any
 
 from tetris.errors import FormatError, TetrisError
 from tetris.homework.assignment import Assignment
-from tetris.homework.intake.contents import files_of
 from tetris.homework.intake.finder import only_submission
+from tetris.homework.intake.work import work_of
 from tetris.homework.judge.cases import Expected, Reference
 from tetris.homework.judge.doubts import Doubts
 from tetris.homework.judge.examples import traced_call
@@ -21,11 +21,11 @@ from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner import process
 from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import Unrunnable
-from tetris.homework.runner.main_file import main_file
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.protocol import MOST_BOARDS, MOST_CELLS, MOST_COLUMNS
 from tetris.homework.runner.recorder import Recorder
 from tetris.homework.runner.repair import Repairer
+from tetris.homework.runner.sandbox.kinds import Sandbox
 from tetris.memory.model.mistake import Kind, Mistake
 from tetris.memory.model.outcome import Outcome
 from tetris.memory.model.snapshot import Columns, Site, Snapshot, printed
@@ -211,16 +211,16 @@ def student_boards(
     path: str,
     assignment: Assignment,
     warn: Callable[[str], None],
+    sandbox: Sandbox | None,
     *,
     records: bool,
     builders: Builders = AS_PROCESSES,
 ) -> Iterator[StudentBoards]:
     """Without `records`, what their code prints by itself goes to standard error."""
     chatter = subprocess.DEVNULL if records else STANDARD_ERROR
-    with process.scratch() as folder:
+    with process.scratch() as unpacked, process.box(sandbox) as folder:
         try:
-            files = files_of(only_submission(path, folder), folder)
-            main = main_file(files, path, assignment.language)
+            files, main = work_of(only_submission(path, unpacked), unpacked, assignment.language)
             with running(files, main, folder, assignment, chatter, builders) as program:
                 yield StudentBoards(program, assignment, warn, records=records)
         except Unrunnable as error:

@@ -18,6 +18,7 @@ from tetris.homework.judge.settings import Settings
 from tetris.homework.runner.cpp.installed import find_compiler
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import Files
+from tetris.homework.runner.sandbox.kinds import Sandbox
 
 KEPT_DAYS = 30
 _PACKAGE = Path(__file__).parents[2]
@@ -29,10 +30,12 @@ class Cache:
     It is a pickle, so it stays in the user's own cache folder, where no one else can put one.
     """
 
-    def __init__(self, settings: Settings, *, is_sandboxed: bool) -> None:
+    def __init__(self, settings: Settings, sandbox: Sandbox | None) -> None:
         self._folder = cache_folder() / "reports"
         ours = [each for each in _PACKAGE.rglob("*") if each.suffix in (".py", ".cpp", ".h")]
-        self._shared = repr([settings, is_sandboxed, _digest(_PACKAGE, ours), _installed()])
+        self._shared = repr(
+            [settings, sandbox and sandbox.name, _digest(_PACKAGE, ours), _installed()]
+        )
         self._keys: dict[Submission, str | None] = {}
         self._forget_old_ones()
 
@@ -48,9 +51,9 @@ class Cache:
         return report
 
     def keep(self, submission: Submission, report: Report) -> None:
-        """One with no grade is tried again."""
+        """One that was not checked is tried again."""
         key = self._keys[submission]
-        if report.problem or key is None or key != self._key(submission):
+        if not report.is_graded or key is None or key != self._key(submission):
             return
         write_cached(self._folder / key, pickle.dumps(report))
 
@@ -66,9 +69,10 @@ class Cache:
                 contents = _digest(path.parent, [path])
             else:
                 return None
-        except OSError:
+        except (OSError, MachineError):
             return None
-        return hashlib.sha256(repr([self._shared, submission.name, contents]).encode()).hexdigest()
+        parts = [self._shared, submission.name, submission.has_earlier_attempts, contents]
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def _forget_old_ones(self) -> None:
         """They hold students' code, which should not lie around for good."""

@@ -17,25 +17,30 @@ class Layout(NamedTuple):
     marks: tuple[str, ...]  # what an export has besides
     grades: str  # a pattern for the columns that take a grade
     names: tuple[str, ...]
-    logins: tuple[str, ...]  # what the university calls a student, and so other services too
+    number: str  # the university's own for a student, which other services have too
+    logins: tuple[str, ...]
 
 
+_CANVAS = Layout(
+    Service.CANVAS,
+    key="ID",
+    marks=("Student", "Section"),
+    grades=r"(?s)(?P<name>.+?) ?\(\d+\)",
+    names=("Student",),
+    number="SIS User ID",
+    logins=("SIS Login ID",),
+)
 _LAYOUTS = (
-    Layout(
-        Service.CANVAS,
-        key="ID",
-        marks=("Student", "Section"),
-        grades=r"(?s)(?P<name>.+?) ?\(\d+\)",
-        names=("Student",),
-        logins=("SIS User ID", "SIS Login ID"),
-    ),
+    _CANVAS,
+    _CANVAS._replace(marks=("LastName", "FirstName", "Section"), names=("FirstName", "LastName")),
     Layout(
         Service.MOODLE,
         key="Identifier",
         marks=("Grade", "Last modified (grade)"),
         grades=r"(?i)(?P<name>Grade)",
         names=("Full name",),
-        logins=("Email address", "ID number", "Username"),
+        number="ID number",
+        logins=("Email address", "Username"),
     ),
     Layout(
         Service.BLACKBOARD,
@@ -43,7 +48,8 @@ _LAYOUTS = (
         marks=(),
         grades=r"(?is)(?P<name>.+?) ?\[Total Pts: *(up to )?(?P<most>[\d.,]*).*\] *\|\d+",
         names=("First Name", "Last Name"),
-        logins=("Username", "Student ID"),
+        number="Student ID",
+        logins=("Username",),
     ),
 )
 _POINTS_POSSIBLE, _MAXIMUM = "points possible", "Maximum Grade"
@@ -56,8 +62,15 @@ class Listed(NamedTuple):
     line: int
     key: str
     name: str
+    number: str
     logins: tuple[str, ...]
+    group: str  # in Moodle's worksheet for a group assignment
     grade: str  # as it was exported
+    is_locked: bool
+
+    @property
+    def has_a_grade(self) -> bool:
+        return self.grade.lower() not in ("", "needs grading")
 
     @property
     def is_excused(self) -> bool:
@@ -75,6 +88,7 @@ class Gradebook:
         self.name = sheet.name
         layout = None if sheet.start is None else _likeliest_layout(sheet.rows[sheet.start].cells)
         if sheet.start is None or layout is None:
+            _refuse_another_language(path)
             raise FormatError(
                 f"{self.name} is not an export from Canvas, from Blackboard or of Moodle's grading "
                 "worksheet: no row has the heading ID, Username or Identifier. "
@@ -87,17 +101,22 @@ class Gradebook:
             self._columns.setdefault(heading.lower(), number)
         for heading in layout.marks:
             if self._column(heading) is None:
+                _refuse_another_language(path)
                 raise FormatError(
                     f"{self.name} lacks the column {heading}, which {self.service} needs"
                 )
         self._grades = self._chosen_column(column)
         self.heading = self._headings.cells[self._grades]
         self.students = self._students()
+        self.most = number_in(self._most_as_written())  # None if the file does not say
 
-    @property
-    def most(self) -> float | None:
-        """What the column is out of, if the file says."""
-        return number_in(self._most_as_written())
+    def why_skipped(self, row: Listed, score: float) -> str:
+        """Why the service would pass over this grade in silence, if it would."""
+        if row.is_locked:
+            return f"the grade cannot be changed; the score is {score:g}"
+        if self.service is Service.MOODLE and self.most is not None and score > self.most:
+            return f"{score:g} is above the maximum of {self.most:g}"
+        return ""
 
     def filled(self, scores: Mapping[Listed, float]) -> bytes:
         point = "," if "," in self._most_as_written() else "."  # the service's own way
@@ -109,7 +128,7 @@ class Gradebook:
         if match and "most" in match.groupdict():
             return match["most"]
         for row in self._rows:
-            if self._cell(row, "Student").lower() == _POINTS_POSSIBLE:
+            if _POINTS_POSSIBLE in (self._cell(row, each).lower() for each in self._layout.names):
                 return row.cell(self._grades)
             if most := self._cell(row, _MAXIMUM):
                 return most
@@ -163,10 +182,34 @@ class Gradebook:
                 raise FormatError(f"{self.name}:{row.line}: {key} is on line {first.line} too")
             name = " ".join(self._cell(row, each) for each in layout.names).strip()
             logins = tuple(filter(None, (self._cell(row, each) for each in layout.logins)))
-            by_key[key.casefold()] = Listed(row.line, key, name, logins, row.cell(self._grades))
+            is_moodles = self.service is Service.MOODLE
+            by_key[key.casefold()] = Listed(
+                row.line,
+                key,
+                name,
+                self._cell(row, layout.number),
+                logins,
+                group=self._cell(row, "Group") if is_moodles else "",
+                grade=row.cell(self._grades),
+                is_locked=self._cell(row, "Grade can be changed").lower() == "no",
+            )
         if not by_key:
             raise FormatError(f"{self.name} lists no student")
         return list(by_key.values())
+
+
+def _refuse_another_language(path: str) -> None:
+    """In any language, each row of Moodle's worksheet starts with one word and a number."""
+    sheet = Sheet(path, lambda cells: len(cells) > 3)
+    rows = [row for row in sheet.rows[sheet.start :] if any(row.cells)]
+    keys = [re.fullmatch(r"(\D+?) ?\d+", row.cells[0]) for row in rows[1:]]
+    words = {key and key[1] for key in keys}
+    if len(words) == 1 and words.isdisjoint([None, "Participant"]):
+        raise FormatError(
+            f"{sheet.name} seems to be Moodle's worksheet in a language other than English, with "
+            f"headings such as {quoted(rows[0].cell(1))}. Set your language in Moodle to English, "
+            "export it again, and import it in English too."
+        )
 
 
 def _likeliest_layout(cells: list[str]) -> Layout | None:

@@ -1,129 +1,164 @@
-"""Which row of a gradebook is whose. A doubt leaves the row alone, and is told."""
+"""Which row of a gradebook is whose.
+
+A submission is a row's if all that the download says of its student agrees with that row, and with
+no other. Otherwise it casts a doubt on each row that any of it points to.
+"""
 
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from tetris.errors import FormatError
-from tetris.files.sheet import number_in
-from tetris.files.styled import joined
+from tetris.files.styled import joined, some
 from tetris.homework.grading.gradebook import Gradebook, Listed
 from tetris.homework.intake.plain import students_of
 from tetris.homework.intake.submission import Service, Student, Submission
-from tetris.homework.judge.findings import Report
 
 _WITH_IDS_OF_THEIR_OWN = (Service.CANVAS, Service.MOODLE, Service.BRIGHTSPACE)
-_BLIND_NAME = "Participant"
 
 
-class _Claim(NamedTuple):
-    """A submission that seems to be a row's."""
+class _Fact(StrEnum):
+    """What a download can say of a student."""
+
+    KEY = "user id"  # in the gradebook's own service
+    ID = "id"  # the university's number or login
+    ADDRESS = "e-mail address"
+    NAME = "name"
+    GROUP = "group"
+
+
+class Claim(NamedTuple):
+    """A submission that is a row's, or may be."""
 
     number: int  # among the submissions
-    title: str
+    who: str
+    doubt: str = ""  # why it is not certain
 
 
 class Matching:
-    """Pairs submissions with rows. If it can pair none, it refuses."""
+    """Pairs submissions with rows. If nothing in the download points to any row, it refuses."""
 
     def __init__(self, gradebook: Gradebook, submissions: Sequence[Submission]) -> None:
-        self.gradebook, self._doubts = gradebook, list[str]()
-        self._claims: dict[Listed, list[_Claim]] = defaultdict(list)
+        self.gradebook = gradebook
+        self.claims: dict[Listed, list[Claim]] = defaultdict(list)
+        self.strays: list[Claim] = []  # these point to no row
+        self._rows: dict[tuple[_Fact, str], list[Listed]] = defaultdict(list)
+        for row in gradebook.students:
+            for fact, value in dict.fromkeys(self._facts_of(row)):
+                self._rows[fact, _tidied(fact, value)].append(row)
+        self._has_groups = any(row.group for row in gradebook.students)
         for number, submission in enumerate(submissions):
             for student in students_of(submission):
-                self._pair(student, submission, number)
-        if not self._claims:
+                who = student.name if len(submission.students) > 1 else submission.title
+                self._pair(student, submission, Claim(number, who))
+        if not self.claims:
             example = f"{submissions[0].title} is not {gradebook.students[0]}"
             raise FormatError(
                 f"no submission matches a row of {gradebook.name}: {example}, and so on"
             )
 
-    def scores(self, reports: Sequence[Report]) -> dict[Listed, float]:
-        scores = {}
-        for row, [claim, *rivals] in self._claims.items():
-            if (
-                not rivals
-                and not row.is_excused
-                and (score := reports[claim.number].score) is not None
-            ):
-                scores[row] = score
-        return scores
+    def submission_of(self, row: Listed) -> int | None:
+        """Its number, if that is certain."""
+        match self.claims.get(row):
+            case [Claim(number, _, doubt="")]:
+                return number
+        return None
 
-    def remarks(self, reports: Sequence[Report]) -> Iterator[str]:
-        """On each submission and each row that did not simply get its grade."""
-        yield from self._doubts
-        scores = self.scores(reports)
-        for row in self.gradebook.students:
-            claims = self._claims.get(row, [])
-            if not claims:
-                yield f"no submission, so left alone: {row}"
-            elif len(claims) > 1:
-                titles = joined([each.title for each in claims])
-                yield f"several submissions, so left alone: {row} has {titles}"
-            elif row.is_excused:
-                yield f"excused, so left alone: {row}"
-            elif row not in scores:
-                yield f"no grade, so left alone: {row}"
-            elif row.grade and number_in(row.grade) != scores[row]:
-                yield f"replaced: {row} had {row.grade}, and gets {scores[row]:g}"
+    def rows_named(self, text: str) -> list[Listed]:
+        """By what a person types, as a folder's name or in a file: a name, an id or an address."""
+        facts = (_Fact.KEY, _Fact.ID, _Fact.ADDRESS, _Fact.NAME)
+        return list(dict.fromkeys(row for fact in facts for row in self._pointed_at(fact, text)))
 
-    def _pair(self, student: Student, submission: Submission, number: int) -> None:
-        readings = [student, *(student._replace(id=each) for each in submission.longer_ids)]
-        rows = [row for each in readings for row in self._rows_of(each, submission.service)]
-        who = student.name if len(submission.students) > 1 else submission.title
-        if not rows:
-            self._doubts.append(f"matches no row: {who}")
-        elif len(rows) > 1:
-            self._doubts.append(
-                f"matches no single row: {who} could be {joined(list(map(str, rows)))}"
-            )
-        elif submission.service is Service.MOODLE and _is_someone_else(student, rows[0]):
-            self._doubts.append(
-                f"matches no row: {who}, whose id is that of {rows[0]}; is it a group?"
-            )
-        else:
-            if submission.service is Service.CANVAS and not _shares_a_name(student, rows[0]):
-                self._doubts.append(f"another name, as a group has: {who} is taken for {rows[0]}")
-            self._claims[rows[0]].append(_Claim(number, submission.title))
+    def _facts_of(self, row: Listed) -> Iterator[tuple[_Fact, str]]:
+        yield _Fact.KEY, row.key
+        yield from ((_Fact.ID, each) for each in (row.number, *row.logins))
+        yield from ((_Fact.ADDRESS, each) for each in row.logins if "@" in each)
+        yield _Fact.GROUP, row.group
+        yield _Fact.NAME, str(row)  # as the list to review has it
+        words = _words(row.name)
+        for cut in range(len(words)):  # `Lee, Ada May` is `Ada May Lee`
+            yield _Fact.NAME, "".join(words[cut:] + words[:cut])
 
-    def _rows_of(self, student: Student, service: Service | None) -> list[Listed]:
-        book, rows = self.gradebook, self.gradebook.students
-        if service is book.service:
-            # Moodle puts `Participant` before the id, in the course's language.
-            number = r"(.*\s)?" if service is Service.MOODLE else ""
-            key = re.compile(number + re.escape(student.id), re.IGNORECASE)
-            return [row for row in rows if student.id and key.fullmatch(row.key)]
-        if service in _WITH_IDS_OF_THEIR_OWN:
+    def _pointed_at(self, fact: _Fact, value: str) -> list[Listed]:
+        value = _tidied(fact, value)
+        return self._rows.get((fact, value), []) if value else []
+
+    def _pair(self, student: Student, submission: Submission, claim: Claim) -> None:
+        service = submission.service
+        if service in _WITH_IDS_OF_THEIR_OWN and service is not self.gradebook.service:
             raise FormatError(
-                f"the download is from {service} and {book.name} is from {book.service}, "
-                "so an id in one is someone else's in the other"
+                f"the download is from {service} and {self.gradebook.name} is from "
+                f"{self.gradebook.service}, so an id in one is someone else's in the other"
             )
-        if service:
-            known = {student.id.casefold(), student.email.casefold()}
-            return [row for row in rows if known & {each.casefold() for each in row.logins}]
-        words = _words(student.name)
-        return [
-            row
-            for row in rows
-            if student.name.casefold() in (each.casefold() for each in (row.key, *row.logins))
-            or (words and words == _words(row.name))
-        ]
+        doubts: dict[Listed, str] = {}
+        is_a_group = service is Service.MOODLE and self._has_groups
+        if is_a_group:  # the number is then the group's. The default group has none, and is no team
+            doubts = dict.fromkeys(self._pointed_at(_Fact.GROUP, student.id and student.name), "")
+        elif service is None:
+            doubts = dict.fromkeys(self.rows_named(student.name), "")
+        else:
+            for reading in (student, *submission.alternatives):
+                for row, doubt in self._doubts_by_row(reading, service).items():
+                    doubts[row] = doubts.get(row, doubt) and doubt
+        fitting = [row for row, doubt in doubts.items() if not doubt]
+        if len({row.group if is_a_group else row for row in fitting}) > 1:
+            doubts = dict.fromkeys(fitting, f"it fits {some(list(map(str, fitting)))} alike")
+        elif fitting:
+            doubts = dict.fromkeys(fitting, "")
+        for row, doubt in doubts.items():
+            self.claims[row].append(claim._replace(doubt=doubt))
+        if not doubts:
+            self.strays.append(claim)
+
+    def _doubts_by_row(self, student: Student, service: Service) -> dict[Listed, str]:
+        """For each row that a fact points to, what disagrees."""
+        is_own = service is self.gradebook.service
+        if is_own and not student.id:  # it is anonymous
+            return {}
+        said = {_Fact.KEY if is_own else _Fact.ID: student.id, _Fact.ADDRESS: student.email}
+        is_blind = False
+        if service is Service.MOODLE:  # its key is `Participant 12`; a blind name is that word
+            word = self.gradebook.students[0].key.rstrip("0123456789")
+            said[_Fact.KEY], is_blind = word + student.id, student.name == word.strip()
+        if not is_blind and student.name not in (student.id, student.email):
+            said[_Fact.NAME] = student.name
+        pointed = {fact: self._pointed_at(fact, value) for fact, value in said.items() if value}
+        doubts = {}
+        for row in dict.fromkeys(row for rows in pointed.values() for row in rows):
+            agreeing = [fact for fact, rows in pointed.items() if row in rows]
+            against = [
+                f"its {fact} is {f'that of {rows[0]}' if rows else said[fact]}"
+                for fact, rows in pointed.items()
+                if row not in rows and (rows or _can_tell(fact, row, service))
+            ]
+            if is_own and against and not pointed.get(_Fact.NAME):
+                against.append("the number may be a group's")
+            doubts[row] = f"it has their {joined(agreeing)}, but {joined(against)}" * bool(against)
+        return doubts
+
+
+def _can_tell(fact: _Fact, row: Listed, service: Service) -> bool:
+    """Whether the row has such a fact of its own, so that a strange one disagrees with it."""
+    if fact is _Fact.ID:
+        return bool(row.number)
+    if fact is _Fact.ADDRESS:
+        return any("@" in each for each in row.logins)
+    # Beside a nameless row, a name in Moodle's download may be a group's.
+    return fact is _Fact.KEY or bool(row.name) or service is Service.MOODLE
+
+
+def _tidied(fact: _Fact, value: str) -> str:
+    """Canvas runs a name's words together, and a spreadsheet drops a number's first zeros."""
+    if fact in (_Fact.NAME, _Fact.GROUP):
+        return "".join(_words(value))
+    value = value.strip().casefold()
+    return value.lstrip("0") if value.isdecimal() else value
 
 
 def _words(name: str) -> list[str]:
-    """In an order of their own, so that `Lee, Ada` is `Ada Lee`."""
-    return sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold()))
-
-
-def _shares_a_name(student: Student, row: Listed) -> bool:
-    """Canvas runs a name's words together."""
-    return any(word in "".join(_words(student.name)) for word in _words(row.name))
-
-
-def _is_someone_else(student: Student, row: Listed) -> bool:
-    """A group's folder has the group's id, which may be some participant's too."""
-    if not row.name or student.name == _BLIND_NAME:
-        return False
-    return not set(_words(student.name)) & set(_words(row.name))
+    """Without capitals or accents."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tetris.homework.intake.archive import archive_suffix
-from tetris.homework.intake.entries import is_code, may_be_work, may_hold_a_board
+from tetris.homework.intake.entries import is_code, may_be_work
 from tetris.homework.intake.submission import Ignored, Intake, Student, Submission
-from tetris.homework.runner.files import CPP_BODIES, SET_ASIDE, is_named_tetris, suffix
+from tetris.homework.runner.files import SET_ASIDE, is_named_tetris, suffix
 
 
 def one_for_each(entries: Sequence[Path], title: Path) -> Intake:
@@ -19,11 +19,8 @@ def one_for_each(entries: Sequence[Path], title: Path) -> Intake:
         elif not may_be_work(entry):
             intake.ignored.append(Ignored(entry.name, "it is not a folder, an archive or code"))
         else:
-            students, problem = (Student(student_name(entry)),), ""
-            if entry.is_file() and suffix(entry.name) in CPP_BODIES:
-                problem = "C++ needs a folder or an archive for each student, with its header"
-            path = str(title / entry.name)
-            intake.submissions.append(Submission(path, entry, students, problem=problem))
+            students = (Student(student_name(entry)),)
+            intake.submissions.append(Submission(str(title / entry.name), entry, students))
     return intake
 
 
@@ -44,28 +41,16 @@ def is_own_board(entry: Path) -> bool:
     return is_named_tetris(entry.name) and is_code(entry.name) and entry.is_file()
 
 
-def other_boards(entries: Sequence[Path]) -> list[Path]:
-    """The entries that hold a board, but for the folder's own and for mere copies."""
-    holders = [
+def without_copies(entries: Sequence[Path]) -> list[Path]:
+    """`old` is a copy, and so is `hw3 copy` beside `hw3`. `Jan Bak` is a student."""
+    names = {each: student_name(each).lower() for each in entries}
+    originals = {_letters(name) for name in names.values() if not SET_ASIDE.search(name)}
+    originals |= {"", "version", "code", "files"}
+    return [
         each
-        for each in entries
-        if may_be_work(each) and not is_own_board(each) and may_hold_a_board(each)
+        for each, name in names.items()
+        if not (SET_ASIDE.search(name) and _letters(SET_ASIDE.sub("", name)) in originals)
     ]
-    originals = [each for each in holders if not _is_a_copy(each, entries)]
-    if originals or any(map(is_own_board, entries)):
-        return originals
-    return holders
-
-
-def _is_a_copy(entry: Path, entries: Sequence[Path]) -> bool:
-    """`old` is one, and so is `hw3 copy` beside `hw3`, or `tetris2.py`. `Jan Bak` is a student."""
-    name = student_name(entry).lower()
-    if re.fullmatch(r"tetris[\W_]*v?\d+", name) and any(map(is_own_board, entries)):
-        return True
-    if not SET_ASIDE.search(name):
-        return False
-    originals = {_letters(student_name(each).lower()) for each in entries if each != entry}
-    return _letters(SET_ASIDE.sub("", name)) in {"", "version", "code", "files", *originals}
 
 
 def _letters(name: str) -> str:

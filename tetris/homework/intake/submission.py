@@ -39,8 +39,14 @@ class Submission(NamedTuple):
     late: bool = False
     absence: str = ""  # why there is nothing to check, which scores 0
     problem: str = ""  # why we cannot tell what to check, which gives no grade
-    longer_ids: tuple[str, ...] = ()  # what its student's id may be instead
-    not_theirs: frozenset[Path] = frozenset()  # the run's other paths, which may lie beside it
+    alternatives: tuple[Student, ...] = ()  # other ways to read whose it is
+    has_earlier_attempts: bool = False
+    is_one_of_many: bool = False  # in a class's run, though no folder says whose it is
+
+    @property
+    def is_graded_unseen(self) -> bool:
+        """Whether its score becomes a grade, with no student there to read the report."""
+        return bool(self.students) or self.is_one_of_many
 
     @property
     def name(self) -> str:

@@ -50,7 +50,6 @@ def blank_report(title: str, settings: Settings) -> Report:
         stage=settings.stage,
         area_names=area_names(settings.methods if copies else ()),
         least_per_method=assignment.penalties_in_points.get(Minimum.PER_METHOD, 0),
-        remarks=[wording.VERSION_1_MEANS] if assignment.version == 1 else [],
     )
     if assignment.has_extra_credit:
         report.extra_credit = card.extra_credit(assignment.extra_credit, assignment.points)

@@ -128,6 +128,7 @@ class Result(StrEnum):
     FAILED = "failed"
     NOTHING_TO_CHECK = "nothing to check"
     NO_GRADE = "no grade"
+    BY_HAND = "graded by hand"
 
     @property
     def spoken(self) -> str:
@@ -154,13 +155,13 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     orientations: Mapping[Orientation, Standing] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # how it was checked
-    choice: str = ""  # which of several boards was taken
     used: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     sources: Mapping[str, list[str]] = field(default_factory=dict, repr=False)
     games: int = 0
     random_games: int = 0
     problem: str = ""
+    is_by_hand: bool = False  # the check gave no score, and the instructor has set one
 
     @property
     def errors(self) -> list[Finding]:
@@ -172,12 +173,14 @@ class Report:
 
     @property
     def passed(self) -> bool:
-        return not self.errors and not self.problem
+        return not self.errors and not self.problem and not self.is_by_hand
 
     @property
     def result(self) -> Result:
         if self.problem:
             return Result.NO_GRADE
+        if self.is_by_hand:
+            return Result.BY_HAND
         if any(finding.kind is Kind.NO_SUBMISSION for finding in self.findings):
             return Result.NOTHING_TO_CHECK
         return Result.PASSED if self.passed else Result.FAILED

@@ -98,11 +98,11 @@ def _first_stages(settings: Settings) -> Assignment:
     if only_copies and Stage.COPYING not in settings.stages:  # Python has no destructor to write
         areas.remove(Area.LIFETIME)
     areas |= {Area.SIZES, Area.SAFETY}
-    caps = whole.caps_in_points
+    caps, penalties = whole.caps_in_points, whole.penalties_in_points
     return replace(
         whole,
         points={area: most for area, most in whole.points.items() if area in areas},
         extra_credit=0,
         caps={cap: Amount(100 * most / whole.total, is_percent=True) for cap, most in caps.items()},
-        penalties={key: Amount(points) for key, points in whole.penalties_in_points.items()},
+        penalties={key: Amount(points, is_on_at_0=not points) for key, points in penalties.items()},
     )

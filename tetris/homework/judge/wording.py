@@ -16,10 +16,6 @@ PUT_RIGHT_MEANS = (
     f'In a script, "{PUT_RIGHT}" marks a call that goes wrong by another mistake. The '
     "checker then writes the right board into your fields, so that the next call is judged fairly."
 )
-VERSION_1_MEANS = (
-    "The assignment file is of version 1, so no default cap or penalty applies; "
-    "`version = 2` adds them."
-)
 
 
 def names_of(methods: Collection[Method], duties: Duties) -> tuple[str, ...]:

@@ -2,8 +2,7 @@
 
 import json
 
-from tetris.homework.assignment import POINT_KEYS, Assignment
-from tetris.homework.deductions import CAPS, PENALTIES
+from tetris.homework.assignment import POINT_KEYS, VERSION, Assignment
 from tetris.homework.kit.template import filled
 
 
@@ -16,8 +15,7 @@ def as_toml(assignment: Assignment, *, for_students: bool = False) -> str:
         handout_text=_lines(assignment.handout_text),
         site=_string(assignment.site),
         point_keys=POINT_KEYS,
-        default_caps=CAPS,
-        default_penalties=PENALTIES,
+        version=VERSION,
     )
 
 

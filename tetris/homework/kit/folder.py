@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tetris.errors import FormatError
 from tetris.files.manifest import Fate, Manifest
-from tetris.files.writer import replace_file, try_writing
+from tetris.files.writer import try_writing
 from tetris.files.zips import is_script
 from tetris.homework.assignment import FILE_NAME, Assignment, Edition, Language, load_assignment
 from tetris.homework.kit.assignment_file import as_toml
@@ -18,7 +18,6 @@ from tetris.homework.kit.wheel import WHEEL_NAME, wheel
 
 HANDOUT = "handout.html"
 _MANIFEST = ".kit.json"
-_SUBMITTY_CONFIG = "submitty/config.json"
 
 
 class Kit:
@@ -52,14 +51,14 @@ class Kit:
             if fate is Fate.WRITTEN:  # all are tried first, so that a refusal changes none
                 (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
                 try_writing(self._folder / name)
-        for name in sorted(self._manifest.names - files.keys() - self._still_needed(fates)):
+        for name in sorted(self._manifest.names - files.keys()):
             if self._manifest.remove(name):
                 fates[name] = Fate.REMOVED
         try:
             for name, contents in files.items():
                 if fates[name] is Fate.WRITTEN:
-                    replace_file(self._folder / name, [contents], is_program=is_script(contents))
-                if fates[name] is not Fate.KEPT:
+                    self._manifest.write(name, contents, is_program=is_script(contents))
+                elif fates[name] is Fate.UNCHANGED:
                     self._manifest.note(name, contents)
         finally:
             self._manifest.save()
@@ -73,18 +72,6 @@ class Kit:
             lacks_run_bit = is_script(contents) and not os.access(path, os.X_OK)
             return Fate.WRITTEN if lacks_run_bit else Fate.UNCHANGED
         return Fate.KEPT if is_edited else Fate.WRITTEN
-
-    def _still_needed(self, fates: dict[str, Fate]) -> set[str]:
-        """The scripts of an earlier kit, while the instructor's own configuration runs them."""
-        config = self._folder / _SUBMITTY_CONFIG
-        if fates[_SUBMITTY_CONFIG] is not Fate.KEPT or not config.is_file():
-            return set()
-        commands = config.read_bytes()
-        return {
-            name
-            for name in self._manifest.names
-            if f"python3 {Path(name).name}".encode() in commands
-        }
 
 
 def _settled(assignment: Assignment, language: Language | None) -> Assignment:

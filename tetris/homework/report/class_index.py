@@ -1,4 +1,4 @@
-"""One page for a whole class: the scores, and who makes which mistake."""
+"""One page for a whole class: what to review, the scores, and who makes which mistake."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -10,6 +10,7 @@ from tetris.files.templates import render
 from tetris.homework.intake.submission import Ignored
 from tetris.homework.judge.findings import Report
 from tetris.homework.report import words
+from tetris.homework.review import Item, by_concern
 
 _BANDS = 10
 
@@ -35,7 +36,11 @@ class _Summary(NamedTuple):
 
 
 def index_page(
-    title: str, reports: Sequence[Report], pages: Mapping[int, str], ignored: Sequence[Ignored]
+    title: str,
+    reports: Sequence[Report],
+    pages: Mapping[int, str],
+    ignored: Sequence[Ignored],
+    review: Sequence[Item] = (),
 ) -> str:
     """`pages` are the file names of the reports, by their numbers."""
     rows = [
@@ -51,6 +56,8 @@ def index_page(
         summary=_summary([row.report for row in graded]) if graded else None,
         errors=_by_kind([(kind, row) for row in graded for kind in row.errors]),
         notes=_by_kind([(kind, row) for row in graded for kind in row.notes]),
+        review=by_concern(review),
+        pages=pages,
         rows=rows,
         ignored=ignored,
         why_not_graded=words.why_not_graded,

@@ -33,7 +33,10 @@ def as_csv(reports: Sequence[Report]) -> str:
     )
     for report in reports:
         about = [_main_findings(report), "late" if report.late else "", report.path]
-        figures = ["" if report.problem else f"{each:g}" for each in _figures(report).values()]
+        figures = [
+            "" if report.problem or (report.is_by_hand and name in report.credits) else f"{each:g}"
+            for name, each in _figures(report).items()
+        ]
         for student in report.students or [Student(report.path)]:
             writer.writerow(
                 [*map(_as_text, student), report.result, *figures, *map(_as_text, about)]

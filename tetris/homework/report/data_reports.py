@@ -51,7 +51,7 @@ def _as_data(report: Report) -> dict[str, Any]:
         "problem": report.problem or None,
         "pieces": report.pieces,
         "stage": report.stage,
-        "areas": [] if report.problem else areas,
+        "areas": [] if report.problem or report.is_by_hand else areas,
         "extra_credit": report.extra_credit.points if report.extra_credit else 0,
         "penalties": report.penalties or {},
         "adjustments": [each._asdict() for each in report.adjustments or ()],

@@ -5,44 +5,69 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from tetris.errors import FormatError
+from tetris.files.manifest import REPORTS_MANIFEST, Manifest
 from tetris.files.styled import plain
-from tetris.files.writer import replace_file
+from tetris.files.writer import try_writing
 from tetris.homework.intake.submission import Intake, Submission
 from tetris.homework.judge.findings import Report
 from tetris.homework.report import text_report
 from tetris.homework.report.class_index import index_page
 from tetris.homework.report.html_report import as_html
+from tetris.homework.review import Concern, Item
 
 INDEX = "index.html"
 _RESERVED = ("index", "con", "prn", "aux", "nul")  # the last four by Windows
 
 
 class Feedback:
-    """Writes into one folder, under file names that differ on any system."""
+    """Writes into one folder, under file names that differ on any system.
+
+    It replaces only what it wrote and nobody has changed, such as by a comment in a report.
+    """
 
     def __init__(self, folder: Path, intake: Intake) -> None:
+        self.kept: list[Item] = []  # the files that are someone else's
         self._folder, self._intake, self._stems = folder, intake, _stems(intake.submissions)
+        self._manifest = Manifest(folder, REPORTS_MANIFEST)
         self._pages: dict[int, str] = {}  # of the reports that are written
-
-    def files(self) -> list[Path]:
-        """All that it will write."""
-        names = [f"{stem}.{extension}" for stem in self._stems for extension in ("html", "txt")]
-        return [self._folder / name for name in (INDEX, *names)]
+        self._require_own_index()
+        folder.mkdir(parents=True, exist_ok=True)
+        try_writing(folder / INDEX)
 
     def strays(self) -> list[str]:
-        """What looks like a report, and is of no one in this run."""
-        pages = {each for each in self._folder.glob("*.html") if each.with_suffix(".txt").exists()}
-        return sorted(each.name for each in pages - set(self.files()))
+        """The reports of an earlier run that are of no one in this run."""
+        pages = {name for name in self._manifest.names if name.endswith(".html")}
+        pages -= {INDEX, *(f"{stem}.html" for stem in self._stems)}
+        return sorted(name for name in pages if (self._folder / name).exists())
 
     def write_report(self, number: int, report: Report) -> None:
         stem, text = self._stems[number], plain(text_report.describe(report)) + "\n"
-        replace_file(self._folder / f"{stem}.html", [as_html([report], index=INDEX).encode()])
-        replace_file(self._folder / f"{stem}.txt", [text.encode()])
-        self._pages[number] = f"{stem}.html"
+        page = f"{stem}.html"
+        for name, contents in ((page, as_html([report])), (f"{stem}.txt", text)):
+            if self._manifest.is_edited(name):
+                what = f"{self._folder / name} is kept, since {self._manifest.why_theirs(name)}"
+                self.kept.append(Item(Concern.KEPT_REPORT, self._title(number), what, number))
+                continue
+            self._manifest.write(name, contents.encode())
+            if name == page:
+                self._pages[number] = page
 
-    def write_index(self, title: str, reports: Sequence[Report]) -> None:
-        page = index_page(title, reports, self._pages, self._intake.ignored)
-        replace_file(self._folder / INDEX, [page.encode()])
+    def write_index(self, title: str, reports: Sequence[Report], review: Sequence[Item]) -> None:
+        page = index_page(title, reports, self._pages, self._intake.ignored, review)
+        self._require_own_index()
+        self._manifest.write(INDEX, page.encode())
+        self._manifest.save()
+
+    def _title(self, number: int) -> str:
+        return self._intake.submissions[number].title
+
+    def _require_own_index(self) -> None:
+        if self._manifest.is_edited(INDEX):
+            raise FormatError(
+                f"cannot write {self._folder / INDEX}: {self._manifest.why_theirs(INDEX)}; "
+                "choose another folder, or remove it"
+            )
 
 
 def _stems(submissions: Sequence[Submission]) -> list[str]:

@@ -29,8 +29,7 @@ class _Section(NamedTuple):
     replay: str  # a frame, as HTML
 
 
-def as_html(reports: Sequence[Report], index: str = "") -> str:
-    """`index` is a page to link back to."""
+def as_html(reports: Sequence[Report]) -> str:
     title = words.heading(reports[0]) if len(reports) == 1 else f"{len(reports)} submissions"
     return render(
         "homework/report/templates/report.html.jinja",
@@ -38,7 +37,6 @@ def as_html(reports: Sequence[Report], index: str = "") -> str:
         reports=[
             (each, [_section(entry, each) for entry in words.entries(each)]) for each in reports
         ],
-        index=index,
         rotations=ROTATIONS,
         words=words,
     )

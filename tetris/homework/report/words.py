@@ -75,6 +75,8 @@ def kinds_found(report: Report) -> tuple[list[str], list[str]]:
 
 
 def why_not_graded(report: Report) -> str:
+    if report.is_by_hand:
+        return "the instructor has set the score"
     return report.problem or report.findings[0].detail
 
 
@@ -129,6 +131,8 @@ def remarks(report: Report) -> list[str]:
 def verdict(report: Report) -> str:
     if report.score is None:
         return f"No grade: {report.problem}."
+    if report.is_by_hand:
+        return f"Graded by hand. Score: {report.score:g} of {report.max_score:g}."
     errors = len(report.errors)
     found = f"{counted(errors, 'error')} and {counted(len(report.findings) - errors, 'note')}"
     if report.games:

@@ -4,13 +4,15 @@ import os
 import re
 import shutil
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from tetris.errors import FormatError
 from tetris.files.reader import opened
 from tetris.homework.assignment import Language
+from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.index import Sources
 
 MOST_FILES, MOST_MEGABYTES = 2_000, 64
@@ -18,8 +20,8 @@ MAX_SOURCE_BYTES = 2**20
 CPP_BODIES = (".cpp", ".cc", ".cxx", ".c++", ".cp", ".c")
 CPP_HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inl", ".tpp", ".inc")
 SOURCE_SUFFIXES = (*CPP_BODIES, *CPP_HEADERS, ".py")
-_DEPTH = 6
-_TOOL_FOLDERS = ("__MACOSX", "__pycache__", "venv", "node_modules", "CMakeFiles")
+_MOST_LISTED = 100_000
+_TOOL_FOLDERS = ("__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "CMakeFiles")
 _DOWNLOAD_NUMBER = re.compile(r" ?\(\d+\)(?=\.[^.]+$)")
 SET_ASIDE = re.compile(
     r"(?<![a-z])(old|older|backups?|bak|copy|orig|original|starter|provided|draft|tests?)(?![a-z])"
@@ -52,36 +54,52 @@ def belongs_to_a_tool(name: str) -> bool:
     return name.startswith(".") or name in _TOOL_FOLDERS
 
 
+def project_root(folder: Path) -> Path:
+    """A `src` needs the `include` beside it."""
+    folder = folder.resolve()
+    is_src = folder.name.lower() == "src" and (folder.parent / "include").is_dir()
+    return folder.parent if is_src else folder
+
+
 class Files:
-    """One student's files. `named` is the one that the user pointed at, if any."""
+    """One student's files: those in `names`, or else all that are under `root`, nearest first.
 
-    def __init__(self, root: Path, named: str | None = None, *, alone: bool = False) -> None:
-        """With `alone`, no file but the named one is looked at."""
-        self.root, self.named, self._alone = root, named, alone
-        self.unreadable: dict[str, str] = {}  # why, for each source that `sources` leaves out
+    No list is ever cut short, since the work might be in the part that is cut.
+    """
 
-    @cached_property
-    def names(self) -> list[str]:
-        names = [] if self._alone else _listing(self.root)
-        return list(dict.fromkeys([self.named, *names])) if self.named else names
+    def __init__(self, root: Path, names: list[str] | None = None, named: str = "") -> None:
+        """`named` is the one that the user pointed at, if any."""
+        self.root, self.named = root, named
+        self.names = list(islice(_walk(root), _MOST_LISTED + 1)) if names is None else names
+        self.withheld: list[str] = []  # beside a named file, and not brought along
+        if len(self.names) > _MOST_LISTED:
+            raise MachineError(f"it holds too many files; the limit is {_MOST_LISTED:,}")
 
-    @cached_property
-    def source_names(self) -> list[str]:
-        return [name for name in self.names if suffix(name) in SOURCE_SUFFIXES]
-
-    @cached_property
+    @property
     def sources(self) -> Sources:
         """As text, however they were saved. An unreadable one matters only if it is needed."""
-        sources = {}
-        for name in self.source_names:
+        return self._read[0]
+
+    @property
+    def unreadable(self) -> dict[str, str]:
+        """Why, for each source that `sources` leaves out."""
+        return self._read[1]
+
+    @cached_property
+    def _read(self) -> tuple[Sources, dict[str, str]]:
+        code = [name for name in self.names if suffix(name) in SOURCE_SUFFIXES]
+        if len(code) > MOST_FILES:
+            raise MachineError(f"it holds too many source files; the limit is {MOST_FILES:,}")
+        sources, unreadable = {}, {}
+        for name in code:
             if PurePosixPath(name).name.startswith("."):
                 continue
             try:
                 with opened(str((self.root / name).absolute()), MAX_SOURCE_BYTES) as source:
                     sources[name] = list(source.lines())
             except FormatError as error:
-                self.unreadable[name] = str(error).replace(f"{self.root.absolute()}{os.sep}", "")
-        return sources
+                unreadable[name] = str(error).replace(f"{self.root.absolute()}{os.sep}", "")
+        return sources, unreadable
 
     def sources_in(self, language: Language) -> Sources:
         return {k: lines for k, lines in self.sources.items() if language_of(k) is language}
@@ -90,7 +108,7 @@ class Files:
         """Write `sources`. Copy the other files as they are, nearest first, within the limit."""
         write_sources(folder, sources)
         room = MOST_MEGABYTES * 2**20
-        for name in self.names:
+        for name in self.names[:MOST_FILES]:
             original, target = self.root / name, folder / name
             if name in sources or not os.access(original, os.R_OK):
                 continue
@@ -106,20 +124,21 @@ def write_sources(folder: Path, sources: Sources) -> None:
         (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
 
 
-def _listing(root: Path) -> list[str]:
-    """The files under a folder, nearest first, up to the limit. Linked folders are skipped."""
-    names: list[str] = []
-    folders = deque([(root, "", 0)])
-    while folders and len(names) < MOST_FILES:
-        folder, prefix, depth = folders.popleft()
-        with suppress(OSError), os.scandir(folder) as entries:
-            for entry in sorted(entries, key=lambda entry: entry.name):
-                if entry.is_file():
-                    names.append(prefix + entry.name)
-                elif depth < _DEPTH and _may_hold_work(entry):
-                    folders.append((Path(entry.path), f"{prefix}{entry.name}/", depth + 1))
-    return names[:MOST_FILES]
+def nearby(folder: Path) -> list[str]:
+    """The nearest files, in a folder that may hold anything, such as a user's home."""
+    return list(islice(_walk(folder, skips_shut_folders=True), MOST_FILES - 1))
 
 
-def _may_hold_work(entry: os.DirEntry[str]) -> bool:
-    return entry.is_dir(follow_symlinks=False) and not belongs_to_a_tool(entry.name)
+def _walk(root: Path, *, skips_shut_folders: bool = False) -> Iterator[str]:
+    """Nearest first. Linked folders, and those of tools, are skipped."""
+    folders = deque([(root, "")])
+    while folders:
+        folder, prefix = folders.popleft()
+        if skips_shut_folders and not os.access(folder, os.R_OK | os.X_OK):
+            continue
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            if entry.is_dir(follow_symlinks=False):
+                if not belongs_to_a_tool(entry.name):
+                    folders.append((Path(entry.path), f"{prefix}{entry.name}/"))
+            elif os.path.isfile(entry):  # noqa: PTH113 - Path raises for a link that is shut
+                yield prefix + entry.name

@@ -7,19 +7,20 @@ from typing import NamedTuple, TypeAlias
 
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import Array, Role
-from tetris.script.calls import Method
+from tetris.script.calls import COURSE_METHODS, Method
 
 Sources: TypeAlias = dict[str, list[str]]  # lines, by each file's path within the submission
+# The course provides `print`, and the starter code begins the constructor.
+BODIES_TO_WRITE = frozenset[str](COURSE_METHODS) - {Method.PRINT}
 
 
 class Glance(NamedTuple):
     """What one file shows before anything is built. It may not even compile."""
 
     defines_class: bool = False
-    methods: int = 0  # how many it seems to define
+    methods: frozenset[str] = frozenset()  # it defines these, so no other file of its program does
     borrows_class: bool = False  # it takes the name Tetris from elsewhere
-    is_a_board: bool = False  # it has the heart of the class, which no two files of one program do
-    is_starter: bool = False  # nothing is written yet: add_piece and even get_width are empty
+    is_starter: bool = False  # nothing is written yet: all but the constructor and print are empty
 
 
 class SourceIndex(ABC):

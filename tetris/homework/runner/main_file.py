@@ -1,7 +1,7 @@
-"""Which of a student's files holds the class."""
+"""Which of a student's files holds the class, and whether another could as well."""
 
-from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from collections import defaultdict
+from typing import NamedTuple
 
 from tetris.homework.assignment import Language
 from tetris.homework.runner.cpp import glance as cpp
@@ -16,29 +16,23 @@ from tetris.homework.runner.files import (
     original_name,
     suffix,
 )
-from tetris.homework.runner.index import Glance
+from tetris.homework.runner.index import Glance, Sources
 from tetris.homework.runner.python import index as python
 from tetris.memory.model.mistake import Kind
 
 _GLANCES = {Language.CPP: cpp.glance, Language.PYTHON: python.glance}
 
 
-class _Doubts(NamedTuple):
-    """What speaks against a file being the main one, weightiest first."""
+class _Rank(NamedTuple):
+    """All that can put one file behind another. Where it lies, and its age, cannot."""
 
     borrows_class: bool
     has_no_work: bool  # the starter code, or a header that only declares
     is_set_aside: bool
-    is_python: bool  # beside C++ it is more likely a test script
-    is_header: bool
-    has_another_name: bool
-    depth: int
-    is_renumbered: bool  # `tetris (1).py`
-    lack_of_methods: int
 
 
-def glance_at(files: Files, name: str) -> Glance:
-    return _GLANCES[language_of(name)]("\n".join(files.sources.get(name, [])))
+def glance_at(sources: Sources, name: str) -> Glance:
+    return _GLANCES[language_of(name)]("\n".join(sources.get(name, [])))
 
 
 def defines_class(text: str) -> bool:
@@ -46,35 +40,54 @@ def defines_class(text: str) -> bool:
     return any(glance(text).defines_class for glance in _GLANCES.values())
 
 
-def candidates(files: Files) -> list[str]:
-    """The files that may hold the class, likeliest first."""
-    doubted = [(doubts, name) for name in files.sources if (doubts := _doubts(files, name))]
-    return [name for _, name in sorted(doubted)]
+def candidates(sources: Sources) -> list[str]:
+    """The files that may hold the class. Of one program's files, the fullest body is first."""
+    ranks = {name: rank for name in sources if (rank := _rank(sources, name))}
+
+    def order(name: str) -> tuple[_Rank, bool, int]:
+        return ranks[name], suffix(name) in CPP_HEADERS, -len(glance_at(sources, name).methods)
+
+    return sorted(ranks, key=order)
+
+
+def foremost(sources: Sources) -> list[str]:
+    """The candidates that nothing puts behind another."""
+    ranks = {name: _rank(sources, name) for name in candidates(sources)}
+    best = next(iter(ranks.values()), None)
+    return [name for name, rank in ranks.items() if rank == best]
+
+
+def rivals(sources: Sources) -> list[str]:
+    """The different boards among the foremost files, if there are two or more.
+
+    Two files are of different boards if they differ, and yet have one name or define one method.
+    """
+    boards = [name for name in foremost(sources) if glance_at(sources, name).methods]
+    if len(set(map(language_of, boards))) > 1:
+        return boards
+    definers = defaultdict(list)
+    for name in boards:
+        for shared in (original_name(name), *sorted(glance_at(sources, name).methods)):
+            definers[shared].append(name)
+    for first, *others in definers.values():
+        if different := [each for each in others if not _are_copies(sources, first, each)]:
+            return [first, *different]
+    return []
 
 
 def main_file(files: Files, title: str, language: Language | None = None) -> str:
-    found = _likeliest(files, title)
-    if language is None or language_of(found) is language:
-        return found
-    others = [name for name in candidates(files) if language_of(name) is language]
-    if files.named or not others:
-        cause = f"The assignment is set in {language.spoken}, and {found} is not."
-        raise Unrunnable(Kind.NO_SUBMISSION, cause)
-    return others[0]
-
-
-def other_boards(files: Files, main: str) -> list[str]:
-    """The other files that could as well be the work."""
-    if files.named:
-        return []
-    return [
-        name
-        for name in candidates(files)
-        if glance_at(files, name).is_a_board
-        and not glance_at(files, name).is_starter
-        and is_set_aside(name) <= is_set_aside(main)
-        and files.sources[name] != files.sources[main]
-    ]
+    """The first candidate in the assignment's language, or the file that the user named."""
+    for name, cause in files.unreadable.items():
+        if name == files.named or (is_named_tetris(name) and not is_set_aside(name)):
+            raise Unrunnable(Kind.COMPILE_ERROR, cause)
+    found = [files.named] if files.named else candidates(files.sources)
+    for name in found:
+        if language in (None, language_of(name)):
+            return name
+    cause = f"{title} holds no tetris.cpp or tetris.py, and no other file with a Tetris class."
+    if language and found:
+        cause = f"The assignment is set in {language.spoken}, and {found[0]} is not."
+    raise Unrunnable(Kind.NO_SUBMISSION, cause)
 
 
 def whole_programs(files: Files) -> list[str]:
@@ -84,46 +97,24 @@ def whole_programs(files: Files) -> list[str]:
     return sorted(found, key=lambda name: (is_set_aside(name), original_name(name) != "main.cpp"))
 
 
-def are_as_likely(files: Files, first: str, second: str) -> bool:
-    """Whether only a tie-break puts one before the other."""
-    one, other = (_doubts(files, name) for name in (first, second))
-    no_tie_breaks: dict[str, Any] = {"is_renumbered": False, "lack_of_methods": 0}
-    return bool(one and other and one._replace(**no_tie_breaks) == other._replace(**no_tie_breaks))
+def _are_copies(sources: Sources, one: str, other: str) -> bool:
+    """Two files with the same text, in projects whose other shared files are the same too."""
+    ours, theirs = one.split("/")[:-1], other.split("/")[:-1]
+    while ours and ours[-1:] == theirs[-1:]:  # such as `src`, beside which each has an `include`
+        del ours[-1], theirs[-1]
+    here, there = "/".join([*ours, ""]), "/".join([*theirs, ""])
+    pairs = [(name, there + name.removeprefix(here)) for name in sources if name.startswith(here)]
+    return all(sources[a] == sources.get(b, sources[a]) for a, b in [(one, other), *pairs])
 
 
-def _likeliest(files: Files, title: str) -> str:
-    if files.named in files.sources and _can_be_main(files, files.named):
-        return files.named
-    for name, cause in files.unreadable.items():
-        if name == files.named or (is_named_tetris(name) and not is_set_aside(name)):
-            raise Unrunnable(Kind.COMPILE_ERROR, cause)
-    for name in candidates(files):
-        if not files.named or language_of(name) is Language.CPP:  # a header may have been named
-            return name
-    cause = f"{title} holds no tetris.cpp, and no other file with a Tetris class."
-    raise Unrunnable(Kind.NO_SUBMISSION, cause)
-
-
-def _can_be_main(files: Files, named: str) -> bool:
-    if language_of(named) is Language.PYTHON:
-        return True
-    return suffix(named) in CPP_BODIES and _doubts(files, named) is not None
-
-
-def _doubts(files: Files, name: str) -> _Doubts | None:
+def _rank(sources: Sources, name: str) -> _Rank | None:
     """None if the file surely does not hold the class."""
-    seen, is_header = glance_at(files, name), suffix(name) in CPP_HEADERS
+    seen, is_header = glance_at(sources, name), suffix(name) in CPP_HEADERS
     promises_it = is_named_tetris(name) and not is_header
     if not (seen.defines_class or seen.borrows_class or promises_it):
         return None
-    return _Doubts(
+    return _Rank(
         borrows_class=not seen.defines_class and not promises_it,
-        has_no_work=seen.is_starter or (is_header and not seen.is_a_board),
+        has_no_work=seen.is_starter or (is_header and not seen.methods),
         is_set_aside=is_set_aside(name),
-        is_python=language_of(name) is Language.PYTHON,
-        is_header=is_header,
-        has_another_name=not is_named_tetris(name),
-        depth=name.count("/"),
-        is_renumbered=original_name(name) != PurePosixPath(name).name.lower(),
-        lack_of_methods=-seen.methods,
     )

@@ -7,19 +7,19 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from tetris.homework.runner.errors import MachineError
-from tetris.homework.runner.sandbox import Sandbox
+from tetris.homework.runner.sandbox.kinds import Sandbox
+from tetris.homework.runner.sandbox.watchdog import Watchdog
 
 WINDOWS = sys.platform == "win32"
 _FILE_BLOCKS = 2**17  # of 512 bytes: 64 MiB in any one file
 _CPU_SECONDS = 900  # ends what would otherwise outlive us if we were killed outright
 _PASSED_ON = ("PATH", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR", "SYSTEMROOT")
-_confinement: ContextVar[tuple[Sandbox, Path] | None] = ContextVar("confinement", default=None)
+_boxes: dict[Path, tuple[Sandbox | None, Watchdog]] = {}  # by their folders
 
 
 @contextmanager
@@ -29,30 +29,45 @@ def scratch(parent: Path | None = None) -> Iterator[Path]:
     except OSError as error:
         raise MachineError(f"no scratch folder can be made: {error.strerror}") from None
     with holder as name:
-        folder = Path(name).resolve()
-        try:
-            yield folder
-        finally:
-            _end_strays(folder)
+        yield Path(name).resolve()
 
 
 @contextmanager
-def confined(sandbox: Sandbox | None, folder: Path) -> Iterator[None]:
-    """Meanwhile every process starts in the sandbox, and can write only in `folder`."""
-    token = _confinement.set((sandbox, folder) if sandbox else None)
-    try:
-        yield
-    finally:
-        _confinement.reset(token)
+def box(sandbox: Sandbox | None, parent: Path | None = None) -> Iterator[Path]:
+    """A scratch folder for one student's code. Each process in it is confined and watched."""
+    with scratch(parent) as folder:
+        watchdog = Watchdog(folder, sandbox.own_folders if sandbox else ())
+        _boxes[folder] = sandbox, watchdog
+        try:
+            yield folder
+        except Exception:
+            _require_within_limits(watchdog)  # that may be the true cause
+            raise
+        finally:
+            del _boxes[folder]
+            watchdog.close()
+            if not sandbox:
+                _end_strays(folder)
+        _require_within_limits(watchdog)
+
+
+def _require_within_limits(watchdog: Watchdog) -> None:
+    if watchdog.excess:
+        raise MachineError(f"the code goes past the limit of {watchdog.excess}")
 
 
 def our_python(module: str) -> list[str]:
-    """A command that calls `main` in a module of this very package, whatever else is `tetris`."""
+    """A command that calls `main` in a module of this very package, whatever else is `tetris`.
+
+    The package is loaded by its path, since a sandbox may forbid a look at the folder around it.
+    """
     code = (
-        "import sys; sys.path.insert(0, sys.argv.pop(1)); "
-        f"from {module} import main; del sys.path[0]; main()"
+        "import sys, importlib.util as util; "
+        "spec = util.spec_from_file_location('tetris', sys.argv.pop(1)); "
+        "sys.modules['tetris'] = package = util.module_from_spec(spec); "
+        f"spec.loader.exec_module(package); from {module} import main; main()"
     )
-    return [sys.executable, "-P", "-c", code, str(Path(__file__).parents[3])]
+    return [sys.executable, "-P", "-c", code, str(Path(__file__).parents[2] / "__init__.py")]
 
 
 def start(
@@ -63,15 +78,17 @@ def start(
     env: Mapping[str, str] | None = None,
     **streams: Any,
 ) -> subprocess.Popen[bytes]:
-    """Start a process in a group of its own. `prologue` is for the shell, where there is one."""
+    """Start a process in a group of its own, somewhere in a box. `prologue` is for the shell."""
+    [own_folder] = (each for each in (folder, *folder.parents) if each in _boxes)
+    sandbox, watchdog = _boxes[own_folder]
+    _require_within_limits(watchdog)
     environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
     environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(folder))
     environment |= {"LC_ALL": "C.UTF-8", "PYTHONUTF8": "1", **(env or {})}
     if not WINDOWS:
         limits = f"ulimit -c 0; ulimit -f {_FILE_BLOCKS}; ulimit -t {_CPU_SECONDS}"
         # The program's parent must not be us, and must outlive the SIGALRM that interrupts a hang.
-        if confinement := _confinement.get():
-            sandbox, own_folder = confinement
+        if sandbox:
             command = [*sandbox.command(own_folder, folder), *command]
             run = 'trap "" ALRM; exec "$@"'
         else:
@@ -80,13 +97,19 @@ def start(
         command = ["/bin/sh", "-c", script, "sh", *command]
     options: dict[str, Any] = {"stdin": subprocess.DEVNULL, "bufsize": 0} | streams
     try:
-        return subprocess.Popen(
+        process = subprocess.Popen(
             command, cwd=folder, env=environment, start_new_session=not WINDOWS, **options
         )
     except OSError as error:
         raise MachineError(
             f"a process cannot start: {error.strerror}; is there a limit on processes or memory?"
         ) from None
+    try:
+        watchdog.watch(process)
+    except RuntimeError:
+        end(process)
+        raise MachineError("a limit on processes or memory keeps a thread from starting") from None
+    return process
 
 
 def signal_group(process: subprocess.Popen[bytes], name: str) -> None:

@@ -1,4 +1,4 @@
-"""Find out whether this machine allows a sandbox."""
+"""Find out which sandbox this machine allows."""
 
 import os
 import shutil
@@ -10,42 +10,60 @@ from typing import NamedTuple
 from tetris.homework.runner import process
 from tetris.homework.runner.cpp import installed, toolchain
 from tetris.homework.runner.errors import MachineError
-from tetris.homework.runner.sandbox import Sandbox, sandbox_with
+from tetris.homework.runner.sandbox.kinds import Bubblewrap, Landlock, Sandbox
+from tetris.homework.runner.sandbox.view import visible_paths
 
 SWITCH = "TETRIS_SANDBOX"
 
 
 class Protection(NamedTuple):
-    """A sandbox, or the reason why there is none."""
+    """A sandbox, or the reason why there is none. With neither, the user has turned it off."""
 
     sandbox: Sandbox | None
     why_not: str = ""
 
+    @property
+    def warning(self) -> str:
+        return self.why_not and f"the code is not confined, and has your rights: {self.why_not}"
+
 
 def find_protection() -> Protection:
-    if os.environ.get(SWITCH, "").lower() == "off":
-        return Protection(None, f"{SWITCH} is off")
+    """Bubblewrap hides more than Landlock does, so it is tried first."""
+    if os.environ.get(SWITCH, "").strip().lower() == "off":
+        return Protection(None)
     if sys.platform != "linux":
         return Protection(None, "a sandbox needs Linux")
-    if not (program := shutil.which("bwrap")):
-        return Protection(None, "bubblewrap is not installed")
     compiler = []
     with suppress(MachineError):  # a class in Python needs none
         compiler = installed.find_compiler()
-    sandbox = sandbox_with(str(Path(program).absolute()), Path(compiler[0]) if compiler else None)
+    read_only = visible_paths(Path(compiler[0]) if compiler else None)
+    sandboxes: list[Sandbox] = [Landlock(read_only)]
+    reasons = []
+    if program := shutil.which("bwrap"):
+        sandboxes.insert(0, Bubblewrap(read_only, str(Path(program).absolute())))
+    else:
+        reasons.append("bubblewrap is not installed")
+    for sandbox in sandboxes:
+        if not (reason := _why_not(sandbox, compiler)):
+            return Protection(sandbox)
+        reasons.append(reason)
+    return Protection(None, "; ".join(reasons))
+
+
+def _why_not(sandbox: Sandbox, compiler: list[str]) -> str:
     if complaint := _complaint([sys.executable, "-S", "-c", ""], sandbox):
-        return Protection(None, f"bubblewrap does not work here: {complaint}")
+        return f"{sandbox.name} does not work here ({complaint})"
     # The system's own compiler is whole in the sandbox. Any other may need files from anywhere.
     if compiler and Path(compiler[0]).parent != Path("/usr/bin"):
         trial = [*compiler, "probe.cpp"]
         if (complaint := _complaint(trial, sandbox)) and not _complaint(trial, None):
-            return Protection(None, f"{compiler[0]} does not work under bubblewrap: {complaint}")
-    return Protection(sandbox)
+            return f"{compiler[0]} does not work under {sandbox.name} ({complaint})"
+    return ""
 
 
 def _complaint(command: list[str], sandbox: Sandbox | None) -> str:
     """The first line that a command prints if it fails, and nothing if it works."""
-    with process.scratch() as folder, process.confined(sandbox, folder):
+    with process.box(sandbox) as folder:
         try:
             (folder / "probe.cpp").write_text(toolchain.PROBE)
             works, said = installed.run(command, folder)

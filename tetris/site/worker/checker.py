@@ -13,7 +13,7 @@ from tetris.homework.assignment import Assignment, Language
 from tetris.homework.checking import check_submission, unchecked
 from tetris.homework.debug.student_boards import student_boards
 from tetris.homework.intake.archive import archive_suffix
-from tetris.homework.intake.contents import files_of
+from tetris.homework.intake.work import files_of, work_of
 from tetris.homework.judge.findings import Finding, Report
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.report import data_reports, html_report, words
@@ -22,7 +22,7 @@ from tetris.homework.runner.cpp.wasm.build import WasmBuilder
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files, language_of
 from tetris.homework.runner.index import SourceIndex
-from tetris.homework.runner.main_file import candidates, glance_at, main_file
+from tetris.homework.runner.main_file import candidates, glance_at
 from tetris.homework.runner.player import Connect, Player
 from tetris.homework.runner.python.build import build_for
 from tetris.memory.model.mistake import Kind
@@ -62,7 +62,7 @@ class CheckerRequests:
         with laid_out(files, {}) as (submission, scratch):
             try:
                 found = files_of(submission, scratch)
-                likely = candidates(found)
+                likely = candidates(found.sources)
             except (Unrunnable, MachineError) as error:
                 return {"sources": [], "problem": _cannot_be_checked(str(error))}
         sources = []
@@ -74,7 +74,7 @@ class CheckerRequests:
     def _has_class(self, files: Files, name: str) -> bool:
         """Of its own, and one that this site can check: a test only imports one."""
         is_in_the_language = self._assignment.language in (None, language_of(name))
-        return is_in_the_language and glance_at(files, name).defines_class
+        return is_in_the_language and glance_at(files.sources, name).defines_class
 
     def check(self, files: Sequence[File], edits: Mapping[str, str], stage: int | None) -> Answer:
         settings = settings_from(assignment=self._assignment, stage=stage)
@@ -114,6 +114,7 @@ class CheckerRequests:
                 str(submission.path),
                 self._assignment,
                 warnings.append,
+                sandbox=None,
                 records=True,
                 builders=self._builders(cpp),
             ) as boards,
@@ -131,8 +132,7 @@ class CheckerRequests:
         cpp = self._compiler.builder()
         with laid_out(files, edits) as (submission, scratch):
             try:
-                found = files_of(submission, scratch)
-                main = main_file(found, submission.name, self._assignment.language)
+                found, main = work_of(submission, scratch, self._assignment.language)
                 if language_of(main) is not Language.CPP:
                     raise FormatError(f"The class is in {main}, and main.cpp needs one in C++.")
                 program = OwnProgram(self._compiler, self._assignment, found, main, scratch)

@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 from tetris.errors import FormatError
 from tetris.files.reader import opened
 from tetris.homework.intake.archive import ONE_SUBMISSION
-from tetris.homework.intake.contents import files_of
 from tetris.homework.intake.finder import only_submission
 from tetris.homework.intake.submission import Submission
+from tetris.homework.intake.work import files_of
 from tetris.homework.runner import process
 from tetris.site.worker.requests import File
 
@@ -44,7 +44,7 @@ def _edited(submission: Submission, edits: Mapping[str, str], scratch: Path) -> 
     files = files_of(submission, scratch)  # an archive is unpacked
     for name, text in edits.items():
         _rewrite(files.root / name, text)
-    return submission._replace(path=files.root / (files.named or ""))
+    return submission._replace(path=files.root / files.named)
 
 
 def _rewrite(path: Path, text: str) -> None:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from tetris.errors import FormatError
 from tetris.files.manifest import Fate, Manifest
 from tetris.files.styled import joined, visible
-from tetris.files.writer import replace_file, try_writing
+from tetris.files.writer import try_writing
 from tetris.homework.assignment import Assignment, Language
 from tetris.site.writer.contents import INDEX, site_files
 from tetris.site.writer.npm import Packages
@@ -30,8 +30,9 @@ def write_site(folder: Path, assignment: Assignment | None) -> dict[str, Fate]:
     try:
         for name, contents in files.items():
             if fates[name] is Fate.WRITTEN:
-                replace_file(folder / name, [contents])
-            manifest.note(name, contents)
+                manifest.write(name, contents)
+            else:
+                manifest.note(name, contents)
         for name in sorted(manifest.names - files.keys()):
             if manifest.remove(name):
                 fates[name] = Fate.REMOVED

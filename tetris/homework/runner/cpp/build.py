@@ -13,6 +13,7 @@ from tetris.homework.runner.player import Player
 
 def build(files: Files, main: str, folder: Path, chatter: int) -> tuple[Player, SourceIndex]:
     compilation = compiled(files, main, InstalledToolchain(folder))
+    (folder / "driver").chmod(0o700)  # under Landlock, the linker may not
     launch = Launch([str(folder / "driver")], folder / "work", {}, chatter, native=True)
     player, index = CppPlayer(launch.connect, compilation.locator().locate), compilation.index()
     player.remarks += compilation.remarks()

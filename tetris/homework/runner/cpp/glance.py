@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from tetris.homework.runner.cpp.tokens import spaced, tokens_of
-from tetris.homework.runner.index import Glance
+from tetris.homework.runner.index import BODIES_TO_WRITE, Glance
 from tetris.script.calls import Method
 
 _BODY_FOLLOWS = r"\([^;{}]*\)[^;{}]*\{"
@@ -18,15 +18,17 @@ def _code(text: str) -> str:
     return spaced(tokens_of(text))
 
 
+@lru_cache(maxsize=64)
 def glance(text: str) -> Glance:
     if "Tetris" not in text:  # most files, and reading tokens is slow
         return Glance()
-    methods = len(defined_methods(text))
-    defines_class = methods > 0 or bool(_CLASS.search(_code(text)))
-    is_a_board = defines_class and defines(text, Method.ADD_PIECE)
-    empty = set(_EMPTY_FUNCTION.findall(_code(text)))
-    is_starter = {Method.GET_WIDTH, Method.ADD_PIECE} <= empty
-    return Glance(defines_class, methods, is_a_board=is_a_board, is_starter=is_starter)
+    defined = defined_methods(text)
+    defines_class = bool(defined or _CLASS.search(_code(text)))
+    if defines(text, Method.ADD_PIECE):  # perhaps within the class
+        defined.add(Method.ADD_PIECE)
+    methods, empty = BODIES_TO_WRITE & defined, set(_EMPTY_FUNCTION.findall(_code(text)))
+    is_starter = methods | {Method.GET_WIDTH, Method.ADD_PIECE} <= empty
+    return Glance(defines_class, methods, is_starter=is_starter)
 
 
 def defined_methods(text: str) -> set[str]:

@@ -34,7 +34,7 @@ def _resolved(text: str, name: str, sources: Sources) -> str:
 
 
 def included(name: str, sources: Sources) -> set[str]:
-    """A file and all that it includes, for when the compiler fails and so cannot say."""
+    """A file and all that it includes, as far as can be told without a compiler."""
     found, waiting = set(), [name]
     while waiting:
         file = waiting.pop()

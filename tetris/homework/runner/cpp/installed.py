@@ -75,7 +75,7 @@ def run(command: Sequence[str], folder: Path, given: bytes = b"") -> tuple[bool,
             process.end(child)
         log.seek(0)
         said = log.read(_LONGEST_OUTPUT).decode(errors="replace")
-    if status and said.startswith("bwrap: "):
+    if status and said.startswith(("bwrap: ", "landlock: ")):
         raise MachineError(said.strip())
     if status and (cause := limit_behind(said, status)):
         raise MachineError(f"{name} was stopped by {cause}")

@@ -4,11 +4,18 @@ from pathlib import Path
 
 from tetris.errors import FormatError
 from tetris.homework.runner.cpp import glance, tool_output
-from tetris.homework.runner.cpp.includes import with_includes_resolved
+from tetris.homework.runner.cpp.includes import included, with_includes_resolved
 from tetris.homework.runner.cpp.installed import InstalledToolchain
 from tetris.homework.runner.cpp.locator import Locator
 from tetris.homework.runner.cpp.toolchain import NATIVE, Toolchain
-from tetris.homework.runner.files import CPP_HEADERS, Files, is_named_tetris, suffix, write_sources
+from tetris.homework.runner.files import (
+    CPP_HEADERS,
+    Files,
+    is_named_tetris,
+    nearby,
+    suffix,
+    write_sources,
+)
 from tetris.homework.runner.index import Sources
 from tetris.homework.runner.pipe import OUTPUT_FILE, Launch, Pipe
 
@@ -23,9 +30,12 @@ class WholeProgram:
         self._name, self._lines, self._folder, self._work = name, lines, folder, folder / "work"
         sources = _headers_in(beside) if beside else {}
         sources |= {name: lines, "tetris.h": (_THIN / "tetris.h").read_text().splitlines()}
-        write_sources(self._work, with_includes_resolved(sources))
+        resolved = with_includes_resolved(sources)
+        # Only what it includes, since the other headers may be anyone's.
+        write_sources(self._work, {each: resolved[each] for each in included(name, resolved)})
         toolchain = InstalledToolchain(folder)
         self._build(toolchain)
+        (folder / "program").chmod(0o700)  # under Landlock, the linker may not
         self._locator = Locator(toolchain, "program", {name: lines})
 
     def _build(self, toolchain: Toolchain) -> None:
@@ -48,7 +58,8 @@ class WholeProgram:
     def output(self) -> str:
         """What it has printed."""
         file = self._folder / OUTPUT_FILE
-        return file.read_bytes().decode(errors="replace") if file.exists() else ""
+        is_plain = file.is_file() and not file.is_symlink()  # the program can replace it
+        return file.read_bytes().decode(errors="replace") if is_plain else ""
 
     def line_numbers(self, addresses: list[int]) -> dict[int, int]:
         """A call that comes from a header is put down to the first line."""
@@ -62,8 +73,5 @@ class WholeProgram:
 
 def _headers_in(folder: Path) -> Sources:
     """Without the class's own, for which ours stands in."""
-    return {
-        name: lines
-        for name, lines in Files(folder).sources.items()
-        if suffix(name) in CPP_HEADERS and not is_named_tetris(name)
-    }
+    headers = [name for name in nearby(folder) if suffix(name) in CPP_HEADERS]
+    return Files(folder, [name for name in headers if not is_named_tetris(name)]).sources

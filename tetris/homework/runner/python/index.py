@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TypeVar
 
-from tetris.homework.runner.index import Glance, SourceIndex, Sources, source_line
+from tetris.homework.runner.index import BODIES_TO_WRITE, Glance, SourceIndex, Sources, source_line
 from tetris.homework.runner.python.loops import loops_of
 from tetris.homework.runner.reach import names_reached
 from tetris.memory.model.outcome import SourceLine
@@ -18,23 +18,21 @@ from tetris.script.calls import Method
 Node = TypeVar("Node", bound=ast.AST)
 
 
+@lru_cache(maxsize=64)
 def glance(text: str) -> Glance:
     """By the text, since a file with a syntax error has no tree and must still be found."""
+    methods = frozenset(re.findall(r"\bdef\s+(\w+)", text)) & BODIES_TO_WRITE
     if re.search(r"(?m)^\s*class\s+(?i:Tetris)\b", text):
-        methods = 1 + len(re.findall(r"\bdef\b", text))
-        return Glance(
-            defines_class=True, methods=methods, is_a_board=True, is_starter=_is_starter(text)
-        )
+        return Glance(True, methods | {Method.NEW}, is_starter=_is_starter(text))
     borrows = re.search(r"(?m)^(?:Tetris\s*=|from\s.*\simport\s.*\bTetris\b)", text)
-    return Glance(borrows_class=bool(borrows))
+    return Glance(False, methods, borrows_class=bool(borrows))
 
 
 def _is_starter(text: str) -> bool:
-    functions = {node.name: node for node in _all_nodes(text) if isinstance(node, ast.FunctionDef)}
-    return all(
-        method in functions
-        and all(_is_a_placeholder(each, method) for each in functions[method].body)
-        for method in (Method.GET_WIDTH, Method.ADD_PIECE)
+    functions = [node for node in _all_nodes(text) if isinstance(node, ast.FunctionDef)]
+    bodies = {each.name: each.body for each in functions if each.name in BODIES_TO_WRITE}
+    return {Method.GET_WIDTH, Method.ADD_PIECE} <= bodies.keys() and all(
+        _is_a_placeholder(each, Method(name)) for name, body in bodies.items() for each in body
     )
 
 

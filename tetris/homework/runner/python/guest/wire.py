@@ -26,7 +26,8 @@ _KINDS: dict[type, Kind] = {
 }
 _CAUSES: dict[type, Cause] = {NotImplementedError: Cause.NOT_IMPLEMENTED, OutOfSteps: Cause.STEPS}
 _LIMIT_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.ENOMEM)
-_UNSUPPORTED = (errno.ENOSYS, errno.ENOTSUP)  # as processes are in a browser
+# A browser has no processes, and a sandbox forbids most files.
+_UNSUPPORTED = (errno.ENOSYS, errno.ENOTSUP, errno.EACCES, errno.EPERM, errno.EROFS)
 _MOST_FRAMES = 6
 _USUAL_MODULES = {"numpy", "scipy", "pandas", *sys.stdlib_module_names}
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

@@ -2,15 +2,33 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from tetris.files.reader import read_text
 from tetris.homework.intake.entries import may_hold_a_board
-from tetris.homework.intake.submission import Ignored, Intake, Service, Student, Submission
+from tetris.homework.intake.submission import (
+    Ignored,
+    Intake,
+    Service,
+    Student,
+    Submission,
+    names_of,
+)
 from tetris.homework.runner.files import belongs_to_a_tool
 
 _SETTINGS, _TIMESTAMP = "user_assignment_settings.json", ".submit.timestamp"
 _UPLOADS, _CHECKOUT, _RESULTS = "submissions", "checkout", "results"
+# In a team's history: the key that names who joins or leaves, for each action.
+_JOINS = {
+    "create": "user",
+    "accept_invitation": "user",
+    "admin_create": "first_user",
+    "admin_add_user": "added_user",
+}
+_LEAVES = {"leave": "user", "admin_remove_user": "removed_user"}
+_OTHER_ACTIONS = ("send_invitation", "cancel_invitation", "change_name")
 
 
 def from_submitty(folder: Path, entries: Sequence[Path]) -> Intake | None:
@@ -53,10 +71,16 @@ def _users_among(entries: Sequence[Path], checkout: Path | None) -> Intake:
 
 
 def _active_version(folder: Path, checkout: Path | None) -> Submission:
-    user = folder.name
-    submission = Submission(user, folder, (Student(user, user),), Service.SUBMITTY)
+    user, settings = folder.name, _settings_of(folder)
+    members = _members(settings["team_history"]) if "team_history" in settings else [user]
+    students = tuple(Student(each, each) for each in members or [user])
+    submission = Submission(names_of(students), folder, students, Service.SUBMITTY)
+    if not members:
+        return submission._replace(problem=f"{_SETTINGS} does not say who is in the team")
     versions = [each.name for each in _listing(folder) if each.is_dir() and each.name.isdecimal()]
-    active = _active_number(folder)
+    active = None
+    with suppress(KeyError, TypeError, ValueError):
+        active = int(settings["active_version"])
     if active is not None and active < 1:
         return submission._replace(absence="The submission was cancelled.")
     if versions and active is None:
@@ -73,8 +97,22 @@ def _active_version(folder: Path, checkout: Path | None) -> Submission:
     return submission._replace(path=path)
 
 
-def _active_number(folder: Path) -> int | None:
+def _settings_of(folder: Path) -> dict[str, Any]:
     try:
-        return int(json.loads(read_text(str(folder / _SETTINGS)))["active_version"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
+        return dict(json.loads(read_text(str(folder / _SETTINGS))))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _members(history: Any) -> list[str]:
+    """Those who are in the team at the end. No one, if an event is of an unknown kind."""
+    members = set()
+    try:
+        for event in history:
+            if (action := event["action"]) in _JOINS:
+                members.add(str(event[_JOINS[action]]))
+            elif action not in _OTHER_ACTIONS:
+                members.discard(event[_LEAVES[action]])
+    except (KeyError, TypeError):
+        return []
+    return sorted(members)

@@ -1,0 +1,113 @@
+"""The one board of a submission. Where that is in doubt there is no grade, and no zero either."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from tetris.files.styled import some
+from tetris.homework.assignment import FILE_NAME, Language
+from tetris.homework.intake.contents import places_of
+from tetris.homework.intake.submission import Submission
+from tetris.homework.runner.errors import MachineError, Unrunnable
+from tetris.homework.runner.files import CPP_HEADERS, Files, is_set_aside, language_of, suffix
+from tetris.homework.runner.index import Sources
+from tetris.homework.runner.main_file import candidates, foremost, glance_at, main_file, rivals
+from tetris.memory.model.mistake import Kind
+
+_OWN_INCLUDE = re.compile(r'\s*#\s*include\s*"')
+_FROM_THE_KIT = re.compile(
+    rf"(tetris|main)\.(h|cpp|py)|handout\.html|sample_output\.txt|{FILE_NAME}|.*\.whl|\..*"
+)
+
+
+def work_of(submission: Submission, scratch: Path, language: Language | None) -> tuple[Files, str]:
+    """The files, and the one that holds the class.
+
+    Raises `Unrunnable` if there is no work, and `MachineError` if we cannot tell. A lone student
+    who is told that no class was found can try again. In a class's run, that 0 would be a grade.
+    """
+    path = submission.path
+    if submission.absence:
+        raise Unrunnable(Kind.NO_SUBMISSION, submission.absence)
+    is_empty = path.is_dir() and not any(path.iterdir()) and not submission.problem
+    if is_empty and not submission.has_earlier_attempts:
+        raise Unrunnable(Kind.NO_SUBMISSION, f"{submission.name} holds no file.")
+    places: Mapping[str, Files] = {}
+    try:
+        places = places_of(submission, scratch)
+        files = _likeliest(places, language)
+        main = main_file(files, submission.name, language)
+    except Unrunnable as error:
+        if not submission.is_graded_unseen:
+            raise
+        names = _names(places)
+        held = f" It has {some(names)}" if names else ""
+        raise MachineError(f"{error.detail}{held}".removesuffix(".")) from None
+    if not files.named:
+        _require_one_board(places, files, language)
+    if submission.is_graded_unseen:
+        _require_all_the_work(submission, places, files, main)
+    return files, main
+
+
+def files_of(submission: Submission, scratch: Path) -> Files:
+    """For an editor, which must open the files even while they would get no grade."""
+    return _likeliest(places_of(submission, scratch), None)
+
+
+def _likeliest(places: Mapping[str, Files], language: Language | None) -> Files:
+    """The outermost place that has a foremost file."""
+    names = set(foremost(_merged(places, language)))
+    holders = (p for prefix, p in places.items() if any(prefix + n in names for n in p.sources))
+    return next(holders, places[""])
+
+
+def _merged(places: Mapping[str, Files], language: Language | None) -> Sources:
+    return {
+        prefix + name: lines
+        for prefix, files in places.items()
+        for name, lines in files.sources.items()
+        if language in (None, language_of(name))
+    }
+
+
+def _names(places: Mapping[str, Files]) -> list[str]:
+    """Those of all files, but for the archives that are opened."""
+    names = (prefix + name for prefix, files in places.items() for name in files.names)
+    return [name for name in names if f"{name}/" not in places]
+
+
+def _require_one_board(
+    places: Mapping[str, Files], chosen: Files, language: Language | None
+) -> None:
+    if boards := rivals(_merged(places, language)):
+        raise MachineError(
+            f"it holds different boards, in {some(boards)}; keep one, "
+            "or put `old` in the others' names"
+        )
+    for prefix, files in places.items():
+        if files is chosen or is_set_aside(prefix):
+            continue
+        if any(glance_at(files.sources, name).is_starter for name in candidates(files.sources)):
+            continue
+        for name, lines in _merged({prefix: files}, language).items():
+            if suffix(name) in CPP_HEADERS and lines not in chosen.sources.values():
+                raise MachineError(f"{name} lies apart from the other code; put them together")
+
+
+def _require_all_the_work(
+    submission: Submission, places: Mapping[str, Files], files: Files, main: str
+) -> None:
+    """A low score is no proof if the real work may be something that we do not run."""
+    names = [name for name in _names(places) if not is_set_aside(name)]
+    if notebooks := [name for name in names if suffix(name) == ".ipynb"]:
+        raise MachineError(f"the work may be in {some(notebooks)}, and not in {main}")
+    if glance_at(files.sources, main).is_starter:
+        others = [name for name in names if not _FROM_THE_KIT.fullmatch(PurePosixPath(name).name)]
+        others = [name for name in others if name != main]
+        others += ["an earlier attempt"] * submission.has_earlier_attempts
+        if others:
+            raise MachineError(f"{main} is the starter, so the work may be in {some(others)}")
+    has_a_header = any(suffix(name) in CPP_HEADERS for name in files.names)
+    if not has_a_header and any(map(_OWN_INCLUDE.match, files.sources[main])):
+        raise MachineError(f"{main} comes without its header")
