@@ -188,6 +188,7 @@ def decided(tmp_path, export, service, *students, score=80, scale=1, replaces=Fa
         (Service.CANVAS, Student("teamlee", "11"), None),
         (None, Student("ada_lee"), "11"),
         (None, Student("BRAY"), "12"),
+        (None, Student("Ben Ray, resubmitted"), None),
     ],
 )
 def test_all_that_is_said_of_a_student_must_agree(tmp_path, service, student, key):
@@ -232,6 +233,8 @@ def test_what_moodle_would_skip_is_listed(tmp_path, golden):
     export = MOODLE.replace("Status", "Grade can be changed").replace("Submitted,{ben}", "No,{ben}")
     students = Student("Ada Lee", "11"), Student("Ben Ray", "12")
     assert decided(tmp_path, export, Service.MOODLE, *students)[0] == {"Participant 11": 80}
+    late = MOODLE.replace("Submitted,{ben}", "Submitted - 2 days late,{ben}")
+    golden(decided(tmp_path, late, Service.MOODLE, *students)[1], "LATE", "Ben Ray", "2 days")
     cells, review = decided(tmp_path, export, Service.MOODLE, *students, score=104)
     assert cells == {}
     golden(review, "Ada Lee", 104, 100, "Ben Ray", 104)
@@ -240,7 +243,12 @@ def test_what_moodle_would_skip_is_listed(tmp_path, golden):
 def test_the_list_is_settled_by_scores_under_the_gradebooks_names(
     tetris, tmp_path, whole_check, golden
 ):
-    files = {"leeada_LATE_11_1_a.py": AIR, "rayben_12_2_hw.pdf": "", "team_14_3_a.py": BOARD}
+    files = {
+        "leeada_LATE_11_1_a.py": AIR,
+        "rayben_12_2_hw.pdf": "",
+        "team_14_3_a.py": BOARD,
+        "ta_99_4_a.py": "class Tetris(:",
+    }
     export = (
         CANVAS.replace("9.50", "{ada}").replace("{ben},,", ",{ben},").replace('B",{ada}', 'B",')
     )
@@ -252,11 +260,11 @@ def test_the_list_is_settled_by_scores_under_the_gradebooks_names(
     assert Path("f.csv").read_text("utf-8") == export.format(ada=9.4, ben="", cy="", di="")
     golden(result.err.partition("To review:")[2], "Wu, Di", 10, "hw.pdf", "Öz, Cy", "leeada")
 
-    scores = 'student,points,score,reason\n"Ray, Ben",,7,Read\nDi Wu,,10\ncoz,,no grade\nAda Lee,-10,,Late'
+    scores = 'student,points,score,reason\n"Ray, Ben",,7,Read\nDi Wu,,9\nta,,no grade\ncoz,,no grade\nAda Lee,-10,,Late'
     result = tetris(*command, "--adjustments", "a.csv", **{"a.csv": scores})
-    assert Path("f.csv").read_text("utf-8") == export.format(ada=8.4, ben=7, cy="", di=10)
+    assert Path("f.csv").read_text("utf-8") == export.format(ada=8.4, ben=7, cy="", di=9)
     assert result.status == 1
-    golden(result.err.partition("To review:")[2], "leeada", "Öz, Cy")
+    golden(result.err.partition("To review:")[2], "Wu, Di", 9, 10, "leeada", "-10", "Öz, Cy")
     golden(Path("out/rayben.txt").read_text("utf-8"), "Read", 70, 100)
 
     result = tetris(*command, "--adjustments", "a.csv", **{"a.csv": "student,score\nbray,70"})
@@ -301,6 +309,7 @@ def test_two_submissions_leave_the_row_alone(tmp_path, golden):
     cells, review = decided(tmp_path, CANVAS, None, *map(Student, ["alee", "Ada Lee", "bray"]))
     assert cells == {"12": 80}
     golden(review, "Lee, Ada", 11, "alee", "Ada Lee")
+    assert decided(tmp_path, CANVAS, None, Student("bray"), Student("bray (1)"))[0] == {}
 
 
 CLASS = [

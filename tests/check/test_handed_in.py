@@ -29,7 +29,7 @@ INPUT_LOOP = "\nwhile True:\n    try:\n        print(input())\n    except:\n    
 # The files, and those that must be used.
 CPP_LAYOUTS = {
     "a method in another file, a main and an old copy": (
-        SPLIT | {"rows.cpp": ROWS_FILE, "main.cpp": MAIN, "a_tetris2.cpp": BROKEN_COPY},
+        SPLIT | {"rows.cpp": ROWS_FILE, "main.cpp": MAIN, "a_draft.cpp": BROKEN_COPY},
         ["rows.cpp", "tetris.cpp", "tetris.h"],
     ),
     "a method beside main": (SPLIT | {"main.cpp": ROWS_FILE + "int main() {}"}, None),
@@ -193,8 +193,20 @@ def test_a_folder_of_students_is_several_submissions(check, compiler, tmp_path):
 
 def test_one_student_with_a_backup_is_one_submission(check, tmp_path):
     write_python(tmp_path / "me" / "hw3")
-    write_python(tmp_path / "me" / "hw3 copy", PYTHON["crash"][1:])
-    assert check("me")["files"] == {"used": ["hw3/tetris.py"], "left_out": ["hw3 copy/tetris.py"]}
+    write_python(tmp_path / "me" / "hw3 backup", PYTHON["crash"][1:])
+    assert check("me")["files"] == {"used": ["hw3/tetris.py"], "left_out": ["hw3 backup/tetris.py"]}
+
+
+def test_two_versions_of_a_helper_are_no_grade(tetris, check, tmp_path, compiler, golden):
+    needs = ("namespace {", "int zero();\nnamespace {")
+    folder = write_cpp(tmp_path / "a", needs, ("int landing = 0;", "int landing = zero();"))
+    write(folder, {"util.cpp": "int zero() { return 0; }", "first.cpp": "int zero() { return 1; }"})
+    result = tetris("check", folder, "--pieces", "O")
+    assert (result.status, result.out) == (2, "")
+    golden(result.err, "util.cpp", "first.cpp")
+    (folder / "first.cpp").rename(folder / "first_old.cpp")
+    write(folder, {"whole.cpp": "int zero(int times) { return 1; }"})
+    assert check(folder, "--pieces", "O")["score"] == 100
 
 
 def test_compile_errors_are_in_the_students_own_terms(check, either_compiler, tmp_path):

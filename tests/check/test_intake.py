@@ -221,10 +221,12 @@ CLASSES = {
             **{f"headers/{n}/include/tetris.h": f"{HEADER}// {n}" for n in "ab"},
             "notebook/tetris.py": board(1),
             "notebook/hw.ipynb": "{}",
+            "copy/tetris.py": board(1),
+            "copy/final copy/tetris.py": board(2),
         },
         BOTH
         | dict.fromkeys(["deeper", "renamed", "again", "packed", "languages"], NO_GRADE)
-        | dict.fromkeys(["begun", "headers", "notebook"], NO_GRADE),
+        | dict.fromkeys(["begun", "headers", "notebook", "copy"], NO_GRADE),
         [],
     ),
     "two boards, and what settles it": (
@@ -246,9 +248,10 @@ CLASSES = {
     "the starter is a zero only by itself": (
         TWO
         | {f"{name}/tetris.py": STARTER for name in ("cy", "di", "ed")}
-        | {"cy/handout.html": "", "cy/main.py": "", "di/work.pdf": "", "ed/tetris.py.txt": BOARD},
-        BOTH | {"cy": "starter", "di": NO_GRADE, "ed": NO_GRADE},
-        [],
+        | {"cy/handout.html": "", "cy/main.py": "", "di/work.pdf": "", "ed/tetris.py.txt": BOARD}
+        | {"flo/": "", "Flo.pdf": "", "ada.pdf": ""},
+        BOTH | {"cy": "starter", "di": NO_GRADE, "ed": NO_GRADE, "flo": NO_GRADE},
+        ["Flo.pdf", "ada.pdf"],
     ),
     "files beside a handout": (
         {"ada.py": board("a"), "ben.py": board("b"), "Tetris.pdf": "%PDF"},
@@ -283,9 +286,12 @@ CLASSES = {
             "submissions/cy/1/tetris.py": board("old"),
             f"submissions/di/{SETTINGS}": active(1),
             "submissions/di/1/.submit.timestamp": "",
+            f"submissions/ed/{SETTINGS}": active(1),
+            "submissions/ed/1/tetris.py": board(1),
+            "checkout/ed/1/tetris.py": board(2),
             "results/ada/2/tetris.py": board("a copy"),
         },
-        BOTH | {"cy": NO_GRADE, "di": NO_GRADE},
+        BOTH | {"cy": NO_GRADE, "di": NO_GRADE, "ed": NO_GRADE},
         ["results"],
     ),
     "submitty, active only": (
@@ -323,7 +329,7 @@ CLASSES = {
             "tetris.py": board("the instructor's"),
         },
         {"team_alpha 11": "t", "ada 12": "a", "ben 13": NO_GRADE, "cy 14": NO_GRADE}
-        | {"di 15": NO_GRADE, "ed 16": NO_GRADE, "gus 19": "g", "by e-mail": "m"}
+        | {"di 15": NO_GRADE, "ed 16": NO_GRADE, "gus 19": NO_GRADE, "by e-mail": "m"}
         | {"team_2_17": "2", "flo_18_909": "f", "hal 20": "h", "ike 21": NO_GRADE},
         ["tetris.py"],
     ),
@@ -509,6 +515,10 @@ def test_only_boards_in_the_assignments_language_count(tmp_path):
         "tetris.cpp",
         "tetris.py",
     ]
+    (submission.path / "tetris.py").write_text(STARTER)
+    (submission.path / "hw.zip").write_bytes(as_zip({"tetris.cpp": CPP}))
+    with pytest.raises(MachineError, match="starter"):
+        work_of(submission._replace(is_one_of_many=True), tmp_path, Language.PYTHON)
 
 
 @pytest.mark.parametrize(
@@ -584,6 +594,13 @@ def test_two_boards_are_no_grade_for_one_student_too(tetris, tmp_path, golden):
         result = tetris(*command, s="")
         assert (result.status, result.out) == (2, "")
         golden(result.err, "tetris.py", "hw/tetris.py", "old")
+
+
+def test_a_lone_header_or_test_program_is_no_zero(tetris, tmp_path, whole_check, compiler):
+    files = {"ada/main.py": "from tetris import Tetris", "ada/tetris.py.txt": BOARD}
+    files |= {"ben/tetris.h": HEADER, "ben/tetris.cpp.txt": BODY, "cy/tetris.py": "class Tetris(:"}
+    result = tetris("check", "--students", write(tmp_path / "all", files), "--format", "json")
+    assert [each["score"] for each in json.loads(result.out)["submissions"]] == [None, None, 0]
 
 
 def test_two_archives_with_no_order_give_no_grade(tmp_path):

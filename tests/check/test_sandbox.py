@@ -149,7 +149,7 @@ def test_a_log_in_tmp_costs_no_point_under_landlock(tetris, tmp_path, monkeypatc
         tmp_path,
         {"all/a/tetris.py": BOARD.replace(ROWS, f"        open('/tmp/a.log', 'a')\n{ROWS}")},
     )
-    log = 'FILE* log = fopen("/tmp/a.log", "a"); fputs("x", log); fclose(log); int removed = 0;'
+    log = 'FILE* log = tmpfile(); fputs("x", log); fclose(log); int removed = 0;'
     write_cpp(
         tmp_path / "all/b",
         ("int removed = 0;", log),
@@ -200,7 +200,8 @@ namespace {{"""
     )
 
 
-def test_a_link_does_not_fetch_a_classmates_file(tetris, tmp_path, golden):
+@pytest.mark.parametrize("paths", [["all"], ["all/ada", "all/ben", "all/cy"]])
+def test_a_link_does_not_fetch_a_classmates_file(tetris, tmp_path, golden, paths):
     peek = "raise ValueError(open('notes.txt').read())\n"
     write(
         tmp_path / "all",
@@ -208,14 +209,15 @@ def test_a_link_does_not_fetch_a_classmates_file(tetris, tmp_path, golden):
     )
     Path("all/ada/notes.txt").symlink_to("../ben/tetris.py")
     Path("all/cy/tetris.py").symlink_to("../ada/tetris.py")
-    result = tetris("check", "all", "--format", "json", "--pieces", "O")
+    result = tetris("check", *paths, "--format", "json", "--pieces", "O")
     ada, _, cy = json.loads(result.out)["submissions"]
     assert (ada["score"], SECRET in str(ada), cy["score"]) == (100, False, None)
     golden(cy["problem"], "tetris.py")
 
 
 def test_a_named_file_brings_only_its_own_code(check, tmp_path):
-    peek = "import os  # ben cy shapes grades.csv\nraise ValueError(sorted(os.listdir()))\n"
+    (tmp_path / "linked.py").symlink_to(__file__)
+    peek = "import os  # linked ben cy shapes grades.csv\nraise ValueError(sorted(os.listdir()))\n"
     files = {"ada.py": peek + BOARD, "ben.py": BOARD, "cy/tetris.py": BOARD, "cy/shapes.py": ""}
     write(tmp_path, files | {"shapes.py": "", "unrelated.py": "", "grades.csv": "ben,90"})
     assert "['ada.py', 'shapes.py']" in check("ada.py", "--pieces", "O")["remarks"][0]
@@ -233,10 +235,14 @@ def test_a_named_cpp_file_brings_its_other_parts(tmp_path):
 
 
 def test_a_class_that_needs_what_is_withheld_loses_no_point(tetris, check, tmp_path, golden):
-    write(tmp_path / "a", PYTHON_LAYOUTS["a data file"][0])
+    files = PYTHON_LAYOUTS["a data file"][0]
+    guarded = files["tetris.py"].replace("import json", "import json, os")
+    guarded = guarded.replace("json'))", "json')) if os.path.exists('pieces.json') else {}")
+    write(tmp_path / "a", files | {"tetris.py": guarded})
     result = tetris("check", "a/tetris.py", "--pieces", "O")
     assert (result.status, result.out, check("a", "--pieces", "O")["score"]) == (2, "", 100)
     golden(result.err, "pieces.json")
+    golden(tetris("run", "s", "--with", "a/tetris.py", s="t = Tetris(2)").err, "pieces.json")
 
 
 def test_a_class_in_a_visible_folder_is_refused(sandbox, tetris, tmp_path, monkeypatch, golden):

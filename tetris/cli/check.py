@@ -233,7 +233,6 @@ def _tell_how_it_is_read(results: Results) -> None:
     services = dict.fromkeys(each.service for each in intake.submissions if each.service)
     messages = [f"read as a download from {service}" for service in services]
     messages += [f"ignored {name}: {reason}" for name, reason in intake.ignored]
-    messages += intake.warnings
     if results.feedback and intake.is_class and (strays := results.feedback.strays()):
         messages.append(f"the feedback still has reports of another run: {some(strays)}")
     if results.filling:
@@ -298,7 +297,6 @@ def _conclude(results: Results) -> int:
         playing.warn(f"{reports[0].result}: {words.why_not_graded(reports[0])}")
     elif review:
         show_review(review)
-    is_in_doubt = any(each.concern is Concern.STUDENT for each in review)
-    if is_empty or is_in_doubt or any(report.problem for report in reports):
+    if is_empty or any(each.concern in (Concern.STUDENT, Concern.WORK) for each in review):
         return 2
     return 0 if all(report.passed for report in reports) else 1

@@ -109,6 +109,8 @@ class Results:
     def _decide(self) -> tuple[dict[Listed, float], list[Item]]:
         """The cells of the gradebook, if there is one, and the list to review."""
         cells, review = self.filling.decide(self.reports) if self.filling else ({}, [])
+        dismissed = {number for number, each in self._set_scores.items() if each.score is None}
+        review = [each for each in review if each.submission not in dismissed]
         for number, submission in enumerate(self.intake.submissions):
             report, who = self.reports[number], submission.title
             if report.problem:
@@ -118,7 +120,8 @@ class Results:
                 )
                 review.append(Item(concern, who, report.problem + unused, number))
             if submission.late:
-                review.append(Item(Concern.LATE, who, "", number))
+                adjusted = f"adjusted by {report.adjustment:+g}" if report.adjustments else ""
+                review.append(Item(Concern.LATE, who, adjusted, number))
             if submission.alternatives and not submission.students[0].id and not self.filling:
                 ids = " or ".join(each.id for each in submission.alternatives)
                 review.append(Item(Concern.STUDENT, who, f"its user id is {ids}", number))

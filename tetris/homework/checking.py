@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from tetris.homework.assignment import Language
+from tetris.files.styled import some
 from tetris.homework.intake.submission import Submission
 from tetris.homework.intake.work import work_of
 from tetris.homework.judge.examination import blank_report, examine
@@ -14,7 +14,11 @@ from tetris.homework.runner import process
 from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files
+from tetris.homework.runner.main_file import glance_at
+from tetris.homework.runner.neighbours import what_is_withheld
 from tetris.homework.runner.sandbox.kinds import Sandbox
+
+_USES_TMP = re.compile(r"""['"]/tmp\b|\btmp(file|nam)\s*\(""")
 
 
 def unchecked(submission: Submission, settings: Settings, problem: str = "") -> Report:
@@ -45,9 +49,9 @@ def check_submission(
                     _give_zero(report, error)
                     used |= error.used
         report.used = [name for name in files.names if name in used]
-        report.left_out = [name for name in files.names if name not in used]
-        if submission.is_graded_unseen and report.result is Result.NOTHING_TO_CHECK:
-            raise MachineError(report.findings[0].detail.removesuffix("."))
+        report.left_out = [name for name in files.names if name not in used] + files.elsewhere
+        if submission.is_graded_unseen and report.checked_score == 0:
+            _require_a_class(report, files, main)
         if report.errors:
             _require_nothing_withheld(report, files, sandbox)
     except Unrunnable as error:
@@ -64,19 +68,18 @@ def _give_zero(report: Report, error: Unrunnable) -> None:
     report.findings = [replace(finding, cost=report.max_score)]
 
 
-def _require_nothing_withheld(report: Report, files: Files, sandbox: Sandbox | None) -> None:
-    """A class may fail only because we keep a file from it, and then it must lose no point.
+def _require_a_class(report: Report, files: Files, main: str) -> None:
+    """A lone header or test program is no proof of a 0. The class may be in another file."""
+    if report.result is Result.NOTHING_TO_CHECK:
+        raise MachineError(report.findings[0].detail.removesuffix("."))
+    if not glance_at(files.sources, main).methods:
+        raise MachineError(f"the class's methods are not found in {some(files.names)}")
 
-    Python's errors quote what was not found. C++ fails in silence, so its source is searched.
-    """
-    in_cpp = files.sources_in(Language.CPP)
-    texts = [*report.remarks, *(each.detail for each in report.findings)]
-    texts += [text for name in report.used for text in in_cpp.get(name, [])]
-    quoted = set(re.findall(r"""['"](?:\./)?([^'"\n]+)(?=['"])""", "\n".join(texts)))
-    for name in files.withheld:
-        if quoted & {name, *re.findall(r"^([^/]+)(?=/.*\.py$|\.py$)", name)}:  # or its module
-            raise MachineError(
-                f"it needs {name}, which does not come along with one file; name the whole folder"
-            )
-    if sandbox and not sandbox.own_folders and any(each.startswith("/tmp/") for each in quoted):
+
+def _require_nothing_withheld(report: Report, files: Files, sandbox: Sandbox | None) -> None:
+    """A class may fail only because we keep a file from it, and then it must lose no point."""
+    if files.withheld:
+        raise MachineError(what_is_withheld(files))
+    code = "\n".join(text for name in report.used for text in files.sources.get(name, []))
+    if sandbox and not sandbox.own_folders and _USES_TMP.search(code):
         raise MachineError(f"it uses /tmp, which {sandbox.name} forbids; install bubblewrap")

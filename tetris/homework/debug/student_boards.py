@@ -21,6 +21,7 @@ from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner import process
 from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import Unrunnable
+from tetris.homework.runner.neighbours import what_is_withheld
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.protocol import MOST_BOARDS, MOST_CELLS, MOST_COLUMNS
 from tetris.homework.runner.recorder import Recorder
@@ -221,6 +222,8 @@ def student_boards(
     with process.scratch() as unpacked, process.box(sandbox) as folder:
         try:
             files, main = work_of(only_submission(path, unpacked), unpacked, assignment.language)
+            if files.withheld:
+                warn(f"{path}: {what_is_withheld(files)}")
             with running(files, main, folder, assignment, chatter, builders) as program:
                 yield StudentBoards(program, assignment, warn, records=records)
         except Unrunnable as error:

@@ -63,7 +63,7 @@ class Adjustments:
         if points is None or abs(points) > _MOST_POINTS:
             raise FormatError(
                 "a row needs a score, or points such as 5 or -2.5; "
-                f"these points are {quoted(cells['points'])}. A name with a comma needs quotes"
+                f"these points are {quoted(cells['points'])}{_hint(cells['points'])}"
             )
         if not reason:
             raise FormatError("the reason is missing, and the student will read it")
@@ -78,8 +78,8 @@ class Adjustments:
         score = number_in(text)
         if score is None or not 0 <= score <= self._most:
             raise FormatError(
-                f'a score is from 0 to {self._most:,g}, or "no grade", and not {quoted(text)}. '
-                "A name with a comma needs quotes"
+                f'a score is from 0 to {self._most:,g}, or "no grade", and not {quoted(text)}'
+                f"{_hint(text)}"
             )
         return score / self._scale
 
@@ -152,6 +152,11 @@ def _cells_of(row: Row, headings: list[str], delimiter: str) -> dict[str, str]:
             )
         cells = [*cells[:last], f"{delimiter} ".join(filter(None, cells[last:]))]
     return defaultdict(str, reversed(list(zip(headings, cells, strict=False))))
+
+
+def _hint(cell: str) -> str:
+    """For a word where a number should be."""
+    return "; a name with a comma needs quotes" if cell[:1].isalpha() else ""
 
 
 def _key(name: str) -> str:

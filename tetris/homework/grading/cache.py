@@ -71,7 +71,7 @@ class Cache:
                 return None
         except (OSError, MachineError):
             return None
-        parts = [self._shared, submission.name, submission.has_earlier_attempts, contents]
+        parts = [self._shared, submission.name, submission.also, contents]
         return hashlib.sha256(repr(parts).encode()).hexdigest()
 
     def _forget_old_ones(self) -> None:

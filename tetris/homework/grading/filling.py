@@ -4,7 +4,8 @@ A cell is written only if the student, the work and the total are all certain, a
 empty. Every other row goes on the list to review.
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 from tetris.errors import FormatError
 from tetris.files.sheet import number_in
@@ -58,6 +59,10 @@ class Filling:
                 cells[row] = score
             if concern:
                 items.append(Item(concern, str(row), what, number))
+            if score is not None and row in self._set_scores:
+                items += self._other_scores(row, score, reports)
+            if re.search(r"\blate\b", row.status):
+                items.append(Item(Concern.LATE, str(row), row.status, number))
         return cells, items
 
     def _cell(self, row: Listed, report: Report | None) -> tuple[float | None, Concern | None, str]:
@@ -84,6 +89,14 @@ class Filling:
         if row.has_a_grade:
             return score, Concern.REPLACED, f"the cell had {row.grade}, and gets {score:g}"
         return score, None, ""
+
+    def _other_scores(self, row: Listed, score: float, reports: Sequence[Report]) -> Iterator[Item]:
+        """A score that is set for a row leaves the report of a group, or a doubtful one, alone."""
+        for claim in self._matching.claims.get(row, ()):
+            told = reports[claim.number].score
+            if told is not None and self._scaled(told) != score:
+                what = f"the cell gets {score:g}, and {claim.who} scores {self._scaled(told):g}"
+                yield Item(Concern.OTHER_SCORE, str(row), what, claim.number)
 
     def _scaled(self, score: float) -> float:
         return round(score * self._scale, 2)

@@ -67,6 +67,7 @@ class Listed(NamedTuple):
     group: str  # in Moodle's worksheet for a group assignment
     grade: str  # as it was exported
     is_locked: bool
+    status: str  # in Moodle's words
 
     @property
     def has_a_grade(self) -> bool:
@@ -192,6 +193,7 @@ class Gradebook:
                 group=self._cell(row, "Group") if is_moodles else "",
                 grade=row.cell(self._grades),
                 is_locked=self._cell(row, "Grade can be changed").lower() == "no",
+                status=self._cell(row, "Status") if is_moodles else "",
             )
         if not by_key:
             raise FormatError(f"{self.name} lists no student")

@@ -9,6 +9,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from tetris.errors import FormatError
@@ -57,7 +58,8 @@ class Matching:
         if not self.claims:
             example = f"{submissions[0].title} is not {gradebook.students[0]}"
             raise FormatError(
-                f"no submission matches a row of {gradebook.name}: {example}, and so on"
+                f"no submission matches a row of {gradebook.name}: {example}, and so on. "
+                "Does the export have their names, ids or addresses?"
             )
 
     def submission_of(self, row: Listed) -> int | None:
@@ -71,6 +73,13 @@ class Matching:
         """By what a person types, as a folder's name or in a file: a name, an id or an address."""
         facts = (_Fact.KEY, _Fact.ID, _Fact.ADDRESS, _Fact.NAME)
         return list(dict.fromkeys(row for fact in facts for row in self._pointed_at(fact, text)))
+
+    def _rows_within(self, text: str) -> Iterator[Listed]:
+        """`ben (1)` and `Ben Ray resubmitted` may be Ben's latest work."""
+        words = list(re.finditer(r"[^\W_]+", text))
+        for first, last in combinations_with_replacement(words, 2):
+            for fact in (_Fact.ID, _Fact.NAME):
+                yield from self._pointed_at(fact, text[first.start() : last.end()])
 
     def _facts_of(self, row: Listed) -> Iterator[tuple[_Fact, str]]:
         yield _Fact.KEY, row.key
@@ -98,7 +107,9 @@ class Matching:
         if is_a_group:  # the number is then the group's. The default group has none, and is no team
             doubts = dict.fromkeys(self._pointed_at(_Fact.GROUP, student.id and student.name), "")
         elif service is None:
-            doubts = dict.fromkeys(self.rows_named(student.name), "")
+            doubts = dict.fromkeys(self.rows_named(student.name), "") or dict.fromkeys(
+                self._rows_within(student.name), "only a part of its name is theirs"
+            )
         else:
             for reading in (student, *submission.alternatives):
                 for row, doubt in self._doubts_by_row(reading, service).items():
@@ -134,7 +145,7 @@ class Matching:
                 for fact, rows in pointed.items()
                 if row not in rows and (rows or _can_tell(fact, row, service))
             ]
-            if is_own and against and not pointed.get(_Fact.NAME):
+            if service in _WITH_IDS_OF_THEIR_OWN and against and not pointed.get(_Fact.NAME):
                 against.append("the number may be a group's")
             doubts[row] = f"it has their {joined(agreeing)}, but {joined(against)}" * bool(against)
         return doubts

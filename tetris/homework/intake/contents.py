@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from tetris.homework.intake.archive import ArchiveError, archive_suffix, is_archive, unpacked
+from tetris.homework.intake.archive import ArchiveError, is_archive, unpacked
 from tetris.homework.intake.entries import archives_among, files_in
 from tetris.homework.intake.submission import Submission
 from tetris.homework.runner.errors import MachineError, Unrunnable
-from tetris.homework.runner.files import SOURCE_SUFFIXES, Files, is_set_aside, project_root, suffix
+from tetris.homework.runner.files import SOURCE_SUFFIXES, Files, is_old, project_root, suffix
 from tetris.homework.runner.neighbours import with_its_code
 from tetris.memory.model.mistake import Kind
 
@@ -32,9 +32,9 @@ def places_of(submission: Submission, scratch: Path) -> dict[str, Files]:
                 if depth == _NESTED_ARCHIVES:
                     raise ArchiveError(archive, f"lies within {_NESTED_ARCHIVES} others")
                 latest[prefix] = Files(unpacked(archive, scratch))
-            except ArchiveError:
-                if not is_set_aside(prefix):
-                    raise
+            except ArchiveError as error:
+                if not is_old(prefix):
+                    raise MachineError(f"{error}; unpack it, or remove it") from None
         places = places | latest
     return places
 
@@ -46,23 +46,10 @@ def _outermost(submission: Submission, scratch: Path) -> Files:
     if is_archive(path):
         return Files(unpacked(path, scratch))
     if submission.students:
-        return _without_classmates(path)
+        return files_in(path)  # nothing that lies beside it is theirs
     if path.is_dir():
         return Files(project_root(path))
     if suffix(path.name) not in SOURCE_SUFFIXES:
         cause = f"{submission.name} is not a Python or C++ file, an archive or a folder."
         raise Unrunnable(Kind.NO_SUBMISSION, cause)
     return with_its_code(path)
-
-
-def _without_classmates(path: Path) -> Files:
-    """Nothing that lies beside a student's work is theirs, even if they link to it."""
-    if path.is_file():
-        return files_in(path)
-    root, own = path.resolve(), []
-    for name in Files(root).names:
-        if not (root / name).is_symlink() or (root / name).resolve().is_relative_to(root):
-            own.append(name)
-        elif suffix(name) in SOURCE_SUFFIXES or archive_suffix(name):
-            raise MachineError(f"{name} is a link that leads out of the student's folder")
-    return Files(root, own)

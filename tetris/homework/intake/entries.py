@@ -36,7 +36,9 @@ def may_hold_a_board(entry: Path) -> bool:
 
 
 def files_in(entry: Path) -> Files:
-    return Files(entry) if entry.is_dir() else Files(entry.parent, [entry.name], entry.name)
+    return (
+        Files(entry.resolve()) if entry.is_dir() else Files(entry.parent, [entry.name], entry.name)
+    )
 
 
 def archives_among(files: Files) -> list[str]:

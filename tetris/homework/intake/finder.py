@@ -71,10 +71,6 @@ class Finder:
         if not intake.submissions:
             raise FormatError(f"{title} holds no folder, archive or code that could be a student's")
         intake.ignored += ignored
-        download = self._from_a_service(folder, entries, title)
-        if download and download.submissions:
-            service = download.submissions[0].service
-            intake.warnings.append(f"{title} seems to be from {service}; try it without --students")
         return intake
 
     def _entries_of(self, folder: Path) -> tuple[list[Path], list[Ignored]]:
@@ -88,17 +84,14 @@ class Finder:
                 entries.append(each)
         return entries, ignored
 
-    def _from_a_service(self, folder: Path, entries: Sequence[Path], title: Path) -> Intake | None:
-        intake = from_gradescope(entries) or from_submitty(folder, entries)
-        return intake or from_names(entries, title, self._scratch)
-
     def _class_in(self, path: Path, title: Path, depth: int, expected: bool) -> Intake | None:
         """None if it is one student's."""
         if depth == 0 or not (path.is_dir() or is_archive(path)):
             return None
         folder = path if path.is_dir() else unpacked(path, self._scratch, self._allowance)
         entries, ignored = self._entries_of(folder)
-        intake = self._from_a_service(folder, entries, title)
+        intake = from_gradescope(entries) or from_submitty(folder, entries)
+        intake = intake or from_names(entries, title, self._scratch)
         if intake := intake or self._plain_class(entries, title, depth, expected):
             intake.ignored += ignored
         return intake
@@ -149,7 +142,6 @@ def _unclear(folder: Path, work: Sequence[Path]) -> FormatError:
         f"it is not clear who is who: {folder} holds {some([each.name for each in work])}.",
         f"If each of those is a student:  tetris check --students {typed}",
         "If not, name the folders that hold the students, or the one student's file.",
+        "To name what is in an archive, unpack it first.",
     ]
-    if not folder.is_dir():
-        lines.append("To name what is in an archive, unpack it first.")
     return FormatError("\n".join(map(visible, lines)))

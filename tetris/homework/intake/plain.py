@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import filterfalse
 from pathlib import Path
 
 from tetris.homework.intake.archive import archive_suffix
@@ -12,15 +14,18 @@ from tetris.homework.runner.files import SET_ASIDE, is_named_tetris, suffix
 
 
 def one_for_each(entries: Sequence[Path], title: Path) -> Intake:
-    intake = Intake()
+    intake, loose = Intake(), defaultdict(list)
+    for entry in filterfalse(may_be_work, entries):
+        loose[student_name(entry).lower()].append(entry.name)
     for entry in entries:
         if is_own_board(entry):
             intake.ignored.append(Ignored(entry.name, "it is not named after a student"))
         elif not may_be_work(entry):
             intake.ignored.append(Ignored(entry.name, "it is not a folder, an archive or code"))
         else:
-            students = (Student(student_name(entry)),)
-            intake.submissions.append(Submission(str(title / entry.name), entry, students))
+            name, path = student_name(entry), str(title / entry.name)
+            also = tuple(loose[name.lower()])
+            intake.submissions.append(Submission(path, entry, (Student(name),), also=also))
     return intake
 
 

@@ -40,7 +40,7 @@ class Submission(NamedTuple):
     absence: str = ""  # why there is nothing to check, which scores 0
     problem: str = ""  # why we cannot tell what to check, which gives no grade
     alternatives: tuple[Student, ...] = ()  # other ways to read whose it is
-    has_earlier_attempts: bool = False
+    also: tuple[str, ...] = ()  # what else they handed in, such as an earlier attempt
     is_one_of_many: bool = False  # in a class's run, though no folder says whose it is
 
     @property
@@ -67,7 +67,6 @@ class Intake:
 
     submissions: list[Submission] = field(default_factory=list)
     ignored: list[Ignored] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
 
     @property
     def is_class(self) -> bool:
@@ -76,7 +75,6 @@ class Intake:
     def add(self, other: "Intake", folder: str = "") -> None:
         """`folder` is where the other's entries lie."""
         self.submissions += other.submissions
-        self.warnings += other.warnings
         for name, reason in other.ignored:
             self.ignored.append(Ignored(str(Path(folder, name)), reason))
 

@@ -9,15 +9,17 @@ from tetris.homework.assignment import FILE_NAME, Language
 from tetris.homework.intake.contents import places_of
 from tetris.homework.intake.submission import Submission
 from tetris.homework.runner.errors import MachineError, Unrunnable
-from tetris.homework.runner.files import CPP_HEADERS, Files, is_set_aside, language_of, suffix
+from tetris.homework.runner.files import CPP_HEADERS, Files, is_old, language_of, suffix
 from tetris.homework.runner.index import Sources
-from tetris.homework.runner.main_file import candidates, foremost, glance_at, main_file, rivals
+from tetris.homework.runner.main_file import foremost, glance_at, main_file, rivals
 from tetris.memory.model.mistake import Kind
 
 _OWN_INCLUDE = re.compile(r'\s*#\s*include\s*"')
-_FROM_THE_KIT = re.compile(
-    rf"(tetris|main)\.(h|cpp|py)|handout\.html|sample_output\.txt|{FILE_NAME}|.*\.whl|\..*"
-)
+_FROM_ANY_KIT = rf"handout\.html|sample_output\.txt|{FILE_NAME}|.*\.whl|\..*"
+_STARTER_CODE = {
+    Language.CPP: r"tetris\.h|(tetris|main)\.cpp",
+    Language.PYTHON: r"(tetris|main)\.py",
+}
 
 
 def work_of(submission: Submission, scratch: Path, language: Language | None) -> tuple[Files, str]:
@@ -30,7 +32,7 @@ def work_of(submission: Submission, scratch: Path, language: Language | None) ->
     if submission.absence:
         raise Unrunnable(Kind.NO_SUBMISSION, submission.absence)
     is_empty = path.is_dir() and not any(path.iterdir()) and not submission.problem
-    if is_empty and not submission.has_earlier_attempts:
+    if is_empty and not submission.also:
         raise Unrunnable(Kind.NO_SUBMISSION, f"{submission.name} holds no file.")
     places: Mapping[str, Files] = {}
     try:
@@ -40,9 +42,11 @@ def work_of(submission: Submission, scratch: Path, language: Language | None) ->
     except Unrunnable as error:
         if not submission.is_graded_unseen:
             raise
-        names = _names(places)
+        names = [*_names(places), *submission.also]
         held = f" It has {some(names)}" if names else ""
         raise MachineError(f"{error.detail}{held}".removesuffix(".")) from None
+    others = {prefix: each for prefix, each in places.items() if each is not files}
+    files.elsewhere = [name for name in _names(others) if f"{name}/" not in places]
     if not files.named:
         _require_one_board(places, files, language)
     if submission.is_graded_unseen:
@@ -86,9 +90,8 @@ def _require_one_board(
             "or put `old` in the others' names"
         )
     for prefix, files in places.items():
-        if files is chosen or is_set_aside(prefix):
-            continue
-        if any(glance_at(files.sources, name).is_starter for name in candidates(files.sources)):
+        has_the_starter = any(glance_at(files.sources, name).is_starter for name in files.sources)
+        if files is chosen or is_old(prefix) or has_the_starter:
             continue
         for name, lines in _merged({prefix: files}, language).items():
             if suffix(name) in CPP_HEADERS and lines not in chosen.sources.values():
@@ -99,14 +102,12 @@ def _require_all_the_work(
     submission: Submission, places: Mapping[str, Files], files: Files, main: str
 ) -> None:
     """A low score is no proof if the real work may be something that we do not run."""
-    names = [name for name in _names(places) if not is_set_aside(name)]
+    names = [name for name in _names(places) if not is_old(name)] + list(submission.also)
     if notebooks := [name for name in names if suffix(name) == ".ipynb"]:
         raise MachineError(f"the work may be in {some(notebooks)}, and not in {main}")
     if glance_at(files.sources, main).is_starter:
-        others = [name for name in names if not _FROM_THE_KIT.fullmatch(PurePosixPath(name).name)]
-        others = [name for name in others if name != main]
-        others += ["an earlier attempt"] * submission.has_earlier_attempts
-        if others:
+        given = re.compile(f"{_FROM_ANY_KIT}|{_STARTER_CODE[language_of(main)]}")
+        if others := [n for n in names if n != main and not given.fullmatch(PurePosixPath(n).name)]:
             raise MachineError(f"{main} is the starter, so the work may be in {some(others)}")
     has_a_header = any(suffix(name) in CPP_HEADERS for name in files.names)
     if not has_a_header and any(map(_OWN_INCLUDE.match, files.sources[main])):

@@ -23,9 +23,8 @@ SOURCE_SUFFIXES = (*CPP_BODIES, *CPP_HEADERS, ".py")
 _MOST_LISTED = 100_000
 _TOOL_FOLDERS = ("__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "CMakeFiles")
 _DOWNLOAD_NUMBER = re.compile(r" ?\(\d+\)(?=\.[^.]+$)")
-SET_ASIDE = re.compile(
-    r"(?<![a-z])(old|older|backups?|bak|copy|orig|original|starter|provided|draft|tests?)(?![a-z])"
-)
+_OLD = "old|older|backups?|bak|orig|original|starter|provided|draft"
+SET_ASIDE = re.compile(rf"(?<![a-z])({_OLD}|copy|tests?)(?![a-z])")
 
 
 def suffix(name: str) -> str:
@@ -46,8 +45,19 @@ def is_named_tetris(name: str) -> bool:
 
 
 def is_set_aside(name: str) -> bool:
-    """Whether a name says that this is an earlier copy, or a test."""
+    """Whether a name says that this is old, a copy, or a test."""
     return bool(SET_ASIDE.search(name.lower()))
+
+
+def is_old(name: str) -> bool:
+    """Whether a name says that this is not the latest. A copy may be, as in `final copy`."""
+    return bool(re.search(rf"(?<![a-z])({_OLD})(?![a-z])", name.lower()))
+
+
+def leads_out(root: Path, name: str) -> bool:
+    """Whether a file is a link to something beyond `root`, which may be anyone's."""
+    file = root / name
+    return file.is_symlink() and not file.resolve().is_relative_to(root.resolve())
 
 
 def belongs_to_a_tool(name: str) -> bool:
@@ -70,10 +80,9 @@ class Files:
     def __init__(self, root: Path, names: list[str] | None = None, named: str = "") -> None:
         """`named` is the one that the user pointed at, if any."""
         self.root, self.named = root, named
-        self.names = list(islice(_walk(root), _MOST_LISTED + 1)) if names is None else names
-        self.withheld: list[str] = []  # beside a named file, and not brought along
-        if len(self.names) > _MOST_LISTED:
-            raise MachineError(f"it holds too many files; the limit is {_MOST_LISTED:,}")
+        self.names = _listing(root) if names is None else names
+        self.withheld: list[str] = []  # a named file asks for these, and they do not come along
+        self.elsewhere: list[str] = []  # the student's other files, outside this folder or archive
 
     @property
     def sources(self) -> Sources:
@@ -122,6 +131,16 @@ def write_sources(folder: Path, sources: Sources) -> None:
     for name, lines in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def _listing(root: Path) -> list[str]:
+    names = list(islice(_walk(root), _MOST_LISTED + 1))
+    if len(names) > _MOST_LISTED:
+        raise MachineError(f"it holds too many files; the limit is {_MOST_LISTED:,}")
+    links = {name for name in names if leads_out(root, name)}
+    if code := sorted(name for name in links if suffix(name) in SOURCE_SUFFIXES):
+        raise MachineError(f"{code[0]} is a link that leads out of its folder; copy the file in")
+    return [name for name in names if name not in links]
 
 
 def nearby(folder: Path) -> list[str]:

@@ -11,6 +11,7 @@ from tetris.homework.runner.files import (
     CPP_HEADERS,
     Files,
     is_named_tetris,
+    is_old,
     is_set_aside,
     language_of,
     original_name,
@@ -28,7 +29,7 @@ class _Rank(NamedTuple):
 
     borrows_class: bool
     has_no_work: bool  # the starter code, or a header that only declares
-    is_set_aside: bool
+    is_old: bool
 
 
 def glance_at(sources: Sources, name: str) -> Glance:
@@ -78,7 +79,7 @@ def rivals(sources: Sources) -> list[str]:
 def main_file(files: Files, title: str, language: Language | None = None) -> str:
     """The first candidate in the assignment's language, or the file that the user named."""
     for name, cause in files.unreadable.items():
-        if name == files.named or (is_named_tetris(name) and not is_set_aside(name)):
+        if name == files.named or (is_named_tetris(name) and not is_old(name)):
             raise Unrunnable(Kind.COMPILE_ERROR, cause)
     found = [files.named] if files.named else candidates(files.sources)
     for name in found:
@@ -116,5 +117,5 @@ def _rank(sources: Sources, name: str) -> _Rank | None:
     return _Rank(
         borrows_class=not seen.defines_class and not promises_it,
         has_no_work=seen.is_starter or (is_header and not seen.methods),
-        is_set_aside=is_set_aside(name),
+        is_old=is_old(name),
     )

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from pathlib import Path, PurePosixPath
 
+from tetris.files.styled import some
 from tetris.homework.assignment import Language
 from tetris.homework.runner.cpp.includes import included, with_includes_resolved
 from tetris.homework.runner.files import (
@@ -15,6 +16,7 @@ from tetris.homework.runner.files import (
     SOURCE_SUFFIXES,
     Files,
     language_of,
+    leads_out,
     nearby,
     project_root,
     suffix,
@@ -29,7 +31,7 @@ def with_its_code(file: Path) -> Files:
     named = (file.parent.resolve() / file.name).relative_to(root).as_posix()
     beside = [name for name in nearby(root) if name != named]
     code = [n for n in beside if suffix(n) in SOURCE_SUFFIXES and language_of(n) is language]
-    near = Files(root, [named, *code])
+    near = Files(root, [named, *(name for name in code if not leads_out(root, name))])
     if named not in near.sources:
         return Files(root, [named], named)
     is_body = suffix(named) in CPP_BODIES and named in candidates(near.sources)
@@ -38,8 +40,27 @@ def with_its_code(file: Path) -> Files:
     own = _without_other_boards(named, near.sources)
     needed = _linked(named, own) if language is Language.CPP else _imported(named, own)
     files = Files(root, [named, *sorted(needed - {named})], named)
-    files.withheld = [name for name in beside if name not in needed]
+    files.withheld = _asked_for([name for name in beside if name not in needed], files.sources)
     return files
+
+
+def what_is_withheld(files: Files) -> str:
+    wanted = some(files.withheld)
+    return f"it may need {wanted}, which does not come along with one file; name the whole folder"
+
+
+def _asked_for(names: list[str], sources: Sources) -> list[str]:
+    """Those that the code quotes or imports. What it does only as a program does not count."""
+    texts = (re.split(r"(?m)^if __name__", "\n".join(lines))[0] for lines in sources.values())
+    code = "\n".join(texts)
+    quoted = set(re.findall(r"""['"/]([^'"/\n]+)(?=['"])""", code))
+    imported = set(re.findall(r"(?m)^\s*(?:from|import)\s+\.?(\w+)", code))
+    return [
+        name
+        for name in names
+        if PurePosixPath(name).name in quoted
+        or (suffix(name) == ".py" and _top(name).removesuffix(".py") in imported)
+    ]
 
 
 def _without_other_boards(named: str, sources: Sources) -> Sources:

@@ -34,9 +34,8 @@ _OTHER_ACTIONS = ("send_invitation", "cancel_invitation", "change_name")
 def from_submitty(folder: Path, entries: Sequence[Path]) -> Intake | None:
     """`folder` is the whole download, or its `submissions/`."""
     if any(map(_is_a_users_folder, entries)):
-        return _users_among(
-            entries, folder.with_name(_CHECKOUT) if folder.name == _UPLOADS else None
-        )
+        beside = folder.with_name(_CHECKOUT) if folder.name == _UPLOADS else None
+        return _users_among(entries, beside)
     uploads, checkout = _listing(folder / _UPLOADS), _listing(folder / _CHECKOUT)
     # With "active only", the sole sign may be that the same users stand in two folders.
     elsewhere = {each.name for each in (*checkout, *_listing(folder / _RESULTS)) if each.is_dir()}
@@ -83,18 +82,15 @@ def _active_version(folder: Path, checkout: Path | None) -> Submission:
         active = int(settings["active_version"])
     if active is not None and active < 1:
         return submission._replace(absence="The submission was cancelled.")
-    if versions and active is None:
-        return submission._replace(problem=f"{_SETTINGS} does not say which version is active")
     if versions and str(active) not in versions:
-        problem = f"the active version, {active}, is not in the download"
-        return submission._replace(problem=problem)
+        return submission._replace(problem=f"{_SETTINGS} names no version that is in the download")
     within = Path(user, str(active)) if versions else Path(user)
-    path = folder.parent / within
-    if checkout and (checkout / within).is_dir() and not may_hold_a_board(path):
-        path = checkout / within
-    elif all(each.name == _SETTINGS or each.name[0] == "." for each in _listing(path)):
-        return submission._replace(problem="its files are not in the download; were they in git?")
-    return submission._replace(path=path)
+    places = [each / within for each in (folder.parent, checkout) if each]
+    holders = [each for each in places if each.is_dir() and may_hold_a_board(each)]
+    if len(holders) != 1:
+        problem = f"its upload and any checkout from git hold {len(holders)} boards, and not one"
+        return submission._replace(problem=problem)
+    return submission._replace(path=holders[0])
 
 
 def _settings_of(folder: Path) -> dict[str, Any]:

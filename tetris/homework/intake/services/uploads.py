@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import mkdtemp
+from unicodedata import normalize
 
 from tetris.homework.intake.entries import files_in, may_be_work, may_hold_a_board
 from tetris.homework.intake.plain import one_for_each
@@ -79,7 +80,7 @@ def _gathered(uploads: list[Upload], service: Service, scratch: Path) -> Intake:
         late=any(each.late for each in latest),
         problem=problem,
         alternatives=tuple(alternatives),
-        has_earlier_attempts=len(latest) < len(uploads),
+        also=("an earlier attempt",) * (len(latest) < len(uploads)),
     )
     return Intake([submission], ignored)
 
@@ -89,8 +90,9 @@ def _folder_of(uploads: list[Upload], service: Service, scratch: Path) -> Path:
     if len(uploads) == 1 and uploads[0].entry.is_dir():
         return uploads[0].entry
     folder = Path(mkdtemp(dir=scratch))
-    for number, each in enumerate(uploads, 1):
-        aside = folder / f"upload {number}"
+    for each in uploads:
+        # Without the student's name, since one such as Bak would mark it as a backup.
+        aside = folder / normalize("NFC", each.entry.name).replace(each.readings[0].name, "…", 1)
         if each.entry.is_dir():
             shutil.copytree(each.entry, aside, symlinks=True)
             continue

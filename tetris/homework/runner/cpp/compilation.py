@@ -10,7 +10,7 @@ from tetris.homework.runner.cpp.index import CppIndex
 from tetris.homework.runner.cpp.locator import Locator
 from tetris.homework.runner.cpp.tokens import own_parts
 from tetris.homework.runner.cpp.toolchain import DIALECTS, NATIVE, Dialect, Toolchain
-from tetris.homework.runner.errors import Unrunnable
+from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import CPP_BODIES, Files, is_set_aside, suffix, write_sources
 from tetris.homework.runner.index import Sources, misspelling_of
 from tetris.homework.runner.protocol import word_for
@@ -182,12 +182,15 @@ class Compilation:
     def _link_with_helpers(self, main: str, said: str) -> tuple[bool, str]:
         """Another file is added only if it defines something that is still missing."""
         untried = [name for name in self._helpers(main) if name not in self._built]
+        sought = set[str]()
         while helper := self._likeliest(untried, tool_output.undefined_symbols(said)):
             untried.remove(helper)
+            sought.update(map(tool_output.plain_name, tool_output.undefined_symbols(said)))
             if not self._add(helper, tool_output.undefined_symbols(said)):
                 continue
             linked, again = self._link()
             if linked:
+                self._require_one_version(untried, sought)
                 return True, again
             if tool_output.has_duplicates(again):
                 self._refused_helpers[helper] = self._toolchain.with_lines(again, self._objects())
@@ -195,6 +198,24 @@ class Compilation:
             else:
                 said = again
         return False, said
+
+    def _require_one_version(self, untried: list[str], sought: set[str]) -> None:
+        """If another helper defines the same function, we cannot tell which the student meant."""
+        for helper in filter(self._is_part_of_the_work, untried):
+            text = self._text(helper)
+            is_a_copy = text in map(self._text, self._built)
+            if is_a_copy or not any(glance.defines(text, name) for name in sought):
+                continue
+            if self._compile(helper, len(self._built), self._alone(helper)) is None:
+                self._built.append(helper)
+                is_a_rival = tool_output.has_duplicates(self._link()[1])  # or else an overload
+                self._built.pop()
+                if is_a_rival:
+                    raise MachineError(
+                        f"{helper} defines a function that {' or '.join(self._built[1:])} has too; "
+                        "keep one, or put `old` in the other's name"
+                    )
+                self._link()
 
     def _likeliest(self, helpers: list[str], missing: list[str]) -> str | None:
         names = list(map(tool_output.plain_name, missing))

@@ -12,6 +12,7 @@ from tetris.homework.runner.files import (
     CPP_HEADERS,
     Files,
     is_named_tetris,
+    leads_out,
     nearby,
     suffix,
     write_sources,
@@ -74,4 +75,5 @@ class WholeProgram:
 def _headers_in(folder: Path) -> Sources:
     """Without the class's own, for which ours stands in."""
     headers = [name for name in nearby(folder) if suffix(name) in CPP_HEADERS]
-    return Files(folder, [name for name in headers if not is_named_tetris(name)]).sources
+    own = [name for name in headers if not is_named_tetris(name) and not leads_out(folder, name)]
+    return Files(folder, own).sources

@@ -26,8 +26,8 @@ _KINDS: dict[type, Kind] = {
 }
 _CAUSES: dict[type, Cause] = {NotImplementedError: Cause.NOT_IMPLEMENTED, OutOfSteps: Cause.STEPS}
 _LIMIT_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.ENOMEM)
-# A browser has no processes, and a sandbox forbids most files.
-_UNSUPPORTED = (errno.ENOSYS, errno.ENOTSUP, errno.EACCES, errno.EPERM, errno.EROFS)
+_UNSUPPORTED = (errno.ENOSYS, errno.ENOTSUP)  # as processes are in a browser
+_FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)  # as most files are in a sandbox
 _MOST_FRAMES = 6
 _USUAL_MODULES = {"numpy", "scipy", "pandas", *sys.stdlib_module_names}
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -40,7 +40,7 @@ def refusal(kind: Kind, detail: str) -> dict[str, Any]:
 
 def is_unavailable(error: BaseException) -> bool:
     """Whether the code asks for a module or a service that is not there."""
-    is_unsupported = isinstance(error, OSError) and error.errno in _UNSUPPORTED
+    is_unsupported = isinstance(error, OSError) and error.errno in (*_UNSUPPORTED, *_FORBIDDEN)
     return is_unsupported or isinstance(error, ImportError)
 
 
@@ -118,6 +118,10 @@ class Wire:
     def check_machine(self, error: BaseException) -> None:
         if isinstance(error, RuntimeError) and "can't start new thread" in str(error):
             self.leave(machine="a limit on processes or memory keeps a thread from starting")
+        if isinstance(error, OSError) and error.errno in _FORBIDDEN:
+            cause = str(error).replace(self._prefix, "")[:200]
+            advice = "Landlock forbids more than bubblewrap does"
+            self.leave(machine=f"the class does what is forbidden here ({cause}); {advice}")
         if isinstance(error, OSError) and (error.errno in _LIMIT_ERRORS or is_unavailable(error)):
             self.leave(machine=f"a limit of the machine stops the class: {error.strerror}")
         if isinstance(error, ModuleNotFoundError) and error.name in _USUAL_MODULES:
