@@ -90,10 +90,22 @@ def a_class(folder):
         yield f"the same, unchanged: {again:.1f} s", again <= seconds / 10
 
 
+def empty_submissions(folder):
+    """They take no checking, so this times the rest, which must be linear."""
+    times = {}
+    for count in (1_000, 4_000):
+        for number in range(count):
+            (folder / "empty" / str(number)).mkdir(parents=True, exist_ok=True)
+        command = ["check", "--students", folder / "empty", "-o", folder / "empty.csv"]
+        times[count], _ = run_command(*command, status=2)
+    few, many = times.values()
+    yield f"1,000 empty submissions: {few:.1f} s; 4,000: {many:.1f} s", many <= 5 * few
+
+
 if __name__ == "__main__":
     results = []
     with TemporaryDirectory() as scratch:
-        for part in (correct_boards, one_mistake, wrong_boards, a_class):
+        for part in (correct_boards, one_mistake, wrong_boards, a_class, empty_submissions):
             for figures, met in part(Path(scratch)):
                 print(f"{figures:60}{verdict(met)}", flush=True)
                 results.append(met)

@@ -89,8 +89,10 @@ def test_what_the_instructor_has_written_in_an_output_is_kept(
     golden(result.err, "out/grades.csv")
 
 
-KILLED = """
-import os, pathlib, sys, tetris.cli
+SITE = {"a.js": b"a", "index.html": b"i", "parts/b.js": b"b"}  # so that npm is not needed
+KILLED = f"""
+import os, pathlib, sys, tetris.cli, tetris.site.writer.folder as site
+site.Packages, site.site_files = lambda *_, **__: None, lambda *_: {SITE}
 count, replace = int(sys.argv[1]), pathlib.Path.replace
 def replace_or_die(draft, target):
     global count
@@ -124,3 +126,11 @@ def test_a_kit_that_was_killed_is_finished_by_the_next_run(tetris, is_an_update)
     for folder in ("k", "whole"):
         assert "kept" not in tetris("kit", folder, "--assignment", "b.toml").out
     assert contents("k") == contents("whole")
+
+
+def test_a_site_that_was_killed_is_finished_by_the_next_run(tetris, monkeypatch):
+    killed(3, "site", "s")
+    monkeypatch.setattr("tetris.site.writer.folder.Packages", lambda *_, **__: None)
+    monkeypatch.setattr("tetris.site.writer.folder.site_files", lambda *_: SITE)
+    assert [tetris("site", folder).status for folder in ("s", "whole")] == [0, 0]
+    assert contents("s") == contents("whole")

@@ -45,6 +45,7 @@ def ubuntu(tools, python):
     scripts = {
         "python3": f'[ "$1" = -c ] && exec {python} -c "import sys; sys.version_info = (3, 10); $2"; exit 9',
         "python3.11": f'[ -e {tools}/installed ] && exec {python} "$@"; exit 127',
+        "bwrap": "exit 1",  # a container has none
         "apt-get": f'case "$*" in *python3.11-venv*) touch {tools}/installed;; esac',
     }
     for name, text in scripts.items():
@@ -68,9 +69,9 @@ def gradescope(kit):
         env = ubuntu(root / "tools", python) | {"AUTOGRADER_ROOT": name}
         run(["sh", "source/setup.sh"], root, env=env)
 
-        def grade():
+        def grade(**more):
             limit = limited({"RLIMIT_AS": 768 * 2**20})
-            run(["sh", "source/run_autograder"], root, env=env, preexec_fn=limit)
+            run(["sh", "source/run_autograder"], root, env=env | more, preexec_fn=limit)
             return json.loads((root / "results" / "results.json").read_text())
 
         yield root, grade
@@ -89,7 +90,7 @@ def test_gradescope(gradescope, language, check, whole_check):
     if language == "python" and os.geteuid() == 0:
         board = root / "submission" / "tetris.py"
         board.write_text(f"open({str(root / 'results/results.json')!r}, 'a')\n" + board.read_text())
-        assert "PermissionError" in grade()["output"]
+        assert "PermissionError" in grade(TETRIS_SANDBOX="off")["output"]
 
     if language == "python":
         script = root / "source" / "grade.py"

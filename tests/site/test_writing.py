@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from tests.cases import EXAMPLES, ROOT
-from tests.check.test_overwriting import killed
 from tests.site.conftest import ASSIGNMENT
 from tetris.homework.kit.wheel import wheel
 from tetris.site.writer.example import EXAMPLE
@@ -101,13 +100,6 @@ def test_a_clash_changes_nothing(tetris, sites, clash, golden):
     assert result.status == 2
     golden(result.err, "handout.html")
     assert contents(".") == before
-
-
-def test_a_site_that_was_killed_is_finished_by_the_next_run(tetris, sites):
-    command = ["site", "s", "--assignment", sites / "assignment.toml"]
-    killed(len(contents(sites / "homework")) - 1, *command)
-    assert tetris(*command).status == 0
-    assert contents("s") == contents(sites / "homework")
 
 
 def test_each_carried_package_has_its_notice(sites):
