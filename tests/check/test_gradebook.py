@@ -158,6 +158,11 @@ def test_an_unusable_export_is_refused_before_any_check(tetris, tmp_path, export
     assert cause in result.err and "[1/" not in result.err
 
 
+def test_an_export_in_a_students_folder_is_refused(tetris, tmp_path, golden):
+    write(tmp_path / "alee", {"tetris.py": BOARD, "e.csv": blank(BLACKBOARD)})
+    golden(tetris("check", "alee", "--gradebook", "alee/e.csv", "-o", "f.csv").err, "alee/e.csv")
+
+
 def test_the_export_is_never_the_output(tetris, tmp_path, golden):
     flags = ["--gradebook", "e.csv", "-o", "e.csv"]
     golden(tetris("check", ".", *flags, **{"e.csv": blank(MOODLE)}).err)
@@ -194,6 +199,13 @@ def decided(tmp_path, export, service, *students, score=80, scale=1, replaces=Fa
 def test_all_that_is_said_of_a_student_must_agree(tmp_path, service, student, key):
     cells, review = decided(tmp_path, CANVAS, service, student)
     assert (cells, "STUDENT" in review) == ({key: 80} if key else {}, not key)
+
+
+def test_a_name_in_three_parts(tmp_path):
+    export = CANVAS.replace("Ray, Ben", "Ray, Ben, Jr.")
+    assert decided(tmp_path, export, Service.GRADESCOPE, Student("Ben Ray Jr.", "80"))[0] == {
+        "12": 80
+    }
 
 
 def test_a_mistyped_id_fills_neither_row(tmp_path, golden):
@@ -270,6 +282,18 @@ def test_the_list_is_settled_by_scores_under_the_gradebooks_names(
     result = tetris(*command, "--adjustments", "a.csv", **{"a.csv": "student,score\nbray,70"})
     assert result.status == 2
     golden(result.err, "a.csv:2", 10, 70)
+
+
+def test_a_dismissed_submission_frees_the_row_and_a_stale_score_is_told(
+    tetris, tmp_path, whole_check, golden
+):
+    write(tmp_path / "all", dict.fromkeys(["alee.py", "bray.py", "bray (1).py"], "class Tetris(:"))
+    files = {"e.csv": blank(BLACKBOARD), "a.csv": "student,score\nbray (1),no grade\nalee,40"}
+    result = tetris(
+        "check", "all", "--gradebook", "e.csv", "-o", "f.csv", "--adjustments", "a.csv", **files
+    )
+    assert Path("f.csv").read_text("utf-8") == BLACKBOARD.format(ada=40, ben=0)
+    golden(result.err.partition("To review:")[2], "alee", 40, 0)
 
 
 @pytest.mark.parametrize("worth", ["0", "-5", "ten", "nan", "101"])

@@ -29,7 +29,7 @@ INPUT_LOOP = "\nwhile True:\n    try:\n        print(input())\n    except:\n    
 # The files, and those that must be used.
 CPP_LAYOUTS = {
     "a method in another file, a main and an old copy": (
-        SPLIT | {"rows.cpp": ROWS_FILE, "main.cpp": MAIN, "a_draft.cpp": BROKEN_COPY},
+        SPLIT | {"rows.cpp": ROWS_FILE, "main.cpp": MAIN, "a_backup.cpp": BROKEN_COPY},
         ["rows.cpp", "tetris.cpp", "tetris.h"],
     ),
     "a method beside main": (SPLIT | {"main.cpp": ROWS_FILE + "int main() {}"}, None),

@@ -221,12 +221,14 @@ CLASSES = {
             **{f"headers/{n}/include/tetris.h": f"{HEADER}// {n}" for n in "ab"},
             "notebook/tetris.py": board(1),
             "notebook/hw.ipynb": "{}",
+            "Min Bak/tetris.py": board(1),
+            "Min Bak/Min_Bak_final_draft.py": board(2),
             "copy/tetris.py": board(1),
             "copy/final copy/tetris.py": board(2),
         },
         BOTH
         | dict.fromkeys(["deeper", "renamed", "again", "packed", "languages"], NO_GRADE)
-        | dict.fromkeys(["begun", "headers", "notebook", "copy"], NO_GRADE),
+        | dict.fromkeys(["begun", "headers", "notebook", "copy", "Min Bak"], NO_GRADE),
         [],
     ),
     "two boards, and what settles it": (
@@ -307,7 +309,7 @@ CLASSES = {
         {
             "team_alpha_LATE_11_900_tetris.py": board("t"),
             "ada_12_1001_final.zip": as_zip({"tetris.py": board("a")}),
-            "ada_12_901_draft1.zip": as_zip({"tetris.py": board("old")}),
+            "ada_12_901_backup1.zip": as_zip({"tetris.py": board("old")}),
             "ada_12_1002_pictures.zip": as_zip({"a.png": ""}),
             "ben_13_902_tetris.py": board("old"),
             "ben_13_903_hw3.tar-1.gz": as_tar({"tetris.py": board("b")}),
@@ -543,7 +545,7 @@ def test_a_submitty_team(tmp_path, last, members):
     assert [each.id for each in team.students] == (members or ["00001_ada"])
 
 
-@pytest.mark.parametrize("other", ["ben/essay.pdf", "bak/tetris.py", "ben/"])
+@pytest.mark.parametrize("other", ["ben/essay.pdf", "old/tetris.py", "ben/"])
 def test_a_sole_board_is_not_taken_for_the_class(tmp_path, other):
     files = {"ada/tetris.py": board("a"), other: board("b")}
     assert read(tmp_path, files) == ({"": "a"}, [])
@@ -593,7 +595,7 @@ def test_two_boards_are_no_grade_for_one_student_too(tetris, tmp_path, golden):
     for command in (["check", "me", "--format", "gradescope"], ["run", "s", "--with", "me"]):
         result = tetris(*command, s="")
         assert (result.status, result.out) == (2, "")
-        golden(result.err, "tetris.py", "hw/tetris.py", "old")
+        golden(result.err, "tetris.py", "hw/tetris.py", "_old")
 
 
 def test_a_lone_header_or_test_program_is_no_zero(tetris, tmp_path, whole_check, compiler):

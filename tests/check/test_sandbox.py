@@ -19,6 +19,7 @@ from tests.check.test_handed_in import BOARD, BODY, HEADER, PYTHON_LAYOUTS, ROWS
 from tests.wording import assert_facts
 from tetris.check import MachineError
 from tetris.check import check as check_function
+from tetris.homework.runner import process
 from tetris.homework.runner.neighbours import with_its_code
 from tetris.homework.runner.protection import find_protection
 from tetris.homework.runner.sandbox import landlock
@@ -275,6 +276,14 @@ def test_one_submission_cannot_cost_others_their_grades(sandbox, tetris, tmp_pat
     assert modest["score"] == 100
     for name, report in zip(names, greedy, strict=True):
         assert report["score"] is None and " ".join(name.split()[-2:]) in report["problem"]
+
+
+def test_a_sandbox_that_is_being_built_is_no_excess(tmp_path, monkeypatch):
+    """Its /tmp changes meanwhile, so the machine's own could be measured in its place."""
+    use("bubblewrap", tmp_path, monkeypatch)
+    monkeypatch.setattr("tetris.homework.runner.sandbox.watchdog._TICK_SECONDS", 0)
+    with process.box(find_protection().sandbox) as folder:
+        assert [process.start(["true"], folder).wait() for _ in range(150)] == [0] * 150
 
 
 def test_the_memory_of_all_its_processes_counts(tmp_path, monkeypatch):

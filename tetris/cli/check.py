@@ -201,6 +201,10 @@ def _intake(flags: Namespace, chosen: Format, scratch: Path) -> Intake:
             intake.add(finder.submissions_in(path, expects_class=expects_class), path)
     if not intake.submissions:
         raise FormatError("nothing to check: each path is named by an option too")
+    folders = {each.path.resolve() for each in intake.submissions}
+    for name in filter(None, (flags.gradebook, flags.adjustments)):
+        if not folders.isdisjoint(Path(name).resolve().parents):
+            raise FormatError(f"{name} lies in a student's folder, where their code can read it")
     if intake.is_class or flags.gradebook is not None:
         intake.submissions = [each._replace(is_one_of_many=True) for each in intake.submissions]
     return intake
@@ -273,7 +277,8 @@ def _check(
                 cache.keep(to_check[index], report)
             results.add(waiting[index], report)
             if is_class:
-                output.warn_of(f"[{count}/{len(waiting)}] {_in_a_line(report)}")
+                adjusted = results.reports[waiting[index]]
+                output.warn_of(f"[{count}/{len(waiting)}] {_in_a_line(adjusted)}")
 
 
 def _in_a_line(report: Report) -> str:

@@ -49,6 +49,7 @@ class Results:
         self.filling: Filling | None = None  # with it, the CSV is a service's gradebook
         self._points: Mapping[int, list[Adjustment]] | None = None
         self._set_scores: Mapping[int, SetScore] = {}
+        self._overruled: dict[int, float] = {}  # the check's own scores, where those differ
 
     def adjust(self, adjustments: Adjustments) -> None:
         self._points, self._set_scores = adjustments.points, adjustments.scores
@@ -60,6 +61,8 @@ class Results:
             report.adjustments = self._points.get(number, [])
         if set_score := self._set_scores.get(number):
             blank = unchecked(self.intake.submissions[number], self._settings)
+            if report.is_graded and set_score.score not in (None, report.checked_score):
+                self._overruled[number] = report.checked_score
             report = _with_score(report, set_score, blank)
         self.reports[number], self.has_any = report, True
         if self.feedback:
@@ -109,20 +112,20 @@ class Results:
     def _decide(self) -> tuple[dict[Listed, float], list[Item]]:
         """The cells of the gradebook, if there is one, and the list to review."""
         cells, review = self.filling.decide(self.reports) if self.filling else ({}, [])
-        dismissed = {number for number, each in self._set_scores.items() if each.score is None}
-        review = [each for each in review if each.submission not in dismissed]
         for number, submission in enumerate(self.intake.submissions):
             report, who = self.reports[number], submission.title
             if report.problem:
                 concern = Concern.ON_PURPOSE if number in self._set_scores else Concern.WORK
-                unused = "; its points in the adjustments wait for a grade" * bool(
-                    report.adjustments
-                )
+                unused = "; your points wait for a grade" if report.adjustments else ""
                 review.append(Item(concern, who, report.problem + unused, number))
+            if number in self._overruled:
+                scores = f"yours is {report.score:g}, and the check's {self._overruled[number]:g}"
+                what = f"{scores}, both of {report.max_score:g}"
+                review.append(Item(Concern.OTHER_SCORE, who, what, number))
             if submission.late:
                 adjusted = f"adjusted by {report.adjustment:+g}" if report.adjustments else ""
                 review.append(Item(Concern.LATE, who, adjusted, number))
-            if submission.alternatives and not submission.students[0].id and not self.filling:
+            if submission.alternatives and not (submission.students[0].id or self.filling):
                 ids = " or ".join(each.id for each in submission.alternatives)
                 review.append(Item(Concern.STUDENT, who, f"its user id is {ids}", number))
         if self.feedback:

@@ -73,7 +73,9 @@ def _require_a_class(report: Report, files: Files, main: str) -> None:
     if report.result is Result.NOTHING_TO_CHECK:
         raise MachineError(report.findings[0].detail.removesuffix("."))
     if not glance_at(files.sources, main).methods:
-        raise MachineError(f"the class's methods are not found in {some(files.names)}")
+        raise MachineError(
+            f"no Python or C++ file has the class's methods; it has {some(files.names)}"
+        )
 
 
 def _require_nothing_withheld(report: Report, files: Files, sandbox: Sandbox | None) -> None:

@@ -13,18 +13,21 @@ class Concern(Enum):
     STUDENT = (
         "Whose work it is",
         f"Correct the download or the export, or {_SET_A_SCORE} under the gradebook's name. "
-        'To dismiss work that is no one\'s, make its own score "no grade".',
+        'To dismiss a submission, make its own score "no grade".',
     )
     WORK = "No grade", f"Mend the cause and run again, or grade it yourself and {_SET_A_SCORE}."
     EARLIER_GRADE = "An earlier grade stays", "To write the new score over it, add --replace."
     SKIPPED = (
         "Moodle's importer would skip these",
-        f"Change that in Moodle and export again, or {_SET_A_SCORE}.",
+        "Unlock the grade and export again, or lower the score in the --adjustments file.",
     )
     ABSENT = "No submission", f"Look among any ignored entries. For a 0, {_SET_A_SCORE}."
-    OTHER_SCORE = "Your score is not the report's", "Tell the student, if you hand the report out."
+    OTHER_SCORE = "Your score is not the check's", "If the work has changed since, remove your row."
     KEPT_REPORT = "A report is not written", "For the new one, remove the file and run again."
-    LATE = "Late", "For a penalty, give `points` in the --adjustments file."
+    LATE = (
+        "Late, or a draft",
+        "For a penalty that it lacks, give `points` in the --adjustments file.",
+    )
     REPLACED = "An earlier grade is replaced", 'To keep one, make its `score` "no grade".'
     ON_PURPOSE = "Left alone on purpose", "There is nothing to do."
 

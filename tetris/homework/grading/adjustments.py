@@ -40,6 +40,9 @@ class Adjustments:
         self._most = _MOST_POINTS if scale == 1 else round(most * scale, 2)
         self._owners = _owners(submissions)
         self._read(Sheet(path, _starts_the_table))
+        for number, each in self.scores.items():
+            if matching and each.score is None:
+                matching.dismiss(number)
 
     def _read(self, sheet: Sheet) -> None:
         rows, headings = sheet.rows, _USUAL_HEADINGS

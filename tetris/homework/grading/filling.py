@@ -61,20 +61,20 @@ class Filling:
                 items.append(Item(concern, str(row), what, number))
             if score is not None and row in self._set_scores:
                 items += self._other_scores(row, score, reports)
-            if re.search(r"\blate\b", row.status):
+            if re.search(r"\blate\b|^Draft", row.status):
                 items.append(Item(Concern.LATE, str(row), row.status, number))
         return cells, items
 
     def _cell(self, row: Listed, report: Report | None) -> tuple[float | None, Concern | None, str]:
         """The score to write, if any, and what the list says."""
         if row.is_excused:
-            return None, Concern.ON_PURPOSE, "excused"
+            return None, Concern.ON_PURPOSE, "excused, which no score replaces"
         if set_score := self._set_scores.get(row):
             if set_score.score is None:
                 return None, Concern.ON_PURPOSE, set_score.withheld
             score = self._scaled(set_score.score)
         elif report is None:
-            concern = Concern.STUDENT if row in self._matching.claims else Concern.ABSENT
+            concern = Concern.STUDENT if self._matching.claims.get(row) else Concern.ABSENT
             return None, concern, f"the cell has {row.grade}" if row.grade else ""
         elif report.score is None:
             return None, None, ""
@@ -91,11 +91,13 @@ class Filling:
         return score, None, ""
 
     def _other_scores(self, row: Listed, score: float, reports: Sequence[Report]) -> Iterator[Item]:
-        """A score that is set for a row leaves the report of a group, or a doubtful one, alone."""
+        """A row's own score does not reach the report of a group, or a doubtful one."""
         for claim in self._matching.claims.get(row, ()):
             told = reports[claim.number].score
             if told is not None and self._scaled(told) != score:
-                what = f"the cell gets {score:g}, and {claim.who} scores {self._scaled(told):g}"
+                what = (
+                    f"yours is {score:g}, and the report of {claim.who} has {self._scaled(told):g}"
+                )
                 yield Item(Concern.OTHER_SCORE, str(row), what, claim.number)
 
     def _scaled(self, score: float) -> float:

@@ -9,7 +9,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, permutations
 from typing import NamedTuple
 
 from tetris.errors import FormatError
@@ -48,8 +48,8 @@ class Matching:
         self.strays: list[Claim] = []  # these point to no row
         self._rows: dict[tuple[_Fact, str], list[Listed]] = defaultdict(list)
         for row in gradebook.students:
-            for fact, value in dict.fromkeys(self._facts_of(row)):
-                self._rows[fact, _tidied(fact, value)].append(row)
+            for key in {(fact, _tidied(fact, value)) for fact, value in self._facts_of(row)}:
+                self._rows[key].append(row)
         self._has_groups = any(row.group for row in gradebook.students)
         for number, submission in enumerate(submissions):
             for student in students_of(submission):
@@ -69,6 +69,13 @@ class Matching:
                 return number
         return None
 
+    def dismiss(self, number: int) -> None:
+        """The instructor gives this submission no grade, so it casts no doubt on any other."""
+        self.strays = [each for each in self.strays if each.number != number]
+        for row, claims in self.claims.items():
+            if self.submission_of(row) != number:
+                claims[:] = [each for each in claims if each.number != number]
+
     def rows_named(self, text: str) -> list[Listed]:
         """By what a person types, as a folder's name or in a file: a name, an id or an address."""
         facts = (_Fact.KEY, _Fact.ID, _Fact.ADDRESS, _Fact.NAME)
@@ -87,6 +94,8 @@ class Matching:
         yield from ((_Fact.ADDRESS, each) for each in row.logins if "@" in each)
         yield _Fact.GROUP, row.group
         yield _Fact.NAME, str(row)  # as the list to review has it
+        for parts in permutations(row.name.split(",", 2)):  # as in `King, Martin, Jr.`
+            yield _Fact.NAME, "".join(parts)
         words = _words(row.name)
         for cut in range(len(words)):  # `Lee, Ada May` is `Ada May Lee`
             yield _Fact.NAME, "".join(words[cut:] + words[:cut])
@@ -104,8 +113,9 @@ class Matching:
             )
         doubts: dict[Listed, str] = {}
         is_a_group = service is Service.MOODLE and self._has_groups
-        if is_a_group:  # the number is then the group's. The default group has none, and is no team
-            doubts = dict.fromkeys(self._pointed_at(_Fact.GROUP, student.id and student.name), "")
+        if is_a_group:  # the number is then the group's, and the default group has none
+            doubt = "" if student.id else "all who have no group share it"
+            doubts = dict.fromkeys(self._pointed_at(_Fact.GROUP, student.name), doubt)
         elif service is None:
             doubts = dict.fromkeys(self.rows_named(student.name), "") or dict.fromkeys(
                 self._rows_within(student.name), "only a part of its name is theirs"

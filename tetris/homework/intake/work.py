@@ -61,7 +61,7 @@ def files_of(submission: Submission, scratch: Path) -> Files:
 
 def _likeliest(places: Mapping[str, Files], language: Language | None) -> Files:
     """The outermost place that has a foremost file."""
-    names = set(foremost(_merged(places, language)))
+    names = set(foremost(_merged(places, language)) or foremost(_merged(places, None)))
     holders = (p for prefix, p in places.items() if any(prefix + n in names for n in p.sources))
     return next(holders, places[""])
 
@@ -86,8 +86,8 @@ def _require_one_board(
 ) -> None:
     if boards := rivals(_merged(places, language)):
         raise MachineError(
-            f"it holds different boards, in {some(boards)}; keep one, "
-            "or put `old` in the others' names"
+            f"it holds different boards, in {some(boards)}; if they are one student's, "
+            "keep one, or add _old to the others' names"
         )
     for prefix, files in places.items():
         has_the_starter = any(glance_at(files.sources, name).is_starter for name in files.sources)

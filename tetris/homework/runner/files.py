@@ -23,8 +23,10 @@ SOURCE_SUFFIXES = (*CPP_BODIES, *CPP_HEADERS, ".py")
 _MOST_LISTED = 100_000
 _TOOL_FOLDERS = ("__MACOSX", "__pycache__", "venv", "site-packages", "node_modules", "CMakeFiles")
 _DOWNLOAD_NUMBER = re.compile(r" ?\(\d+\)(?=\.[^.]+$)")
-_OLD = "old|older|backups?|bak|orig|original|starter|provided|draft"
-SET_ASIDE = re.compile(rf"(?<![a-z])({_OLD}|copy|tests?)(?![a-z])")
+_OLD = re.compile(r"(?<![a-z])(old|older|backups?)(?![a-z])")
+SET_ASIDE = re.compile(
+    r"(?<![a-z])(old|older|backups?|bak|copy|orig|original|starter|provided|draft|tests?)(?![a-z])"
+)
 
 
 def suffix(name: str) -> str:
@@ -50,8 +52,8 @@ def is_set_aside(name: str) -> bool:
 
 
 def is_old(name: str) -> bool:
-    """Whether a name says that this is not the latest. A copy may be, as in `final copy`."""
-    return bool(re.search(rf"(?<![a-z])({_OLD})(?![a-z])", name.lower()))
+    """Whether a name says that this is not the latest. `final copy` and `Min Bak` do not."""
+    return bool(_OLD.search(name.lower()))
 
 
 def leads_out(root: Path, name: str) -> bool:

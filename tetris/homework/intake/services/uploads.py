@@ -91,7 +91,7 @@ def _folder_of(uploads: list[Upload], service: Service, scratch: Path) -> Path:
         return uploads[0].entry
     folder = Path(mkdtemp(dir=scratch))
     for each in uploads:
-        # Without the student's name, since one such as Bak would mark it as a backup.
+        # Without the student's name, which could be one such as Old.
         aside = folder / normalize("NFC", each.entry.name).replace(each.readings[0].name, "…", 1)
         if each.entry.is_dir():
             shutil.copytree(each.entry, aside, symlinks=True)

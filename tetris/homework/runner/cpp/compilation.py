@@ -213,7 +213,7 @@ class Compilation:
                 if is_a_rival:
                     raise MachineError(
                         f"{helper} defines a function that {' or '.join(self._built[1:])} has too; "
-                        "keep one, or put `old` in the other's name"
+                        "keep one, or add _old to the other's name"
                     )
                 self._link()
 

@@ -4,6 +4,8 @@ The system's own limits will not do. They count one process, or else all of a us
 exempt. So a thread looks at this submission's processes and its folder, many times a second.
 """
 
+from __future__ import annotations  # Windows has no `os.statvfs_result`
+
 import os
 import signal
 import subprocess
@@ -75,13 +77,7 @@ class Watchdog:
         files = list(islice(_files_in(str(self._scratch)), MOST_SCRATCH_FILES + 1))
         files += {each.st_ino: each for p in processes for each in _deleted_files(p)}.values()
         count, size = len(files), sum(each.st_blocks * 512 for each in files)
-        in_memory = {}
-        for folder in self._own_folders:
-            for process in processes:
-                with suppress(OSError):
-                    theirs = f"{process}/root{folder}"
-                    if (device := Path(theirs).stat().st_dev) != Path(folder).stat().st_dev:
-                        in_memory[device] = os.statvfs(theirs)
+        in_memory = dict(each for p in processes for each in _own_disks(p, self._own_folders))
         for each in in_memory.values():
             count += each.f_files - each.f_ffree
             size += (each.f_blocks - each.f_bfree) * each.f_frsize
@@ -114,6 +110,18 @@ def _resident_bytes(process: Path) -> int:
 def _deleted_files(process: Path) -> Iterator[os.stat_result]:
     with suppress(OSError), os.scandir(process / "fd") as descriptors:
         yield from (about for each in descriptors if (about := each.stat()).st_nlink == 0)
+
+
+def _own_disks(process: Path, folders: Sequence[str]) -> Iterator[tuple[int, os.statvfs_result]]:
+    """By their devices. Each folder is looked up once, as it changes while a sandbox is built."""
+    for folder in folders:
+        with suppress(OSError):
+            opened = os.open(f"{process}/root{folder}", os.O_PATH)
+            try:
+                if (device := os.fstat(opened).st_dev) != Path(folder).stat().st_dev:
+                    yield device, os.statvfs(opened)
+            finally:
+                os.close(opened)
 
 
 def _files_in(folder: str) -> Iterator[os.stat_result]:
