@@ -57,9 +57,10 @@ class Manifest:
         replace_file(self._folder / name, [contents], is_program=is_program)
 
     def note(self, name: str, contents: bytes) -> None:
-        self._digests[name].append(digest(contents))
+        new = digest(contents)
+        self._digests[name].append(new)
         with self._journal.open("a", encoding="ascii") as journal:
-            journal.write(f"\n{json.dumps([name, digest(contents)])}")
+            journal.write(f"\n{json.dumps([name, new])}")
 
     def remove(self, name: str) -> bool:
         """Forget a file. It goes only if it is still as we wrote it."""

@@ -50,9 +50,10 @@ def joined(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def some(words: Sequence[str], most: int = 3) -> str:
+def some(words: Sequence[str]) -> str:
     """The first few, and how many more there are."""
-    return joined([*words[:most], f"{len(words) - most:,} more"] if words[most:] else words)
+    first, rest = words[:3], words[3:]
+    return joined([*first, f"{len(rest):,} more"] if rest else first)
 
 
 def plain(lines: Iterable[Line]) -> str:

@@ -90,8 +90,8 @@ def _require_one_board(
             "keep one, or add _old to the others' names"
         )
     for prefix, files in places.items():
-        has_the_starter = any(glance_at(files.sources, name).is_starter for name in files.sources)
-        if files is chosen or is_old(prefix) or has_the_starter:
+        starters = (glance_at(files.sources, name).is_starter for name in files.sources)
+        if files is chosen or is_old(prefix) or any(starters):
             continue
         for name, lines in _merged({prefix: files}, language).items():
             if suffix(name) in CPP_HEADERS and lines not in chosen.sources.values():
