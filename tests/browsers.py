@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+TWO_FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 @pytest.fixture(scope="session")
@@ -31,6 +32,15 @@ def browser(request, playwright):
     launched.close()
 
 
+def drawn(page):
+    """Wait until a whole frame has been drawn.
+
+    A page hears of a scroll or a new size only then. No user can see it sooner, but a test can.
+    """
+    page.evaluate(TWO_FRAMES)
+    return page
+
+
 @pytest.fixture
 def visit(browser):
     surprises, pages = [], []
@@ -46,7 +56,7 @@ def visit(browser):
         )
         page.goto(file.absolute().as_uri() + fragment)
         page.add_style_tag(content="*{animation:none!important}")
-        return page
+        return drawn(page)
 
     yield open_page
     for page in pages:

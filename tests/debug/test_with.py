@@ -269,4 +269,5 @@ def test_the_report_replays_each_finding_at_its_line(tetris, visit, tmp_path, wh
         page.locator(".replay summary").nth(number).press("Enter")
         replay = page.locator(".replay").nth(number).frame_locator("iframe")
         assert line in replay.locator("#sources .now.alarm").inner_text()
-        assert replay.locator("#sources .listing:visible").evaluate("(list) => list.scrollTop") > 0
+        listing = replay.locator("#sources .listing:visible").element_handle()
+        listing.owner_frame().wait_for_function("(list) => list.scrollTop > 0", arg=listing)

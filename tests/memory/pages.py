@@ -3,6 +3,7 @@
 import pytest
 
 from tests.benchmarks.memory import write_random_script
+from tests.browsers import drawn
 from tests.cases import EXAMPLES
 from tetris.cli import main
 
@@ -73,6 +74,7 @@ def heights_shown(page, figure="#board"):
 
 def is_on_screen(locator):
     """Whether nothing cuts it off or covers it, at its top or its foot."""
+    drawn(locator.page)
     return locator.evaluate("""(element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
       const whole = element.closest("svg") ?? element;

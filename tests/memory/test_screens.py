@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.browsers import drawn
 from tests.memory.pages import PHONE, PROJECTOR, is_on_screen
 
 FITS = "byId('memory-window').scrollWidth <= byId('memory-window').clientWidth"
@@ -44,7 +45,7 @@ def test_the_scroll_shows_every_changed_column_that_fits(visit, pages):
 def test_a_scroll_by_hand_lasts_through_the_call(visit, pages):
     page = visit(pages.clearing, "#35-allocate", size=PHONE)
     page.evaluate("byId('memory-window').scrollLeft = 200")
-    page.keyboard.press("ArrowRight")
+    drawn(page).keyboard.press("ArrowRight")
     assert page.evaluate("byId('memory-window').scrollLeft") == 200
     assert page.inner_text("#out-of-view").startswith("← ")
 

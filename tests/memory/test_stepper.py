@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.browsers import drawn
 from tests.memory.pages import SCRIPT, fragment, heights_shown
 from tetris import Tetris
 from tetris.memory import Trace
@@ -149,6 +150,7 @@ def test_on_a_phone(visit, pages, size):
         "document.querySelector('h1').scrollWidth <= document.querySelector('h1').clientWidth"
     )
     page.evaluate("byId('memory-window').scrollLeft = 0")
+    drawn(page)
     for label in ("data", "heights"):
         assert page.locator("#memory").get_by_text(label, exact=True).evaluate(IS_UNCOVERED)
 

@@ -4,6 +4,7 @@ import shutil
 from itertools import product
 
 from tests.cases import printed
+from tests.browsers import drawn
 from tests.check.planted import FIXTURES, PYTHON, write_python
 from tests.site.sites import link, serving
 from tests.wording import assert_facts
@@ -61,7 +62,7 @@ def test_every_view_fits_in_light_and_dark(open_site, browser, tmp_path):
             )
         for view in ("try", "step", "compare", "check"):
             page.click(f"#to-{view}")
-            assert visitor.wait().page.evaluate(CUT_OFF) == []
+            assert drawn(visitor.wait().page).evaluate(CUT_OFF) == []
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
             if width == 1280:
                 assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
