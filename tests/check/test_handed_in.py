@@ -197,18 +197,6 @@ def test_one_student_with_a_backup_is_one_submission(check, tmp_path):
     assert check("me")["files"] == {"used": ["hw3/tetris.py"], "left_out": ["hw3 backup/tetris.py"]}
 
 
-def test_two_versions_of_a_helper_are_no_grade(tetris, check, tmp_path, compiler, golden):
-    needs = ("namespace {", "int zero();\nnamespace {")
-    folder = write_cpp(tmp_path / "a", needs, ("int landing = 0;", "int landing = zero();"))
-    write(folder, {"util.cpp": "int zero() { return 0; }", "first.cpp": "int zero() { return 1; }"})
-    result = tetris("check", folder, "--pieces", "O")
-    assert (result.status, result.out) == (2, "")
-    golden(result.err, "util.cpp", "first.cpp")
-    (folder / "first.cpp").rename(folder / "first_old.cpp")
-    write(folder, {"whole.cpp": "int zero(int times) { return 1; }"})
-    assert check(folder, "--pieces", "O")["score"] == 100
-
-
 def test_compile_errors_are_in_the_students_own_terms(check, either_compiler, tmp_path):
     unclosed = BODY[: BODY.index("#ifdef SECOND")].rstrip().removesuffix("}")
     apart = {"include/tetris.h": HEADER.replace("int width;", "in width;")}

@@ -156,8 +156,6 @@ CLASSES = {
             "ada_1_101_tetris.cpp": CPP,
             "ben_2_102_tetris.cpp": CPP,
             "ben_2_103_headers.zip": as_zip({"tetris.h": HEADER}),
-            "cy_3_104_hw.zip": as_zip({"tetris.h": HEADER, "tetris.cpp": BODY}),
-            "cy_3_105_tetris.h": HEADER + "// mended",
             "di_4_106_tetris.h": HEADER,
             "di_4_107_hw.zip": as_zip({"tetris.cpp": BODY}),
             "ed_5_108_pictures.zip": as_zip({"a.png": ""}),
@@ -166,7 +164,7 @@ CLASSES = {
             "flo_6_111_mine.py": board("f"),
             "flo_6_112_tetris.py": STARTER,
         },
-        dict.fromkeys(["ada 1", "ben 2", "cy 3", "di 4"], NO_GRADE) | {"ed 5": "cpp", "flo 6": "f"},
+        dict.fromkeys(["ada 1", "ben 2", "di 4"], NO_GRADE) | {"ed 5": "cpp", "flo 6": "f"},
         [],
     ),
     "canvas, with a wrong file and a new name": (

@@ -144,7 +144,7 @@ int main() {{ Tetris t(2); fopen("{tmp_path}/litter", "w"); puts(fopen("ben.h", 
     assert (result.out, Path("litter").exists()) == ("ok\n", is_open)
 
 
-def test_a_log_in_tmp_costs_no_point_under_landlock(tetris, tmp_path, monkeypatch, compiler):
+def test_what_only_landlock_forbids_costs_no_point(tetris, tmp_path, monkeypatch, compiler):
     use("Landlock", tmp_path, monkeypatch)
     write(
         tmp_path,
@@ -156,8 +156,15 @@ def test_a_log_in_tmp_costs_no_point_under_landlock(tetris, tmp_path, monkeypatc
         ("int removed = 0;", log),
         ("#include <cstring>", "#include <cstring>\n#include <cstdio>"),
     )
+    needs = {"c": 'fopen("/proc/self/statm", "r")', "d": 'chmod(".", 0700) == 0'}
+    for name, need in needs.items():
+        write_cpp(
+            tmp_path / "all" / name,
+            ("int removed = 0;", f"static bool works = {need}; int removed = !works;"),
+            ("#include <cstring>", "#include <cstring>\n#include <cstdio>\n#include <sys/stat.h>"),
+        )
     found = json.loads(tetris("check", "all", "--format", "json", "--pieces", "O").out)
-    assert [each["score"] for each in found["submissions"]] == [None, None]
+    assert [each["score"] for each in found["submissions"]] == [None] * 4
 
 
 def test_the_system_is_read_only_and_a_log_in_tmp_is_harmless(tmp_path, monkeypatch):

@@ -3,8 +3,8 @@
 import shutil
 from itertools import product
 
-from tests.cases import printed
 from tests.browsers import drawn
+from tests.cases import printed
 from tests.check.planted import FIXTURES, PYTHON, write_python
 from tests.site.sites import link, serving
 from tests.wording import assert_facts

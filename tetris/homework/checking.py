@@ -14,11 +14,15 @@ from tetris.homework.runner import process
 from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files
+from tetris.homework.runner.left_out import possible_parts
 from tetris.homework.runner.main_file import glance_at
 from tetris.homework.runner.neighbours import what_is_withheld
 from tetris.homework.runner.sandbox.kinds import Sandbox
 
-_USES_TMP = re.compile(r"""['"]/tmp\b|\btmp(file|nam)\s*\(""")
+# What works under bubblewrap and not under Landlock: some folders, and some calls.
+_NEEDS_BUBBLEWRAP = re.compile(
+    r"""(?<=['"])/(tmp|var/tmp|proc|dev/shm)\b|\b(tmpfile|tmpnam|f?chmod|socket(pair)?)(?=\s*\()"""
+)
 
 
 def unchecked(submission: Submission, settings: Settings, problem: str = "") -> Report:
@@ -54,6 +58,8 @@ def check_submission(
             _require_a_class(report, files, main)
         if report.errors:
             _require_nothing_withheld(report, files, sandbox)
+        if report.errors and submission.is_graded_unseen:
+            _require_every_part(report, files, main)
     except Unrunnable as error:
         _give_zero(report, error)
     except MachineError as error:
@@ -78,10 +84,19 @@ def _require_a_class(report: Report, files: Files, main: str) -> None:
         )
 
 
+def _require_every_part(report: Report, files: Files, main: str) -> None:
+    """A lone student can read what was left out, and try again. A grade must wait for review."""
+    if parts := possible_parts(files, main, set(report.used)):
+        raise MachineError(
+            f"it scores {report.checked_score:g} without {some(parts)}, which may be part of the "
+            "class; put such a file where the code looks for it, or add _old to its name"
+        )
+
+
 def _require_nothing_withheld(report: Report, files: Files, sandbox: Sandbox | None) -> None:
     """A class may fail only because we keep a file from it, and then it must lose no point."""
     if files.withheld:
         raise MachineError(what_is_withheld(files))
     code = "\n".join(text for name in report.used for text in files.sources.get(name, []))
-    if sandbox and not sandbox.own_folders and _USES_TMP.search(code):
-        raise MachineError(f"it uses /tmp, which {sandbox.name} forbids; install bubblewrap")
+    if sandbox and not sandbox.own_folders and (need := _NEEDS_BUBBLEWRAP.search(code)):
+        raise MachineError(f"it uses {need[0]}, which {sandbox.name} forbids; install bubblewrap")

@@ -45,10 +45,9 @@ def work_of(submission: Submission, scratch: Path, language: Language | None) ->
         names = [*_names(places), *submission.also]
         held = f" It has {some(names)}" if names else ""
         raise MachineError(f"{error.detail}{held}".removesuffix(".")) from None
-    others = {prefix: each for prefix, each in places.items() if each is not files}
-    files.elsewhere = [name for name in _names(others) if f"{name}/" not in places]
+    _note_the_rest(places, files)
     if not files.named:
-        _require_one_board(places, files, language)
+        _require_one_board(places, language)
     if submission.is_graded_unseen:
         _require_all_the_work(submission, places, files, main)
     return files, main
@@ -81,21 +80,21 @@ def _names(places: Mapping[str, Files]) -> list[str]:
     return [name for name in names if f"{name}/" not in places]
 
 
-def _require_one_board(
-    places: Mapping[str, Files], chosen: Files, language: Language | None
-) -> None:
+def _note_the_rest(places: Mapping[str, Files], chosen: Files) -> None:
+    """What lies in the other places. `../` marks a loose file that has a namesake in `chosen`."""
+    others = {prefix: files for prefix, files in places.items() if files is not chosen}
+    names, own = [name for name in _names(others) if f"{name}/" not in places], set(chosen.names)
+    shown = {name: f"../{name}" if name in own else name for name in names}
+    chosen.elsewhere = list(shown.values())
+    chosen.sources_elsewhere = {shown[name]: text for name, text in _merged(others, None).items()}
+
+
+def _require_one_board(places: Mapping[str, Files], language: Language | None) -> None:
     if boards := rivals(_merged(places, language)):
         raise MachineError(
             f"it holds different boards, in {some(boards)}; if they are one student's, "
             "keep one, or add _old to the others' names"
         )
-    for prefix, files in places.items():
-        starters = (glance_at(files.sources, name).is_starter for name in files.sources)
-        if files is chosen or is_old(prefix) or any(starters):
-            continue
-        for name, lines in _merged({prefix: files}, language).items():
-            if suffix(name) in CPP_HEADERS and lines not in chosen.sources.values():
-                raise MachineError(f"{name} lies apart from the other code; put them together")
 
 
 def _require_all_the_work(
@@ -111,4 +110,4 @@ def _require_all_the_work(
             raise MachineError(f"{main} is the starter, so the work may be in {some(others)}")
     has_a_header = any(suffix(name) in CPP_HEADERS for name in files.names)
     if not has_a_header and any(map(_OWN_INCLUDE.match, files.sources[main])):
-        raise MachineError(f"{main} comes without its header")
+        raise MachineError(f"{main} has no header in its own folder or archive")

@@ -85,6 +85,7 @@ class Files:
         self.names = _listing(root) if names is None else names
         self.withheld: list[str] = []  # a named file asks for these, and they do not come along
         self.elsewhere: list[str] = []  # the student's other files, outside this folder or archive
+        self.sources_elsewhere: Sources = {}  # the text of those that are code
 
     @property
     def sources(self) -> Sources:

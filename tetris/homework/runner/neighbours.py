@@ -18,6 +18,7 @@ from tetris.homework.runner.files import (
     language_of,
     leads_out,
     nearby,
+    original_name,
     project_root,
     suffix,
 )
@@ -40,7 +41,7 @@ def with_its_code(file: Path) -> Files:
     own = _without_other_boards(named, near.sources)
     needed = _linked(named, own) if language is Language.CPP else _imported(named, own)
     files = Files(root, [named, *sorted(needed - {named})], named)
-    files.withheld = _asked_for([name for name in beside if name not in needed], files.sources)
+    files.withheld = asked_for([name for name in beside if name not in needed], files.sources)
     return files
 
 
@@ -49,16 +50,16 @@ def what_is_withheld(files: Files) -> str:
     return f"it may need {wanted}, which does not come along with one file; name the whole folder"
 
 
-def _asked_for(names: list[str], sources: Sources) -> list[str]:
+def asked_for(names: list[str], sources: Sources) -> list[str]:
     """Those that the code quotes or imports. What it does only as a program does not count."""
     texts = (re.split(r"(?m)^if __name__", "\n".join(lines))[0] for lines in sources.values())
     code = "\n".join(texts)
-    quoted = set(re.findall(r"""['"/]([^'"/\n]+)(?=['"])""", code))
+    quoted = set(re.findall(r"""['"/]([^'"/\n]+)(?=['"])""", code.lower()))
     imported = set(re.findall(r"(?m)^\s*(?:from|import)\s+\.?(\w+)", code))
     return [
         name
         for name in names
-        if PurePosixPath(name).name in quoted
+        if original_name(name) in quoted
         or (suffix(name) == ".py" and _top(name).removesuffix(".py") in imported)
     ]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 
 from tetris.homework.assignment import Language
 from tetris.homework.runner.cpp import compiler_warnings, glance, marks, tool_output
@@ -11,7 +12,7 @@ from tetris.homework.runner.cpp.locator import Locator
 from tetris.homework.runner.cpp.tokens import own_parts
 from tetris.homework.runner.cpp.toolchain import DIALECTS, NATIVE, Dialect, Toolchain
 from tetris.homework.runner.errors import MachineError, Unrunnable
-from tetris.homework.runner.files import CPP_BODIES, Files, is_set_aside, suffix, write_sources
+from tetris.homework.runner.files import CPP_BODIES, Files, is_old, suffix, write_sources
 from tetris.homework.runner.index import Sources, misspelling_of
 from tetris.homework.runner.protocol import word_for
 from tetris.memory.model.mistake import Kind
@@ -182,15 +183,13 @@ class Compilation:
     def _link_with_helpers(self, main: str, said: str) -> tuple[bool, str]:
         """Another file is added only if it defines something that is still missing."""
         untried = [name for name in self._helpers(main) if name not in self._built]
-        sought = set[str]()
-        while helper := self._likeliest(untried, tool_output.undefined_symbols(said)):
+        while helper := self._likeliest(untried, missing := tool_output.undefined_symbols(said)):
             untried.remove(helper)
-            sought.update(map(tool_output.plain_name, tool_output.undefined_symbols(said)))
-            if not self._add(helper, tool_output.undefined_symbols(said)):
+            self._require_one_version(helper, untried, missing)
+            if not self._add(helper, missing):
                 continue
             linked, again = self._link()
             if linked:
-                self._require_one_version(untried, sought)
                 return True, again
             if tool_output.has_duplicates(again):
                 self._refused_helpers[helper] = self._toolchain.with_lines(again, self._objects())
@@ -199,23 +198,38 @@ class Compilation:
                 said = again
         return False, said
 
-    def _require_one_version(self, untried: list[str], sought: set[str]) -> None:
-        """If another helper defines the same function, we cannot tell which the student meant."""
-        for helper in filter(self._is_part_of_the_work, untried):
-            text = self._text(helper)
-            is_a_copy = text in map(self._text, self._built)
-            if is_a_copy or not any(glance.defines(text, name) for name in sought):
-                continue
-            if self._compile(helper, len(self._built), self._alone(helper)) is None:
+    def _require_one_version(self, helper: str, others: list[str], missing: list[str]) -> None:
+        """If another file defines the same thing, we cannot tell which the student meant.
+
+        Test programs are tried last. Each may well have its own copy of a function.
+        """
+        if not self._is_part_of_the_work(helper):
+            return
+        defined = [symbol for symbol in missing if self._defines(helper, symbol)]
+        for other in filterfalse(is_old, others):
+            is_alike = any(self._defines(other, symbol) for symbol in defined)
+            is_a_copy = self._text(other) == self._text(helper)
+            if is_alike and not is_a_copy and not self._fit_together(helper, other):
+                raise MachineError(
+                    f"{helper} and {other} define the same thing; "
+                    "keep one, or add _old to the other's name"
+                )
+
+    def _fit_together(self, *helpers: str) -> bool:
+        """Whether they compile and define nothing twice. Then what they share are overloads."""
+        before = list(self._built)
+        try:
+            for helper in helpers:
+                if self._compile(helper, len(self._built), self._alone(helper)):
+                    return False
                 self._built.append(helper)
-                is_a_rival = tool_output.has_duplicates(self._link()[1])  # or else an overload
-                self._built.pop()
-                if is_a_rival:
-                    raise MachineError(
-                        f"{helper} defines a function that {' or '.join(self._built[1:])} has too; "
-                        "keep one, or add _old to the other's name"
-                    )
-                self._link()
+            return not tool_output.has_duplicates(self._link()[1])
+        finally:
+            self._built = before
+
+    def _defines(self, helper: str, symbol: str) -> bool:
+        has = glance.defines if "(" in symbol else glance.initialises
+        return has(self._text(helper), tool_output.plain_name(symbol))
 
     def _likeliest(self, helpers: list[str], missing: list[str]) -> str | None:
         names = list(map(tool_output.plain_name, missing))
@@ -230,7 +244,7 @@ class Compilation:
             for name in names
             if len(own & glance.defined_methods(self._text(name))) < _OVERLAP_OF_A_COPY
         ]
-        return sorted(helpers, key=lambda name: (self._has_main(name), is_set_aside(name)))
+        return sorted(helpers, key=lambda name: (is_old(name), self._has_main(name)))
 
     def _add(self, helper: str, missing: list[str]) -> bool:
         text, names = self._text(helper), list(map(tool_output.plain_name, missing))
@@ -253,7 +267,7 @@ class Compilation:
         return glance.defines(self._text(name), "main")
 
     def _is_part_of_the_work(self, helper: str) -> bool:
-        return not self._has_main(helper) and not is_set_aside(helper)
+        return not self._has_main(helper) and not is_old(helper)
 
     def _compile(
         self, name: str, number: int, unit: Sequence[str], dialects: Sequence[Dialect] = DIALECTS
@@ -281,10 +295,8 @@ class Compilation:
 
     def _refused_helper_with(self, missing: list[str]) -> str | None:
         for helper in filter(self._is_part_of_the_work, self._refused_helpers):
-            for symbol in missing:
-                has = glance.defines if "(" in symbol else glance.initialises
-                if has(self._text(helper), tool_output.plain_name(symbol)):
-                    return helper
+            if any(self._defines(helper, symbol) for symbol in missing):
+                return helper
         return None
 
     def _objects(self) -> dict[str, str]:
