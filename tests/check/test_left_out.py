@@ -5,7 +5,17 @@ import json
 import pytest
 
 from tests.check.planted import PYTHON, edited, report_on
-from tests.check.test_handed_in import BOARD, BODY, BROKEN_COPY, HEADER, MAIN, TABLE, write
+from tests.check.test_handed_in import (
+    BOARD,
+    BODY,
+    BROKEN_COPY,
+    HEADER,
+    MAIN,
+    ROWS_FILE,
+    SPLIT,
+    TABLE,
+    write,
+)
 from tests.check.test_handed_in import PYTHON_LAYOUTS as LAYOUTS
 from tests.check.test_intake import CPP_STARTER, STARTER, as_zip
 from tests.wording import assert_facts
@@ -25,6 +35,7 @@ HELPED = CALLS | {"util.cpp": RIGHT}
 READS = needing("extern int zero;", "zero") | {"util.cpp": "int zero = 0;"}
 IMPORTS = {"tetris.py": BOARD.replace(TABLE, "from table import CORNERS\n")}
 OPENS, JSON = LAYOUTS["a data file"][0].values()
+MATRIX = "Matrix::Matrix() : width(0), data(0) {} void Matrix::clear() { int heights = 0; }"
 BARE_HEADER = "class Tetris { int width; };"
 
 # Correct work, and the name and text of another version of its `util.cpp`.
@@ -63,6 +74,16 @@ PARTS = {
         IMPORTS | {"hw/tetris.py": IMPORTS["tetris.py"], "hw/table.py": TABLE},
         "hw/table.py",
     ),
+    "a base class that is not found": (
+        {
+            "tetris.py": "from base import Base\n"
+            + BOARD.replace("class Tetris", "class Tetris(Base)")
+        }
+        | {"lib/base.py": "class Base: pass"},
+        "lib/base.py",
+    ),
+    "saved as text": (IMPORTS | {"table.py.txt": TABLE}, "table.py.txt"),
+    "numbered": ({"tetris.py": "class Tetris(:", "tetris.py (1)": BOARD}, "tetris.py (1)"),
     "a data file": ({"src/tetris.py": OPENS, "Pieces.json": JSON}, "Pieces.json"),
 }
 FAULTY_CPP = {"tetris.cpp": BROKEN_COPY, "tetris.h": HEADER}
@@ -88,13 +109,18 @@ CLUTTER = {
     ),
     "C++": (
         FAULTY_CPP,
-        {"main.cpp": MAIN, "pch.cpp": '#include "pch.h"', "old/a.cpp": WRONG, "plot.py": "n = 1"}
-        | {"notes.txt": "n = 1", "hw.zip": as_zip(FAULTY_CPP)},
+        {"main.cpp": MAIN, "pch.cpp": '#include "pch.h"', "plot.py": "width = 1"}
+        | {"old/a.h": "int width = 1;", "hw2/a.cpp": MATRIX}
+        | {"notes.txt": "width = 1", "tetris.cpp.o": "", "hw.zip": as_zip(FAULTY_CPP)},
     ),
     "Python": (
         FAULTY_PYTHON,
-        {"main.py": "from tetris import Tetris\nt = Tetris(2)", "given/tetris.py": STARTER}
-        | {"tests/__init__.py": "", "tests/a.py": "import tetris\nt = tetris.Tetris(2)"},
+        {
+            "main.py": "from tetris import Tetris\nwidth = Tetris(2).width",
+            "given/tetris.py": STARTER,
+        }
+        | {"hw2.py": "class Matrix:\n    def clear(self): pass", "old.py": "CORNERS = {}"}
+        | {"tests/__init__.py": "", "tests/a.py": "import tetris\ndata = tetris.Tetris(2)"},
     ),
 }
 
@@ -124,6 +150,12 @@ def test_no_point_is_lost_while_a_part_may_be_left_out(tetris, check, tmp_path, 
     alone = check(tmp_path / "class/ada", "--pieces", "O")  # a student gets the report itself
     assert part in alone["files"]["left_out"]
     assert_facts(report["problem"], alone["score"], part, "_old")
+
+
+def test_a_typo_is_a_zero_though_the_helpers_were_never_reached(tetris, tmp_path):
+    cpp = SPLIT | {"tetris.cpp": SPLIT["tetris.cpp"] + "}", "rows.cpp": ROWS_FILE}
+    python = {"tetris.py": IMPORTS["tetris.py"] + ")", "table.py": TABLE}
+    assert [each["score"] for each in graded(tetris, tmp_path, ada=cpp, ben=python)] == [0, 0]
 
 
 @pytest.mark.parametrize("name", CLUTTER)

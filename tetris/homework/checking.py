@@ -14,10 +14,11 @@ from tetris.homework.runner import process
 from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import Files
-from tetris.homework.runner.left_out import possible_parts
+from tetris.homework.runner.left_out import never_reached, possible_parts
 from tetris.homework.runner.main_file import glance_at
 from tetris.homework.runner.neighbours import what_is_withheld
 from tetris.homework.runner.sandbox.kinds import Sandbox
+from tetris.memory.model.mistake import Kind
 
 # What works under bubblewrap and not under Landlock: some folders, and some calls.
 _NEEDS_BUBBLEWRAP = re.compile(
@@ -86,10 +87,14 @@ def _require_a_class(report: Report, files: Files, main: str) -> None:
 
 def _require_every_part(report: Report, files: Files, main: str) -> None:
     """A lone student can read what was left out, and try again. A grade must wait for review."""
-    if parts := possible_parts(files, main, set(report.used)):
+    used = set(report.used)
+    if report.findings[0].kind is Kind.COMPILE_ERROR:
+        used |= never_reached(files, main)
+    if parts := possible_parts(files, main, used):
         raise MachineError(
             f"it scores {report.checked_score:g} without {some(parts)}, which may be part of the "
-            "class; put such a file where the code looks for it, or add _old to its name"
+            "class; give such a file the name and place that the code expects, "
+            "or add _old to its name if you are sure that it is a leftover"
         )
 
 

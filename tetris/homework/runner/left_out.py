@@ -10,16 +10,28 @@ from posixpath import dirname
 from tetris.homework.assignment import Language
 from tetris.homework.runner.cpp import glance as cpp
 from tetris.homework.runner.cpp.includes import starter_folders
-from tetris.homework.runner.files import Files, is_named_tetris, is_old, language_of, original_name
+from tetris.homework.runner.files import (
+    SOURCE_SUFFIXES,
+    Files,
+    is_named_tetris,
+    is_old,
+    language_of,
+    original_name,
+    suffix,
+)
 from tetris.homework.runner.index import Sources
 from tetris.homework.runner.main_file import glance_at
-from tetris.homework.runner.neighbours import asked_for
+from tetris.homework.runner.neighbours import asked_for, needed_by
+from tetris.homework.runner.python import index as python
 
-_DEFINES_SOMETHING = re.compile(r"[={]|\bdef\b")
+_ADDED_ON_SAVING = re.compile(r"(\.txt|\.\d+| ?\(\d+\))$", re.IGNORECASE)
 
 
 def possible_parts(files: Files, main: str, used: set[str]) -> list[str]:
-    """Code in the class's language that is no test program, and any file that the class names."""
+    """A file may be one if the class names it, or uses a name that it defines.
+
+    So may code that an editor or a browser has renamed, such as `tetris.py.txt`.
+    """
     everything = {**files.sources, **files.sources_elsewhere}
     code = {n: lines for n, lines in everything.items() if language_of(n) is language_of(main)}
     ran = {name: lines for name, lines in code.items() if name in used}
@@ -34,15 +46,35 @@ def possible_parts(files: Files, main: str, used: set[str]) -> list[str]:
 
     unused = (name for name in (*files.names, *files.elsewhere) if name not in used)
     names = [name for name in unused if not is_surely_spare(name)]
-    named = asked_for(names, ran)
-    return [name for name in names if name in named or (name in code and _is_a_helper(code, name))]
+    named = set(asked_for(names, ran))
+    words = set(re.findall(r"\w+", "\n".join(text for lines in ran.values() for text in lines)))
+    return [
+        name
+        for name in names
+        if name in named or _is_renamed_code(name) or words & _offered_by(code, name)
+    ]
 
 
-def _is_a_helper(code: Sources, name: str) -> bool:
-    """Whether it has something to give the class, and is not a program that uses the class."""
-    text = "\n".join(code[name])
+def never_reached(files: Files, main: str) -> set[str]:
+    """For a class that does not compile: the files that it would have used next.
+
+    Python that parses has failed on an import, which may be for want of just those files.
+    """
+    language = language_of(main)
+    if language is Language.PYTHON and python.parses("\n".join(files.sources.get(main, []))):
+        return set()
+    return needed_by(main, files.sources_in(language))
+
+
+def _is_renamed_code(name: str) -> bool:
+    before = _ADDED_ON_SAVING.sub("", name)
+    return before != name and suffix(before) in SOURCE_SUFFIXES
+
+
+def _offered_by(code: Sources, name: str) -> set[str]:
+    """The names that a file could give the class. A program that uses the class gives none."""
+    text = "\n".join(code.get(name, []))
     if language_of(name) is Language.CPP:
-        is_a_program = cpp.defines(text, "main")
-    else:
-        is_a_program = glance_at(code, name).borrows_class or ".Tetris(" in text
-    return not is_a_program and bool(_DEFINES_SOMETHING.search(text))
+        return set() if cpp.defines(text, "main") else cpp.outer_names(text)
+    is_a_program = glance_at(code, name).borrows_class or ".Tetris(" in text
+    return set() if is_a_program else python.outer_names(text)

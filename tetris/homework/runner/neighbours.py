@@ -38,11 +38,15 @@ def with_its_code(file: Path) -> Files:
     is_body = suffix(named) in CPP_BODIES and named in candidates(near.sources)
     if language is Language.CPP and not is_body:
         return Files(root, sorted(_linked(named, near.sources)))
-    own = _without_other_boards(named, near.sources)
-    needed = _linked(named, own) if language is Language.CPP else _imported(named, own)
+    needed = needed_by(named, _without_other_boards(named, near.sources))
     files = Files(root, [named, *sorted(needed - {named})], named)
     files.withheld = asked_for([name for name in beside if name not in needed], files.sources)
     return files
+
+
+def needed_by(name: str, sources: Sources) -> set[str]:
+    """A file and the rest of its program, as far as can be told by reading."""
+    return (_linked if language_of(name) is Language.CPP else _imported)(name, sources)
 
 
 def what_is_withheld(files: Files) -> str:

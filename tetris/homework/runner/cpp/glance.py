@@ -10,6 +10,10 @@ from tetris.script.calls import Method
 _BODY_FOLLOWS = r"\([^;{}]*\)[^;{}]*\{"
 _CLASS = re.compile(r"\b(?:class|struct) Tetris\b[^;{()]*\{")
 _EMPTY_FUNCTION = re.compile(r"(\w+) \([^;{}]*\)[\w ]*\{ (?:return (?:- ?)?\d+ ; )?\}")
+_DECLARED = re.compile(
+    r"\b(?:class|struct|enum|namespace) (\w+)"
+    r"|(?<!: )(?<!\) , )\b(\w+) (?=[(=\[]|::)"  # but no method, and no member in `: a(0), b(0)`
+)
 _METHOD = re.compile(rf"\bTetris :: ((?:~ )?\w+|operator =) {_BODY_FOLLOWS}")
 
 
@@ -47,6 +51,17 @@ def defines(text: str, function: str) -> bool:
 
 def initialises(text: str, variable: str) -> bool:
     return bool(re.search(rf"\b{re.escape(variable)} (\[[^;=]*\] )?[={{]", _code(text)))
+
+
+def outer_names(text: str) -> set[str]:
+    """What it declares outside all brackets. A method counts as its class."""
+    outer, depth = [], 0
+    for token in tokens_of(text):
+        depth -= token.text in (")", "}")
+        if depth == 0:
+            outer.append(token)
+        depth += token.text in ("(", "{")
+    return {"".join(groups) for groups in _DECLARED.findall(spaced(outer))} - {"std"}
 
 
 def defines_print_without_const(text: str) -> bool:

@@ -36,6 +36,16 @@ def _is_starter(text: str) -> bool:
     )
 
 
+def outer_names(text: str) -> set[str]:
+    """The functions, classes and variables that it defines with no indentation."""
+    found = re.findall(r"(?m)^(?:(?:def|class)\s+(\w+)|(\w+)\s*(?::[^=\n]+)?=)", text)
+    return {"".join(groups) for groups in found}
+
+
+def parses(text: str) -> bool:
+    return any(_all_nodes(text))
+
+
 def calls_own_method(text: str, name: str) -> bool:
     called = (node.func for node in _all_nodes(text) if isinstance(node, ast.Call))
     return any(ast.unparse(each) in (f"self.{name}", f"Tetris.{name}") for each in called)
