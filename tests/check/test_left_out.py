@@ -42,8 +42,6 @@ BARE_HEADER = "class Tetris { int width; };"
 HELPERS = {
     "a function": (HELPED, "first.cpp", WRONG),
     "a copy": (HELPED, "util final copy.cpp", WRONG),
-    "the first does not compile": (HELPED, "first.cpp", BROKEN),
-    "the second does not compile": (HELPED, "work.cpp", BROKEN),
     "a table": (READS, "first.cpp", "int zero = 1;"),
     "a helper with a main": (CALLS | {"util.cpp": f"{RIGHT} int main() {{}}"}, "draft.cpp", WRONG),
 }
@@ -58,6 +56,7 @@ PARTS = {
         {"tetris.cpp": BODY, "tetris.h": BARE_HEADER, "include/tetris.h": HEADER},
         "include/tetris.h",
     ),
+    "a helper that does not compile": (CALLS | {"a.cpp": WRONG, "b.cpp": BROKEN}, "b.cpp"),
     "a packed helper": (CALLS | {"b.zip": as_zip({"util.cpp": RIGHT})}, "b.zip/util.cpp"),
     "a mended helper": (
         {"hw.zip": as_zip(CALLS | {"util.cpp": WRONG}), "util.cpp": RIGHT},
@@ -94,6 +93,7 @@ CLUTTER = {
         HELPED,
         {"whole.cpp": "int zero(int times) { return 1; }", "tetris (1).h": BARE_HEADER},
     ),
+    "drafts that do not compile": (HELPED, {"first.cpp": BROKEN, "work.cpp": BROKEN + " "}),
     "a copy of a helper": (HELPED, {"util copy.cpp": RIGHT}),
     "two test programs": (
         CALLS | {"main.cpp": f"{RIGHT} int main() {{}}"},

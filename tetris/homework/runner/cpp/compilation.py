@@ -185,8 +185,10 @@ class Compilation:
         untried = [name for name in self._helpers(main) if name not in self._built]
         while helper := self._likeliest(untried, missing := tool_output.undefined_symbols(said)):
             untried.remove(helper)
-            self._require_one_version(helper, untried, missing)
-            if not self._add(helper, missing):
+            versions = self._other_versions(helper, untried, missing)
+            for other in versions:
+                self._require_no_clash(helper, other)
+            if not self._add(helper, missing, is_the_only_one=not versions):
                 continue
             linked, again = self._link()
             if linked:
@@ -198,32 +200,34 @@ class Compilation:
                 said = again
         return False, said
 
-    def _require_one_version(self, helper: str, others: list[str], missing: list[str]) -> None:
-        """If another file defines the same thing, we cannot tell which the student meant.
+    def _other_versions(self, helper: str, others: list[str], missing: list[str]) -> list[str]:
+        """The files that seem to define what a helper does, and are not copies of it.
 
-        Test programs are tried last. Each may well have its own copy of a function.
+        Test programs are tried last. Each may well have its own version of a function.
         """
         if not self._is_part_of_the_work(helper):
-            return
+            return []
         defined = [symbol for symbol in missing if self._defines(helper, symbol)]
-        for other in filterfalse(is_old, others):
-            is_alike = any(self._defines(other, symbol) for symbol in defined)
-            is_a_copy = self._text(other) == self._text(helper)
-            if is_alike and not is_a_copy and not self._fit_together(helper, other):
-                raise MachineError(
-                    f"{helper} and {other} define the same thing; "
-                    "keep one, or add _old to the other's name"
-                )
+        return [
+            other
+            for other in filterfalse(is_old, others)
+            if self._text(other) != self._text(helper)
+            and any(self._defines(other, symbol) for symbol in defined)
+        ]
 
-    def _fit_together(self, *helpers: str) -> bool:
-        """Whether they compile and define nothing twice. Then what they share are overloads."""
+    def _require_no_clash(self, *helpers: str) -> None:
+        """If both compile and define one thing, we cannot tell which the student meant."""
         before = list(self._built)
         try:
             for helper in helpers:
                 if self._compile(helper, len(self._built), self._alone(helper)):
-                    return False
+                    return
                 self._built.append(helper)
-            return not tool_output.has_duplicates(self._link()[1])
+            if tool_output.has_duplicates(self._link()[1]):  # or else they are overloads
+                raise MachineError(
+                    f"{' and '.join(helpers)} define the same thing; "
+                    "keep one, or add _old to the other's name"
+                )
         finally:
             self._built = before
 
@@ -246,11 +250,11 @@ class Compilation:
         ]
         return sorted(helpers, key=lambda name: (is_old(name), self._has_main(name)))
 
-    def _add(self, helper: str, missing: list[str]) -> bool:
+    def _add(self, helper: str, missing: list[str], *, is_the_only_one: bool) -> bool:
         text, names = self._text(helper), list(map(tool_output.plain_name, missing))
         number = len(self._built)
         if complaint := self._compile(helper, number, self._alone(helper)):
-            is_needed = any(glance.defines(text, name) for name in names)
+            is_needed = is_the_only_one and any(glance.defines(text, name) for name in names)
             if is_needed and self._is_part_of_the_work(helper):
                 self._built.append(helper)
                 raise CompileError(complaint, self._sources)
