@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from tests.browsers import browser, playwright, visit  # noqa: F401
 from tests.cases import FEW_GAMES
 from tetris.cli import main
-from tetris.homework.judge import games
+from tetris.homework.judge.play import games
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck

@@ -9,8 +9,8 @@ from tetris.homework.checking import check_submission
 from tetris.homework.intake.finder import only_submission
 from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import settings_from
-from tetris.homework.runner import process
 from tetris.homework.runner.errors import MachineError
+from tetris.homework.runner.process import subprocesses
 from tetris.homework.runner.protection import find_protection
 
 __all__ = ["MachineError", "check"]
@@ -36,7 +36,7 @@ def check(
         stage = arguments.integer(stage, "stage")
     settings = settings_from(arguments.integer(seed, "seed"), pieces, strict, rules, stage)
     protection = find_protection()
-    with process.scratch() as scratch:
+    with subprocesses.scratch() as scratch:
         submission = only_submission(os.fspath(path), scratch)
         report = check_submission(submission, settings, scratch, protection.sandbox)
     if report.problem:

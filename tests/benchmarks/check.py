@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.timing import best_seconds, run_command, verdict
 from tests.cases import EXAMPLES
 from tests.check.planted import CPP, PYTHON, write_cpp, write_python
-from tetris.homework.judge.occurrence import NOTES
+from tetris.homework.judge.evidence import NOTES
 
 SEVERAL = ["lands too high", "air left on top", "removed column never freed"]
 CASES = {"three mistakes": SEVERAL, "a crash": ["crash"], "a hang": ["hang"]}

@@ -5,7 +5,7 @@ from pathlib import Path
 from tetris.homework.checking import check_submission
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.settings import settings_from
-from tetris.homework.runner.process import scratch
+from tetris.homework.runner.process.subprocesses import scratch
 from tetris.homework.runner.protection import find_protection
 
 FIXTURES = Path(__file__).parent / "fixtures"

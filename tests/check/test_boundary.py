@@ -59,7 +59,7 @@ def test_a_whole_check_with_no_process(tmp_path, monkeypatch, mistake):
     player.load()
     index = PythonIndex(sources, player.used_files, player.seen_members)
     report = blank_report("direct", settings)
-    examine(Program(player, index, player.duties(None)), settings, report)
+    examine(Program(player, index, player.required(None)), settings, report)
     player.close()
     assert [finding.kind for finding in report.findings] == [kind]
     assert (report.findings, report.score) == (usual.findings, usual.score)

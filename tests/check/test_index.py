@@ -4,8 +4,8 @@ import pytest
 
 from tests.check.planted import CPP, PYTHON, edited, line_of, write_cpp
 from tetris.check import check
-from tetris.homework.runner.cpp.index import CppIndex
-from tetris.homework.runner.cpp.tokens import own_parts
+from tetris.homework.runner.cpp.source.index import CppIndex
+from tetris.homework.runner.cpp.source.tokens import own_parts
 from tetris.homework.runner.python.index import PythonIndex
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import Role

@@ -5,7 +5,7 @@ import pytest
 from tests.cases import printed
 from tests.snapshots import board, call
 from tetris.homework.judge.cases import Case, Expected, expectations
-from tetris.homework.judge.one_call import judge
+from tetris.homework.judge.play.one_call import judge
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
 from tetris.memory.model.outcome import Leak, Outcome
 from tetris.memory.model.snapshot import Array

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from tests.check.planted import kinds, write_cpp, write_python
-from tetris.homework.runner import patience, pipe
+from tetris.homework.runner import time_limits
 from tetris.homework.runner.cpp import installed
+from tetris.homework.runner.process import pipe
 
 pytestmark = pytest.mark.usefixtures("whole_check")
 
@@ -90,7 +91,7 @@ def test_a_paused_machine_is_no_hang(tmp_path, no_sandbox):
     )
     path = write_python(tmp_path / "a", (ROWS, pause + ROWS))
     program = (
-        "import os, sys, tetris.cli, tetris.homework.runner.patience as patience; patience.CALL_SECONDS = 1;"
+        "import os, sys, tetris.cli, tetris.homework.runner.time_limits as patience; time_limits.CALL_SECONDS = 1;"
         "print(os.getpid(), file=open(sys.argv[1] + '/checker', 'w'));"
         "sys.exit(tetris.cli.main(['check', sys.argv[1], '--pieces', 'O']))"
     )
@@ -101,7 +102,7 @@ def test_a_paused_machine_is_no_hang(tmp_path, no_sandbox):
 
 
 def test_a_call_that_only_sleeps_is_a_hang(check, tmp_path, monkeypatch):
-    monkeypatch.setattr(patience, "CALL_SECONDS", 0.4)
+    monkeypatch.setattr(time_limits, "CALL_SECONDS", 0.4)
     path = write_python(tmp_path / "a", ("return self._width\n", "__import__('time').sleep(99)\n"))
     report = check(path)
     assert (kinds(report), report["score"]) == (["hang"], 95)

@@ -5,7 +5,7 @@ import pytest
 from tests.check import planted
 from tests.check.planted import FIXTURES, GROWS, line_of, report_on
 from tetris.files.reader import Source
-from tetris.homework.runner import patience
+from tetris.homework.runner import time_limits
 from tetris.script.calls import Method
 from tetris.script.lines import parse
 
@@ -15,8 +15,8 @@ CPP = planted.CPP | planted.SECOND_EDITION
 
 
 @pytest.fixture(autouse=True)
-def short_patience(monkeypatch):
-    monkeypatch.setattr(patience, "CALL_SECONDS", 0.5)
+def short_time_limit(monkeypatch):
+    monkeypatch.setattr(time_limits, "CALL_SECONDS", 0.5)
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from tests.browsers import only_in_chromium
 from tests.cases import FEW_GAMES
 from tests.check.planted import CPP, PYTHON, kinds, report_on, write_cpp, write_python
 from tetris.files.styled import plain
-from tetris.homework.judge import games
+from tetris.homework.judge.play import games
 from tetris.homework.report import data_reports, html_report, text_report
 from tetris.homework.report.excerpt import excerpt
 from tetris.memory.model.outcome import SourceLine

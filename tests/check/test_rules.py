@@ -15,7 +15,7 @@ from tests.check.planted import (
     write_cpp,
     write_python,
 )
-from tetris.homework.runner.cpp.index import CppIndex
+from tetris.homework.runner.cpp.source.index import CppIndex
 
 ADD = "    def add_piece(self, piece, rotation, position):\n"
 KEEP = "__import__('sys').__dict__.setdefault('kept', []).append"

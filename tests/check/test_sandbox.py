@@ -19,11 +19,11 @@ from tests.check.test_handed_in import BOARD, BODY, HEADER, PYTHON_LAYOUTS, ROWS
 from tests.wording import assert_facts
 from tetris.check import MachineError
 from tetris.check import check as check_function
-from tetris.homework.runner import process
-from tetris.homework.runner.neighbours import with_its_code
+from tetris.homework.runner.file_choice.neighbours import with_its_code
+from tetris.homework.runner.process import subprocesses
+from tetris.homework.runner.process.sandbox import landlock
+from tetris.homework.runner.process.sandbox.kinds import Landlock
 from tetris.homework.runner.protection import find_protection
-from tetris.homework.runner.sandbox import landlock
-from tetris.homework.runner.sandbox.kinds import Landlock
 
 pytestmark = pytest.mark.usefixtures("whole_check")
 
@@ -288,13 +288,15 @@ def test_one_submission_cannot_cost_others_their_grades(sandbox, tetris, tmp_pat
 def test_a_sandbox_that_is_being_built_is_no_excess(tmp_path, monkeypatch):
     """Its /tmp changes meanwhile, so the machine's own could be measured in its place."""
     use("bubblewrap", tmp_path, monkeypatch)
-    monkeypatch.setattr("tetris.homework.runner.sandbox.watchdog._TICK_SECONDS", 0)
-    with process.box(find_protection().sandbox) as folder:
-        assert [process.start(["true"], folder).wait() for _ in range(150)] == [0] * 150
+    monkeypatch.setattr("tetris.homework.runner.process.sandbox.watchdog._TICK_SECONDS", 0)
+    with subprocesses.box(find_protection().sandbox) as folder:
+        assert [subprocesses.start(["true"], folder).wait() for _ in range(150)] == [0] * 150
 
 
 def test_the_memory_of_all_its_processes_counts(tmp_path, monkeypatch):
-    monkeypatch.setattr("tetris.homework.runner.sandbox.watchdog.MOST_MEMORY_MEGABYTES", 150)
+    monkeypatch.setattr(
+        "tetris.homework.runner.process.sandbox.watchdog.MOST_MEMORY_MEGABYTES", 150
+    )
     hogs = "import os, time\n[os.fork(), os.fork(), b'x' * 50_000_000, time.sleep(7)]\n"
     with pytest.raises(MachineError, match="150 MiB of memory"):
         check_function(write(tmp_path, {"tetris.py": hogs + BOARD}), pieces="O")

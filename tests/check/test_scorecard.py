@@ -4,7 +4,7 @@ import pytest
 
 from tetris.homework.assignment import POINTS, Area
 from tetris.homework.judge.cases import Case
-from tetris.homework.judge.score import Scorecard
+from tetris.homework.judge.score.areas import Scorecard
 from tetris.memory.model.mistake import Kind, Mistake, Variety
 
 

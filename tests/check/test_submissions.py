@@ -22,7 +22,7 @@ from tests.check.planted import (
     write_python,
 )
 from tetris import Tetris
-from tetris.homework.judge import games
+from tetris.homework.judge.play import games
 from tetris.pieces import SHAPES
 from tetris.script.boards import Boards
 from tetris.script.calls import (
@@ -205,7 +205,7 @@ def test_where_cpp_cannot_be_built_the_message_points_to_the_site(
     tetris, tmp_path, monkeypatch, no_sandbox, command, machine, golden, compiler
 ):
     monkeypatch.setenv("CXX", "false" if machine.startswith("one") else "no-such-compiler")
-    monkeypatch.setattr("tetris.homework.runner.process.WINDOWS", machine == "Windows")
+    monkeypatch.setattr("tetris.homework.runner.process.subprocesses.WINDOWS", machine == "Windows")
     files = {"a.toml": 'site = "https://example.edu/hw3/"', "script": "t = Tetris(2)"}
     words = [
         command,

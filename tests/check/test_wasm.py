@@ -5,8 +5,8 @@ import pytest
 from tetris.homework.runner.cpp.tool_output import errors
 from tetris.homework.runner.cpp.wasm.differences import doubt_about_error
 from tetris.homework.runner.cpp.wasm.rewriting import first_long, rewritten, with_arrays_zeroed
+from tetris.homework.runner.file_choice.main_file import whole_programs
 from tetris.homework.runner.files import Files
-from tetris.homework.runner.main_file import whole_programs
 
 
 @pytest.mark.parametrize(

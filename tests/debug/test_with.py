@@ -12,7 +12,7 @@ from tests.check.planted import CPP, PYTHON, line_of, report_on, write_cpp, writ
 from tests.check.test_rules import APPENDS
 from tetris.homework.debug import student_boards
 from tetris.homework.judge.findings import TITLES
-from tetris.homework.runner import patience
+from tetris.homework.runner import time_limits
 
 WORKED = EXAMPLES / "worked.tetris"
 LEAK = ("delete[] data[c];  // outgrown", "")
@@ -113,7 +113,7 @@ def test_the_first_wrong_board_is_marked(tetris, write, golden):
 
 @pytest.mark.parametrize(("mistake", "kind"), [("crash", "crash"), ("hang", "hang")])
 def test_a_call_that_never_returns_is_the_last_step(tetris, write, monkeypatch, mistake, kind):
-    monkeypatch.setattr(patience, "CALL_SECONDS", 0.5)
+    monkeypatch.setattr(time_limits, "CALL_SECONDS", 0.5)
     monkeypatch.setattr(student_boards, "MOST_MOMENTS", 600)
     folder = write([CPP[mistake][1:]], [PYTHON[mistake][1:]])
     Path("s").write_text(

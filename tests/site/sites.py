@@ -55,7 +55,7 @@ DROP = """([selector, name, text, times]) => {
 @cache
 def with_games(package, count):
     """The site's zip of our package, with another number of random games."""
-    changed, games = io.BytesIO(), "tetris/homework/judge/games.py"
+    changed, games = io.BytesIO(), "tetris/homework/judge/play/games.py"
     with zipfile.ZipFile(package) as original, zipfile.ZipFile(changed, "w") as new:
         for name in original.namelist():
             more = f"RANDOM_GAMES = {count}\n" if name == games else ""

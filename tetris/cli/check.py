@@ -26,10 +26,10 @@ from tetris.homework.judge.settings import Settings, settings_from
 from tetris.homework.report import words
 from tetris.homework.report.feedback import Feedback
 from tetris.homework.review import Concern
-from tetris.homework.runner import process
 from tetris.homework.runner.files import SOURCE_SUFFIXES
+from tetris.homework.runner.process import subprocesses
+from tetris.homework.runner.process.sandbox.kinds import Sandbox
 from tetris.homework.runner.protection import SWITCH, find_protection
-from tetris.homework.runner.sandbox.kinds import Sandbox
 
 EXAMPLES = """\
 examples:
@@ -104,7 +104,7 @@ def main(flags: Namespace) -> int:
     gradebook = None if flags.gradebook is None else Gradebook(flags.gradebook, flags.column)
     scale = scale_for(gradebook, settings.assignment.total, _out_of(flags)) if gradebook else 1
 
-    with process.scratch() as scratch:
+    with subprocesses.scratch() as scratch:
         intake = _intake(flags, chosen, scratch)
         results = Results(intake, settings, chosen, destination)
         matching = Matching(gradebook, intake.submissions) if gradebook else None

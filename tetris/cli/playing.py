@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tetris.homework.assignment import Assignment
     from tetris.homework.debug.compiled import CompiledScript
     from tetris.homework.debug.student_boards import StudentBoards
-    from tetris.homework.runner.sandbox.kinds import Sandbox
+    from tetris.homework.runner.process.sandbox.kinds import Sandbox
 
 
 def add_playing_flags(parser: ArgumentParser) -> None:
@@ -82,7 +82,7 @@ def theirs(
 @contextmanager
 def compiled(script: Source, sandbox: "Sandbox | None") -> Iterator["CompiledScript"]:
     from tetris.homework.debug.compiled import CompiledScript
-    from tetris.homework.runner.process import box
+    from tetris.homework.runner.process.subprocesses import box
 
     with box(sandbox) as folder:
         yield CompiledScript(script, folder)

@@ -23,7 +23,7 @@ from tetris.memory.script_trace import (
 )
 
 if TYPE_CHECKING:
-    from tetris.homework.runner.sandbox.kinds import Sandbox
+    from tetris.homework.runner.process.sandbox.kinds import Sandbox
 
 EXAMPLES = """\
 examples:

@@ -10,7 +10,7 @@ from tetris.homework.checking import check_submission, unchecked
 from tetris.homework.intake.submission import Submission
 from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import Settings
-from tetris.homework.runner.sandbox.kinds import Sandbox
+from tetris.homework.runner.process.sandbox.kinds import Sandbox
 
 _ENDED = "its process ended; is there a limit on memory or processor time?"
 

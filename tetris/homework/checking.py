@@ -10,14 +10,14 @@ from tetris.homework.intake.work import work_of
 from tetris.homework.judge.examination import blank_report, examine
 from tetris.homework.judge.findings import Finding, Report, Result
 from tetris.homework.judge.settings import Settings
-from tetris.homework.runner import process
 from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import MachineError, Unrunnable
+from tetris.homework.runner.file_choice.left_out import never_reached, possible_parts
+from tetris.homework.runner.file_choice.main_file import scan_of
+from tetris.homework.runner.file_choice.neighbours import what_is_withheld
 from tetris.homework.runner.files import Files
-from tetris.homework.runner.left_out import never_reached, possible_parts
-from tetris.homework.runner.main_file import glance_at
-from tetris.homework.runner.neighbours import what_is_withheld
-from tetris.homework.runner.sandbox.kinds import Sandbox
+from tetris.homework.runner.process import subprocesses
+from tetris.homework.runner.process.sandbox.kinds import Sandbox
 from tetris.memory.model.mistake import Kind
 
 # What works under bubblewrap and not under Landlock: some folders, and some calls.
@@ -42,9 +42,9 @@ def check_submission(
 ) -> Report:
     report, assignment = unchecked(submission, settings), settings.assignment
     try:
-        with process.scratch(scratch) as unpacked:
+        with subprocesses.scratch(scratch) as unpacked:
             files, main = work_of(submission, unpacked, assignment.language)
-            with process.box(sandbox, scratch) as folder:
+            with subprocesses.box(sandbox, scratch) as folder:
                 used = {main}
                 try:
                     with running(files, main, folder, assignment, builders=builders) as program:
@@ -79,7 +79,7 @@ def _require_a_class(report: Report, files: Files, main: str) -> None:
     """A lone header or test program is no proof of a 0. The class may be in another file."""
     if report.result is Result.NOTHING_TO_CHECK:
         raise MachineError(report.findings[0].detail.removesuffix("."))
-    if not glance_at(files.sources, main).methods:
+    if not scan_of(files.sources, main).methods:
         raise MachineError(
             f"no Python or C++ file has the class's methods; it has {some(files.names)}"
         )

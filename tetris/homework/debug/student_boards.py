@@ -12,21 +12,21 @@ from tetris.homework.assignment import Assignment
 from tetris.homework.intake.finder import only_submission
 from tetris.homework.intake.work import work_of
 from tetris.homework.judge.cases import Expected, Reference
-from tetris.homework.judge.doubts import Doubts
-from tetris.homework.judge.examples import traced_call
+from tetris.homework.judge.evidence import ABOUT_SAFETY, ABOUT_SIZES
+from tetris.homework.judge.explain.examples import traced_call
 from tetris.homework.judge.findings import TITLES
-from tetris.homework.judge.occurrence import ABOUT_SAFETY, ABOUT_SIZES
-from tetris.homework.judge.one_call import judge
+from tetris.homework.judge.play.one_call import judge
 from tetris.homework.judge.settings import settings_from
-from tetris.homework.runner import process
 from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import Unrunnable
-from tetris.homework.runner.neighbours import what_is_withheld
+from tetris.homework.runner.file_choice.neighbours import what_is_withheld
+from tetris.homework.runner.process import subprocesses
+from tetris.homework.runner.process.sandbox.kinds import Sandbox
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.protocol import MOST_BOARDS, MOST_CELLS, MOST_COLUMNS
 from tetris.homework.runner.recorder import Recorder
 from tetris.homework.runner.repair import Repairer
-from tetris.homework.runner.sandbox.kinds import Sandbox
+from tetris.homework.runner.rubbish import RubbishTrials
 from tetris.memory.model.mistake import Kind, Mistake
 from tetris.memory.model.outcome import Outcome
 from tetris.memory.model.snapshot import Columns, Site, Snapshot, printed
@@ -75,12 +75,12 @@ class StudentBoards(Tracing[StudentBoard]):
         super().__init__()
         self.sources = program.index.sources
         self.is_unsafe = False  # a leak, a stray access or the like has been seen
-        self._program, self._player, self._duties = program, program.player, program.duties
+        self._program, self._player, self._required = program, program.player, program.required
         self._warn, self._records = warn, records
         self._settings = settings_from(assignment=assignment)
         self._reference = Reference(assignment.board_class)
         self._recorder, self._repairer = Recorder(program), Repairer(program.player)
-        self._doubts = Doubts(program.player)
+        self._trials = RubbishTrials(program.player)
         self._moments_left, self._calls = MOST_MOMENTS, 0
         self._is_right = True  # so far, so that the judge can be believed
         self._warned: set[object] = set()
@@ -93,14 +93,14 @@ class StudentBoards(Tracing[StudentBoard]):
         return self[name].contents
 
     def leave_scope(self, name: str) -> None:
-        if Method.DESTROY in self._duties.offered:
+        if Method.DESTROY in self._required.offered:
             super().leave_scope(name)
 
     def perform(self, call: Call) -> Any:
         name = call.board
         if call.method == Method.DESTROY and not self.is_alive(name):
             return None
-        if call.method == Method.ASSIGN and self._duties.assigns_by_copy:
+        if call.method == Method.ASSIGN and self._required.assigns_by_copy:
             if call.is_self_assignment:
                 return None
             call = call._replace(method=Method.COPY)
@@ -109,7 +109,7 @@ class StudentBoards(Tracing[StudentBoard]):
         expected = self._reference.expect(call)
         self._check_limits(expected)
         result = self._play(expected)
-        own_print = partial(self._print, name) if Method.PRINT in self._duties.offered else None
+        own_print = partial(self._print, name) if Method.PRINT in self._required.offered else None
         contents = self._player.boards.get(name, Snapshot()).contents()
         self[name] = StudentBoard(len(expected.after.get(name, ())), contents, own_print)
         return result
@@ -132,15 +132,17 @@ class StudentBoards(Tracing[StudentBoard]):
 
     def _play(self, expected: Expected) -> Any:
         method, outcome = expected.call.method, None
-        if method in self._duties.offered:
-            outcome = self._doubts.settled(expected, self._call(expected.call))
+        if method in self._required.offered:
+            outcome = self._trials.settled(
+                self._call(expected.call), expected.after, expected.result, expected.case
+            )
             self._judge(expected, outcome)
             self._repairer.study(outcome, is_right=not self.assisted)
         if self.assisted:
             self._put_right(expected)
             return expected.result
         if outcome is None:
-            raise Stopped(f"the class lacks {self._duties.spoken(method)}")
+            raise Stopped(f"the class lacks {self._required.spoken(method)}")
         if outcome.after is None:
             last = outcome.mistakes[-1]
             raise Stopped(f"{self._where(last.site)}{last.detail}")
@@ -154,7 +156,7 @@ class StudentBoards(Tracing[StudentBoard]):
             raise Stopped("the right board cannot be put into the class's fields")
 
     def _call(self, call: Call) -> Outcome:
-        sent = self._duties.as_sent(call)
+        sent = self._required.as_sent(call)
         if call.method == Method.ADD_PIECE:
             sent = call._replace(args=(call.args[0].upper(), *call.args[1:]))
         # Each moment holds the boards, so on a large one it counts for more.
@@ -219,7 +221,7 @@ def student_boards(
 ) -> Iterator[StudentBoards]:
     """Without `records`, what their code prints by itself goes to standard error."""
     chatter = subprocess.DEVNULL if records else STANDARD_ERROR
-    with process.scratch() as unpacked, process.box(sandbox) as folder:
+    with subprocesses.scratch() as unpacked, subprocesses.box(sandbox) as folder:
         try:
             files, main = work_of(only_submission(path, unpacked), unpacked, assignment.language)
             if files.withheld:

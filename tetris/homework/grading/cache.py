@@ -18,7 +18,7 @@ from tetris.homework.judge.settings import Settings
 from tetris.homework.runner.cpp.installed import find_compiler
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import Files
-from tetris.homework.runner.sandbox.kinds import Sandbox
+from tetris.homework.runner.process.sandbox.kinds import Sandbox
 
 KEPT_DAYS = 30
 _PACKAGE = Path(__file__).parents[2]

@@ -6,8 +6,8 @@ from tetris.homework.intake.archive import ArchiveError, is_archive, unpacked
 from tetris.homework.intake.entries import archives_among, files_in
 from tetris.homework.intake.submission import Submission
 from tetris.homework.runner.errors import MachineError, Unrunnable
+from tetris.homework.runner.file_choice.neighbours import with_its_code
 from tetris.homework.runner.files import SOURCE_SUFFIXES, Files, is_old, project_root, suffix
-from tetris.homework.runner.neighbours import with_its_code
 from tetris.memory.model.mistake import Kind
 
 _NESTED_ARCHIVES, _MOST_ARCHIVES = 2, 16

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tetris.homework.intake.archive import archive_suffix, is_archive
 from tetris.homework.runner.errors import MachineError
+from tetris.homework.runner.file_choice.main_file import scan_of
 from tetris.homework.runner.files import (
     CPP_HEADERS,
     SOURCE_SUFFIXES,
@@ -11,7 +12,6 @@ from tetris.homework.runner.files import (
     is_named_tetris,
     suffix,
 )
-from tetris.homework.runner.main_file import glance_at
 
 
 def is_code(name: str) -> bool:
@@ -29,7 +29,7 @@ def may_hold_a_board(entry: Path) -> bool:
         files = files_in(entry)
         if archives_among(files) or any(is_code(n) and is_named_tetris(n) for n in files.names):
             return True  # which needs no reading
-        seen = (glance_at(files.sources, name) for name in files.sources)
+        seen = (scan_of(files.sources, name) for name in files.sources)
         return any(each.defines_class and each.methods for each in seen)
     except (OSError, MachineError):  # the check will say what cannot be read
         return True

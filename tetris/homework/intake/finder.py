@@ -25,8 +25,8 @@ from tetris.homework.intake.services.gradescope import from_gradescope
 from tetris.homework.intake.services.submitty import from_submitty
 from tetris.homework.intake.services.uploads import from_names
 from tetris.homework.intake.submission import Ignored, Intake, Submission
-from tetris.homework.runner import process
 from tetris.homework.runner.files import belongs_to_a_tool
+from tetris.homework.runner.process import subprocesses
 
 _PARTS_OF_A_PROJECT = ("src", "tetris")
 _DEEPEST = 5  # folders and archives around a class
@@ -131,7 +131,7 @@ class Finder:
 
     def _has_a_board(self, entry: Path) -> bool:
         if is_archive(entry):
-            with suppress(ArchiveError), process.scratch(self._scratch) as folder:
+            with suppress(ArchiveError), subprocesses.scratch(self._scratch) as folder:
                 return may_hold_a_board(unpacked(entry, folder, self._allowance))
         return may_hold_a_board(entry)
 

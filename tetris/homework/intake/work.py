@@ -9,9 +9,9 @@ from tetris.homework.assignment import FILE_NAME, Language
 from tetris.homework.intake.contents import places_of
 from tetris.homework.intake.submission import Submission
 from tetris.homework.runner.errors import MachineError, Unrunnable
+from tetris.homework.runner.file_choice.main_file import foremost, main_file, rivals, scan_of
 from tetris.homework.runner.files import CPP_HEADERS, Files, is_old, language_of, suffix
 from tetris.homework.runner.index import Sources
-from tetris.homework.runner.main_file import foremost, glance_at, main_file, rivals
 from tetris.memory.model.mistake import Kind
 
 _OWN_INCLUDE = re.compile(r'\s*#\s*include\s*"')
@@ -104,7 +104,7 @@ def _require_all_the_work(
     names = [name for name in _names(places) if not is_old(name)] + list(submission.also)
     if notebooks := [name for name in names if suffix(name) == ".ipynb"]:
         raise MachineError(f"the work may be in {some(notebooks)}, and not in {main}")
-    if glance_at(files.sources, main).is_starter:
+    if scan_of(files.sources, main).is_starter:
         given = re.compile(f"{_FROM_ANY_KIT}|{_STARTER_CODE[language_of(main)]}")
         if others := [n for n in names if n != main and not given.fullmatch(PurePosixPath(n).name)]:
             raise MachineError(f"{main} is the starter, so the work may be in {some(others)}")

@@ -9,21 +9,22 @@ from typing import NamedTuple
 from tetris.board import Tetris
 from tetris.homework.assignment import Assignment, Edition, Pictures
 from tetris.homework.deductions import Cap, Minimum, tidy
-from tetris.homework.judge import classics, games, reading, triage, wording
 from tetris.homework.judge.cases import Expected, area_names, expectations
-from tetris.homework.judge.explainer import Explainer
+from tetris.homework.judge.evidence import Occurrence
+from tetris.homework.judge.explain import common_errors, from_source, grouping, wording
+from tetris.homework.judge.explain.explainer import Explainer
 from tetris.homework.judge.findings import Finding, Report, Severity
-from tetris.homework.judge.grade import (
+from tetris.homework.judge.play import games
+from tetris.homework.judge.play.cap_evidence import Lessons
+from tetris.homework.judge.play.referee import JudgedCall, Referee
+from tetris.homework.judge.score.areas import Credit, Scorecard
+from tetris.homework.judge.score.total import (
     Charge,
     Grader,
     in_order_to_mend,
     with_caps,
     with_extra_credit,
 )
-from tetris.homework.judge.lessons import Lessons
-from tetris.homework.judge.occurrence import Occurrence
-from tetris.homework.judge.referee import JudgedCall, Referee
-from tetris.homework.judge.score import Credit, Scorecard
 from tetris.homework.judge.settings import Settings
 from tetris.homework.judge.slips import Slips
 from tetris.homework.judge.spare_cells import hidden_overruns, with_hidden_overruns
@@ -60,9 +61,9 @@ def blank_report(title: str, settings: Settings) -> Report:
 
 def examine(program: Program, settings: Settings, report: Report) -> None:
     """Fill in a blank report. Raises `Unrunnable` if the class turns out not to be a board."""
-    duties = program.duties._replace(wanted=program.duties.wanted & settings.methods)
+    required = program.required._replace(wanted=program.required.wanted & settings.methods)
     try:
-        _Examination(replace(program, duties=duties), settings, report).run()
+        _Examination(replace(program, required=required), settings, report).run()
     finally:
         report.sources = program.index.used_sources()
 
@@ -116,7 +117,7 @@ class _Examination:
 
     def __init__(self, program: Program, settings: Settings, report: Report) -> None:
         self._program, self._settings, self._report = program, settings, report
-        self._duties, self._referee = program.duties, Referee(program)
+        self._required, self._referee = program.required, Referee(program)
         self._trust = Trust(program, self._referee)
         self._doubt = ""  # why some mistakes on boards that were put right do not stand
         self._deadline = time.monotonic() + SUBMISSION_SECONDS
@@ -125,21 +126,21 @@ class _Examination:
 
     def run(self) -> None:
         report, settings, program = self._report, self._settings, self._program
-        report.remarks += filter(None, [*program.player.remarks, self._duties.remark])
-        report.area_names = area_names(self._duties.wanted)
+        report.remarks += filter(None, [*program.player.remarks, self._required.remark])
+        report.area_names = area_names(self._required.wanted)
         occurrences = self._explore()
-        stubs = reading.stubs(program, occurrences)
+        stubs = from_source.stubs(program, occurrences)
         begun = [each for each in occurrences if each.case.method not in stubs]
         charges = self._charges(begun, settings.pieces)
         charges = with_hidden_overruns(charges, self._hidden_overruns(begun), program)
-        charges += reading.unwritten(program, stubs, occurrences, self._card.cases)
-        charges += reading.broken_rules(program, settings)
+        charges += from_source.unwritten(program, stubs, occurrences, self._card.cases)
+        charges += from_source.broken_rules(program, settings)
         for charge in charges:  # some of their occurrences come from no game
             for each in charge.graded:
                 self._card.record(each.case, [each.mistake])
         extra = self._extra_credit_findings(stubs) if settings.extra_pieces else []
         report.findings = with_extra_credit(self._score(charges), extra)
-        report.findings += reading.warnings(program, report.errors)
+        report.findings += from_source.warnings(program, report.errors)
         if any(finding.is_assisted for finding in report.findings):
             report.remarks.append(wording.PUT_RIGHT_MEANS)
 
@@ -149,7 +150,7 @@ class _Examination:
         report.credits = self._card.credits(assignment.points)
         report.orientations = self._card.orientations() | self._extra_card.orientations()
         if cases := self._card.left_out() + self._extra_card.left_out():
-            report.remarks.append(wording.left_out(cases, self._doubt, self._duties))
+            report.remarks.append(wording.left_out(cases, self._doubt, self._required))
         if assignment.has_extra_credit:
             report.extra_credit = self._extra_credit(self._extra_card)
         caps = list(Cap) if self._stacks else [Cap.NO_BOARD]  # the others need a column to grow
@@ -164,9 +165,11 @@ class _Examination:
     def _charges(self, occurrences: list[Occurrence], pieces: str) -> list[Charge]:
         sites = {site for each in occurrences for site in (each.mistake.site, each.mistake.origin)}
         lines = self._program.player.locate_all(sites)
-        repertoire = _repertoire(self._settings.assignment.board_class, self._duties.wanted, pieces)
+        repertoire = _repertoire(
+            self._settings.assignment.board_class, self._required.wanted, pieces
+        )
         explainer = Explainer(self._program, self._referee, repertoire, self._settings)
-        return explainer.charges(triage.grouped(occurrences, lines.get))
+        return explainer.charges(grouping.grouped(occurrences, lines.get))
 
     def _hidden_overruns(self, occurrences: list[Occurrence]) -> list[Occurrence]:
         is_padded = any(o.mistake.kind is Kind.OVERSIZED_ARRAY and o.graded for o in occurrences)
@@ -226,7 +229,7 @@ class _Examination:
         """A call of a case that was given up is not made, and says nothing new."""
         if judged.outcome:
             card.record(judged.expected.case, judged.mistakes)
-        elif judged.expected.call.method not in self._duties.offered:
+        elif judged.expected.call.method not in self._required.offered:
             card.record(judged.expected.case, None)
 
     def _standing(self, failures: list[_Failure]) -> list[Occurrence]:
@@ -246,7 +249,7 @@ class _Examination:
 
     def _games(self, pieces: str, seed: int | None, count: int) -> list[list[Expected]]:
         pictures, stacks = self._settings.assignment.pictures, self._stacks
-        return _games(pictures, self._duties.wanted, pieces, seed, count, stacks)
+        return _games(pictures, self._required.wanted, pieces, seed, count, stacks)
 
     def _play(
         self, pieces: str, seed: int | None, count: int
@@ -269,9 +272,11 @@ class _Examination:
             is_unset = mistake.kind is Kind.MISSING_FIELD and method is Method.NEW
             has_no_fields = is_unset and self._program.index.lacks_a_field()
             if has_no_fields or mistake.kind is Kind.BORROWED_BOARD:
-                where = self._duties.spoken(method)
+                where = self._required.spoken(method)
                 refusal = Unrunnable(mistake.kind, f"In {where}, {mistake.detail}.")
-                if has_no_fields and (cause := classics.cause_of_missing_fields(self._program)):
+                if has_no_fields and (
+                    cause := common_errors.cause_of_missing_fields(self._program)
+                ):
                     detail = f"{refusal.detail} {cause.sentence}"
                     refusal = Unrunnable(mistake.kind, detail, cause.source)
                 refusal.script = "".join(f"{each.call.statement()}\n" for each in so_far)

@@ -9,7 +9,7 @@ from tetris.homework.assignment import Area
 from tetris.homework.deductions import Adjustment, Deduction, tidy
 from tetris.homework.intake.submission import Student
 from tetris.homework.judge.cases import Orientation
-from tetris.homework.judge.score import Credit, Standing
+from tetris.homework.judge.score.areas import Credit, Standing
 from tetris.memory.model.mistake import Kind
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.recording import TracedCall

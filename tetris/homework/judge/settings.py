@@ -6,10 +6,10 @@ from typing import NamedTuple
 from tetris.errors import FormatError, quoted
 from tetris.homework.assignment import Area, Assignment, Edition, Language
 from tetris.homework.deductions import Amount, Cap
-from tetris.homework.judge import games
 from tetris.homework.judge.cases import AREA_OF_METHOD
+from tetris.homework.judge.evidence import NOTES
 from tetris.homework.judge.findings import Severity
-from tetris.homework.judge.occurrence import NOTES
+from tetris.homework.judge.play import games
 from tetris.homework.judge.stage import Stage, stages_of
 from tetris.memory.model.mistake import Kind
 from tetris.script.calls import Method

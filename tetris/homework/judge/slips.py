@@ -5,13 +5,13 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import TypeAlias
 
 from tetris.board import Tetris
-from tetris.homework.judge.blame import blamed_line
 from tetris.homework.judge.cases import expectations
-from tetris.homework.judge.classics import classic_cause
-from tetris.homework.judge.occurrence import Occurrence
-from tetris.homework.judge.referee import Referee
-from tetris.homework.judge.shrink import complexity
-from tetris.homework.judge.suspects import Search
+from tetris.homework.judge.evidence import Occurrence
+from tetris.homework.judge.explain.blame import blamed_line
+from tetris.homework.judge.explain.common_errors import classic_cause
+from tetris.homework.judge.explain.search import Search
+from tetris.homework.judge.explain.shrink import complexity
+from tetris.homework.judge.play.referee import Referee
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.recorder import Recorder
 from tetris.memory.model.mistake import Cause, Kind, Variety

@@ -11,10 +11,10 @@ from itertools import pairwise
 from math import ceil
 
 from tetris.homework.judge.cases import Case, Expected
+from tetris.homework.judge.evidence import Occurrence
 from tetris.homework.judge.findings import Effect
-from tetris.homework.judge.grade import Charge
-from tetris.homework.judge.occurrence import Occurrence
-from tetris.homework.judge.referee import Referee
+from tetris.homework.judge.play.referee import Referee
+from tetris.homework.judge.score.total import Charge
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind, Mistake
 from tetris.memory.model.snapshot import Columns
@@ -54,7 +54,7 @@ def with_hidden_overruns(
     effects: dict[Method, Effect] = {}
     for mistake, case, *_ in overruns:
         detail = (
-            f"It hides an overrun in {program.duties.spoken(case.method)}. On a board with no "
+            f"It hides an overrun in {program.required.spoken(case.method)}. On a board with no "
             f"spare cells, {mistake.detail}. Mend that first."
         )
         source = program.player.locate(mistake.site)

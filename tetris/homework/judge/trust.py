@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from tetris.files.styled import joined
 from tetris.homework.judge.cases import Case, Expected
-from tetris.homework.judge.occurrence import NOTES
-from tetris.homework.judge.referee import JudgedCall, Referee
+from tetris.homework.judge.evidence import NOTES
+from tetris.homework.judge.play.referee import JudgedCall, Referee
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind
 from tetris.memory.model.snapshot import Columns
@@ -61,7 +61,7 @@ class Trust:
         for expected, boards, errors in self._controls.values():
             [judged] = self._referee.play([expected], every=True, start=boards)
             if judged.outcome and not _errors(judged) <= errors:
-                method = self._program.duties.spoken(expected.call.method)
+                method = self._program.required.spoken(expected.call.method)
                 return f"{method} works on the class's own board and not on the checker's"
         return ""
 

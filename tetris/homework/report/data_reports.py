@@ -7,7 +7,7 @@ from tetris.files.styled import line, plain
 from tetris.homework.assignment import Area
 from tetris.homework.intake.submission import Ignored
 from tetris.homework.judge.findings import Effect, Report
-from tetris.homework.judge.score import Credit
+from tetris.homework.judge.score.areas import Credit
 from tetris.homework.report import text_report, words
 from tetris.pieces import ROTATIONS
 

@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from tetris.files.styled import Line, line, visible
 from tetris.homework.judge.findings import Report, Severity
-from tetris.homework.judge.score import Standing
+from tetris.homework.judge.score.areas import Standing
 from tetris.homework.report import words
 from tetris.homework.report.excerpt import Colour, excerpt
 from tetris.memory.model.outcome import SourceLine

@@ -11,7 +11,7 @@ from tetris.homework.assignment import Area
 from tetris.homework.deductions import Cap, Deduction, Minimum
 from tetris.homework.intake.submission import names_of
 from tetris.homework.judge.findings import TITLES, Finding, Report, Severity
-from tetris.homework.judge.score import Credit
+from tetris.homework.judge.score.areas import Credit
 from tetris.memory.model.mistake import Kind
 
 _WRONG_BOARDS = "A case with a wrong board earns nothing for exact sizes or memory safety either."

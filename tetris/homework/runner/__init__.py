@@ -6,7 +6,7 @@ supply:
 player    takes calls and gives outcomes. It talks to a *driver*, which sits beside the student's
           code, through a *channel*: a pipe here, though any way to pass lines will do
 index     answers questions about the source, such as where a method begins
-duties    says which methods the class owes and which it has, and how its language spells them
+required  says which methods the class owes and which it has, and how its language spells them
 """
 
 __all__: list[str] = []

@@ -40,4 +40,4 @@ def running(
         raise MachineError(f"the files cannot be copied or built: {error.strerror}") from None
     with closing(player):
         player.load()
-        yield Program(player, index, player.duties(assignment.edition))
+        yield Program(player, index, player.required(assignment.edition))

@@ -14,7 +14,7 @@ Sources: TypeAlias = dict[str, list[str]]  # lines, by each file's path within t
 BODIES_TO_WRITE = frozenset[str](COURSE_METHODS) - {Method.PRINT}
 
 
-class Glance(NamedTuple):
+class Scan(NamedTuple):
     """What one file shows before anything is built. It may not even compile."""
 
     defines_class: bool = False

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from tetris.homework.assignment import Edition
-from tetris.homework.runner import patience, protocol
+from tetris.homework.runner import protocol, time_limits
 from tetris.homework.runner.channel import Channel, Reply, Silence
-from tetris.homework.runner.duties import Duties
 from tetris.homework.runner.errors import MachineError, Unrunnable
+from tetris.homework.runner.required_methods import RequiredMethods
 from tetris.memory.model.mistake import Cause, Kind, Mistake
 from tetris.memory.model.outcome import Leak, Moment, Outcome, SourceLine
 from tetris.memory.model.snapshot import Site, Snapshot, Snapshots
@@ -70,7 +70,7 @@ class Player(ABC):
         self._slots: dict[str, int] = {}
         self._history: list[Call | None] = []
         self._raw_boards: dict[str, Any] = {}
-        self._patience = patience.Patience(counts_always=self.counts_steps)
+        self._limits = time_limits.TimeLimits(counts_always=self.counts_steps)
         self._commands: list[str] = []  # of this game, one for each entry of the history
         self._most_steps = 0  # as the driver was last told
         self._steps = 0  # of the latest call
@@ -80,7 +80,7 @@ class Player(ABC):
         """For each site, its innermost frame that is in the student's own files."""
 
     @abstractmethod
-    def duties(self, edition: Edition | None) -> Duties:
+    def required(self, edition: Edition | None) -> RequiredMethods:
         """With no edition, it is told from what the loaded class has."""
 
     def locate(self, site: Site) -> SourceLine | None:
@@ -108,7 +108,7 @@ class Player(ABC):
         return self._channel is not None
 
     def has_hung(self, method: str) -> bool:
-        return self._patience.has_hung(method)
+        return self._limits.has_hung(method)
 
     def begin(self) -> None:
         """Start a game with no boards. Its arrays share no identity with an earlier game's."""
@@ -157,7 +157,7 @@ class Player(ABC):
         return channel.close() if channel else 0
 
     def _limit_steps(self, calls: Sequence[Call]) -> None:
-        most = self._patience.steps(calls, self.boards)
+        most = self._limits.steps(calls, self.boards)
         if most != self._most_steps:
             self._opening += f"steps {most};"
             self._most_steps = most
@@ -207,7 +207,7 @@ class Player(ABC):
 
     def _outcome(self, call: Call) -> Outcome:
         assert self._channel
-        seconds = self._patience.seconds(call.method)
+        seconds = self._limits.seconds(call.method)
         self._channel.spent = 0
         before, seen = self.boards, _Seen()
         mistakes = seen.mistakes
@@ -224,11 +224,11 @@ class Player(ABC):
 
         self._owed = self._steps = 0
         if isinstance(reply, Silence):
-            mistakes.append(self._silenced(reply, patience.CALL_SECONDS))
+            mistakes.append(self._silenced(reply, time_limits.CALL_SECONDS))
         elif not mistakes or mistakes[-1].is_survivable:
             mistakes.append(sudden_end(reply["end"]))
         if mistakes[-1].kind in (Kind.HANG, Kind.MEMORY_LIMIT):
-            mistakes[-1] = self._patience.note_stop(call.method, mistakes[-1])
+            mistakes[-1] = self._limits.note_stop(call.method, mistakes[-1])
         return seen.outcome(call, before)
 
     def _take_result(self, reply: Reply) -> tuple[Leak, ...]:
@@ -238,7 +238,7 @@ class Player(ABC):
         self.seen_members += [n for n in reply.get("extra", ()) if n not in self.seen_members]
         self.boards = self._snapshots(reply["boards"])
         self._steps, leaks = reply["steps"], reply["leaks"]
-        self._patience.note_return(self._steps, self._channel.spent, self.boards)
+        self._limits.note_return(self._steps, self._channel.spent, self.boards)
         return tuple([Leak(protocol.array_from(a), self._history[n], by) for a, n, by in leaks])
 
     def _take_note(self, reply: Reply, seen: _Seen) -> None:

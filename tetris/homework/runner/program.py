@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from tetris.homework.runner.duties import Duties
 from tetris.homework.runner.index import SourceIndex
 from tetris.homework.runner.player import Player
+from tetris.homework.runner.required_methods import RequiredMethods
 
 
 @dataclass(frozen=True)
@@ -13,4 +13,4 @@ class Program:
 
     player: Player
     index: SourceIndex
-    duties: Duties
+    required: RequiredMethods

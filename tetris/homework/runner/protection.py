@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tetris.homework.runner import process
 from tetris.homework.runner.cpp import installed, toolchain
 from tetris.homework.runner.errors import MachineError
-from tetris.homework.runner.sandbox.kinds import Bubblewrap, Landlock, Sandbox
-from tetris.homework.runner.sandbox.view import visible_paths
+from tetris.homework.runner.process import subprocesses
+from tetris.homework.runner.process.sandbox.kinds import Bubblewrap, Landlock, Sandbox
+from tetris.homework.runner.process.sandbox.view import visible_paths
 
 SWITCH = "TETRIS_SANDBOX"
 
@@ -63,7 +63,7 @@ def _why_not(sandbox: Sandbox, compiler: list[str]) -> str:
 
 def _complaint(command: list[str], sandbox: Sandbox | None) -> str:
     """The first line that a command prints if it fails, and nothing if it works."""
-    with process.box(sandbox) as folder:
+    with subprocesses.box(sandbox) as folder:
         try:
             (folder / "probe.cpp").write_text(toolchain.PROBE)
             works, said = installed.run(command, folder)

@@ -8,7 +8,7 @@ from tetris.files.reader import Source, given_bytes
 from tetris.files.styled import shortened
 from tetris.files.templates import render
 from tetris.homework.assignment import Assignment
-from tetris.homework.runner.main_file import defines_class
+from tetris.homework.runner.file_choice.main_file import defines_class
 from tetris.memory.draw.sheet import sheet, titled
 from tetris.memory.page.stepper import script_page
 from tetris.memory.script_trace import TracedBoards, traced_calls

@@ -20,9 +20,9 @@ from tetris.homework.report import data_reports, html_report, words
 from tetris.homework.runner.builder import Builders
 from tetris.homework.runner.cpp.wasm.build import WasmBuilder
 from tetris.homework.runner.errors import MachineError, Unrunnable
+from tetris.homework.runner.file_choice.main_file import candidates, scan_of
 from tetris.homework.runner.files import Files, language_of
 from tetris.homework.runner.index import SourceIndex
-from tetris.homework.runner.main_file import candidates, glance_at
 from tetris.homework.runner.player import Connect, Player
 from tetris.homework.runner.python.build import build_for
 from tetris.memory.model.mistake import Kind
@@ -74,7 +74,7 @@ class CheckerRequests:
     def _has_class(self, files: Files, name: str) -> bool:
         """Of its own, and one that this site can check: a test only imports one."""
         is_in_the_language = self._assignment.language in (None, language_of(name))
-        return is_in_the_language and glance_at(files.sources, name).defines_class
+        return is_in_the_language and scan_of(files.sources, name).defines_class
 
     def check(self, files: Sequence[File], edits: Mapping[str, str], stage: int | None) -> Answer:
         settings = settings_from(assignment=self._assignment, stage=stage)

@@ -17,8 +17,8 @@ from tetris.homework.runner.builder import running
 from tetris.homework.runner.cpp.compilation import CompileError
 from tetris.homework.runner.cpp.wasm.build import WasmBuilder, WasmPlayer
 from tetris.homework.runner.errors import MachineError, Unrunnable
+from tetris.homework.runner.file_choice.main_file import whole_programs
 from tetris.homework.runner.files import Files, is_set_aside, original_name
-from tetris.homework.runner.main_file import whole_programs
 from tetris.homework.runner.protocol import mistake_from
 from tetris.memory.model.mistake import Cause, Kind
 from tetris.memory.model.outcome import SourceLine
@@ -96,7 +96,7 @@ class OwnProgram:
         """As a check would tell it from the class."""
         folder, builders = self._folder("class"), {Language.CPP: builder}
         with running(self._files, self._main, folder, self._assignment, builders=builders) as built:
-            return Edition.DESTRUCTOR if built.duties.ends_by_destructor else Edition.DESTROY
+            return Edition.DESTRUCTOR if built.required.ends_by_destructor else Edition.DESTROY
 
     def _write_kits_main(self) -> str:
         name = str(PurePosixPath(self._main).with_name(_KITS_MAIN))

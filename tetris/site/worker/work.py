@@ -11,7 +11,7 @@ from tetris.homework.intake.archive import ONE_SUBMISSION
 from tetris.homework.intake.finder import only_submission
 from tetris.homework.intake.submission import Submission
 from tetris.homework.intake.work import files_of
-from tetris.homework.runner import process
+from tetris.homework.runner.process import subprocesses
 from tetris.site.worker.requests import File
 
 FOLDER = "your folder"  # what a report calls several files
@@ -21,7 +21,7 @@ _DECLARED_ENCODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]
 @contextmanager
 def laid_out(files: Sequence[File], edits: Mapping[str, str]) -> Iterator[tuple[Submission, Path]]:
     """With a scratch folder. `edits` has the new text of some of the sources."""
-    with process.scratch() as scratch:
+    with subprocesses.scratch() as scratch:
         (home := scratch / "home").mkdir()
         with chdir(home):
             submission = only_submission(_write(files), scratch, ONE_SUBMISSION)

@@ -7,8 +7,8 @@ from tetris.homework.runner.cpp.installed import InstalledToolchain
 from tetris.homework.runner.cpp.player import CppPlayer
 from tetris.homework.runner.files import Files
 from tetris.homework.runner.index import SourceIndex
-from tetris.homework.runner.pipe import Launch
 from tetris.homework.runner.player import Player
+from tetris.homework.runner.process.pipe import Launch
 
 
 def build(files: Files, main: str, folder: Path, chatter: int) -> tuple[Player, SourceIndex]:

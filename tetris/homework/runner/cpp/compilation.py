@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import filterfalse
 
 from tetris.homework.assignment import Language
-from tetris.homework.runner.cpp import compiler_warnings, glance, marks, tool_output
-from tetris.homework.runner.cpp.includes import included, with_includes_resolved
-from tetris.homework.runner.cpp.index import CppIndex
+from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.locator import Locator
-from tetris.homework.runner.cpp.tokens import own_parts
+from tetris.homework.runner.cpp.source import compiler_warnings, instrument, quick_scan
+from tetris.homework.runner.cpp.source.includes import included, with_includes_resolved
+from tetris.homework.runner.cpp.source.index import CppIndex
+from tetris.homework.runner.cpp.source.tokens import own_parts
 from tetris.homework.runner.cpp.toolchain import DIALECTS, NATIVE, Dialect, Toolchain
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import CPP_BODIES, Files, is_old, suffix, write_sources
@@ -149,7 +150,7 @@ class Compilation:
 
     def _mark(self) -> None:
         returnless = {(each.file, each.line) for each in self._warnings if each.is_about_return}
-        write_sources(self._work, marks.marked(self._resolved, returnless))
+        write_sources(self._work, instrument.marked(self._resolved, returnless))
 
     def _mark_missing_returns(self, main: str, missing: list[str]) -> bool:
         """Only the compiler knows where they are, so this takes a second round."""
@@ -232,21 +233,23 @@ class Compilation:
             self._built = before
 
     def _defines(self, helper: str, symbol: str) -> bool:
-        has = glance.defines if "(" in symbol else glance.initialises
+        has = quick_scan.defines if "(" in symbol else quick_scan.initialises
         return has(self._text(helper), tool_output.plain_name(symbol))
 
     def _likeliest(self, helpers: list[str], missing: list[str]) -> str | None:
         names = list(map(tool_output.plain_name, missing))
-        mentioning = (h for h in helpers if any(glance.mentions(self._text(h), n) for n in names))
+        mentioning = (
+            h for h in helpers if any(quick_scan.mentions(self._text(h), n) for n in names)
+        )
         return next(mentioning, None)
 
     def _helpers(self, main: str) -> list[str]:
-        own = glance.defined_methods(self._text(main))
+        own = quick_scan.defined_methods(self._text(main))
         names = [name for name in self._sources if name != main and suffix(name) in CPP_BODIES]
         helpers = [
             name
             for name in names
-            if len(own & glance.defined_methods(self._text(name))) < _OVERLAP_OF_A_COPY
+            if len(own & quick_scan.defined_methods(self._text(name))) < _OVERLAP_OF_A_COPY
         ]
         return sorted(helpers, key=lambda name: (is_old(name), self._has_main(name)))
 
@@ -254,7 +257,7 @@ class Compilation:
         text, names = self._text(helper), list(map(tool_output.plain_name, missing))
         number = len(self._built)
         if complaint := self._compile(helper, number, self._alone(helper)):
-            is_needed = is_the_only_one and any(glance.defines(text, name) for name in names)
+            is_needed = is_the_only_one and any(quick_scan.defines(text, name) for name in names)
             if is_needed and self._is_part_of_the_work(helper):
                 self._built.append(helper)
                 raise CompileError(complaint, self._sources)
@@ -268,7 +271,7 @@ class Compilation:
         return "\n".join(self._sources[name])
 
     def _has_main(self, name: str) -> bool:
-        return glance.defines(self._text(name), "main")
+        return quick_scan.defines(self._text(name), "main")
 
     def _is_part_of_the_work(self, helper: str) -> bool:
         return not self._has_main(helper) and not is_old(helper)

@@ -12,7 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from tetris.files.cache import cache_folder, read_cached, write_cached
-from tetris.homework.runner import process
 from tetris.homework.runner.cpp.toolchain import (
     COMPILE_SECONDS,
     NATIVE,
@@ -23,6 +22,7 @@ from tetris.homework.runner.cpp.toolchain import (
     unit_of,
 )
 from tetris.homework.runner.errors import MachineError, NoCompiler
+from tetris.homework.runner.process import subprocesses
 
 _RUNTIME = (*RUNTIME, "process.cpp")
 _LONGEST_OUTPUT = 2**22
@@ -64,7 +64,9 @@ def run(command: Sequence[str], folder: Path, given: bytes = b"") -> tuple[bool,
         feed.write(given)
         feed.seek(0)
         limit = "ulimit -v 4194304 2>/dev/null"
-        child = process.start(command, folder, prologue=limit, stdin=feed, stdout=log, stderr=log)
+        child = subprocesses.start(
+            command, folder, prologue=limit, stdin=feed, stdout=log, stderr=log
+        )
         try:
             deadline = time.monotonic() + COMPILE_SECONDS
             while (status := child.poll()) is None:
@@ -72,7 +74,7 @@ def run(command: Sequence[str], folder: Path, given: bytes = b"") -> tuple[bool,
                     raise MachineError(f"{name} runs past the limit of {COMPILE_SECONDS} seconds")
                 time.sleep(0.002)
         finally:
-            process.end(child)
+            subprocesses.end(child)
         log.seek(0)
         said = log.read(_LONGEST_OUTPUT).decode(errors="replace")
     if status and said.startswith(("bwrap: ", "landlock: ")):
@@ -86,7 +88,7 @@ class InstalledToolchain(Toolchain):
     """Its programs run as processes."""
 
     def __init__(self, folder: Path) -> None:
-        if process.WINDOWS:
+        if subprocesses.WINDOWS:
             raise NoCompiler("on Windows, this command can build C++ only under WSL")
         self._compiler = find_compiler()
         super().__init__(folder, Path(self._compiler[0]).name, shlex.join(self._compiler))

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from tetris.homework.assignment import Edition
-from tetris.homework.runner.duties import ALWAYS_OWED, Duties
 from tetris.homework.runner.player import Connect, Player
+from tetris.homework.runner.required_methods import ALWAYS_OWED, RequiredMethods
 from tetris.memory.model.outcome import Outcome, SourceLine
 from tetris.memory.model.snapshot import Site
 from tetris.script.calls import COPYING, Call, Method, Spelling
@@ -49,17 +49,19 @@ class CppPlayer(Player):
             self._twin.close()
         return super().close()
 
-    def duties(self, edition: Edition | None) -> Duties:
+    def required(self, edition: Edition | None) -> RequiredMethods:
         wanted, offered = ALWAYS_OWED | {Method.DESTROY}, self.methods
         if (edition or self._edition()) is Edition.DESTROY:
-            return Duties(wanted, offered, Spelling.CPP, _NAMES, "Edition: destroy().")
+            return RequiredMethods(wanted, offered, Spelling.CPP, _NAMES, "Edition: destroy().")
         if Method.DESTRUCTOR in offered:
             offered |= {Method.DESTROY}
         else:
             offered -= {Method.DESTROY}
         wanted |= {Method.CLEAR, *COPYING}
         remark = "Edition: a destructor, clear(), copying and assignment."
-        return Duties(wanted, offered, Spelling.CPP, _NAMES, remark, ends_by_destructor=True)
+        return RequiredMethods(
+            wanted, offered, Spelling.CPP, _NAMES, remark, ends_by_destructor=True
+        )
 
     def _edition(self) -> Edition:
         has_clear = Method.CLEAR in self.methods

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tetris.homework.runner import protocol
-from tetris.homework.runner.cpp import compiler_warnings
+from tetris.homework.runner.cpp.source import compiler_warnings
 from tetris.homework.runner.errors import MachineError
 from tetris.memory.model import snapshot
 
@@ -20,7 +20,7 @@ RUNTIME = (
     "allocators.cpp",
     "hooks.cpp",
     "strings.cpp",
-    "doubts.cpp",
+    "unset_values.cpp",
     "replies.cpp",
     "driver.cpp",
 )

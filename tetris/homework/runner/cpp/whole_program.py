@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from tetris.errors import FormatError
-from tetris.homework.runner.cpp import glance, tool_output
-from tetris.homework.runner.cpp.includes import included, with_includes_resolved
+from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.installed import InstalledToolchain
 from tetris.homework.runner.cpp.locator import Locator
+from tetris.homework.runner.cpp.source import quick_scan
+from tetris.homework.runner.cpp.source.includes import included, with_includes_resolved
 from tetris.homework.runner.cpp.toolchain import NATIVE, Toolchain
 from tetris.homework.runner.files import (
     CPP_HEADERS,
@@ -18,7 +19,7 @@ from tetris.homework.runner.files import (
     write_sources,
 )
 from tetris.homework.runner.index import Sources
-from tetris.homework.runner.pipe import OUTPUT_FILE, Launch, Pipe
+from tetris.homework.runner.process.pipe import OUTPUT_FILE, Launch, Pipe
 
 _THIN = NATIVE / "thin"
 
@@ -40,7 +41,7 @@ class WholeProgram:
         self._locator = Locator(toolchain, "program", {name: lines})
 
     def _build(self, toolchain: Toolchain) -> None:
-        const = "" if glance.defines_print_without_const("\n".join(self._lines)) else "const"
+        const = "" if quick_scan.defines_print_without_const("\n".join(self._lines)) else "const"
         print_flag = f"-DTETRIS_PRINT_IS_CONST={const}"
         bridge = str(_THIN / "bridge.cpp")
         toolchain.must("compile our part", print_flag, "-std=gnu++11", "-c", bridge)
@@ -69,7 +70,7 @@ class WholeProgram:
 
     def boards_declared(self, address: int) -> list[str]:
         """The names of the boards that the line at an address declares."""
-        return glance.boards_declared(self._lines[self.line_numbers([address])[address] - 1])
+        return quick_scan.boards_declared(self._lines[self.line_numbers([address])[address] - 1])
 
 
 def _headers_in(folder: Path) -> Sources:

@@ -6,9 +6,9 @@ from pathlib import Path
 from tetris.homework.assignment import Language
 from tetris.homework.runner.files import Files
 from tetris.homework.runner.index import SourceIndex
-from tetris.homework.runner.pipe import Launch
 from tetris.homework.runner.player import Connect, Player
-from tetris.homework.runner.process import our_python
+from tetris.homework.runner.process.pipe import Launch
+from tetris.homework.runner.process.subprocesses import our_python
 from tetris.homework.runner.python.index import PythonIndex
 from tetris.homework.runner.python.player import PythonPlayer
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TypeVar
 
-from tetris.homework.runner.index import BODIES_TO_WRITE, Glance, SourceIndex, Sources, source_line
+from tetris.homework.runner.index import BODIES_TO_WRITE, Scan, SourceIndex, Sources, source_line
 from tetris.homework.runner.python.loops import loops_of
 from tetris.homework.runner.reach import names_reached
 from tetris.memory.model.outcome import SourceLine
@@ -19,13 +19,13 @@ Node = TypeVar("Node", bound=ast.AST)
 
 
 @lru_cache(maxsize=64)
-def glance(text: str) -> Glance:
+def scan(text: str) -> Scan:
     """By the text, since a file with a syntax error has no tree and must still be found."""
     methods = frozenset(re.findall(r"\bdef\s+(\w+)", text)) & BODIES_TO_WRITE
     if re.search(r"(?m)^\s*class\s+(?i:Tetris)\b", text):
-        return Glance(True, methods | {Method.NEW}, is_starter=_is_starter(text))
+        return Scan(True, methods | {Method.NEW}, is_starter=_is_starter(text))
     borrows = re.search(r"(?m)^(?:Tetris\s*=|from\s.*\simport\s.*\bTetris\b)", text)
-    return Glance(False, methods, borrows_class=bool(borrows))
+    return Scan(False, methods, borrows_class=bool(borrows))
 
 
 def _is_starter(text: str) -> bool:

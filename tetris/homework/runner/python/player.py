@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from tetris.homework.assignment import Edition
 from tetris.homework.runner import player
 from tetris.homework.runner.channel import Reply, Silence
-from tetris.homework.runner.duties import ALWAYS_OWED, Duties
 from tetris.homework.runner.index import Sources, source_line
 from tetris.homework.runner.player import Connect, Player
 from tetris.homework.runner.protocol import frames_of
 from tetris.homework.runner.python.index import calls_own_method
+from tetris.homework.runner.required_methods import ALWAYS_OWED, RequiredMethods
 from tetris.memory.model.mistake import Mistake
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import Site
@@ -44,7 +44,7 @@ class PythonPlayer(Player):
                 return line
         return None
 
-    def duties(self, edition: Edition | None) -> Duties:
+    def required(self, edition: Edition | None) -> RequiredMethods:
         if edition is Edition.DESTRUCTOR:
             owed = {Method.CLEAR, Method.COPY}
         elif edition is None and self.methods & _WAYS_TO_END == {Method.CLEAR}:
@@ -55,7 +55,7 @@ class PythonPlayer(Player):
         if edition is None:
             unasked |= {each for each in (Method.CLEAR, Method.COPY) if not self._is_helper(each)}
         wanted = ALWAYS_OWED | owed | (self.methods & unasked)
-        return Duties(wanted, self.methods, Spelling.PYTHON, assigns_by_copy=True)
+        return RequiredMethods(wanted, self.methods, Spelling.PYTHON, assigns_by_copy=True)
 
     def _is_helper(self, method: Method) -> bool:
         """One that the class calls itself may have a job of its own."""

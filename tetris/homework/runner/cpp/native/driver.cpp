@@ -49,7 +49,7 @@ static void* fresh_board(int index) {
   return boards[index] = std::memset(storage[index], UNWRITTEN, their_class.size);
 }
 
-// A local that marks.py could not mark then holds our filling too, and not what the machine left.
+// A local that instrument.py could not mark then holds our filling too, and not what the machine left.
 __attribute__((noinline)) static void fill_stack() {
   volatile std::uint64_t words[512];
   for (auto& word : words) word = UNWRITTEN * 0x0101010101010101u;

@@ -5,7 +5,7 @@
 #define __TETRIS_ZEROED(name) \
   , *__tetris_##name = (__is_trivial(__remove_all_extents(decltype(name))) && __builtin_memset(name, 0, sizeof name), nullptr)
 
-// marks.py writes these into our copy of the source.
+// instrument.py writes these into our copy of the source.
 #ifdef __TETRIS_UNMARKED
 #define __TETRIS_UNSET(name)
 #define __TETRIS_UNSET_IF_PLAIN(name)

@@ -76,7 +76,7 @@ extern bool is_spoilt;          // the game has left something behind that canno
 extern long steps, most_steps;  // a step is a run of code with no branch in it
 extern std::uint32_t path;      // a hash of the steps that this call has taken
 
-// doubts.cpp: values that were never set. An *origin* is the site that declared or allocated one.
+// unset_values.cpp: values that were never set. An *origin* is the site that declared or allocated one.
 static void* const FIELDS = reinterpret_cast<void*>(TETRIS_FIELDS);
 static void* const STRAYS = reinterpret_cast<void*>(TETRIS_STRAYS);
 extern struct Guess {

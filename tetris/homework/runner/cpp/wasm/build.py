@@ -7,8 +7,8 @@ from tetris.homework.assignment import Language
 from tetris.homework.runner.channel import Reply, Silence
 from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.compilation import Compilation, CompileError, compiled
-from tetris.homework.runner.cpp.includes import included, with_includes_resolved
 from tetris.homework.runner.cpp.player import CppPlayer
+from tetris.homework.runner.cpp.source.includes import included, with_includes_resolved
 from tetris.homework.runner.cpp.wasm import differences
 from tetris.homework.runner.cpp.wasm.jobs import Tools
 from tetris.homework.runner.cpp.wasm.toolchain import WasmToolchain

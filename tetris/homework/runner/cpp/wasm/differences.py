@@ -3,8 +3,8 @@
 import re
 
 from tetris.homework.runner.cpp import tool_output
-from tetris.homework.runner.cpp.index import CppIndex
-from tetris.homework.runner.cpp.tokens import spaced, tokens_of
+from tetris.homework.runner.cpp.source.index import CppIndex
+from tetris.homework.runner.cpp.source.tokens import spaced, tokens_of
 from tetris.homework.runner.cpp.wasm.rewriting import first_long
 from tetris.homework.runner.index import Sources
 from tetris.memory.model.outcome import SourceLine

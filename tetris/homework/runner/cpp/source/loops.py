@@ -1,0 +1,44 @@
+"""The loops of C++ that compiles, from its tokens."""
+
+from tetris.homework.runner.cpp.source.outline import closing_bracket
+from tetris.homework.runner.cpp.source.tokens import Token
+
+
+def loops_of(tokens: list[Token]) -> list[range]:
+    """The lines of each `for`, `while` and `do`, with its head and its body."""
+    loops, tails = [], set()
+    for position, token in enumerate(tokens):
+        if token.text == "do":
+            tails.add(_end_of_statement(tokens, position + 1) + 1)  # its `while` starts no loop
+        if token.text in ("for", "while", "do") and position not in tails:
+            last = tokens[_end_of_statement(tokens, position)]
+            loops.append(range(token.line, last.line + 1))
+    return loops
+
+
+def _word(tokens: list[Token], position: int) -> str:
+    return tokens[position].text if position < len(tokens) else ""
+
+
+def _end_of_statement(tokens: list[Token], start: int) -> int:
+    """The position of the last token of the statement that begins at `start`."""
+    word = _word(tokens, start)
+    if word == "{":
+        return closing_bracket(tokens, start)
+    if word == "do":
+        return _semicolon(tokens, _end_of_statement(tokens, start + 1) + 1)
+    if word in ("for", "while", "switch", "if") and _word(tokens, start + 1) == "(":
+        end = _end_of_statement(tokens, closing_bracket(tokens, start + 1) + 1)
+        if word == "if" and _word(tokens, end + 1) == "else":
+            return _end_of_statement(tokens, end + 2)
+        return end
+    return _semicolon(tokens, start)
+
+
+def _semicolon(tokens: list[Token], position: int) -> int:
+    """The next one outside braces, since a lambda has semicolons of its own."""
+    while _word(tokens, position) not in (";", ""):
+        if tokens[position].text == "{":
+            position = closing_bracket(tokens, position)
+        position += 1
+    return min(position, len(tokens) - 1)

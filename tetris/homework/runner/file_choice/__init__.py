@@ -1,0 +1,3 @@
+"""Tell which of a submission's files make up the class."""
+
+__all__: list[str] = []
