@@ -7,7 +7,6 @@ from tests.model import Model
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "docs" / "examples"
-FEW_GAMES = 40  # the random games of a check in most tests, where a user's has 600
 
 EVERY_PIECE = " ".join(f"{p},{90 * n},{5 * n}" for p in "IOTZSLJ" for n in range(4))
 

@@ -9,9 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.browsers import browser, playwright, visit  # noqa: F401
-from tests.cases import FEW_GAMES
 from tetris.cli import main
-from tetris.homework.judge.play import games
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
@@ -59,13 +57,6 @@ def no_earlier_reports(own_cache):
     shutil.rmtree(
         Path(os.environ["XDG_CACHE_HOME"], "dynamic-tetris", "reports"), ignore_errors=True
     )
-
-
-@pytest.fixture(autouse=True)
-def fewer_games(request, monkeypatch):
-    """A check plays only a few random games, except in a test that is marked `all_games`."""
-    if not request.node.get_closest_marker("all_games"):
-        monkeypatch.setattr(games, "RANDOM_GAMES", FEW_GAMES)
 
 
 @pytest.fixture

@@ -255,12 +255,11 @@ def test_hypothesis_is_imported_only_when_it_is_used():
     assert subprocess.run(bare, cwd=ROOT).returncode == 0
 
 
-@pytest.mark.all_games
 def test_check_as_a_function(tmp_path, whole_check):
     report = check(write_python(tmp_path / "a", PYTHON["air left on top"][1:]), pieces="IOT")
     assert (report.passed, report.score, [each.kind for each in report.findings]) == (
         False,
-        94,
+        95,
         ["air-on-top"],
     )
     assert check(tmp_path / "nowhere").findings[0].kind == "no-submission"

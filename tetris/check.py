@@ -7,8 +7,8 @@ from tetris.errors import wrong_type
 from tetris.homework.assignment import Assignment, load_assignment
 from tetris.homework.checking import check_submission
 from tetris.homework.intake.finder import only_submission
-from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import settings_from
+from tetris.homework.result import Report
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.process import subprocesses
 from tetris.homework.runner.protection import find_protection

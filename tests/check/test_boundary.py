@@ -10,7 +10,7 @@ import pytest
 
 from tests.check.planted import PYTHON, write_python
 from tetris.check import check
-from tetris.homework.judge.examination import blank_report, examine
+from tetris.homework.judge.examination import examine
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.python.guest.session import Session
@@ -58,8 +58,7 @@ def test_a_whole_check_with_no_process(tmp_path, monkeypatch, mistake):
     player = PythonPlayer(lambda arguments: DirectChannel(file), sources)
     player.load()
     index = PythonIndex(sources, player.used_files, player.seen_members)
-    report = blank_report("direct", settings)
-    examine(Program(player, index, player.required(None)), settings, report)
+    verdict = examine(Program(player, index, player.required(None)), settings)
     player.close()
-    assert [finding.kind for finding in report.findings] == [kind]
-    assert (report.findings, report.score) == (usual.findings, usual.score)
+    assert [finding.kind for finding in verdict.findings] == [kind]
+    assert (verdict.findings, verdict.score.points) == (usual.findings, usual.score)

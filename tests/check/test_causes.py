@@ -96,7 +96,7 @@ LINES = {
     ),
     "only one row goes": Typo(
         [("      heights[c] = height;\n    }\n", "      heights[c] = height;\n    }\n    break;\n")],
-        "wrong-rows", "data[c][row] == ' '", [1, 4],
+        "wrong-rows", "data[c][row] == ' '", [1, 2],
     ),
     "a leak": Typo(
         [("delete[] data[c];  // outgrown", "")], "leak", "data[c] = grown;", named_line=GROWS
@@ -144,12 +144,12 @@ LINES = {
     ),
     "a landing that skips a column": Typo(
         [(f"{START}\n  for (int i = 0;", f"{START}\n  for (int i = 1;")],
-        "overwrites-square", "landing = std::max(",
+        "overwrites-square", "void Tetris::add_piece", ["not known"],
     ),
     "a branch that works out no landing": Typo(
         [(f"{START}\n  for (int i = 0;", f"{START}\n  if (piece == '?') {{\n  for (int i = 0;"),
          ("shape.gap[i]);\n  }\n", "shape.gap[i]);\n  }\n  } else {\n  landing = 0;\n  }\n")],
-        "overwrites-square", "grown[row] = piece",
+        "overwrites-square", "void Tetris::add_piece", ["not known"],
     ),
     "an overrun in a shared helper": Typo(
         [("c + shift < 0 || ", "")], "out-of-bounds", "new_heights[c + shift] = heights[c];", [-1]
@@ -386,7 +386,10 @@ def test_a_stray_read_comes_before_the_leak_that_it_causes(check, tmp_path, comp
     assert first["source"]["text"] == edit[1]
 
 
-def test_a_new_board_that_is_too_large_comes_before_what_it_misleads(check, tmp_path):
-    edit = "[0] * width", "[0] * (width + 1)"
-    first, _, *_ = check(write_python(tmp_path / "a", edit))["findings"]
-    assert (first["kind"], first["methods"]) == ("oversized-array", ["the constructor"])
+def test_spare_entries_of_a_new_board_mislead_no_other_method(check, tmp_path):
+    spare = ("[0] * width", "[0] * (width + 1)"), ("[None] * width", "[None] * (width + 1)")
+    report = check(write_python(tmp_path / "a", *spare))
+    [finding] = report["findings"]
+    assert (finding["kind"], finding["methods"]) == ("oversized-array", ["the constructor"])
+    worse = check(write_python(tmp_path / "b", *spare, ("[0] * (width", "[1] * (width")))
+    assert 88 <= report["score"] >= worse["score"]

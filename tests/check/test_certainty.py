@@ -109,7 +109,7 @@ def unplayed(monkeypatch, no_sandbox):
     def running(files, main, *_, **__):
         yield SimpleNamespace(player=SimpleNamespace(used_files={main}), lines=files.sources[main])
 
-    def examine(program, _, report):
+    def fill_in(report, program, _):
         points = int(program.lines[0].strip("# ").replace("starter", "0"))
         area, credit = next(iter(report.credits.items()))
         report.credits = {**report.credits, area: credit._replace(points=points)}
@@ -118,7 +118,7 @@ def unplayed(monkeypatch, no_sandbox):
         yield from enumerate(check_submission(each, *rest) for each in submissions)
 
     monkeypatch.setattr("tetris.homework.checking.running", running)
-    monkeypatch.setattr("tetris.homework.checking.examine", examine)
+    monkeypatch.setattr("tetris.homework.checking._fill_in", fill_in)
     monkeypatch.setattr("tetris.cli.check.check_all", check_all)
     monkeypatch.setattr("tetris.homework.grading.cache.Cache._key", lambda *_: None)
     monkeypatch.setattr("tetris.homework.grading.cache._digest", lambda *_: "")

@@ -59,8 +59,7 @@ def test_the_lines_of_cpp_methods():
     index = cpp_index(CLASS)
     wanted = {"Tetris": 3, "=": 4, "count_squares": 17, "copy": 22, "destructor": 23, "clear": None}
     assert numbers({name: index.first_line(Method(name)) for name in wanted}) == wanted
-    assert index.last_return(Method.COUNT_SQUARES).line == 19
-    assert index.last_return(Method.DESTRUCTOR) is None
+    assert index.span(Method.COUNT_SQUARES).lines == range(17, 22)
 
 
 @pytest.mark.parametrize(("line", "name"), [(21, "count_squares"), (14, ""), (22, "Tetris")])
@@ -102,7 +101,9 @@ def test_the_lines_of_python_methods():
     index = PythonIndex({"a.py": text.splitlines(), "b.py": ["x.n = 1"]}, {"a.py"}, ["n"])
     assert index.first_line(Method.COUNT_SQUARES).line == 41
     assert index.first_line(Method.NEW).text == "def __init__(self, width):"
-    assert index.last_return(Method.REMOVE_FULL_ROWS).text == "return removed"
+    lines = index.span(Method.REMOVE_FULL_ROWS).lines
+    assert "def remove_full_rows" in text.splitlines()[lines[0] - 1]
+    assert text.splitlines()[lines[-1] - 1].strip() == "return 5"
     assert index.extra_members()["n"].text == "self.n = 0"
     assert PythonIndex({"a.py": ["def ("]}, {"a.py"}, []).first_line(Method.NEW) is None
 
@@ -119,10 +120,10 @@ def test_only_compiled_code_is_blamed(tmp_path, either_compiler, whole_check):
             ("  int width;", "#ifdef DEBUG\n  std::vector<int> log;\n#endif\n  int width;")
         ],
     )
-    error, note = check(folder).findings
+    [error] = check(folder).findings
     assert error.source.text.endswith("++squares;")
     assert "it returns" in error.message
-    assert (note.kind, note.severity) == ("compiler-warning", "note")
+    assert "warns" not in error.message
 
 
 def test_a_method_in_the_header_can_lack_its_return(tmp_path, compiler, golden, whole_check):

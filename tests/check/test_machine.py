@@ -91,7 +91,7 @@ def test_a_paused_machine_is_no_hang(tmp_path, no_sandbox):
     )
     path = write_python(tmp_path / "a", (ROWS, pause + ROWS))
     program = (
-        "import os, sys, tetris.cli, tetris.homework.runner.time_limits as patience; time_limits.CALL_SECONDS = 1;"
+        "import os, sys, tetris.cli, tetris.homework.runner.time_limits as time_limits; time_limits.CALL_SECONDS = 1;"
         "print(os.getpid(), file=open(sys.argv[1] + '/checker', 'w'));"
         "sys.exit(tetris.cli.main(['check', sys.argv[1], '--pieces', 'O']))"
     )
@@ -111,7 +111,7 @@ def test_a_call_that_only_sleeps_is_a_hang(check, tmp_path, monkeypatch):
 
 def test_memory_is_weighed_where_ulimit_does_nothing(check, tmp_path, monkeypatch):
     monkeypatch.setattr(pipe, "ULIMIT_WORKS", False)
-    monkeypatch.setattr(pipe.process, "start", without_prologue(pipe.process.start))
+    monkeypatch.setattr(pipe.subprocesses, "start", without_prologue(pipe.subprocesses.start))
     monkeypatch.setattr(pipe, "MEMORY_BYTES", 100 * 2**20)
     # It is slower to allocate than a second try is allowed to be, as on a slow machine.
     hog = "from time import sleep; sleep(0.7); kept = b'x' * 2**27; sleep(99)\n"

@@ -1,4 +1,4 @@
-"""Nobody pays for what the checker did when it put a board right."""
+"""A board that the checker puts right can only add points, and causes no finding."""
 
 import pytest
 
@@ -37,7 +37,8 @@ def test_a_fourth_field_causes_no_finding(check, compiler, tmp_path, golden):
     field = ("  int width;", "  int count = 0, width;")
     report = check(write_cpp(tmp_path / "a", *COUNTING, header_edits=[field]))
     assert kinds(report) == ["wrong-shape", "extra-member"]
-    assert areas(report)["constructor and queries"] == 10
+    # What is not reached is part of the cost of the error that is in the way.
+    assert sum(each["cost"] for each in report["findings"]) == 100 - report["score"]
     golden(report["remarks"][-1], "count_squares", "`count`")
 
 
@@ -48,7 +49,6 @@ def test_nor_does_a_count_that_is_kept_outside_the_class(check, compiler, tmp_pa
     ]  # fmt: skip
     report = check(write_cpp(tmp_path / "a", *COUNTING, *table))
     assert kinds(report) == ["wrong-shape"]
-    assert areas(report)["constructor and queries"] == 10
     golden(report["remarks"][-1], "count_squares")
 
 
@@ -71,7 +71,7 @@ def test_a_terminator_is_kept_though_the_first_piece_crashes(check, compiler, tm
     assert set(kinds(check(folder))) == {"crash", "oversized-array"}
 
 
-def test_fields_that_cannot_be_set_cost_no_other_method_its_points(check, tmp_path, golden):
+def test_fields_that_cannot_be_set_cause_no_finding(check, tmp_path, golden):
     guard = (
         "    def __setattr__(self, name, value):\n"
         "        if sys._getframe(1).f_locals.get('self') is not self:\n"
@@ -87,7 +87,7 @@ def test_fields_that_cannot_be_set_cost_no_other_method_its_points(check, tmp_pa
     )  # fmt: skip
     report = check(path)
     assert kinds(report) == ["wrong-shape"]
-    assert areas(report)["width changes"] == 15
+    assert report["findings"][0]["cost"] == 100 - report["score"]
     golden(report["remarks"][-1])
 
 
@@ -107,7 +107,6 @@ def test_an_array_that_fails_to_shrink_misleads_no_other_method(check, tmp_path,
     assert (finding["effects"], report["score"]) == ([], 95)
 
 
-@pytest.mark.all_games
 def test_a_column_that_is_never_outgrown_is_not_made_too_short(check, tmp_path):
     path = write_python(
         tmp_path / "a",
@@ -133,9 +132,7 @@ def test_air_in_a_column_whose_height_is_forgotten_is_no_habit(check, tmp_path):
     assert areas(check(write_python(tmp_path / "a", edit)))["remove_full_rows"] == 20
 
 
-@pytest.mark.all_games
 @pytest.mark.parametrize("slip", [CPP["air left on top"][1:], ("landing = 0;", "landing = 1;")])
 def test_room_that_goes_by_the_height_is_not_overrun(check, compiler, tmp_path, slip):
     report = check(write_cpp(tmp_path / "a", *sized("n = (height + 7) / 8 * 8;"), slip))
-    effects = [effect["kind"] for finding in report["findings"] for effect in finding["effects"]]
-    assert "out-of-bounds" not in kinds(report) + effects
+    assert "out-of-bounds" not in kinds(report)

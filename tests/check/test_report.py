@@ -8,12 +8,11 @@ from pathlib import Path
 import pytest
 
 from tests.browsers import only_in_chromium
-from tests.cases import FEW_GAMES
 from tests.check.planted import CPP, PYTHON, kinds, report_on, write_cpp, write_python
 from tetris.files.styled import plain
-from tetris.homework.judge.play import games
+from tetris.homework.judge.findings import Finding
 from tetris.homework.report import data_reports, html_report, text_report
-from tetris.homework.report.excerpt import excerpt
+from tetris.homework.report.excerpt import excerpt_of
 from tetris.memory.model.outcome import SourceLine
 
 SEVERAL = [
@@ -29,9 +28,7 @@ SEVERAL = [
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory, whole_check):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(games, "RANDOM_GAMES", FEW_GAMES)
-        return report_on(write_python(tmp_path_factory.mktemp("several"), *SEVERAL))
+    return report_on(write_python(tmp_path_factory.mktemp("several"), *SEVERAL))
 
 
 @pytest.fixture
@@ -57,18 +54,21 @@ def test_what_stops_the_rest_comes_first_and_notes_last(report, golden):
     golden(plain(text_report.describe(replace(report, path="several"))))
 
 
-def test_every_format_opens_with_the_same_list(report, page_file, visit):
+def test_every_format_has_the_same_list(report, page_file, visit):
     text = plain(text_report.describe(report))
-    listed = re.findall(r"(?m)^ (\d)\. (.*): (costs \d+ points|a note: free)\n    (.*)", text)
+    listed = re.findall(
+        r"(?m)^ (\d)\. (.*): (costs \d+ points|a note, which costs nothing)\n    (.*)", text
+    )
     assert [each[0] for each in listed] == list("123456")
-    assert text.index(" 6. ") < text.index("1. error")
+    assert text.index("6. note") < text.index("memory safety") < text.index("\n 1. ")
+    assert len(text[text.index("Mend these") :].splitlines()) <= 20  # it fits a small terminal
     for (_, title, _, where), finding in zip(listed, report.findings, strict=True):
         assert finding.message.startswith(title.removesuffix(": a note"))
-        assert finding.methods[0] in where and where.endswith(f"tetris.py:{finding.source.line}")
+        assert finding.methods[0] in where and f"tetris.py:{finding.source.line}" in where
     page = visit(page_file)
     shown = [" ".join(each.split()) for each in page.locator(".to-mend li").all_inner_texts()]
     assert shown == [f"{title} {cost} {where}" for _, title, cost, where in listed]
-    assert plain(text_report.opening_list(report)) in data_reports.as_gradescope(report)["output"]
+    assert plain(text_report.list_to_mend(report)) in data_reports.as_gradescope(report)["output"]
     page.click(".to-mend li:nth-child(4) a")
     assert page.inner_text(":target h2").startswith("4. Memory leak")
 
@@ -128,8 +128,8 @@ def test_an_excerpt_knows_a_comment_that_began_above_it():
         "",
         "int c;",
     ]
-    shown = excerpt(SourceLine("a.cpp", 9, ""), {"a.cpp": lines})
-    assert [(each.number, each.is_blamed) for each in shown] == [(n, n == 9) for n in range(6, 12)]
+    shown = excerpt_of(Finding("leak", "", source=SourceLine("a.cpp", 8, "")), {"a.cpp": lines})
+    assert [(each.number, each.is_blamed) for each in shown] == [(n, n == 8) for n in range(6, 10)]
     assert shown[0].pieces == [("int b;", "comment")]
     coloured = {colour: text for text, colour in shown[3].pieces if colour and text != "'"}
     assert coloured == {"keyword": "return", "literal": "x", "comment": "// so"}
@@ -140,7 +140,7 @@ def test_a_students_line_is_shown_in_context(report, page_file, visit):
     lines = page.locator(".excerpt").nth(2)
     assert " ".join(lines.locator("mark").inner_text().split()) == f"{source.line} {source.text}"
     assert (
-        lines.locator("div").count() == 5 and "for" in lines.locator(".keyword").all_inner_texts()
+        lines.locator("div").count() == 4 and "for" in lines.locator(".keyword").all_inner_texts()
     )
 
 

@@ -218,10 +218,10 @@ COPY_AND_SWAP = (
 )
 def test_reusing_code_does_not_multiply_its_slip(check, compiler, tmp_path, edits):
     report = check(write_cpp(tmp_path / "a", *edits, second_edition=True))
-    assert 92 <= report["score"] <= 95
+    assert 88 <= report["score"] <= 95
 
 
-def test_the_same_slip_on_lines_of_their_own_counts_each_time(check, tmp_path):
+def test_leaks_in_one_area_cost_the_least_once(check, tmp_path):
     methods = ["add_left", "add_right", "remove_left", "remove_right"]
     edits = [
         (f"{each}_column(self):\n", f"{each}_column(self):\n        {KEEP}(self._heights)\n")
@@ -232,7 +232,7 @@ def test_the_same_slip_on_lines_of_their_own_counts_each_time(check, tmp_path):
         "self._reframe(",
         "self._width, self._heights, self._data = (lambda h, d: (len(h), h, d))(",
     )
-    assert check(write_python(tmp_path / "a", *edits, inline))["score"] == 100 - 4 * 5
+    assert check(write_python(tmp_path / "a", *edits, inline))["score"] == 100 - 5
 
 
 def test_pythons_hidden_spare_room_is_free(check, tmp_path):

@@ -95,7 +95,7 @@ def test_a_seed_adds_games_and_leaves_the_score(check, tmp_path):
     path = write_python(tmp_path / "a", (ROWS, ROWS + rare), PYTHON["lands too high"][1:])
     reports = [check(path, "--seed", seed) for seed in range(4)]
     assert len({str(report["areas"]) for report in reports}) == 1
-    assert [report["random_games"] for report in reports] == [40, 80, 80, 80]
+    assert [report["random_games"] for report in reports] == [0, 600, 600, 600]
 
 
 def test_each_method_is_judged_on_its_own(check, compiler, tmp_path):
@@ -115,17 +115,22 @@ def test_each_method_is_judged_on_its_own(check, compiler, tmp_path):
     assert list(areas(third).values())[:5] == [10, 0, 20, 15, 10]
 
 
-def test_code_that_relies_on_a_terminator_loses_only_for_sizes(check, compiler, tmp_path):
-    folder = write_cpp(
-        tmp_path / "a",
+def test_code_that_relies_on_a_terminator_earns_what_it_reaches(check, compiler, tmp_path):
+    terminator = [
         ("new char[height];", "new char[height + 1]();"),
         ("new char[height] :", "new char[height + 1]() :"),
         ("row < heights[c]; ++row) squares", "data[c] && data[c][row]; ++row) squares"),
-        ("start = landing +", "start = (piece == 'Z') + landing +"),
+    ]
+    high_z = "start = landing +", "start = (piece == 'Z') + landing +"
+    alone, both = check(
+        write_cpp(tmp_path / "a", *terminator), write_cpp(tmp_path / "b", *terminator, high_z)
+    )["submissions"]
+    assert (set(kinds(alone)), list(areas(alone).values())[:5]) == (
+        {"oversized-array"},
+        [10, 25, 20, 15, 10],
     )
-    report = check(folder)
-    assert set(kinds(report)) == {"lands-too-high", "oversized-array"}
-    assert areas(report)["constructor and queries"] == 10
+    assert set(kinds(both)) == {"lands-too-high", "oversized-array"}
+    assert "count_squares" in both["remarks"][-1] and both["score"] < alone["score"]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +153,6 @@ def test_the_right_board_is_put_in_the_students_own_types(check, tmp_path, colum
     assert kinds(check(path)) == ["lands-too-high"]
 
 
-@pytest.mark.all_games
 def test_a_wrong_count_hides_no_rare_crash(tmp_path):
     crash = ("removed += 1\n", "removed += 1 // (self.get_max_height() > 1)\n")
     others = [crash, PYTHON["array does not shrink"][1:]]

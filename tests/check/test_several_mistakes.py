@@ -22,7 +22,7 @@ CPP = {
     ),
     "too high and too low": (
         [(LANDING, "start = (piece == 'L') - (piece == 'Z' && landing > 0) + landing +")],
-        [("overwrites-square", ["Z"]), ("lands-too-high", ["L"])],
+        [("lands-too-high", ["L"]), ("overwrites-square", ["Z"])],
     ),
     "plain delete and a dangling column": (
         [

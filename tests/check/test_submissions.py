@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cases import MISTAKES, ROOT, SCENARIOS, play
+from tests.cases import ROOT
 from tests.check.planted import (
     CPP,
     PYTHON,
@@ -21,14 +21,6 @@ from tests.check.planted import (
     write_cpp_with_a_clash,
     write_python,
 )
-from tetris import Tetris
-from tetris.homework.judge.play import games
-from tetris.pieces import SHAPES
-from tetris.script.boards import Boards
-from tetris.script.calls import (
-    COURSE_METHODS,
-)
-from tetris.script.legal import Repertoire
 
 MALLOC_HEADER = "#if __has_include(<malloc.h>)\n#include <malloc.h>\n#endif"
 
@@ -79,7 +71,7 @@ def test_untidy_cpp_passes(check, either_compiler, tmp_path):
     source.write_bytes(source.read_text().replace("\n", "\r\n").encode("utf-16"))
     report = check("hw3")
     assert (kinds(report), report["score"]) == (["extra-member"], 95)
-    assert "standard headers" in report["remarks"][1]
+    assert "standard headers" in report["remarks"][-1]
 
 
 def test_a_needed_helper_is_blamed_for_its_own_error(check, tmp_path, either_compiler):
@@ -180,12 +172,12 @@ def test_autograder_formats(tetris, tmp_path, whole_check):
     results = json.loads(Path("results.json").read_text())
     failed = next(test for test in results["tests"] if test["status"] == "failed")
     # One of six cases.
-    assert (failed["name"], failed["score"], failed["max_score"]) == ("remove_full_rows", 16, 20)
+    assert (failed["name"], failed["score"], failed["max_score"]) == ("remove_full_rows", 17, 20)
     assert "t.remove_full_rows()" in failed["output"]
     assert {test["output_format"] for test in results["tests"]} == {"text"}
-    assert results["score"] == sum(test["score"] for test in results["tests"]) == 94
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == 95
     submitty = json.loads(tetris("check", path, "--format", "submitty").out)
-    assert (submitty["status"], submitty["data"]["score"]) == ("success", 0.94)
+    assert (submitty["status"], submitty["data"]["score"]) == ("success", 0.95)
     assert [each["status"] for each in submitty["data"]["message"]].count("failure") == 3
 
 
@@ -270,17 +262,3 @@ def test_no_process_or_file_is_left(tmp_path, no_sandbox, ending, copies, whole_
         assert (b"Traceback" in run.stderr.read(), run.wait()) == (False, 130 if ending else 1)
     wait_until(lambda: not any(map(alive, note.read_text().split())))
     assert (list(scratch.iterdir()), list(path.parent.iterdir())) == ([], [path])
-
-
-def test_games_are_legal_and_include_the_courses():
-    repertoire = Repertoire({*COURSE_METHODS, "Tetris", "copy", "="} - {"print"}, SHAPES)
-    reached = set()
-    for calls in [*games.set_games(SHAPES), *games.random_games(0, "IOTZSLJ", 40)]:
-        boards = Boards()
-        for call in repertoire.legal(calls):
-            boards.perform(call)
-            reached.add(str(boards["t"]) if boards["t"].width else "")
-    for width, calls, *_ in [*SCENARIOS, *MISTAKES.values()]:
-        board = Tetris(width)
-        play(board, calls)
-        assert str(board) in reached

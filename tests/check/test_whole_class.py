@@ -11,8 +11,8 @@ import pytest
 
 from tests.check.planted import PYTHON, edited
 from tests.check.test_handed_in import BOARD, BODY, HEADER, write, zipped
-from tetris.homework.intake.submission import Ignored, Student
-from tetris.homework.judge.examination import blank_report
+from tetris.homework.checking import unchecked
+from tetris.homework.intake.submission import Ignored, Student, Submission
 from tetris.homework.judge.findings import Effect, Finding
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.report.class_index import index_page
@@ -54,7 +54,7 @@ DOWNLOADS = {
         [
             ("'=1+1", "007", "passed", "100"),
             ("Zoë, 李", "", "passed", "100"),
-            ("Third", "3", "failed", "94"),
+            ("Third", "3", "failed", "95"),
             ("Absent", "", "no grade", ""),
         ],
     ),
@@ -78,7 +78,7 @@ DOWNLOADS = {
         },
         [
             ("one", "1", "passed", "100"),
-            ("two", "2", "failed", "94"),
+            ("two", "2", "failed", "95"),
             ("two", "3", "no grade", ""),
         ],
     ),
@@ -91,7 +91,7 @@ DOWNLOADS = {
         [
             ("Flat_Name", "7", "passed", "100"),
             ("Participant", "5", "passed", "100"),
-            ("Ёж Ёжиков", "6", "failed", "94"),
+            ("Ёж Ёжиков", "6", "failed", "95"),
         ],
     ),
 }
@@ -126,7 +126,7 @@ def test_a_zip_inside_a_canvas_download_and_the_rest_of_a_row(tetris, tmp_path):
         "check", zipped(tmp_path / "all.zip", {"one_LATE_1_2_hw3-1.zip": inner}), "-o", "grades.csv"
     )
     [row] = rows()
-    assert (row["add_piece"], row["remove_full_rows"], row["out of"]) == ("25", "16", "100")
+    assert (row["add_piece"], row["remove_full_rows"], row["out of"]) == ("25", "17", "100")
     assert (row["findings"], row["late"]) == ("air-on-top", "late")
 
 
@@ -156,11 +156,11 @@ def test_feedback(tetris, tmp_path, visit, golden):
 def test_the_index_has_every_kind_in_words_and_tells_notes_apart(tmp_path, visit, golden):
     reports = []
     for number, kind in enumerate([each for each in Kind if each is not Kind.NO_SUBMISSION]):
-        report = blank_report(f"class/{number}", settings_from())
+        report = unchecked(Submission(f"class/{number}", tmp_path), settings_from())
         report.students = (Student(f"student {number}"),)
         report.findings = [Finding(kind, "", severity=settings_from().severity(kind))]
         reports.append(report)
-    leak = Effect(Kind.LEAK, "", None, is_graded=True)
+    leak = Effect(Kind.LEAK, "", None)
     reports[0].findings = [Finding(Kind.COMPILE_ERROR, "", effects=(leak,))]
     (file := tmp_path / "index.html").write_text(
         index_page("HW", reports, {}, [Ignored("<u>.pdf", "it is no work")]), "utf-8"

@@ -6,7 +6,7 @@ says exactly which statement ran, and in which round.
 
 import pytest
 
-from tetris.homework.runner.cpp.source.loops import loops_of
+from tetris.homework.runner.cpp.source.control_flow import loops_of
 from tetris.homework.runner.cpp.source.tokens import tokens_of
 
 CPP_HELPERS = """void put(int* h, int n) {

@@ -77,7 +77,6 @@ def gradescope(kit):
         yield root, grade
 
 
-@pytest.mark.all_games
 def test_gradescope(gradescope, language, check, whole_check):
     root, grade = gradescope
     for mistake in (None, "air left on top"):
@@ -136,7 +135,6 @@ def on_submitty(bundle, submitted, work, env):
     return award, most, messages
 
 
-@pytest.mark.all_games
 def test_submitty(kit, language, check, tmp_path, whole_check):
     env = os.environ | {"TETRIS_CHECKER": str(tmp_path / "opt")}
     run(

@@ -38,8 +38,8 @@ def language(request, compiler):
 @pytest.mark.parametrize(
     "settings",
     [
-        pytest.param("", id="first edition", marks=pytest.mark.all_games),
-        pytest.param(SECOND, id="second edition", marks=pytest.mark.all_games),
+        pytest.param("", id="first edition"),
+        pytest.param(SECOND, id="second edition"),
     ],
 )
 def test_the_starter_earns_little_and_a_solution_prints_the_sample(

@@ -83,7 +83,7 @@ def random_games(methods):
         yield game
 
 
-def all_steps(methods):
+def all_games(methods):
     games = [
         *width_changes(),
         *landings(),
@@ -91,4 +91,8 @@ def all_steps(methods):
         *random_games(methods),
         *large_boards(),
     ]
-    return [step for game in games for step in tidily_ended(game)]
+    return list(map(tidily_ended, games))
+
+
+def all_steps(methods):
+    return [step for game in all_games(methods) for step in game]

@@ -135,12 +135,14 @@ class Judges:
         with TemporaryDirectory() as scratch:
             file = self.board.write(Path(scratch), source) / self.board.file
             if not self.board.is_cpp:
-                driver = [sys.executable, "-I", HERE / "driver.py"]
-                plain = run([*driver, file, self.board.field_prefix], text)
+                plain = run(self.python_command(file), text)
                 return plain, sorted(set(re.findall(r"^Python: .*", plain.errors, re.M)))
             program, sanitized = self.build(file, "plain"), self.build(file, "sanitized")
             objections = valgrind_objections(program, text, *valgrind_options)
             return run([program], text), objections + sanitizer_objections(sanitized, text)
+
+    def python_command(self, file):
+        return [sys.executable, "-I", HERE / "driver.py", file, self.board.field_prefix]
 
     def build(self, file, build):
         program = file.with_name(build)

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from tests.cases import FEW_GAMES
 from tests.site.sites import Visitor, serving
 from tetris.cli import main
 from tetris.site.writer import contents
@@ -66,10 +65,10 @@ def compiled_before(sites, monkeypatch):
 
 
 @pytest.fixture
-def open_site(browser, sites, request):
+def open_site(browser, sites):
     """Gives a new visitor. `site` is one of the two, or a server."""
-    visitors, games = [], None if request.node.get_closest_marker("all_games") else FEW_GAMES
-    with serving(sites / "plain", games) as plain, serving(sites / "homework", games) as homework:
+    visitors = []
+    with serving(sites / "plain") as plain, serving(sites / "homework") as homework:
 
         def visit(fragment="", site="plain", **options):
             server = {"plain": plain, "homework": homework}.get(site, site)
@@ -83,7 +82,7 @@ def open_site(browser, sites, request):
 
 @contextmanager
 def _visiting(browser, sites):
-    with serving(sites / "plain", FEW_GAMES) as server:
+    with serving(sites / "plain") as server:
         visitor = Visitor(browser, server)
         yield visitor
         visitor.close()

@@ -48,13 +48,13 @@ def keep(files, assignment, stage, test):
 @pytest.fixture(autouse=True)
 def keeping_cases(request):
     latest = {"assignment": Assignment(), "stage": None}
-    stages_of, blank_report, files_of = settings.stages_of, checking.blank_report, checking.files_of
+    stages_of, unchecked, files_of = settings.stages_of, checking.unchecked, checking.files_of
 
-    def noting_the_stage(title, chosen):
+    def noting_the_stage(submission, chosen, *problem):
         latest["stage"] = chosen.stage
         if chosen.stage is None:
             latest["assignment"] = chosen.assignment
-        return blank_report(title, chosen)
+        return unchecked(submission, chosen, *problem)
 
     def noting_the_assignment(assignment):  # before a stage cuts it down
         if len(assignment.points) == len(Assignment().points):
@@ -68,7 +68,7 @@ def keeping_cases(request):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(settings, "stages_of", noting_the_assignment)
-        patch.setattr(checking, "blank_report", noting_the_stage)
+        patch.setattr(checking, "unchecked", noting_the_stage)
         patch.setattr(checking, "files_of", keeping)
         patch.setattr(student_boards, "files_of", keeping)
         yield

@@ -1,19 +1,15 @@
 """Serve a site as a plain file server does, and use it as a student would."""
 
 import copy
-import io
 import json
-import re
 import threading
-import zipfile
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlencode
 
 SUB_PATH = "courses/hw 3"
-PACKAGE = re.compile(r"/tetris-\w+\.zip$")
 # The page shows no sign of reading a file or its storage, which takes a moment on a busy machine.
 COUNT_READS = """{
   window.reads = 0;
@@ -52,27 +48,13 @@ DROP = """([selector, name, text, times]) => {
 }"""
 
 
-@cache
-def with_games(package, count):
-    """The site's zip of our package, with another number of random games."""
-    changed, games = io.BytesIO(), "tetris/homework/judge/play/games.py"
-    with zipfile.ZipFile(package) as original, zipfile.ZipFile(changed, "w") as new:
-        for name in original.namelist():
-            more = f"RANDOM_GAMES = {count}\n" if name == games else ""
-            new.writestr(name, original.read(name) + more.encode())
-    return changed.getvalue()
-
-
 class Server(ThreadingHTTPServer):
-    """Serves `folder` under SUB_PATH, and notes each request.
+    """Serves `folder` under SUB_PATH, and notes each request."""
 
-    With `games`, a check on the site plays so many random ones.
-    """
-
-    def __init__(self, folder, games):
+    def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), partial(Handler, directory=folder))
         self.address = f"http://127.0.0.1:{self.server_port}/{SUB_PATH.replace(' ', '%20')}/"
-        self.games, self.requests = games, []
+        self.requests = []
         self.is_down = False
         self.held_back = lambda path: None  # it may wait, to hold a file back
 
@@ -88,22 +70,15 @@ class Handler(SimpleHTTPRequestHandler):
         self.server.held_back(self.path)
         prefix = f"/{SUB_PATH.replace(' ', '%20')}/"
         self.path = self.path.removeprefix(prefix[:-1]) if self.path.startswith(prefix) else "/none"
-        if self.server.games and PACKAGE.search(self.path):
-            package = with_games(Path(self.translate_path(self.path)), self.server.games)
-            self.send_response(200)
-            self.send_header("Content-Length", len(package))
-            self.end_headers()
-            self.wfile.write(package)
-        else:
-            super().do_GET()
+        super().do_GET()
 
     def log_message(self, *_):
         pass
 
 
 @contextmanager
-def serving(folder, games=None):
-    with Server(folder, games) as server:
+def serving(folder):
+    with Server(folder) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield server

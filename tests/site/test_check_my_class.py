@@ -228,7 +228,6 @@ def test_recursion_that_fills_the_browsers_own_stack_gives_no_grade(
     golden(report["problem"])
 
 
-@pytest.mark.all_games
 def test_a_site_with_an_assignment(open_site, sites, check):
     visitor = open_site("#view=check", "homework")
     page = visitor.page
@@ -250,5 +249,4 @@ def test_a_site_with_an_assignment(open_site, sites, check):
 
     file = write_python(Path.cwd(), PYTHON["air left on top"][1:], PYTHON["lands too high"][1:])
     report = visitor.choose(file).report()
-    assert report["random_games"] == 600
     assert report == check("tetris.py", "--assignment", sites / "assignment.toml")

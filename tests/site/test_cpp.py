@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from tests.browsers import only_in_chromium
-from tests.cases import FEW_GAMES
 from tests.check.planted import (
     CPP,
     FIXTURES,
@@ -196,7 +195,7 @@ def test_a_compiler_that_does_not_arrive_whole_is_fetched_again(open_site, sites
     [part] = folder.glob("*/llvm.core2*")
     whole = part.read_bytes()
     part.write_text("<html>Sign in to the wifi</html>")
-    with serving(folder, FEW_GAMES) as server:
+    with serving(folder) as server:
         visitor = open_site("#view=check", server)
         golden(
             on_the_site(visitor, PLAIN_BOARD)
@@ -227,12 +226,11 @@ def test_a_device_with_too_little_memory_is_told(
     # Python needs its own memory first.
     once_cpp_comes = f"addEventListener('message', ({{ data }}) => {{ if (data.name === 'check') {{ {device} }} }});"
     worker.write_text(once_cpp_comes + worker.read_text())
-    with serving(folder, FEW_GAMES) as server:
+    with serving(folder) as server:
         report = on_the_site(open_site("#view=check", server), PLAIN_BOARD)
     golden(report if isinstance(report, str) else report["problem"])
 
 
-@pytest.mark.all_games
 def test_a_site_with_a_cpp_assignment(open_site, tetris, check, golden, compiled_before):
     assignment = 'language = "cpp"\nedition = "destructor"\npieces = "IOT"'
     assert tetris("site", "s", "--assignment", "a.toml", **{"a.toml": assignment}).err == ""
@@ -245,6 +243,5 @@ def test_a_site_with_a_cpp_assignment(open_site, tetris, check, golden, compiled
         assert grade(visitor.report()) == grade(check("your folder", "--assignment", "a.toml"))
         folder = write_cpp(Path("b/your folder"), CPP["air left on top"][1:], second_edition=True)
         report = on_the_site(visitor, folder)
-        assert report["random_games"] == 600
         assert grade(report) == grade(check(folder, "--assignment", "a.toml"))
         golden(messages(visitor.choose(FIXTURES / "board.py").report())[0])

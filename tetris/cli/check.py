@@ -21,10 +21,10 @@ from tetris.homework.grading.gradebook import Gradebook
 from tetris.homework.grading.matching import Matching
 from tetris.homework.intake.finder import Finder
 from tetris.homework.intake.submission import Ignored, Intake, Service, Submission
-from tetris.homework.judge.findings import Report, Result
 from tetris.homework.judge.settings import Settings, settings_from
 from tetris.homework.report import words
 from tetris.homework.report.feedback import Feedback
+from tetris.homework.result import Report, Result
 from tetris.homework.review import Concern
 from tetris.homework.runner.files import SOURCE_SUFFIXES
 from tetris.homework.runner.process import subprocesses

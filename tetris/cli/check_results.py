@@ -15,10 +15,10 @@ from tetris.homework.grading.adjustments import Adjustments
 from tetris.homework.grading.filling import Filling
 from tetris.homework.grading.gradebook import Listed
 from tetris.homework.intake.submission import Intake
-from tetris.homework.judge.findings import Report, Result
 from tetris.homework.judge.settings import Settings
 from tetris.homework.report import csv_report, data_reports, html_report, text_report, words
 from tetris.homework.report.feedback import Feedback
+from tetris.homework.result import Report, Result
 from tetris.homework.review import Concern, Item, by_concern
 
 

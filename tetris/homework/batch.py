@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tetris.homework.checking import check_submission, unchecked
 from tetris.homework.intake.submission import Submission
-from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import Settings
+from tetris.homework.result import Report
 from tetris.homework.runner.process.sandbox.kinds import Sandbox
 
 _ENDED = "its process ended; is there a limit on memory or processor time?"

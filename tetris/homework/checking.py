@@ -5,11 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from tetris.files.styled import some
+from tetris.homework.assignment import Edition
+from tetris.homework.deductions import Minimum
 from tetris.homework.intake.submission import Submission
 from tetris.homework.intake.work import work_of
-from tetris.homework.judge.examination import blank_report, examine
-from tetris.homework.judge.findings import Finding, Report, Result
+from tetris.homework.judge.cases import area_names
+from tetris.homework.judge.evidence import Evidence
+from tetris.homework.judge.examination import examine
+from tetris.homework.judge.findings import Finding
+from tetris.homework.judge.play.games import RANDOM_GAMES
+from tetris.homework.judge.score.areas import Scorecard
 from tetris.homework.judge.settings import Settings
+from tetris.homework.result import Report, Result
 from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.file_choice.left_out import never_reached, possible_parts
@@ -18,6 +25,7 @@ from tetris.homework.runner.file_choice.neighbours import what_is_withheld
 from tetris.homework.runner.files import Files
 from tetris.homework.runner.process import subprocesses
 from tetris.homework.runner.process.sandbox.kinds import Sandbox
+from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind
 
 # What works under bubblewrap and not under Landlock: some folders, and some calls.
@@ -28,9 +36,24 @@ _NEEDS_BUBBLEWRAP = re.compile(
 
 def unchecked(submission: Submission, settings: Settings, problem: str = "") -> Report:
     """A report with no points. With a `problem`, it has no grade at all."""
-    report = blank_report(submission.title, settings)
-    report.students, report.late, report.problem = submission.students, submission.late, problem
-    return report
+    assignment, card = settings.assignment, Scorecard(Evidence(), settings)
+    has_deductions = assignment.penalties_in_points or assignment.caps_in_points
+    return Report(
+        submission.title,
+        card.credits(),
+        pieces=settings.pieces + settings.extra_pieces,
+        is_partial=settings.pieces != assignment.pieces,
+        stage=settings.stage,
+        area_names=area_names(settings.methods if assignment.edition is Edition.DESTRUCTOR else ()),
+        extra_credit=card.extra_credit(assignment.extra_credit)
+        if assignment.has_extra_credit
+        else None,
+        penalties={} if has_deductions else None,
+        least_per_area=assignment.penalties_in_points.get(Minimum.PER_AREA, 0),
+        students=submission.students,
+        late=submission.late,
+        problem=problem,
+    )
 
 
 def check_submission(
@@ -49,7 +72,7 @@ def check_submission(
                 try:
                     with running(files, main, folder, assignment, builders=builders) as program:
                         used = program.player.used_files  # it grows as the games are played
-                        examine(program, settings, report)
+                        _fill_in(report, program, settings)
                 except Unrunnable as error:
                     _give_zero(report, error)
                     used |= error.used
@@ -68,6 +91,23 @@ def check_submission(
     except OSError as error:
         return unchecked(submission, settings, f"{error.filename or 'a file'}: {error.strerror}")
     return report
+
+
+def _fill_in(report: Report, program: Program, settings: Settings) -> None:
+    report.setup += filter(None, [program.player.built_by, program.required.remark])
+    report.remarks += program.player.remarks
+    report.area_names = area_names(program.required.wanted & settings.methods)
+    try:
+        verdict = examine(program, settings)
+    finally:
+        report.sources = program.index.used_sources()
+    report.credits, report.orientations = verdict.score.credits, verdict.orientations
+    report.findings, report.remarks = verdict.findings, report.remarks + verdict.remarks
+    report.random_games = RANDOM_GAMES if settings.seed else 0
+    if report.penalties is not None:
+        report.penalties = verdict.score.deductions
+    if report.extra_credit:
+        report.extra_credit = verdict.extra_credit
 
 
 def _give_zero(report: Report, error: Unrunnable) -> None:

@@ -32,7 +32,7 @@ _LIFTED_WHEN = {
 class Minimum(StrEnum):
     """The one key of `[penalties]` that is no kind of finding."""
 
-    PER_METHOD = "least-per-method"  # a method with any error loses at least this much
+    PER_AREA = "least-per-method"  # the errors in an area's methods cost at least this much
 
 
 Deduction: TypeAlias = Kind | Minimum | Cap
@@ -86,7 +86,7 @@ CAPS: Mapping[Cap, Amount] = {
     Cap.NO_FREE: Amount(60, is_percent=True),
 }
 PENALTIES: Mapping[Kind | Minimum, Amount] = {
-    Minimum.PER_METHOD: Amount(5, is_percent=True),
+    Minimum.PER_AREA: Amount(5, is_percent=True),
     Kind.FORBIDDEN_CONTAINER: Amount(20, is_percent=True),
     Kind.EXTRA_MEMBER: Amount(5, is_percent=True),
 }

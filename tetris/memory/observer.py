@@ -5,7 +5,7 @@ import struct
 import sys
 from array import array
 from collections.abc import Callable
-from itertools import compress, count, repeat
+from itertools import compress, count, islice, repeat
 from typing import Any
 
 from tetris.errors import wrong_type
@@ -41,8 +41,10 @@ def require_board(board: object) -> None:
         raise wrong_type("board", "an object with width, heights and data", board)
 
 
-def cells(column: Any) -> str:
-    """A column of any usual type as a string."""
+def cells(column: Any, most: int = sys.maxsize) -> str:
+    """A column of any usual type as a string, up to so many cells."""
+    if len(column) > most:
+        column = list(islice(column, most))
     if isinstance(column, bytes | bytearray):
         return column.decode("latin-1")
     if type(column) is array and column.typecode in ("u", "w"):
@@ -85,7 +87,8 @@ def capacity(sequence: Any) -> int:
 class Observer:
     """Numbers the arrays that it sees. It holds each one, since a dead array's id is reused."""
 
-    def __init__(self, first_number: int = 1) -> None:
+    def __init__(self, first_number: int = 1, most_cells: int = sys.maxsize) -> None:
+        self._most_cells = most_cells
         self.held: dict[int, tuple[int, Any]] = {}  # by id: the array's number, and the array
         self.seen: set[int] = set()
         self._numbers = count(first_number)
@@ -96,7 +99,7 @@ class Observer:
         footprint = sys.getsizeof(board)
         met = set()
         for c, column in _entries(data, operator.is_not, None):
-            columns[c] = seen = self.array_of(column, cells(column))
+            columns[c] = seen = self.array_of(column, cells(column, self._most_cells))
             if seen.identity not in met:
                 footprint += sys.getsizeof(column)
             elif seen.status is Status.VALUE:  # one string stands for several columns

@@ -13,7 +13,8 @@ from tetris.homework.intake.finder import only_submission
 from tetris.homework.intake.work import work_of
 from tetris.homework.judge.cases import Expected, Reference
 from tetris.homework.judge.evidence import ABOUT_SAFETY, ABOUT_SIZES
-from tetris.homework.judge.explain.examples import traced_call
+from tetris.homework.judge.explain.blame import traced_call
+from tetris.homework.judge.explain.search import Search
 from tetris.homework.judge.findings import TITLES
 from tetris.homework.judge.play.one_call import judge
 from tetris.homework.judge.settings import settings_from
@@ -79,7 +80,7 @@ class StudentBoards(Tracing[StudentBoard]):
         self._warn, self._records = warn, records
         self._settings = settings_from(assignment=assignment)
         self._reference = Reference(assignment.board_class)
-        self._recorder, self._repairer = Recorder(program), Repairer(program.player)
+        self._recorder, self._repairer = Recorder(program), Repairer(program)
         self._trials = RubbishTrials(program.player)
         self._moments_left, self._calls = MOST_MOMENTS, 0
         self._is_right = True  # so far, so that the judge can be believed
@@ -137,7 +138,6 @@ class StudentBoards(Tracing[StudentBoard]):
                 self._call(expected.call), expected.after, expected.result, expected.case
             )
             self._judge(expected, outcome)
-            self._repairer.study(outcome, is_right=not self.assisted)
         if self.assisted:
             self._put_right(expected)
             return expected.result
@@ -151,7 +151,7 @@ class StudentBoards(Tracing[StudentBoard]):
         return outcome.result
 
     def _put_right(self, expected: Expected) -> None:
-        self._is_right = self._repairer.put_right(expected.after)
+        self._is_right = self._repairer.put(expected.after)
         if not self._is_right:
             raise Stopped("the right board cannot be put into the class's fields")
 
@@ -181,7 +181,7 @@ class StudentBoards(Tracing[StudentBoard]):
         if self._records:
             if mistakes or expected.call.method not in READ_ONLY:
                 recording = self._recorder.recording(outcome)
-                traced = traced_call(expected, recording, mistakes, self._program)
+                traced = traced_call(expected, mistakes, Search(recording, self._program))
                 self.queue.append(traced if self._is_right else traced._replace(expected=None))
         elif not self.assisted:
             for mistake in mistakes:

@@ -13,8 +13,8 @@ from pathlib import Path
 from tetris.files.cache import cache_folder, read_cached, write_cached
 from tetris.homework.intake.archive import is_archive
 from tetris.homework.intake.submission import Submission
-from tetris.homework.judge.findings import Report
 from tetris.homework.judge.settings import Settings
+from tetris.homework.result import Report
 from tetris.homework.runner.cpp.installed import find_compiler
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import Files
@@ -32,7 +32,9 @@ class Cache:
 
     def __init__(self, settings: Settings, sandbox: Sandbox | None) -> None:
         self._folder = cache_folder() / "reports"
-        ours = [each for each in _PACKAGE.rglob("*") if each.suffix in (".py", ".cpp", ".h")]
+        ours = [
+            each for each in _PACKAGE.rglob("*") if each.suffix in (".py", ".cpp", ".h", ".txt")
+        ]
         self._shared = repr(
             [settings, sandbox and sandbox.name, _digest(_PACKAGE, ours), _installed()]
         )

@@ -13,7 +13,7 @@ from tetris.files.styled import joined
 from tetris.homework.deductions import SetScore
 from tetris.homework.grading.gradebook import Gradebook, Listed
 from tetris.homework.grading.matching import Claim, Matching
-from tetris.homework.judge.findings import Report
+from tetris.homework.result import Report
 from tetris.homework.review import Concern, Item
 
 

@@ -47,6 +47,7 @@ class Situation(StrEnum):
     ROWS_APART = "of rows that lie apart"
     ADJACENT_ROWS = "of adjacent rows"
     ONE_ROW = "of one row"
+    THE_COUNT = "the number that it returns"
 
 
 class Case(NamedTuple):
@@ -60,6 +61,10 @@ class Case(NamedTuple):
     @property
     def area(self) -> Area:
         return AREA_OF_METHOD[self.method]
+
+
+# Every call of the method belongs to this case, besides its own.
+THE_COUNT = Case(Method.REMOVE_FULL_ROWS, Situation.THE_COUNT)
 
 
 class Expected(NamedTuple):

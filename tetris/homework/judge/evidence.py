@@ -1,10 +1,11 @@
-"""A mistake with the game that shows it, and which kinds of mistake count for what."""
+"""What the games show of a class, as plain values, and which kinds of mistake count for what."""
 
 from typing import NamedTuple
 
+from tetris.homework.deductions import Cap
 from tetris.homework.judge.cases import Case
 from tetris.memory.model.mistake import Kind, Mistake
-from tetris.script.calls import Method
+from tetris.memory.model.outcome import SourceLine
 from tetris.script.legal import Game
 
 # A note costs nothing, unless `Settings` makes it an error. Any other kind is an error.
@@ -34,20 +35,25 @@ ABOUT_SAFETY = frozenset(
     }
 )
 ABOUT_RESULTS = frozenset({Kind.WRONG_RESULT, Kind.WRONG_PRINT})
-SLOW = frozenset({Kind.HANG, Kind.MEMORY_LIMIT})  # each takes seconds to show
-
-
-def only_miscounts(mistake: Mistake, case: Case) -> bool:
-    """The right rows go, and the wrong number is returned. That alone does not lose the case."""
-    is_the_result = Kind.WRONG_RESULT in (mistake.kind, mistake.beside)
-    return mistake.spoils and is_the_result and case.method is Method.REMOVE_FULL_ROWS
+SLOW = frozenset({Kind.HANG, Kind.MEMORY_LIMIT})  # each runs into a limit before it shows
 
 
 class Occurrence(NamedTuple):
-    """A mistake in the last of `calls`."""
+    """A mistake in the last of `calls`. One that the source shows has no calls."""
 
     mistake: Mistake
     case: Case
-    calls: Game
+    calls: Game = ()
     assisted: frozenset[int] = frozenset()  # calls whose right result was put into the fields
     graded: bool = True  # it is not from a game that --seed added
+    prepared_by: Case | None = None  # an earlier call left the pointer unset, and pays for it
+    is_proved: bool = True  # if not, the class did not get here by itself, and it may be our doing
+    line: SourceLine | None = None  # of a slip, where the driver saw it made
+
+
+class Evidence(NamedTuple):
+    """All that the score may depend on."""
+
+    cases: tuple[Case, ...] = ()  # those that the games ask for
+    occurrences: tuple[Occurrence, ...] = ()
+    lifted: frozenset[Cap] = frozenset()  # the caps whose lessons the class has shown

@@ -1,15 +1,16 @@
 """What a check is asked to do."""
 
 from dataclasses import replace
+from fractions import Fraction
+from math import floor
 from typing import NamedTuple
 
 from tetris.errors import FormatError, quoted
 from tetris.homework.assignment import Area, Assignment, Edition, Language
-from tetris.homework.deductions import Amount, Cap
+from tetris.homework.deductions import Amount, Cap, tidy
 from tetris.homework.judge.cases import AREA_OF_METHOD
 from tetris.homework.judge.evidence import NOTES
 from tetris.homework.judge.findings import Severity
-from tetris.homework.judge.play import games
 from tetris.homework.judge.stage import Stage, stages_of
 from tetris.memory.model.mistake import Kind
 from tetris.script.calls import Method
@@ -23,7 +24,7 @@ class Settings(NamedTuple):
     pieces: str  # the required ones that are played
     extra_pieces: str
     strict: bool
-    random_games: int
+    steps: int  # to a point. A small total is rounded finely, so that a step is at most 1% of it
     stage: int | None = None  # the last that is checked; None for the whole homework
 
     @property
@@ -45,6 +46,20 @@ class Settings(NamedTuple):
         return stages_of(self.assignment)[: self.stage]
 
     @property
+    def stacks(self) -> bool:
+        """Whether pieces land on one another yet."""
+        return Stage.STACKING in self.stages
+
+    @property
+    def caps(self) -> dict[Cap, float]:
+        """Those that apply yet. Two of them need a column that grows."""
+        caps = self.assignment.caps_in_points.items()
+        return {cap: most for cap, most in caps if self.stacks or cap is Cap.NO_BOARD}
+
+    def rounded_down(self, points: Fraction | float) -> float:
+        return tidy(floor(points * self.steps) / self.steps)
+
+    @property
     def methods(self) -> frozenset[Method]:
         """Those that may be called."""
         if self.stage is None:
@@ -61,7 +76,8 @@ def settings_from(
 ) -> Settings:
     assignment = assignment or Assignment()
     required, extra = _chosen_pieces(pieces, assignment)
-    settings = Settings(assignment, seed, required, extra, strict, games.RANDOM_GAMES)
+    steps = 1 if assignment.total >= 100 else 10 if assignment.total >= 10 else 100
+    settings = Settings(assignment, seed, required, extra, strict, steps)
     last = len(stages_of(assignment))
     if stage is None or stage == last:
         return settings
@@ -99,10 +115,12 @@ def _first_stages(settings: Settings) -> Assignment:
         areas.remove(Area.LIFETIME)
     areas |= {Area.SIZES, Area.SAFETY}
     caps, penalties = whole.caps_in_points, whole.penalties_in_points
+    points = {area: most for area, most in whole.points.items() if area in areas}
+    share = Fraction(str(sum(points.values()))) / Fraction(str(whole.total))
     return replace(
         whole,
-        points={area: most for area, most in whole.points.items() if area in areas},
+        points=points,
         extra_credit=0,
-        caps={cap: Amount(100 * most / whole.total, is_percent=True) for cap, most in caps.items()},
-        penalties={key: Amount(points, is_on_at_0=not points) for key, points in penalties.items()},
+        caps={cap: Amount(settings.rounded_down(most * share)) for cap, most in caps.items()},
+        penalties={key: Amount(lost, is_on_at_0=not lost) for key, lost in penalties.items()},
     )

@@ -7,7 +7,7 @@ from typing import Any
 from tetris.files.zips import zipped
 from tetris.homework.assignment import Assignment, Language
 from tetris.homework.deductions import tidy
-from tetris.homework.judge.examination import SUBMISSION_SECONDS
+from tetris.homework.judge.play.gathering import SUBMISSION_SECONDS
 from tetris.homework.kit.assignment_file import as_toml
 from tetris.homework.kit.template import filled
 from tetris.homework.kit.wheel import WHEEL_NAME

@@ -75,9 +75,9 @@ def handout(assignment: Assignment) -> str:
         own_text=_from_markdown(assignment.handout_text),
         area_names=area_names(names),
         what_counts=_WHAT_COUNTS,
-        least_per_method=penalties.pop(Minimum.PER_METHOD, 0),
+        least_per_area=penalties.pop(Minimum.PER_AREA, 0),
         penalties={TITLES[k]: penalties[k] for k in Kind if k in penalties.keys() - never_seen},
-        free=[_ADVICE[kind] for kind in notes if kind not in never_seen],
+        harmless=[_ADVICE[kind] for kind in notes if kind not in never_seen],
     )
 
 

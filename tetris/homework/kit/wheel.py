@@ -11,7 +11,7 @@ from tetris.files.zips import zipped
 
 WHEEL_NAME = f"dynamic_tetris-{__version__}-py3-none-any.whl"
 _ROOT = Path(__file__).parents[3]
-_SHIPPED = (".py", ".typed", ".toml", ".css", ".js", ".json", ".jinja", ".h", ".cpp")
+_SHIPPED = (".py", ".typed", ".toml", ".css", ".js", ".json", ".jinja", ".h", ".cpp", ".txt")
 
 
 def package_files() -> dict[str, bytes]:

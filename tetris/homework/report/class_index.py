@@ -8,8 +8,8 @@ from typing import NamedTuple
 from tetris.files.styled import counted
 from tetris.files.templates import render
 from tetris.homework.intake.submission import Ignored
-from tetris.homework.judge.findings import Report
 from tetris.homework.report import words
+from tetris.homework.result import Report
 from tetris.homework.review import Item, by_concern
 
 _BANDS = 10

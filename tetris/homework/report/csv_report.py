@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from tetris.files.styled import visible
 from tetris.homework.intake.submission import Student
-from tetris.homework.judge.findings import Report
 from tetris.homework.report.words import why_not_graded
+from tetris.homework.result import Report
 
 _MAIN_FINDINGS = 5
 _PARTS_OF_NAMES = "\u200c\u200d\u3000\xa0"  # they are not printable, yet some names need them

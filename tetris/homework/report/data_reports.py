@@ -6,9 +6,10 @@ from typing import Any
 from tetris.files.styled import line, plain
 from tetris.homework.assignment import Area
 from tetris.homework.intake.submission import Ignored
-from tetris.homework.judge.findings import Effect, Report
+from tetris.homework.judge.findings import Effect
 from tetris.homework.judge.score.areas import Credit
 from tetris.homework.report import text_report, words
+from tetris.homework.result import Report
 from tetris.pieces import ROTATIONS
 
 JSON_VERSION = 1
@@ -27,6 +28,7 @@ def _as_data(report: Report) -> dict[str, Any]:
             "message": finding.message,
             "script": finding.script,
             "source": finding.source and finding.source._asdict(),
+            "lines": finding.span and [finding.span[0], finding.span[-1]],
             "expected": finding.prints and finding.prints[0],
             "actual": finding.prints and finding.prints[1],
             "effects": list(map(_effect_as_data, finding.effects)),
@@ -59,7 +61,7 @@ def _as_data(report: Report) -> dict[str, Any]:
         "orientations": orientations,
         "random_games": report.random_games,
         "files": {"used": report.used, "left_out": report.left_out},
-        "remarks": report.remarks,
+        "remarks": report.setup + report.remarks,
         "findings": findings,
     }
 
@@ -83,8 +85,8 @@ def as_gradescope(report: Report) -> dict[str, Any]:
     tests, told = [], set()
     for area, credit, entries in _by_area(report):
         parts = [f"{words.cases(credit)} passed."] if credit.cases else []
-        if area is Area.ADD_PIECE and report.orientations:
-            parts.append(plain(text_report.grid(report)))
+        if area is Area.ADD_PIECE and (grid := text_report.grid(report)):
+            parts.append(plain(grid))
         if area in (Area.SIZES, Area.SAFETY):
             parts += words.shared_losses(report)
         for entry in entries:
@@ -98,7 +100,7 @@ def as_gradescope(report: Report) -> dict[str, Any]:
     tests += [_test(row, 0, row.note) for row in words.score_rows(report)[len(tests) :]]
     summary = [line(words.verdict(report))]
     if report.findings:
-        summary += [line(), *text_report.opening_list(report), line()]
+        summary += [line(), *text_report.list_to_mend(report), line()]
     output = plain([*summary, *map(line, words.remarks(report))])
     return {"score": report.score, "output": output, "output_format": "text", "tests": tests}
 
@@ -127,7 +129,7 @@ def as_submitty(report: Report) -> dict[str, Any]:
             parts += [f"{title}."] if number in told else [finding.message, *words.effects(finding)]
             told.add(number)
         messages.append({"message": " ".join(parts), "status": status})
-    for name, points, _, note in words.score_rows(report)[len(report.credits) :]:
+    for name, points, _, note, _ in words.score_rows(report)[len(report.credits) :]:
         messages.append({"message": f"{name}: {points:g}. {note}".strip(), "status": "information"})
     # It takes a share of the test's points, so those must include the extra credit.
     extra = report.extra_credit.most if report.extra_credit else 0

@@ -1,15 +1,18 @@
 """A student's line with those around it, in syntax colours."""
 
+import re
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
 from tetris.files.styled import shortened
-from tetris.memory.model.outcome import SourceLine
+from tetris.homework.judge.findings import Finding
 
-_AROUND = 3  # lines on each side
+_AROUND = 2  # lines on each side
+_LONGEST_SPAN = 14
 _LONGEST = 200  # characters of one line
 _READ_AHEAD = 200  # lines before those shown, where a long comment or string may begin
+_OPENS_LONG_TEXT = re.compile(r"/\*|'''|\"\"\"|#\s*if")
 
 
 class Colour(StrEnum):
@@ -29,17 +32,21 @@ class ShownLine(NamedTuple):
     is_blamed: bool
 
 
-def excerpt(source: SourceLine, sources: Mapping[str, list[str]]) -> list[ShownLine]:
-    """If the file is not at hand, only the line itself."""
+def excerpt_of(finding: Finding, sources: Mapping[str, list[str]]) -> list[ShownLine]:
+    """Its whole span, if that is short. If the file is not at hand, only the line itself."""
+    source, span = finding.source, finding.span
+    assert source
     lines, blamed = sources.get(source.file), source.line
     if not lines or blamed > len(lines):
-        return [ShownLine(blamed, _coloured(source.file, [source.text])[0], True)]
-    start = max(1, blamed - _READ_AHEAD)
-    coloured = _coloured(source.file, lines[start - 1 : blamed + _AROUND])
+        return [ShownLine(blamed, _coloured(source.file, [source.text])[0], finding.marks_a_line)]
+    if not span or len(span) > _LONGEST_SPAN:
+        span = range(blamed - _AROUND * finding.marks_a_line, blamed + _AROUND + 1)
+    earlier = range(max(1, span[0] - _READ_AHEAD), span[0])
+    start = next((n for n in earlier if _OPENS_LONG_TEXT.search(lines[n - 1])), max(1, span[0]))
     shown = [
-        ShownLine(number, pieces, number == blamed)
-        for number, pieces in enumerate(coloured, start)
-        if number >= blamed - _AROUND
+        ShownLine(number, pieces, number == blamed and finding.marks_a_line)
+        for number, pieces in enumerate(_coloured(source.file, lines[start - 1 : span[-1]]), start)
+        if number in span
     ]
     while not shown[0].pieces and not shown[0].is_blamed:
         del shown[0]

@@ -10,10 +10,10 @@ from tetris.files.manifest import REPORTS_MANIFEST, Manifest
 from tetris.files.styled import plain
 from tetris.files.writer import try_writing
 from tetris.homework.intake.submission import Intake, Submission
-from tetris.homework.judge.findings import Report
 from tetris.homework.report import text_report
 from tetris.homework.report.class_index import index_page
 from tetris.homework.report.html_report import as_html
+from tetris.homework.result import Report
 from tetris.homework.review import Concern, Item
 
 INDEX = "index.html"

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tetris.files.styled import plain
 from tetris.files.templates import render
-from tetris.homework.judge.findings import Replay, Report
+from tetris.homework.judge.findings import Replay
 from tetris.homework.report import words
-from tetris.homework.report.excerpt import ShownLine, excerpt
-from tetris.memory.page.stepper import Opening, frame, page
+from tetris.homework.report.excerpt import ShownLine, excerpt_of
+from tetris.homework.result import Report
 from tetris.pieces import ROTATIONS
 from tetris.script.calls import Place
 
@@ -45,22 +45,23 @@ def as_html(reports: Sequence[Report]) -> str:
 def _section(entry: words.Entry, report: Report) -> _Section:
     finding = entry.finding
     (sentences, *quoted), script = finding.detail.split("\n"), finding.script.splitlines()
-    lines, replay = [], ""
-    if finding.source and finding.shows_source:
-        lines = excerpt(finding.source, report.sources)
+    lines, replay = excerpt_of(finding, report.sources) if finding.shows_source else [], ""
     if finding.replay:
-        replay = frame(_stepper(finding.replay, script, report), f"Replay: {entry.title}")
+        replay = _stepper(finding.replay, script, report, f"Replay: {entry.title}")
     boards = plain(words.boards(finding)).splitlines()
     effects = [_CODE.split(text) for text in words.effects(finding)]
     return _Section(entry, _CODE.split(sentences), quoted, lines, script, boards, effects, replay)
 
 
-def _stepper(replay: Replay, script: list[str], report: Report) -> str:
+def _stepper(replay: Replay, script: list[str], report: Report, title: str) -> str:
     """It opens where the last call goes wrong, or else where it returns."""
+    from tetris.memory.page.stepper import Opening, frame, page  # late: a terminal needs none of it
+
     trace = []
     for line, traced in replay.calls.items():
         text = script[line - 1]
         statement = text.partition(";")[0].partition("#")[0]  # without any comment
         trace.append(traced.at(Place(line, 0, len(text)), statement))
     slide = len(trace[-1].frames) if replay.frame is None else replay.frame
-    return page("replay", script, trace, Opening(len(trace) - 1, slide), report.sources)
+    opening = Opening(len(trace) - 1, slide)
+    return frame(page("replay", script, trace, opening, report.sources), title)

@@ -4,11 +4,11 @@ import re
 from textwrap import wrap
 
 from tetris.files.styled import Line, line, visible
-from tetris.homework.judge.findings import Report, Severity
+from tetris.homework.judge.findings import Finding, Severity
 from tetris.homework.judge.score.areas import Standing
 from tetris.homework.report import words
-from tetris.homework.report.excerpt import Colour, excerpt
-from tetris.memory.model.outcome import SourceLine
+from tetris.homework.report.excerpt import Colour, excerpt_of
+from tetris.homework.result import Report
 from tetris.pieces import ROTATIONS
 
 _STANDINGS = {
@@ -23,22 +23,19 @@ _LISTED_CALLS, _WIDTH = 30, 76
 
 
 def describe(report: Report) -> list[Line]:
+    """It ends with the list and the score, which are what stays on the screen."""
     lines, entries = [line(words.heading(report), "bold")], words.entries(report)
-    if entries:
-        lines += [line(), *opening_list(report), line()]
-    lines += [line(remark, "dim") for remark in words.remarks(report)]
-    for entry in entries:
-        lines += [line(), *finding_lines(entry, report)]
-    if report.orientations:
-        lines += [line(), *grid(report)]
-    if words.shown_rows(report):
-        lines += [line(), *_score(report)]
+    lines += [line(remark, "dim") for remark in words.remarks(report, is_brief=True)]
+    parts = [finding_lines(entry, report) for entry in entries]
+    parts += [grid(report), _score(report), list_to_mend(report) if entries else []]
+    for part in filter(None, parts):
+        lines += [line(), *part]
     verdict, style = words.verdict(report), "bold green" if report.passed else "bold"
     sentences = [verdict] if report.stage is None else re.split(r"(?<=\.) ", verdict)
     return [*lines, line(), *(line(sentence, style) for sentence in sentences)]
 
 
-def opening_list(report: Report) -> list[Line]:
+def list_to_mend(report: Report) -> list[Line]:
     lines = [line(words.list_heading(report), "bold")]
     for number, title, where, cost, finding in words.entries(report):
         lines.append([(f"{number:2}. {title}: ", ""), (cost, _SEVERITIES[finding.severity])])
@@ -52,8 +49,8 @@ def finding_lines(entry: words.Entry, report: Report) -> list[Line]:
     finding = entry.finding
     sentences, *quoted = finding.detail.split("\n")
     body = [*map(line, wrap(visible(sentences), _WIDTH)), *map(line, quoted)]
-    if finding.source and finding.shows_source:
-        body += [line(), *_excerpt(finding.source, report)]
+    if finding.shows_source:
+        body += [line(), *_excerpt(finding, report)]
     if statements := finding.script.splitlines():
         if len(statements) > _LISTED_CALLS:  # it must stay whole, so it is set closer
             statements = _packed(statements)
@@ -72,9 +69,9 @@ def finding_lines(entry: words.Entry, report: Report) -> list[Line]:
     return [heading, *([("  ", ""), *spans] for spans in body)]
 
 
-def _excerpt(source: SourceLine, report: Report) -> list[Line]:
-    lines = [line(f"{source.file}:{source.line}:", "bold")]
-    for number, pieces, is_blamed in excerpt(source, report.sources):
+def _excerpt(finding: Finding, report: Report) -> list[Line]:
+    lines = [line(f"{words.place(finding)}:", "bold")]
+    for number, pieces, is_blamed in excerpt_of(finding, report.sources):
         margin = (f">{number:5}  ", "bold red") if is_blamed else (f" {number:5}  ", "dim")
         lines.append([margin, *((text, _COLOURS.get(colour, "")) for text, colour in pieces)])
     return lines
@@ -93,19 +90,24 @@ def _packed(statements: list[str]) -> list[str]:
 
 
 def grid(report: Report) -> list[Line]:
-    lines = [line("piece  " + "".join(f"{rotation:<13}" for rotation in ROTATIONS), "dim")]
-    for piece in report.pieces:
+    """Only the pieces that are not right at every rotation."""
+    lines: list[Line] = []
+    for piece in report.pieces if report.orientations else "":
         standings = [report.orientations[piece, rotation] for rotation in ROTATIONS]
-        lines.append(
-            [(f"{piece:7}", "bold"), *((f"{each:13}", _STANDINGS[each]) for each in standings)]
-        )
-    return lines
+        if set(standings) != {Standing.RIGHT}:
+            cells = [(f"{each:13}", _STANDINGS[each]) for each in standings]
+            lines.append([(f"{piece:7}", "bold"), *cells])
+    heading = line("piece  " + "".join(f"{rotation:<13}" for rotation in ROTATIONS), "dim")
+    return lines and [heading, *lines]
 
 
 def _score(report: Report) -> list[Line]:
     lines = []
     for row in words.shown_rows(report):
         most = "" if row.most is None else f" of {row.most:g}"
-        points = f"{row.points:>4g}{most:9}", "" if row.is_full else "bold red"
+        points = (
+            f"{row.points:>4g}{most:9}",
+            "" if row.is_full and not row.has_an_error else "bold red",
+        )
         lines.append([(f"{row.name:25}", ""), points, (row.note, "dim")])
-    return lines + [line(reason, "dim") for reason in words.shared_losses(report)]
+    return lines and lines + [line(reason, "dim") for reason in words.shared_losses(report)]

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tetris.compare.outputs import explain_print
 from tetris.files.styled import Line, counted, joined, line
 from tetris.homework.assignment import Area
 from tetris.homework.deductions import Cap, Deduction, Minimum
 from tetris.homework.intake.submission import names_of
-from tetris.homework.judge.findings import TITLES, Finding, Report, Severity
+from tetris.homework.judge.findings import TITLES, Finding, Severity
 from tetris.homework.judge.score.areas import Credit
+from tetris.homework.result import Report
 from tetris.memory.model.mistake import Kind
 
 _WRONG_BOARDS = "A case with a wrong board earns nothing for exact sizes or memory safety either."
@@ -23,7 +23,7 @@ _LISTED_FILES, _LISTED_METHODS = 12, 2
 
 
 class Entry(NamedTuple):
-    """A finding in the list with which a report opens."""
+    """A finding in the list of what to mend."""
 
     number: int
     title: str
@@ -39,6 +39,7 @@ class ScoreRow(NamedTuple):
     points: float
     most: float | None  # None for what is taken off or added
     note: str
+    has_an_error: bool = False  # in one of its methods, though it may cost points only elsewhere
 
     @property
     def is_full(self) -> bool:
@@ -62,7 +63,7 @@ def names(reports: Sequence[Report]) -> list[str]:
 
 
 def kinds_found(report: Report) -> tuple[list[str], list[str]]:
-    """The titles of what costs points or fails, effects included, and those of the free notes."""
+    """The titles of what costs points or fails, effects included, and those of the other notes."""
     errors, notes = [], []
     for finding in report.findings:
         if finding.severity is Severity.NOTE and not finding.cost:
@@ -91,14 +92,21 @@ def _where(finding: Finding) -> str:
     methods = list(finding.methods)
     if len(methods) > _LISTED_METHODS and finding.kind is not Kind.MISSING_METHOD:
         methods[1:] = [counted(len(methods) - 1, "more method")]
-    source = finding.source
-    return ", ".join(filter(None, [joined(methods), source and f"{source.file}:{source.line}"]))
+    return ", ".join(filter(None, [joined(methods), place(finding)]))
+
+
+def place(finding: Finding) -> str:
+    """Its file and its line, or the lines to look in if none is known."""
+    source, span = finding.source, finding.span
+    if source and span and not finding.marks_a_line:
+        return f"{source.file}:{span[0]}-{span[-1]}"
+    return f"{source.file}:{source.line}" if source else ""
 
 
 def _cost(finding: Finding) -> str:
     points = f"costs {finding.cost:g} point{'' if finding.cost == 1 else 's'}"
     if finding.severity is Severity.NOTE:
-        return f"{points} of extra credit" if finding.cost else "a note: free"
+        return f"{points} of extra credit" if finding.cost else "a note, which costs nothing"
     return points if finding.cost else "costs no points"
 
 
@@ -117,15 +125,18 @@ def overlap(report: Report) -> str:
     return "Each cost is for that mistake alone. Mistakes overlap, so the costs do not add up."
 
 
-def remarks(report: Report) -> list[str]:
+def remarks(report: Report, *, is_brief: bool = False) -> list[str]:
+    """A brief report tells how the class was built only if that may be why something is missing."""
+
     def listed(names: list[str]) -> str:
         more = f" and {len(names) - _LISTED_FILES:,} more" if names[_LISTED_FILES:] else ""
         return ", ".join(names[:_LISTED_FILES]) + more or "none"
 
-    if not report.used and not report.left_out:
-        return report.remarks
-    files = f"Files used: {listed(report.used)}. Left out: {listed(report.left_out)}."
-    return [*report.remarks, files]
+    tells_all = not is_brief or any(each.kind is Kind.MISSING_METHOD for each in report.findings)
+    told = [*report.setup * tells_all, *report.remarks]
+    if report.left_out or (report.used and not is_brief):
+        told.append(f"Files used: {listed(report.used)}. Left out: {listed(report.left_out)}.")
+    return told
 
 
 def verdict(report: Report) -> str:
@@ -135,8 +146,6 @@ def verdict(report: Report) -> str:
         return f"Graded by hand. Score: {report.score:g} of {report.max_score:g}."
     errors = len(report.errors)
     found = f"{counted(errors, 'error')} and {counted(len(report.findings) - errors, 'note')}"
-    if report.games:
-        found += f" in {counted(report.games, 'game')}, {report.random_games:,} of them random"
     score = f"{report.score:g} of {report.max_score:g}"
     if report.adjustments:
         score += f", with an adjustment of {report.adjustment:+g}"
@@ -155,6 +164,8 @@ def boards(finding: Finding) -> list[Line]:
     """The right board beside the student's, if they differ."""
     if not finding.prints:
         return []
+    from tetris.compare.outputs import explain_print  # late, as a flawless class needs none
+
     lines = explain_print(*finding.prints)
     return [*lines, line(_UNKNOWN_CELL, "dim")] if "?" in finding.prints[1] else lines
 
@@ -182,15 +193,24 @@ def shared_losses(report: Report) -> list[str]:
 
 
 def score_rows(report: Report) -> list[ScoreRow]:
-    credits = [(report.area_names[area], each) for area, each in report.credits.items()]
-    if report.extra_credit:
-        credits.append(("extra credit", report.extra_credit))
-    rows = [ScoreRow(name, each.points, each.most, cases(each)) for name, each in credits]
+    rows = [_area_row(area, credit, report) for area, credit in report.credits.items()]
+    if extra := report.extra_credit:
+        rows.append(ScoreRow("extra credit", extra.points, extra.most, cases(extra)))
     for deduction, points in (report.penalties or {}).items():
         if points:
             name = "cap" if isinstance(deduction, Cap) else "penalty"
             rows.append(ScoreRow(name, -points, None, _reason(deduction, report)))
     return [*rows, *adjustment_rows(report)]
+
+
+def _area_row(area: Area, credit: Credit, report: Report) -> ScoreRow:
+    """A method that leaks may leave every board right. Its row must not look flawless."""
+    errors = (each for each in entries(report) if each.finding.severity is Severity.ERROR)
+    own = [str(each.number) for each in errors if area in each.finding.method_areas]
+    note = cases(credit)
+    if own and credit.cases_passed == credit.cases:
+        note = f"but see error{'s' * (len(own) > 1)} {joined(own)}, charged below"
+    return ScoreRow(report.area_names[area], credit.points, credit.most, note, bool(own))
 
 
 def adjustment_rows(report: Report) -> list[ScoreRow]:
@@ -207,5 +227,5 @@ def _reason(deduction: Deduction, report: Report) -> str:
     if isinstance(deduction, Cap):
         return f"at most {report.checked_score:g} until {deduction.lifted_when}"
     if isinstance(deduction, Minimum):
-        return f"so that each method with an error costs at least {report.least_per_method:g}"
+        return f"so that an area's errors cost at least {report.least_per_area:g}"
     return TITLES[deduction]

@@ -12,12 +12,13 @@ from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.required_methods import RequiredMethods
 from tetris.memory.model.mistake import Cause, Kind, Mistake
 from tetris.memory.model.outcome import Leak, Moment, Outcome, SourceLine
-from tetris.memory.model.snapshot import Site, Snapshot, Snapshots
+from tetris.memory.model.snapshot import Columns, Site, Snapshot, Snapshots
 from tetris.script.calls import Call, Method
 
 LOAD_SECONDS = 8.0  # for C++'s globals, or one statement at the top level of a Python file
 _START_SECONDS = 30.0
 _ANSWER_SECONDS = 0.3  # for a driver to say where it was interrupted
+_WORK_OF_AN_ARRAY = 100  # in steps, to report one
 _IDENTITIES = 10**6  # of one game's arrays
 _LIMIT_SIGNALS = {
     "SIGKILL": "was killed, probably by a limit on memory or processor time",
@@ -54,14 +55,16 @@ class Player(ABC):
     """Speaks protocol.py over any channel, and starts the driver again if the class ends it."""
 
     games_share_state = False  # what one game leaves in a global can reach the next
-    counts_steps = False  # it can do so without slowing down
+    counts_quickly = False  # counting steps does not slow the class down
 
     def __init__(self, connect: Connect) -> None:
         self.methods: frozenset[Method] = frozenset()  # those that the class has
-        self.remarks: list[str] = []  # on how it was built and loaded
+        self.built_by = ""  # a sentence that names the compiler, if there is one
+        self.remarks: list[str] = []  # on anything unusual in how it was built and loaded
         self.used_files: set[str] = set()
         self.seen_members: list[str] = []  # the fields beyond the three that the driver has met
         self.boards: Snapshots = {}
+        self.work = 0  # so far: the steps of the class, and the cells of the boards that it left
         self._connect = connect
         self._channel: Channel | None = None
         self._opening = ""  # commands that wait for the next call
@@ -70,7 +73,7 @@ class Player(ABC):
         self._slots: dict[str, int] = {}
         self._history: list[Call | None] = []
         self._raw_boards: dict[str, Any] = {}
-        self._limits = time_limits.TimeLimits(counts_always=self.counts_steps)
+        self._limits = time_limits.TimeLimits(counts_quickly=self.counts_quickly)
         self._commands: list[str] = []  # of this game, one for each entry of the history
         self._most_steps = 0  # as the driver was last told
         self._steps = 0  # of the latest call
@@ -103,12 +106,14 @@ class Player(ABC):
         self.methods = frozenset(map(protocol.method_of, greeting["methods"].split()))
         self.remarks += [*self._left_out(), *greeting.get("remarks", ())]
 
-    @property
-    def is_running(self) -> bool:
-        return self._channel is not None
-
-    def has_hung(self, method: str) -> bool:
-        return self._limits.has_hung(method)
+    def forget_games(self) -> None:
+        """Make sure that the next game sees nothing that an earlier one left in a global."""
+        if self.games_share_state and self._channel and not self._owed:
+            self._channel.spent = 0
+            self._channel.send("changed 0;")
+            reply = self._receive(time_limits.CALL_SECONDS)
+            if not isinstance(reply, dict) or reply.get("changed", True):
+                self.close()
 
     def begin(self) -> None:
         """Start a game with no boards. Its arrays share no identity with an earlier game's."""
@@ -138,12 +143,12 @@ class Player(ABC):
             if outcome.after is None:
                 return
 
-    def put(self, name: str, heights: list[int], arrays: Sequence[str], construct: bool) -> bool:
+    def put(self, name: str, columns: Columns, construct: bool, by_new: bool) -> bool:
         """Write a board into the class's fields. If that fails, the game has ended."""
         slot = self._slots.setdefault(name, len(self._slots))
-        call = Call(Method.NEW, (len(heights),), name)
+        call = Call(Method.NEW, (len(columns),), name)
         self._limit_steps([call])
-        self._commands.append(protocol.put_command(slot, heights, arrays, construct))
+        self._commands.append(protocol.put_command(slot, columns, construct, by_new))
         self._send(self._commands[-1:])
         self._history.append(None)
         return self._outcome(call).returned
@@ -209,7 +214,7 @@ class Player(ABC):
         assert self._channel
         seconds = self._limits.seconds(call.method)
         self._channel.spent = 0
-        before, seen = self.boards, _Seen()
+        before, seen, work = self.boards, _Seen(), self.work
         mistakes = seen.mistakes
         while isinstance(reply := self._receive(seconds), dict) and "end" not in reply:
             if "result" in reply:
@@ -219,6 +224,7 @@ class Player(ABC):
                     result=reply["result"],
                     leaks=leaks,
                     path=reply.get("path", 0),
+                    is_costly=self.work - work > time_limits.COSTLY_WORK,
                 )
             self._take_note(reply, seen)
 
@@ -229,7 +235,11 @@ class Player(ABC):
             mistakes.append(sudden_end(reply["end"]))
         if mistakes[-1].kind in (Kind.HANG, Kind.MEMORY_LIMIT):
             mistakes[-1] = self._limits.note_stop(call.method, mistakes[-1])
-        return seen.outcome(call, before)
+            self.work += self._most_steps
+        is_costly = not self._channel or mistakes[-1].cause is Cause.STACK_OVERFLOW
+        is_costly = is_costly or mistakes[-1].kind is Kind.MEMORY_LIMIT
+        self.work += time_limits.COSTLY_WORK * is_costly
+        return seen.outcome(call, before)._replace(is_costly=is_costly)
 
     def _take_result(self, reply: Reply) -> tuple[Leak, ...]:
         """Note what a call that has returned leaves behind."""
@@ -238,6 +248,8 @@ class Player(ABC):
         self.seen_members += [n for n in reply.get("extra", ()) if n not in self.seen_members]
         self.boards = self._snapshots(reply["boards"])
         self._steps, leaks = reply["steps"], reply["leaks"]
+        arrays = [each for board in self.boards.values() for each in board.columns.values()]
+        self.work += self._steps + sum([_WORK_OF_AN_ARRAY + each.size for each in arrays])
         self._limits.note_return(self._steps, self._channel.spent, self.boards)
         return tuple([Leak(protocol.array_from(a), self._history[n], by) for a, n, by in leaks])
 
@@ -251,7 +263,7 @@ class Player(ABC):
             repeat = protocol.mistake_from(reply)
             seen.moments.append(self._moment(reply, seen)._replace(repeat=repeat))
         elif "mistake" in reply:
-            mistake = protocol.mistake_from(reply, self._most_steps if self.counts_steps else 0)
+            mistake = protocol.mistake_from(reply, self._most_steps if self.counts_quickly else 0)
             seen.mistakes.append(mistake)
             if seen.start or seen.moments:
                 seen.moments.append(self._moment(reply, seen)._replace(mistake=mistake))
@@ -290,7 +302,7 @@ class Player(ABC):
         site = tuple(reply["at"]) if isinstance(reply, dict) else None
         if silence is Silence.TOO_LARGE:
             kind, detail = Kind.MEMORY_LIMIT, f"it takes over {protocol.MEMORY_BYTES // 2**20} MiB"
-        elif self.counts_steps:
+        elif self.counts_quickly:
             kind, detail = Kind.HANG, f"it has not returned after {seconds:g} seconds"
         else:
             kind, detail = Kind.HANG, protocol.RUNS_ON

@@ -6,8 +6,9 @@ A line holds commands, each ending in `;`. The next line is sent when all are an
     record N                      report up to N moments, line by line
     steps N                       stop each call at its Nth step; with 0, do not
     guess ORIGIN BYTE             C++: put this byte in what that origin leaves unset
+    changed 0                     Python: say whether any game has changed a global
     METHOD BOARD PIECE A B        one call, on a board's number
-    put BOARD C WIDTH H:HEX ...   set the fields, after the constructor if C is 1
+    put BOARD C N WIDTH :HEX ...  set the fields: if C is 1, after the constructor; if N, by new[]
 
 The answers are lines of JSON:
 
@@ -21,6 +22,7 @@ The answers are lines of JSON:
     {"mistake": kind, "cause", "at", ...}   the code is caught making a mistake
     {"mistake": kind, "repeat": true, ...}  C++: a moment with another mistake of a kind told
     {"result", "boards", "leaks", "steps"}  a call or a `put` has returned
+    {"changed": true}                       Python: the answer to that command
     {"end": status}                         it has not, and the rest of the line is dropped
     {"machine": text}                       a limit of the machine stops the driver
 
@@ -31,12 +33,13 @@ a list of the stack's frames, innermost first: addresses in C++, "line:file" in 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tetris.memory.model.mistake import Cause, Kind, Mistake
+from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
 from tetris.memory.model.snapshot import Array, Site, Snapshot, Status
 from tetris.script.calls import Call, Method
 
 # Both drivers take their limits from here. A wrong board can be of any size, and a reply cannot.
 MOST_BOARDS, MOST_COLUMNS, MOST_CELLS = 64, 1000, 4000
+MOST_RECORDED_BYTES = 2**21  # of one call's moments
 MEMORY_BYTES = 512 * 2**20
 # An *origin* is the site that declared or allocated a value, or else one of these two.
 FIELDS, STRAYS = 1, 2  # the board's own fields; whatever lies outside the live arrays
@@ -66,9 +69,9 @@ def call_command(call: Call, slots: Mapping[str, int]) -> str:
     return f"{word_for(method)} {slots[name]} - {number} 0;"
 
 
-def put_command(slot: int, heights: Sequence[int], arrays: Sequence[str], construct: bool) -> str:
-    columns = (f"{h}:{a.encode('latin-1').hex()}" for h, a in zip(heights, arrays, strict=True))
-    return f"put {slot} {construct:d} {len(heights)} {' '.join(columns)};"
+def put_command(slot: int, columns: Sequence[str], construct: bool, by_new: bool) -> str:
+    cells = " ".join(f":{each.encode('latin-1').hex()}" for each in columns)
+    return f"put {slot} {construct:d} {by_new:d} {len(columns)} {cells};"
 
 
 def frames_of(site: Site) -> tuple[Site, ...]:
@@ -133,4 +136,5 @@ def mistake_from(reply: Mapping[str, Any], most_steps: int = 0) -> Mistake:
         exception=reply.get("exception", ""),
         offset=reply.get("offset", 0),
         origin=reply.get("origin"),
+        variety=Variety.NOT_FROM_NEW if "freed with delete[]," in detail else Variety.PLAIN,
     )

@@ -1,10 +1,11 @@
 """Turn a recorded call's moments into frames: its lines of source, and what each did."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from tetris.homework.runner.loops import LoopRuns
 from tetris.homework.runner.program import Program
+from tetris.homework.runner.protocol import frames_of
 from tetris.memory.model.events import Event, EventKind, Memory, events_between, memory_of
 from tetris.memory.model.mistake import Cause, Mistake
 from tetris.memory.model.outcome import Leak, Moment, Outcome, SourceLine
@@ -15,19 +16,32 @@ Lines: TypeAlias = Mapping[Site, SourceLine | None]
 
 
 class Recorder:
-    """Takes one game's outcomes in order."""
+    """Takes each game's outcomes in order."""
 
     def __init__(self, program: Program) -> None:
         self._player, self._index = program.player, program.index
         self._loops = LoopRuns(program)
         # By each array's identity:
-        self.allocated_at: dict[int | None, SourceLine | None] = {}
+        self._allocated_at: dict[int | None, SourceLine | None] = {}
         self._freed_at: dict[int | None, SourceLine | None] = {}
 
+    def look_up(self, outcomes: Iterable[Outcome | None]) -> None:
+        """Have the player learn the lines of many recordings at once, which is quicker."""
+        self._player.locate_all({site for each in outcomes if each for site in _sites(each)})
+
+    def lines_run(self, outcome: Outcome) -> frozenset[SourceLine]:
+        steps = {site for moment in outcome.moments for site in moment.passed}
+        sites = [each.site for each in outcome.moments] + [each.site for each in outcome.mistakes]
+        frames = {f for site in (*sites, *(step[1:] for step in steps)) for f in frames_of(site)}
+        seen, begun = (
+            set(filter(None, self._player.locate_all(each).values()))
+            for each in (frames, {step[0] for step in steps if step})
+        )
+        last = None if outcome.returned else self._player.locate(outcome.mistakes[-1].site)
+        return self._index.lines_run(seen, begun, last)
+
     def recording(self, outcome: Outcome) -> Recording:
-        sites = [moment.site for moment in outcome.moments]
-        sites += [site for moment in outcome.moments for site in moment.passed]
-        lines = self._player.locate_all(sites + [mistake.site for mistake in outcome.mistakes])
+        lines = self._player.locate_all(_sites(outcome))
         roles = self._roles(outcome, lines)
         first = outcome.start or Moment(None, outcome.before, ())
         start = memory_of(first.boards, first.unattached, roles)
@@ -76,13 +90,13 @@ class Recorder:
             return frame
         array = frame.mistake.array
         return frame._replace(
-            allocated_at=self.allocated_at.get(array), freed_at=self._freed_at.get(array)
+            allocated_at=self._allocated_at.get(array), freed_at=self._freed_at.get(array)
         )
 
     def _note_lines(self, events: list[Event]) -> None:
         for event in events:
             if event.kind is EventKind.ALLOCATE:
-                self.allocated_at[event.array] = event.source
+                self._allocated_at[event.array] = event.source
             elif event.kind is EventKind.FREE:
                 self._freed_at[event.array] = event.source
 
@@ -136,10 +150,15 @@ class Recorder:
                 lost_in = min(number, last)  # the frame that follows this memory
                 leak = leak._replace(was_a_boards=True)
         frame = frames[lost_in]
-        leak = leak._replace(array=array, allocated_at=self.allocated_at.get(array.identity))
+        leak = leak._replace(array=array, allocated_at=self._allocated_at.get(array.identity))
         if not (truncated and lost_in == last):
             leak = leak._replace(lost_at=frame.source)
         frames[lost_in] = frame._replace(leaks=[*frame.leaks, leak])
+
+
+def _sites(outcome: Outcome) -> set[Site]:
+    passed = {site for moment in outcome.moments for site in (moment.site, *moment.passed)}
+    return passed | {mistake.site for mistake in outcome.mistakes}
 
 
 def _is_unchanged(moment: Moment, last: Moment) -> bool:

@@ -86,6 +86,7 @@ class Variety(Enum):
     TURNED = "turned"  # the piece has the shape of another of its rotations
     WRONG_ROW = "wrong row"  # the piece is whole, and too high or too low
     TOO_SHORT = "too short"  # the array that is overrun is shorter than its column
+    NOT_FROM_NEW = "not from new[]"  # and freed with delete[], as the course frees
     STALE = "stale"  # it goes through a pointer that an earlier call left unset or dangling
 
 
@@ -114,7 +115,7 @@ class Mistake(NamedTuple):
     # What the judge adds, since it knows what the call should do:
     spoils: bool = False  # the call did not do its job
     misleads: bool = True  # for a read of rubbish: with other rubbish, the call ends otherwise
-    miscounts: bool = False  # with the wrong rows gone, it also returns the wrong number
+    miscounts: bool = False  # the call does not return the right number
     variety: Variety = Variety.PLAIN
     prints: tuple[str, str] | None = None  # expected and actual
     beside: Kind | None = None  # for a stray access, how the board was wrong after it
@@ -127,6 +128,15 @@ class Mistake(NamedTuple):
     def is_caught(self) -> bool:
         """False for one that only the snapshots show."""
         return self.cause is not None
+
+    @property
+    def made_at(self) -> Site:
+        """For a slip, the one place that is to blame, if the driver saw it."""
+        if self.spoils:
+            return None
+        is_odd_array = self.cause is Cause.WRONG_FREE and self.variety is Variety.NOT_FROM_NEW
+        is_at_its_origin = is_odd_array or self.cause is Cause.UNSET_VALUE or not self.is_caught
+        return self.origin if is_at_its_origin else self.site
 
     @property
     def is_survivable(self) -> bool:

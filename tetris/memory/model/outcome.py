@@ -52,6 +52,7 @@ class Outcome(NamedTuple):
     truncated: bool = False  # the recording reached its limit
     path: int = 0  # in C++, a hash of the branches that it took
     start: Moment | None = None  # in C++, memory as the recording begins
+    is_costly: bool = False  # it took far more work than a call does, or ended the driver
 
     @property
     def returned(self) -> bool:

@@ -14,9 +14,10 @@ from tetris.homework.checking import check_submission, unchecked
 from tetris.homework.debug.student_boards import student_boards
 from tetris.homework.intake.archive import archive_suffix
 from tetris.homework.intake.work import files_of, work_of
-from tetris.homework.judge.findings import Finding, Report
+from tetris.homework.judge.findings import Finding
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.report import data_reports, html_report, words
+from tetris.homework.result import Report
 from tetris.homework.runner.builder import Builders
 from tetris.homework.runner.cpp.wasm.build import WasmBuilder
 from tetris.homework.runner.errors import MachineError, Unrunnable
@@ -173,7 +174,7 @@ def _cannot_be_checked(cause: str) -> str:
 def _with_no_grade(report: Report, blank: Report) -> Report:
     """What was found is still told."""
     blank.findings = [replace(finding, cost=0) for finding in report.findings]
-    blank.sources, blank.remarks = report.sources, report.remarks
+    blank.sources, blank.setup, blank.remarks = report.sources, report.setup, report.remarks
     blank.used, blank.left_out = report.used, report.left_out
     return blank
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from tetris.homework.judge.findings import Report, Severity
+from tetris.homework.judge.findings import Severity
 from tetris.homework.report import words
+from tetris.homework.result import Report
 from tetris.homework.runner.files import Files
 from tetris.homework.runner.python.newer_syntax import newer_syntax
 from tetris.memory.model.outcome import SourceLine

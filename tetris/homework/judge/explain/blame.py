@@ -1,19 +1,19 @@
 """Find the line to fix. The first rule that names one counts."""
 
 import re
-from collections.abc import Mapping
-from typing import TypeAlias
 
-from tetris.homework.judge.explain.search import BlamedLine, Search, doing, last_to_change, named
-from tetris.homework.runner.program import Program
+from tetris.homework.judge.cases import Expected
+from tetris.homework.judge.evidence import ABOUT_RESULTS
+from tetris.homework.judge.explain.search import MAY_BE_EARLIER, BlamedLine, Search, doing, named
+from tetris.homework.judge.findings import TITLES
+from tetris.memory.draw import narration
 from tetris.memory.model.events import Event, EventKind
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Spot, Variety
-from tetris.memory.model.outcome import Leak, SourceLine
+from tetris.memory.model.outcome import Leak
+from tetris.memory.model.recording import TracedCall
 from tetris.memory.model.sharing import frames_that_share
-from tetris.memory.model.snapshot import HEIGHTS, Field, Label
-from tetris.script.calls import Method
-
-Allocations: TypeAlias = Mapping[int | None, SourceLine | None]  # a game's arrays, by identity
+from tetris.memory.model.snapshot import HEIGHTS, Field, Label, Snapshot
+from tetris.script.calls import COPYING, Method
 
 # Patterns for a line of either language, the likeliest first.
 _READS_HEIGHTS = r"heights\b"
@@ -24,26 +24,61 @@ _WORKS_OUT_A_ROW = (
 )
 _LOOKS_FOR_FULL_ROWS = r"data\b.*[=!]=|heights\b.*[<>] ?=|[<>] ?=.*heights\b"
 _SETS_A_HEIGHT = r"heights ?\[[^]]*\] ?= ?([A-Za-z_]\w*) ?;?\s*$"  # to a plain variable
-_RETURNS = r"^return ([A-Za-z_]\w*) ?;?\s*$"
+_RETURNS = r"\breturn\b(?: ([A-Za-z_]\w*) ?;?\s*$)?"
 
 
-def blamed_line(mistake: Mistake, search: Search, allocated_at: Allocations) -> BlamedLine:
+def blamed_line(mistake: Mistake, search: Search) -> BlamedLine:
+    """It is always one that ran."""
     if mistake.is_caught:
         return _where_it_was_caught(mistake, search)
     if mistake.kind is Kind.LEAK:
         return _where_it_is_lost(mistake, search)
     if mistake.kind is Kind.SHARED_ARRAY:
         return _where_it_is_shared(mistake, search)
+    if mistake.kind is Kind.WRONG_RESULT:
+        return _where_it_returns(search)
     if found := _wrong_choice_of_rows(mistake, search):
         return found
     if mistake.spot is None or mistake.variety is Variety.NOTHING_DONE:
         return BlamedLine()
-    for rule in _RULES_FOR_A_SPOT:
-        if found := rule(mistake, mistake.spot, search):
-            return found
-    # Example: `add_piece` fills a column that the constructor made 100 cells long.
-    source = allocated_at.get(mistake.array)
-    return doing(source, f"allocates {mistake.label}") if source else BlamedLine()
+    lines = (rule(mistake, mistake.spot, search) for rule in _RULES_FOR_A_SPOT)
+    return next(filter(None, lines), BlamedLine())
+
+
+def traced_call(expected: Expected, mistakes: list[Mistake], search: Search) -> TracedCall:
+    """A recorded call for the stepper, with each mistake at its frame, and the right board."""
+    recording, method, required = search.recording, expected.call.method, search.program.required
+    change, right = recording.outcome.change(), expected.after.get(expected.call.board)
+    if not recording.outcome.returned or change.after.contents() == right:
+        right = None
+    remarks, blames = [], narration.sharing(recording)
+    is_cpp_copying = method in COPYING and not required.assigns_by_copy
+    if blames and is_cpp_copying and not search.index.first_line(Method(method)):
+        name = required.spoken(method)
+        remarks.append(f"You did not write {name}, and the one that C++ supplies copies pointers.")
+    for mistake in mistakes:
+        if mistake.kind in ABOUT_RESULTS:
+            remarks.append(f"Wrong result: {mistake.detail}.")
+        elif mistake.is_caught or mistake.kind in (Kind.LEAK, Kind.SHARED_ARRAY):
+            continue  # its frame shows it already
+        elif (frame := blamed_line(mistake, search).frame) is not None:
+            blames[frame] = f"{TITLES[mistake.kind]}: in the end, {mistake.detail}."
+    remark = " ".join(remarks)
+    return TracedCall(change, recording=recording, expected=right, remark=remark, blames=blames)
+
+
+def _where_it_returns(search: Search) -> BlamedLine:
+    """Example: `++squares` counts air too, and `return squares` hands that on."""
+    index, method = search.index, search.recording.outcome.call.method
+    for line in sorted(search.lines_run, reverse=True):
+        returns = re.search(_RETURNS, index.code_of(line))
+        if returns and index.function_at(line) == method:
+            if returns[1] and (changed := search.last_to_change(returns[1], line)):
+                return doing(
+                    changed, f"changes the `{returns[1]}` that {named(line, changed)} returns"
+                )
+            return doing(line, "returns it")
+    return BlamedLine()
 
 
 def _where_it_was_caught(mistake: Mistake, search: Search) -> BlamedLine:
@@ -113,7 +148,8 @@ def _where_it_is_shared(mistake: Mistake, search: Search) -> BlamedLine:
 
 def _wrong_choice_of_rows(mistake: Mistake, search: Search) -> BlamedLine | None:
     """Example: `data[c][row] != 0` takes air for a square, so too many rows go."""
-    if not mistake.miscounts or not (lines := search.deciding(_LOOKS_FOR_FULL_ROWS)):
+    is_miscounted = mistake.kind is Kind.WRONG_ROWS and mistake.miscounts
+    if not is_miscounted or not (lines := search.deciding(_LOOKS_FOR_FULL_ROWS)):
         return None
     sentence = "So look at how full rows are found: the line shown, and the loops around it."
     return lines[0]._replace(sentence=sentence)
@@ -131,12 +167,7 @@ def _wrong_landing(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine |
     for pattern in _WORKS_OUT_A_ROW:
         if lines := search.deciding(pattern):
             return lines[-1]._replace(sentence=sentence)
-    # Example: the loop over the piece's columns starts at 1.
-    for pattern in _WORKS_OUT_A_ROW:
-        if skipped := search.skipped(pattern):
-            sentence = "The line shown looks at the heights, but does not run in this call."
-            return BlamedLine(skipped[0], sentence)
-    return None
+    return BlamedLine()
 
 
 def _wrong_width(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
@@ -177,7 +208,7 @@ def _height_worked_out(
     stored = re.search(_SETS_A_HEIGHT, search.index.code_of(written.source))
     if not stored or len(search.board.cells(column)) != search.board.height(column):
         return None
-    if not (source := last_to_change(stored[1], written.source, search.index)):
+    if not (source := search.last_to_change(stored[1], written.source)):
         return None
     where = named(written.source, source)
     deed = f"works out the `{stored[1]}` that {where} stores in heights[{column}]"
@@ -202,7 +233,9 @@ def _wrong_cell(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | No
 
 def _only_a_writer(found: BlamedLine | None) -> BlamedLine | None:
     """The value, or the index, may have gone wrong long before."""
-    return found and found._replace(sentence=f"{found.sentence} The mistake may come earlier.")
+    if not found:
+        return None
+    return found._replace(sentence=found.sentence + MAY_BE_EARLIER, is_a_guess=True)
 
 
 def _freed_too_soon(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
@@ -226,22 +259,23 @@ def _resized_in_place(mistake: Mistake, spot: Spot, search: Search) -> BlamedLin
 def _outgrown_by_its_array(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
     """Example: `heights[c]--`, while the column keeps the array that fitted it until then."""
     assert spot.label
-    array, column = dict(search.board.pointers()).get(spot.label), spot.label.column
-    if mistake.kind is not Kind.OVERSIZED_ARRAY or array is None:
+    column, name = spot.label.column, search.recording.outcome.call.board
+    if mistake.kind is not Kind.OVERSIZED_ARRAY:
         return None
-    is_old = not search.is_new(spot.label)
     if column is None:
-        return search.setting_width("changes the width, and keeps the array") if is_old else None
-
-    def sets_it(event: Event) -> bool:
-        heights = search.board.heights_array
-        return heights is not None and event.array == heights.identity and column in event.indexes
-
-    boards = [search.before] if is_old else search.boards_set(sets_it)
-    if any(board.height(column) == array.size for board in boards):
-        lowered = search.setting_height(column, f"lowers heights[{column}], and keeps the array")
-        return lowered or search.allocating(HEIGHTS)
-    return None
+        is_kept = not search.is_new(spot.label)
+        return search.setting_width("changes the width, and keeps the array") if is_kept else None
+    array, old_height = search.board.columns[column], search.before.height(column)
+    boards = [memory.boards.get(name, Snapshot()) for memory in search.recording.memories]
+    heights = {b.height(column) for b in boards if b.columns.get(column, ())[:1] == array[:1]}
+    if search.is_new(
+        spot.label
+    ):  # for a moment it hangs beside the old height, which proves nothing
+        heights.discard(old_height)
+    if array.size not in heights:
+        return None
+    lowered = search.setting_height(column, f"lowers heights[{column}], and keeps the array")
+    return lowered or search.allocating(HEIGHTS)
 
 
 def _allocated_wrongly(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
@@ -290,18 +324,3 @@ _RULES_FOR_A_SPOT = (
     _height_raised_alone,
     _slot_set_wrongly,
 )
-
-
-def line_without_a_recording(mistake: Mistake, method: Method, program: Program) -> BlamedLine:
-    """For when the recording names none: the mistake's own site, or else the method."""
-    if source := program.player.locate(mistake.site):
-        return BlamedLine(source) if mistake.is_caught else doing(source, "allocates it")
-    if mistake.kind is Kind.WRONG_RESULT and (source := program.index.last_return(method)):
-        returned = re.search(_RETURNS, program.index.code_of(source))
-        if returned and (changed := last_to_change(returned[1], source, program.index)):
-            deed = f"changes the `{returned[1]}` that {named(source, changed)} returns"
-            return BlamedLine(changed, f"The line shown {deed}. The mistake may come earlier.")
-        return BlamedLine(source, "The line shown is its last return.")
-    if source := program.index.first_line(method):
-        return BlamedLine(source, "The line shown begins the method.")
-    return BlamedLine()

@@ -1,4 +1,4 @@
-"""A beginner's classic mistakes, each recognised by what went wrong *and* by the source."""
+"""A beginner's common errors, each recognised by what went wrong *and* by the source."""
 
 import re
 
@@ -22,28 +22,28 @@ _LEAVE_A_FIELD_ALONE = (
 _SPECIAL_METHODS = {Method.COPY: "copy constructor", Method.ASSIGN: "operator="}
 
 
-def classic_cause(
-    occurrence: Occurrence, program: Program, suspect: SourceLine | None = None
+def common_cause(
+    occurrence: Occurrence, program: Program, suspect: SourceLine | None
 ) -> BlamedLine | None:
-    """`suspect` is the line that a recording of the call points to, once there is one."""
+    """`suspect` is the line that a recording of the call points to."""
     if found := _round_brackets(occurrence, program, suspect):
         return found
     if found := _local_array(occurrence, program, suspect):
         return found
     if occurrence.mistake.kind is Kind.MISSING_FIELD and occurrence.case.method is Method.NEW:
-        return cause_of_missing_fields(program)
+        return found if (found := cause_of_missing_fields(program)).source else None
     rules = (_malloc_for_new, _hidden_field, _misspelt_init, _compilers_own_copy)
     return next(filter(None, (rule(occurrence, program) for rule in rules)), None)
 
 
-def cause_of_missing_fields(program: Program) -> BlamedLine | None:
+def cause_of_missing_fields(program: Program) -> BlamedLine:
     for name, line in program.index.hidden_fields(Method.NEW).items():
         return BlamedLine(line, _hiding_words(name, program))
     members = program.index.extra_members()
     for field in FIELDS:
         if typo := misspelling_of(field, members):
             return BlamedLine(members[typo], f"The line shown sets `{typo}`. Is `{field}` meant?")
-    return None
+    return BlamedLine()
 
 
 def _round_brackets(

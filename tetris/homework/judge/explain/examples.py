@@ -1,60 +1,29 @@
 """Find the plainest example of a finding: shrink its game, and replay that line by line."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable
 from functools import partial
 from typing import NamedTuple
 
 from tetris.board import Tetris
-from tetris.homework.judge.cases import Expected, expectations
-from tetris.homework.judge.evidence import ABOUT_RESULTS, SLOW, Occurrence
+from tetris.homework.judge.cases import Orientation, expectations
+from tetris.homework.judge.evidence import SLOW, Occurrence
 from tetris.homework.judge.explain import wording
-from tetris.homework.judge.explain.blame import blamed_line
-from tetris.homework.judge.explain.grouping import Signature, signature
+from tetris.homework.judge.explain.blame import blamed_line, traced_call
+from tetris.homework.judge.explain.grouping import Group, signature
 from tetris.homework.judge.explain.search import BlamedLine, Search, named
 from tetris.homework.judge.explain.shrink import complexity, shrink
-from tetris.homework.judge.findings import TITLES, Replay
+from tetris.homework.judge.findings import Replay
+from tetris.homework.judge.play.games import repertoire
 from tetris.homework.judge.play.referee import JudgedCall, Referee
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.recorder import Recorder
-from tetris.memory.draw import narration
-from tetris.memory.model.mistake import Kind, Mistake, Variety
+from tetris.memory.model.mistake import Kind, Variety
 from tetris.memory.model.outcome import SourceLine
-from tetris.memory.model.recording import Recording, TracedCall
-from tetris.script.calls import COPYING, Call, Method
-from tetris.script.legal import Game, Repertoire
+from tetris.script.calls import Call, Method
+from tetris.script.legal import Game
 
 _RECORDED_CALLS = 8  # the last of a finding's script
-
-
-def traced_call(
-    expected: Expected, recording: Recording, mistakes: list[Mistake], program: Program
-) -> TracedCall:
-    """A recorded call, with the right board if it leaves another."""
-    change, right = recording.outcome.change(), expected.after.get(expected.call.board)
-    if not recording.outcome.returned or change.after.contents() == right:
-        right = None
-    remarks, blames = [], narration.sharing(recording)
-    if blames and _is_supplied(expected.call.method, program):
-        spoken = program.required.spoken(expected.call.method)
-        remarks.append(
-            f"You did not write {spoken}, and the one that C++ supplies copies pointers."
-        )
-    for mistake in mistakes:
-        if mistake.kind in ABOUT_RESULTS:
-            remarks.append(f"Wrong result: {mistake.detail}.")
-        if mistake.is_caught or mistake.kind in (Kind.LEAK, Kind.SHARED_ARRAY):
-            continue  # its frame shows it already
-        if (frame := blamed_line(mistake, Search(recording, program), {}).frame) is not None:
-            blames[frame] = f"{TITLES[mistake.kind]}: in the end, {mistake.detail}."
-    return TracedCall(
-        change, recording=recording, expected=right, remark=" ".join(remarks), blames=blames
-    )
-
-
-def _is_supplied(method: str, program: Program) -> bool:
-    """Whether it is a way of copying that the compiler wrote."""
-    is_cpp_copying = method in COPYING and not program.required.assigns_by_copy
-    return is_cpp_copying and not program.index.first_line(Method(method))
+_SHRUNK = 16  # findings; any more are shown as they were found
 
 
 class Example(NamedTuple):
@@ -65,81 +34,114 @@ class Example(NamedTuple):
     replay: Replay | None = None  # None if it did not happen again when it was recorded
     stack: tuple[SourceLine, ...] = ()  # the blamed frame's line, and those that called it
     beside: tuple[Occurrence, ...] = ()  # all that its script shows
+    ran: frozenset[SourceLine] = frozenset()  # in its last call
+    needs_other_boards: bool = False  # its script alone does not show it
 
 
 class Examples:
-    """Plays more games on a submission."""
+    """Plays more games on a class."""
 
-    def __init__(
-        self, program: Program, referee: Referee, repertoire: Repertoire, board_class: type[Tetris]
-    ) -> None:
-        self._program, self._referee = program, referee
-        self._repertoire, self._board_class = repertoire, board_class
+    def __init__(self, program: Program, board_class: type[Tetris], pieces: str) -> None:
+        self._program, self._referee, self._board_class = program, Referee(program), board_class
+        self._repertoire = repertoire(board_class, program.required.wanted, pieces)
+        self._recorder = Recorder(program)
 
-    def plainest(self, group: list[Occurrence], *, shrinks: bool) -> Example:
+    def branches(self, drops: Iterable[Occurrence]) -> dict[Orientation | None, Hashable]:
+        """For each orientation among these, the branch of the source that it takes."""
+        index, recorded = self._program.index, {}
+        for each in sorted(drops, key=complexity) if index.has_branches() else ():
+            if each.case.orientation not in recorded:
+                recorded[each.case.orientation] = self._play(each.calls, each, recorded=1)[-1]
+        self._recorder.look_up(each.outcome for each in recorded.values())
+        return {
+            orientation: index.branch_taken(self._recorder.lines_run(each.outcome), *orientation)
+            for orientation, each in recorded.items()
+            if orientation and each.outcome
+        }
+
+    def plainest(self, groups: list[Group]) -> list[Example]:
+        """All are recorded before any line is looked up, which takes one run of the symbolizer."""
+        simplest = [self._simplest(each, shrinks=n < _SHRUNK) for n, each in enumerate(groups)]
+        replays = [self._afresh(each.calls, each, _RECORDED_CALLS) for each in simplest]
+        self._recorder.look_up(judged.outcome for replay in replays for judged in replay)
+        return list(map(self._example, simplest, replays))
+
+    def _simplest(self, group: Group, *, shrinks: bool) -> Occurrence:
         key = self._signature(_most_telling(group))
         alike = [each for each in group if self._signature(each) == key]
         # What the destructor forgets, assignment loses too, but at a line that is not to blame.
         ends = [e for e in alike if (e.mistake.kind, e.case.method) == (Kind.LEAK, Method.DESTROY)]
-        simplest = min(ends or _sharing_squares(alike) or alike, key=complexity)
-        if shrinks:
-            simplest = shrink(simplest, self._repertoire, partial(self._find, key, simplest))
-        example = self._recorded(simplest.calls, key)
-        if not example and self._program.player.games_share_state:
-            # A class whose boards share some state may go wrong only on its second.
-            earlier = Call(Method.NEW, simplest.calls[0].args, "earlier")
-            example = self._recorded((earlier, *simplest.calls), key)
-        return example or Example(simplest)
+        simplest = min(ends or list(filter(_shares_squares, alike)) or alike, key=complexity)
+        if not shrinks:
+            return simplest
+        return shrink(
+            simplest, self._repertoire, partial(self._find, simplest), self._program.player
+        )
 
-    def _signature(self, occurrence: Occurrence) -> Signature:
+    def _example(self, occurrence: Occurrence, replay: list[JudgedCall]) -> Example:
+        example = self._recorded(occurrence, replay)
+        if example or not self._program.player.games_share_state:
+            return example or Example(occurrence)
+        if self._match(occurrence, self._afresh(occurrence.calls, occurrence)):
+            return Example(occurrence)  # it is the recording that changes it, as for a recursion
+        # A class whose boards share some state may go wrong only on its second.
+        calls = Call(Method.NEW, occurrence.calls[0].args, "earlier"), *occurrence.calls
+        example = self._recorded(occurrence, self._afresh(calls, occurrence, _RECORDED_CALLS))
+        return example or Example(occurrence, needs_other_boards=True)
+
+    def _signature(self, occurrence: Occurrence) -> Hashable:
         kind = Kind.HANG if occurrence.mistake.kind in SLOW else occurrence.mistake.kind
         is_turned = occurrence.mistake.variety is Variety.TURNED
         return kind, is_turned, signature(occurrence, self._program.player.locate)
 
-    def _play(
-        self, calls: Game, recorded: int = 0
-    ) -> Iterator[tuple[JudgedCall, list[Occurrence]]]:
+    def _play(self, calls: Game, model: Occurrence, recorded: int = 0) -> list[JudgedCall]:
         game = list(expectations(calls, self._board_class))
-        for number, judged in enumerate(self._referee.play(game, recorded=recorded, every=True), 1):
-            yield judged, judged.occurrences(game[:number]) if judged.mistakes else []
+        return list(self._referee.play(game, aided=bool(model.assisted), recorded=recorded))
 
-    def _find(self, key: Signature, model: Occurrence, calls: Game) -> Occurrence | None:
-        """The mistake of `model` again, in these calls."""
-        needs_squares = bool(_sharing_squares([model]))
-        for _, occurrences in self._play(calls):
-            for each in _sharing_squares(occurrences) if needs_squares else occurrences:
-                if each.case.method == model.case.method and self._signature(each) == key:
-                    return each
+    def _afresh(self, calls: Game, model: Occurrence, recorded: int = 0) -> list[JudgedCall]:
+        """With nothing left of earlier games, as the student would run it."""
+        self._program.player.forget_games()
+        return self._play(calls, model, recorded)
+
+    def _find(self, model: Occurrence, calls: Game) -> Occurrence | None:
+        return self._match(model, self._play(calls, model))
+
+    def _match(self, model: Occurrence, played: list[JudgedCall]) -> Occurrence | None:
+        """The mistake of `model` again."""
+        key = self._signature(model)
+        for each in (o for judged in played if judged.mistakes for o in judged.occurrences()):
+            is_alike = each.case.method == model.case.method and self._signature(each) == key
+            is_alike = is_alike and each.case.orientation == model.case.orientation
+            if is_alike and _shares_squares(each) >= _shares_squares(model):
+                return each
         return None
 
-    def _recorded(self, calls: Game, key: Signature) -> Example | None:
-        """With the driver started afresh, as the student would run it."""
-        self._program.player.close()
-        recorder, trace, left_stale = Recorder(self._program), {}, BlamedLine()
+    def _recorded(self, model: Occurrence, replay: list[JudgedCall]) -> Example | None:
+        program, trace, left_stale = self._program, {}, BlamedLine()
         seen: tuple[Occurrence, ...] = ()
-        for line, (judged, occurrences) in enumerate(self._play(calls, _RECORDED_CALLS), 1):
-            seen += tuple(occurrences)
-            if judged.outcome is None or line <= len(calls) - _RECORDED_CALLS:
+        for judged in replay:
+            seen += tuple(judged.occurrences())
+            to_go = len(judged.game) - 1 - judged.number
+            if judged.outcome is None or to_go >= _RECORDED_CALLS:
                 continue
-            recording = recorder.recording(judged.outcome)
-            trace[line] = traced_call(judged.expected, recording, judged.mistakes, self._program)
-            search = Search(recording, self._program)
-            for each in occurrences:
-                if line == len(calls) and self._signature(each) == key:
-                    blamed = blamed_line(each.mistake, search, recorder.allocated_at)
-                    replay = Replay(trace, blamed.frame)
-                    if each.mistake.variety is Variety.STALE and left_stale.source:
-                        return Example(each, _with_its_use(left_stale, blamed), replay, (), seen)
-                    stack = () if blamed.frame is None else search.stack(blamed.frame)
-                    return Example(each, blamed, replay, tuple(stack), seen)
+            search = Search(self._recorder.recording(judged.outcome), program)
+            trace[judged.number + 1] = traced_call(judged.expected, judged.mistakes, search)
+            if not to_go and (found := self._match(model, [judged])):
+                blamed, ran = blamed_line(found.mistake, search), search.lines_run
+                stack = () if blamed.frame is None else tuple(search.stack(blamed.frame))
+                example = Example(found, blamed, Replay(trace, blamed.frame), stack, seen, ran)
+                if found.mistake.variety is Variety.STALE and left_stale.source:
+                    return example._replace(blamed=_with_its_use(left_stale, blamed), stack=())
+                return example
+            for each in judged.occurrences():
                 if each.mistake.kind is Kind.STALE_POINTER:
-                    found = blamed_line(each.mistake, search, recorder.allocated_at)
-                    opening = wording.opening(each, self._program.required)
-                    left_stale = found._replace(sentence=f"{opening} {found.sentence}")
+                    line, opening = blamed_line(each.mistake, search), wording.opening
+                    sentence = f"{opening(each, program.required)} {line.sentence}"
+                    left_stale = line._replace(sentence=sentence)
         return None
 
 
-def _most_telling(group: list[Occurrence]) -> Occurrence:
+def _most_telling(group: Group) -> Occurrence:
     """A turned piece, unless that is chance: some other piece is wrong, and not turned."""
     if group[0].mistake.kind is not Kind.WRONG_SHAPE:
         return group[0]
@@ -149,15 +151,10 @@ def _most_telling(group: list[Occurrence]) -> Occurrence:
     return ([each for each in shapes if each.case.orientation not in orientations] or turned)[0]
 
 
-def _sharing_squares(occurrences: list[Occurrence]) -> list[Occurrence]:
+def _shares_squares(each: Occurrence) -> bool:
     """A shallow copy of an empty board is the shortest example, but has no column to draw."""
-    return [
-        each
-        for each in occurrences
-        if each.mistake.kind is Kind.SHARED_ARRAY
-        and not each.assisted
-        and any(call.method == Method.ADD_PIECE for call in each.calls)
-    ]
+    is_shared = each.mistake.kind is Kind.SHARED_ARRAY and not each.assisted
+    return is_shared and any(call.method == Method.ADD_PIECE for call in each.calls)
 
 
 def _with_its_use(left_stale: BlamedLine, use: BlamedLine) -> BlamedLine:

@@ -1,105 +1,82 @@
 """The findings that need no example: what is not written, the handout's rules and warnings."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tetris.files.styled import counted, joined
 from tetris.homework.assignment import Area
-from tetris.homework.judge.cases import AREA_OF_METHOD, Case
-from tetris.homework.judge.evidence import NOTES, Occurrence
+from tetris.homework.judge.cases import AREA_OF_METHOD
+from tetris.homework.judge.evidence import Occurrence
 from tetris.homework.judge.explain import wording
+from tetris.homework.judge.explain.costs import Charge
 from tetris.homework.judge.explain.grouping import QUERIES
 from tetris.homework.judge.findings import Finding, Severity, Urgency
-from tetris.homework.judge.score.total import Charge
 from tetris.homework.judge.settings import Settings
 from tetris.homework.runner.program import Program
-from tetris.memory.model.mistake import Kind, Mistake
-from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.mistake import Kind
 from tetris.script.calls import Method
 
 _MOST_WARNINGS = 8
+_RULES = {
+    Kind.FORBIDDEN_CONTAINER: ("{}", "It uses {}; the handout asks for plain arrays."),
+    Kind.EXTRA_MEMBER: ("`{}`", "It also has {}; the handout allows only width, heights and data."),
+}
 
 
-def stubs(program: Program, occurrences: list[Occurrence]) -> set[Method]:
-    """The methods that have no work in them, and are seen to fail for it."""
-    failing = {each.case.method for each in occurrences if each.mistake.kind not in NOTES}
-    return {each for each in failing if program.index.is_stub(program.required.as_written(each))}
-
-
-def unwritten(
-    program: Program, empty: set[Method], occurrences: list[Occurrence], cases: Collection[Case]
-) -> Iterator[Charge]:
-    """One charge at most, for the `empty` methods and those that are not there at all."""
-    required = program.required
-    absent = required.wanted - required.offered
-    methods = [method for method in AREA_OF_METHOD if method in absent | empty]
-    if not methods:
+def unwritten(program: Program, occurrences: list[Occurrence]) -> Iterator[Charge]:
+    """One charge at most, for the methods that are empty and those that are not there at all."""
+    required, index = program.required, program.index
+    lacking = [each for each in occurrences if each.mistake.kind is Kind.MISSING_METHOD]
+    if not (methods := {each.case.method for each in lacking}):
         return
-    sentences = []
-    if empty:
-        sentences.append(f"Still empty: {', '.join(wording.names_of(empty, required))}.")
-    if absent:
-        names = ", ".join(wording.names_of(absent, required))
-        sentences.append(f"Not there, or with other parameters: {names}.")
-    is_needed = Method.NEW in empty or _call_an_empty_query(program, empty, occurrences)
-    lines = (program.index.first_line(required.as_written(each)) for each in methods)
+    empty = methods & required.offered
+    lists = {"Still empty": empty, "Not there, or with other parameters": methods - empty}
+    failing = {each.case.method for each in occurrences if each.mistake.spoils} - methods
+    called = {name for each in failing for name in index.called_by(required.as_written(each))}
+    is_needed = Method.NEW in empty or empty & called & set(QUERIES)
+    lines = (index.first_line(required.as_written(m)) for m in AREA_OF_METHOD if m in methods)
     finding = Finding(
         Kind.MISSING_METHOD,
-        " ".join(sentences),
+        " ".join(
+            f"{k}: {', '.join(wording.names_of(v, required))}." for k, v in lists.items() if v
+        ),
         frozenset(AREA_OF_METHOD[method] for method in methods),
         source=next(filter(None, lines), None),
         methods=wording.names_of(methods, required),
         urgency=Urgency.OTHERS_STAND_ON_IT if is_needed else Urgency.NOT_BEGUN,
     )
-    lack = Mistake(Kind.MISSING_METHOD, "", spoils=True)
-    lacking = [Occurrence(lack, case, ()) for case in cases if case.method in absent]
-    for each in occurrences:
-        if each.case.method in empty:  # even an empty destroy, which only leaks, fails its case
-            lacking.append(each._replace(mistake=each.mistake._replace(spoils=True)))
     yield Charge(finding, lacking)
 
 
-def _call_an_empty_query(
-    program: Program, empty: set[Method], occurrences: list[Occurrence]
-) -> bool:
-    """Whether one of the methods that are begun, and fail, does so."""
-    failing = {each.case.method for each in occurrences if each.mistake.spoils} - empty
-    called = (program.index.called_by(program.required.as_written(each)) for each in failing)
-    return any(names & empty & set(QUERIES) for names in called)
-
-
-def broken_rules(program: Program, settings: Settings) -> Iterator[Charge]:
+def broken_rules(
+    program: Program, settings: Settings, occurrences: list[Occurrence]
+) -> Iterator[Charge]:
     """The handout allows no containers, and only three fields."""
-
-    def charge(kind: Kind, detail: str, lines: dict[str, SourceLine | None]) -> Charge:
-        first, areas = next(iter(lines.values())), frozenset({Area.SIZES})
-        finding = Finding(kind, detail, areas, settings.severity(kind), source=first)
-        # With --strict it must fail some case, and every class has this one.
-        occurrence = Occurrence(Mistake(kind, detail), Case(Method.NEW), ())
-        return Charge(_in_its_function(finding, program), [occurrence])
-
-    if containers := program.index.containers():
-        detail = f"It uses {joined(list(containers))}; the handout asks for plain arrays."
-        yield charge(Kind.FORBIDDEN_CONTAINER, detail, containers)
-    if members := program.index.extra_members():
-        names = joined([f"`{name}`" for name in members])
-        detail = f"It also has {names}; the handout allows only width, heights and data."
-        yield charge(Kind.EXTRA_MEMBER, detail, members)
+    for each in occurrences:
+        if (kind := each.mistake.kind) in _RULES:
+            index, (name, sentence) = program.index, _RULES[kind]
+            lines = index.extra_members() if kind is Kind.EXTRA_MEMBER else index.containers()
+            detail, first = (
+                sentence.format(joined(list(map(name.format, lines)))),
+                next(iter(lines.values())),
+            )
+            finding = Finding(kind, detail, frozenset({Area.SIZES}), source=first)
+            finding = replace(finding, severity=settings.severity(kind))
+            yield Charge(_in_its_function(finding, program), [each])
 
 
-def warnings(program: Program, errors: list[Finding]) -> Iterator[Finding]:
-    """Notes even with --strict, since the code may be right. An error on its line says more."""
-    told = {finding.source for finding in errors}
+def warnings(program: Program) -> Iterator[Finding]:
+    """For a class with no error. They are notes even with --strict, since the code may be right."""
     by_words = defaultdict(list)
-    for words, source in program.index.warnings():
-        if source not in told:
+    for words, source, is_serious in program.index.warnings():
+        if is_serious:
             by_words[words].append(source)
     for words, (source, *others) in list(by_words.items())[:_MOST_WARNINGS]:
         more = f" It says so of {counted(len(others), 'more line')}." if others else ""
-        detail = f"It says: {words.rstrip('.')}.{more} The warning itself costs no points."
-        kind, areas = Kind.COMPILER_WARNING, frozenset({Area.BASICS})
-        yield _in_its_function(Finding(kind, detail, areas, Severity.NOTE, source=source), program)
+        detail = f"It says: {words.rstrip('.')}.{more}"
+        finding = Finding(Kind.COMPILER_WARNING, detail, frozenset({Area.BASICS}), source=source)
+        yield _in_its_function(replace(finding, severity=Severity.NOTE), program)
 
 
 def _in_its_function(finding: Finding, program: Program) -> Finding:

@@ -1,18 +1,19 @@
 """Look through a recorded call for the lines that did something."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
-from tetris.homework.runner.index import SourceIndex
 from tetris.homework.runner.program import Program
+from tetris.homework.runner.recorder import Recorder
 from tetris.memory.model.events import Event, EventKind
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.recording import Frame, Recording
 from tetris.memory.model.snapshot import HEIGHTS, Label, Snapshot
 
+MAY_BE_EARLIER = " The mistake may come earlier."
 _BESIDE_THE_POINT = re.compile(r"\bfor \([^;]*;[^;]*;|this -> ")  # they look like comparisons
-_STARTS_A_BRANCH = r"\b(?:else|elif|case)\b|\bif\b.*(?:piece|rotation)"
 _ACCESSOR = r".*\breturn [\w .>-]*heights ?\[ ?\w+ ?\][ ;}]*"
 
 
@@ -23,6 +24,9 @@ class BlamedLine(NamedTuple):
     sentence: str = ""  # what the line has to do with it
     frame: int | None = None  # where in the recorded call it goes wrong
     deed: str = ""  # what the line does, such as "sets the width", if the sentence says no more
+    is_a_guess: bool = False  # the line had a part in it, but the mistake may lie elsewhere
+    span: range | None = None  # the lines to look in
+    marks_a_line: bool = True  # if not, `source` only begins the span
 
 
 def doing(source: SourceLine | None, deed: str, frame: int | None = None) -> BlamedLine:
@@ -36,31 +40,29 @@ def named(line: SourceLine, beside: SourceLine | None) -> str:
     return f"{line.file}:{line.line}"
 
 
-def last_to_change(variable: str, line: SourceLine, index: SourceIndex) -> SourceLine | None:
-    """The nearest line above that gives a local a value."""
-    changes = rf"(?<![.\w]){variable} ?(?:[-+*]?=(?!=)|\+ ?\+|- ?-)|(?:\+ \+|- -) {variable}\b"
-    return next(iter(index.lines_above(line, changes)), None)
-
-
 class Search:
     """Finds lines of one recorded call by what they did to the board that it left."""
 
     def __init__(self, recording: Recording, program: Program) -> None:
         self.recording, self.frames, self.index = recording, recording.frames, program.index
-        self._player = program.player
+        self.program = program
         outcome = recording.outcome
         self.before = outcome.before.get(outcome.call.board, Snapshot())
         self.board = (outcome.after or {}).get(outcome.call.board, Snapshot())
-        self._name = outcome.call.board
         self._identities = {label: array.identity for label, array in self.board.pointers()}
 
     def stack(self, frame: int) -> list[SourceLine]:
         """A frame's line, and then the lines that called its function."""
-        return self._player.stack(self.frames[frame].site)
+        return self.program.player.stack(self.frames[frame].site)
 
-    def functions_run(self) -> set[str]:
-        lines = {frame.source for frame in self.frames}
-        return {self.index.function_at(line) for line in lines if line}
+    @cached_property
+    def lines_run(self) -> frozenset[SourceLine]:
+        return Recorder(self.program).lines_run(self.recording.outcome)
+
+    def last_to_change(self, variable: str, line: SourceLine) -> SourceLine | None:
+        """The nearest line above that ran, and gives a local a value."""
+        changes = rf"(?<![.\w]){variable} ?(?:[-+*]?=(?!=)|\+ ?\+|- ?-)|(?:\+ \+|- -) {variable}\b"
+        return next((e for e in self.index.lines_above(line, changes) if e in self.lines_run), None)
 
     def is_new(self, label: Label) -> bool:
         """Whether the array there was not the board's before the call."""
@@ -92,12 +94,6 @@ class Search:
         wanted = EventKind.ALLOCATE, self._identities.get(label)
         return self.last(f"allocates {label}", lambda event: (event.kind, event.array) == wanted)
 
-    def boards_set(self, matches: Callable[[Event], bool]) -> Iterator[Snapshot]:
-        """The call's board after each line that has such an event."""
-        for frame in self.frames:
-            if any(map(matches, frame.events)) and self._name in frame.memory.boards:
-                yield frame.memory.boards[self._name]
-
     def deciding(self, pattern: str) -> list[BlamedLine]:
         """The lines that match, and run before the board changes. For an accessor, its caller."""
         found = []
@@ -107,20 +103,9 @@ class Search:
             code = self.index.code_of(frame.source) if frame.source else ""
             if re.search(pattern, _BESIDE_THE_POINT.sub("", code)):
                 callers = self.stack(number)[1:] if re.fullmatch(_ACCESSOR, code) else []
-                found.append(BlamedLine(callers[0] if callers else frame.source, frame=number))
+                line = callers[0] if callers else frame.source
+                found.append(BlamedLine(line, frame=number, is_a_guess=True))
         return found
-
-    def skipped(self, pattern: str) -> list[SourceLine]:
-        """The lines that match and never run, above the method's last change. Nearest first."""
-        change = self.last_change()
-        if not change or change.frame is None or not (stack := self.stack(change.frame)):
-            return []
-        # What lies above the start of this piece's branch is another piece's.
-        branches = self.index.lines_above(stack[-1], _STARTS_A_BRANCH)
-        start = branches[0].line if branches else 0
-        ran = {frame.source for frame in self.frames}
-        matches = self.index.lines_above(stack[-1], pattern)
-        return [line for line in matches if line.line > start and line not in ran]
 
     def last_change(self) -> BlamedLine | None:
         for number, frame in reversed(list(enumerate(self.frames))):

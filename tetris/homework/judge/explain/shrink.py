@@ -2,32 +2,31 @@
 
 from collections.abc import Callable, Iterator
 
-from tetris.homework.judge.evidence import SLOW, Occurrence
+from tetris.homework.judge.evidence import Occurrence
+from tetris.homework.runner.player import Player
 from tetris.script.calls import WIDTH_CHANGES, Call, Method
 from tetris.script.legal import Game, Repertoire
 
-_ATTEMPTS = 250  # a count and not a time, so that the same seed gives the same report
-_WORK = 100_000  # calls times columns, for all the attempts; a wide board is slow to play
-_SLOW_ATTEMPTS = 5  # one that still hangs takes the whole time limit
-_SHORT_GAME = 30  # calls; a longer one has too many pairs to try
+# Counts and not times, so that a class gets the same report on any machine.
+_ATTEMPTS = 120
+_WORK = 1_000_000  # steps of the class, with each cell that it reports counted as one
 
 
 def shrink(
-    occurrence: Occurrence, repertoire: Repertoire, find_again: Callable[[Game], Occurrence | None]
+    occurrence: Occurrence,
+    repertoire: Repertoire,
+    find_again: Callable[[Game], Occurrence | None],
+    player: Player,
 ) -> Occurrence:
     """The same mistake in the simplest game found."""
-    tried, slow, work = {occurrence.calls}, 0, 0
+    tried, most_work = {occurrence.calls}, player.work + _WORK
     candidates = _simpler(occurrence.calls)
-    while len(tried) < _ATTEMPTS and slow < _SLOW_ATTEMPTS and (calls := next(candidates, None)):
+    while len(tried) < _ATTEMPTS and player.work < most_work and (calls := next(candidates, None)):
         game = repertoire.legal(calls)
         if game in tried or not game or _size(game) >= _size(occurrence.calls):
             continue
         tried.add(game)
-        if (work := work + len(game) * game[0].args[0]) > _WORK:
-            break
-        if (found := find_again(game)) and (occurrence.assisted or not found.assisted):
-            if found.mistake.kind in SLOW:
-                slow += 1
+        if found := find_again(game):
             occurrence, candidates = found, _simpler(found.calls)
     return occurrence
 
@@ -47,28 +46,18 @@ def _simpler(game: Game) -> Iterator[list[Call]]:
     for length in (64, 32, 16, 8, 4, 3, 2, 1):
         for start in range(1, last - length + 1, max(1, length // 2)):
             yield calls[:start] + calls[start + length :]
-    if last < _SHORT_GAME:
-        yield from _finer_cuts(calls)
+    for index in range(1, last):  # a width change can go if the board starts at the new width
+        if calls[index].method in WIDTH_CHANGES:
+            for growth, shift in ((1, 0), (1, 1), (-1, 0), (-1, -1)):
+                yield _reframed(calls[:index], growth, shift) + calls[index + 1 :]
     for growth, shift in ((-1, -1), (-1, 0), (0, -1)):
         yield _reframed(calls, growth, shift)
     for index, call in enumerate(calls):
         if call.method == Method.ADD_PIECE:
             piece, rotation, column = call.args
-            for args in ((piece, 0, column), (piece, rotation, 0), (piece, rotation % 180, column)):
+            turned = [(piece, 0, column)] if index < last else []  # the last keeps its branch
+            for args in (*turned, (piece, rotation, 0)):
                 yield [*calls[:index], call._replace(args=args), *calls[index + 1 :]]
-
-
-def _finer_cuts(calls: list[Call]) -> Iterator[list[Call]]:
-    """Without a width change, or without two calls that stand apart."""
-    last = len(calls) - 1
-    for index in range(1, last):
-        without = calls[:index] + calls[index + 1 :]
-        # A width change can go if the board starts at the width that it gave.
-        if calls[index].method in WIDTH_CHANGES:
-            for growth, shift in ((1, 0), (1, 1), (-1, 0), (-1, -1)):
-                yield _reframed(without[:index], growth, shift) + without[index:]
-        for other in range(index + 1, last - 1):
-            yield without[:other] + without[other + 1 :]
 
 
 def _reframed(calls: list[Call], growth: int, shift: int) -> list[Call]:

@@ -1,20 +1,23 @@
 """A finding in words: its sentences, and a script that shows it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
+from tetris.board import Tetris
 from tetris.files.styled import counted, joined
 from tetris.homework.assignment import Area
-from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Expected, Orientation
-from tetris.homework.judge.evidence import ABOUT_SAFETY, ABOUT_SIZES, Occurrence
+from tetris.homework.judge.cases import AREA_OF_METHOD, Case, Orientation, expectations
+from tetris.homework.judge.evidence import Occurrence
+from tetris.homework.judge.score.areas import failures
+from tetris.homework.runner.program import Program
 from tetris.homework.runner.required_methods import RequiredMethods
 from tetris.memory.model.mistake import Kind, Variety
 from tetris.pieces import ROTATIONS
 from tetris.script.calls import PUT_RIGHT, Method
 
 PUT_RIGHT_MEANS = (
-    f'In a script, "{PUT_RIGHT}" marks a call that goes wrong by another mistake. The '
-    "checker then writes the right board into your fields, so that the next call is judged fairly."
+    f'In a script, "{PUT_RIGHT}" marks a call with another mistake. The checker then '
+    "writes the right board into your fields, so that the next call is judged fairly."
 )
 
 
@@ -23,16 +26,10 @@ def names_of(methods: Collection[Method], required: RequiredMethods) -> tuple[st
     return tuple(required.spoken(method) for method in AREA_OF_METHOD if method in methods)
 
 
-def areas_of(occurrences: Iterable[Occurrence]) -> frozenset[Area]:
-    areas = set()
-    for mistake, case, *_ in occurrences:
-        if mistake.kind in ABOUT_SIZES:
-            areas.add(Area.SIZES)
-        if mistake.kind in ABOUT_SAFETY or mistake.kind is Kind.OVERSIZED_ARRAY:
-            areas.add(Area.SAFETY)
-        if mistake.spoils:
-            areas.add(case.area)
-    return frozenset(areas)
+def areas_of(group: list[Occurrence]) -> tuple[frozenset[Area], frozenset[Area]]:
+    """Those in which it costs points, and those of its methods."""
+    costs = {area for each in group for _, area in failures(each)}
+    return frozenset(costs), frozenset((each.prepared_by or each.case).area for each in group)
 
 
 def opening(example: Occurrence, required: RequiredMethods) -> str:
@@ -77,16 +74,18 @@ def _rotations(turns: tuple[int, ...]) -> str:
     return "every rotation" if turns == ROTATIONS else joined(list(map(str, turns)))
 
 
-def left_out(cases: list[Case], reason: str, required: RequiredMethods) -> str:
-    names = joined(names_of({case.method for case in cases}, required))
+def not_reached(cases: Collection[Case], program: Program) -> str:
+    names = joined(names_of({case.method for case in cases}, program.required))
+    members = [f"`{name}`" for name in program.index.extra_members()]
+    reason = f"has no {joined(members)}" if members else "does not suit this class"
     return (
-        f"Left out of the score: {counted(len(cases), 'case')} of {names}. What fails there does "
-        f"so only after the checker has put a wrong board right, and {reason}, so the fault may be "
-        "the checker's. Mend the errors, and check again."
+        f"Not reached, so with no points yet: {counted(len(cases), 'case')} of {names}. An error "
+        f"spoils the board first, and the checker's own board {reason}. Mend the errors."
     )
 
 
-def script_of(example: Occurrence, last: Expected, required: RequiredMethods) -> str:
+def script_of(example: Occurrence, board_class: type[Tetris], required: RequiredMethods) -> str:
+    *_, last = expectations(example.calls, board_class)
     spelling = required.spelling
     lines = [call.statement(spelling) for call in example.calls]
     if example.mistake.kind is Kind.WRONG_RESULT:

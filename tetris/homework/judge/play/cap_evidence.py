@@ -4,8 +4,9 @@ Each cap is lifted by something that the class *does*. If it hung on a mistake i
 that hid the mistake would lift it, and mending the crash would lower the score.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import compress, product
 
 from tetris.homework.deductions import Cap
 from tetris.homework.judge.cases import Case
@@ -13,18 +14,20 @@ from tetris.homework.judge.play.referee import JudgedCall
 from tetris.memory.model.snapshot import Columns, Field, Snapshot
 from tetris.script.calls import READ_ONLY, Method
 
-# An array that doubles also fits now and then, so it must fit nearly always in some one case.
-_LEAST_FITS, _SHARE_THAT_FITS = 6, 0.9
+# An array that doubles also fits now and then. So it must fit nearly always, and at several sizes:
+# in some one case, or in all of them together, for which None stands.
+_LEAST_SIZES, _SHARE_THAT_FITS = 3, 0.9
 _SLIPS = {-1, 0, 1}  # always one cell too few or too many is a slip, and not another design
 
 
-class Lessons:
+class CapEvidence:
     """Watches the graded calls of one submission, right or wrong."""
 
     def __init__(self) -> None:
         self._has_made_a_board = self._has_freed = False
-        self._regrowths = Counter[Case]()
-        self._fits = Counter[tuple[Case, int]]()  # by how many cells the new array has to spare
+        self._regrowths = Counter[Case | None]()
+        # The sizes of the new arrays, by how many cells each has to spare.
+        self._fits: dict[tuple[Case | None, int], list[int]] = defaultdict(list)
 
     def watch(self, judged: JudgedCall) -> None:
         outcome, (call, _, wanted, _, case) = judged.outcome, judged.expected
@@ -35,26 +38,27 @@ class Lessons:
             self._has_made_a_board = True
         if call.method == Method.ADD_PIECE:
             before = outcome.before.get(call.board, Snapshot())
-            for spares in _regrowths(before, after, wanted[call.board]):
-                self._regrowths[case] += 1
-                for spare in spares & _SLIPS:
-                    self._fits[case, spare] += 1
+            for size, spares in _regrowths(before, after, wanted[call.board]):
+                self._regrowths.update((case, None))
+                for key in product((case, None), spares & _SLIPS):
+                    self._fits[key].append(size)
         if not self._has_freed:
             self._has_freed = bool(outcome.change().freed)
 
-    def lifts(self, cap: Cap) -> bool:
-        if cap is Cap.NO_BOARD:
-            return self._has_made_a_board
-        if cap is Cap.NO_FREE:
-            return self._has_freed
-        return any(
-            fits >= max(_LEAST_FITS, _SHARE_THAT_FITS * self._regrowths[case])
-            for (case, _), fits in self._fits.items()
+    def lifted(self, trusts_sizes: bool = True) -> frozenset[Cap]:
+        reallocates = trusts_sizes and any(
+            len(set(sizes)) >= _LEAST_SIZES
+            and len(sizes) >= _SHARE_THAT_FITS * self._regrowths[case]
+            for (case, _), sizes in self._fits.items()
         )
+        shown = self._has_made_a_board, reallocates, self._has_freed
+        return frozenset(compress((Cap.NO_BOARD, Cap.NO_REALLOCATION, Cap.NO_FREE), shown))
 
 
-def _regrowths(before: Snapshot, after: Snapshot, wanted: Columns) -> Iterator[set[int]]:
-    """For each column that had squares and changes, the cells that its new array has to spare.
+def _regrowths(
+    before: Snapshot, after: Snapshot, wanted: Columns
+) -> Iterator[tuple[int, set[int]]]:
+    """For each column that had squares and changes, its array's size, and the cells to spare.
 
     A height may be wrong, so that is measured by the right height too. With no new array, the
     set is empty.
@@ -66,4 +70,4 @@ def _regrowths(before: Snapshot, after: Snapshot, wanted: Columns) -> Iterator[s
         is_new = new.identity != old.identity
         if is_new or after.height(column) != height:
             heights = after.height(column) or 0, len(wanted[column])
-            yield {new.size - each for each in heights} if is_new else set()
+            yield new.size, {new.size - each for each in heights} if is_new else set()

@@ -37,7 +37,7 @@ def judge(expected: Expected, outcome: Outcome) -> list[Mistake]:
     caught = [_with_its_past(_with_its_risk(m), outcome) for m in _independent(outcome.mistakes)]
     if outcome.after is None:  # it never returned, so there is no board to look at
         if caught:
-            caught[-1] = _as_the_end(caught[-1])
+            caught[-1] = _as_the_end(caught[-1])._replace(miscounts=True)
         return caught
 
     changed = _changed_boards(expected, outcome.before, outcome.after)
@@ -50,8 +50,10 @@ def judge(expected: Expected, outcome: Outcome) -> list[Mistake]:
         fault = _wrong_result(expected.call, expected.result, outcome.result)
     if wrong and wrong.kind is Kind.WRONG_ROWS and outcome.result != expected.result:
         count = _wrong_result(expected.call, expected.result or 0, outcome.result)
-        fault = wrong._replace(detail=f"{wrong.detail}; also, {count.detail}", miscounts=True)
+        fault = wrong._replace(detail=f"{wrong.detail}; also, {count.detail}")
     found = _with_their_causes(fault, caught) if fault else caught
+    if expected.result is not None and outcome.result != expected.result:
+        found = [each._replace(miscounts=each.spoils) for each in found]
     if outcome.leaks:
         found.append(_leak(outcome))
     if board:
@@ -247,7 +249,7 @@ def _leak(outcome: Outcome) -> Mistake:
     labels = {array.identity: label for board in boards for label, array in board.pointers()}
     label = labels.get(leak.array.identity)
     what = f"the array that was {label}" if label else "an array"
-    if not label and leak.allocated_by == outcome.call:
+    if is_a_temporary := (not label and leak.allocated_by == outcome.call):
         what += ", which that same call allocated"
     elif call := leak.allocated_by:
         what += f", which {_CONSTRUCTORS.get(call.method, call)} allocated"
@@ -260,6 +262,7 @@ def _leak(outcome: Outcome) -> Mistake:
         f"it does not free {what}",
         array=leak.array.identity,
         site=leak.array.site,
+        origin=leak.array.site if is_a_temporary else None,
         spoils=outcome.call.method == Method.DESTROY and _frees_nothing(outcome.change()),
     )
 

@@ -1,7 +1,7 @@
-"""Play games on a student's class, so that every call starts from the right board.
+"""Play games on a student's class, so that every call starts from a right and exact board.
 
-After a call that goes wrong, the right board is put into the class's own fields. So a broken
-add_piece hides nothing in remove_full_rows, and every submission meets the same calls.
+After a call that leaves any other, the right board is put into the class's own fields. So a
+broken add_piece hides nothing in remove_full_rows, and spare cells hide no overrun.
 """
 
 from collections import Counter
@@ -9,150 +9,135 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tetris.homework.judge.cases import Case, Expected
-from tetris.homework.judge.evidence import ABOUT_RESULTS, SLOW, Occurrence, only_miscounts
+from tetris.homework.judge.evidence import ABOUT_RESULTS, SLOW, Occurrence
 from tetris.homework.judge.play.one_call import judge
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.repair import Repairer
 from tetris.homework.runner.rubbish import RubbishTrials
-from tetris.memory.model.mistake import Kind, Mistake
+from tetris.memory.model.mistake import Kind, Mistake, Variety
 from tetris.memory.model.outcome import Outcome
 from tetris.memory.model.snapshot import Columns
-from tetris.script.calls import Call, Method
+from tetris.script.calls import Method
 
 _LEAVE_THE_BOARD_RIGHT = ABOUT_RESULTS | {Kind.LEAK}
-_MOMENTS = 3_000  # of one call; fewer on a wide board, since each holds all of it
-_MOST_RESTARTS = 3  # by one case
-_MOST_SURPRISES = 3  # by one method
-_MOST_FAILURES = 6  # by a case that fails more often than not
+_MOMENTS = 3_000  # of one recorded call
+_MOST_WRONG_DROPS = 6  # in one case; more of them would only take time
 
 
 class JudgedCall(NamedTuple):
-    """What a call should do, what it did, and the mistakes in that."""
+    """What a call of a game did, and the mistakes in that."""
 
-    expected: Expected
+    game: Sequence[Expected]
+    number: int  # from 0
     outcome: Outcome | None  # None if the call could not be made
     mistakes: list[Mistake]
     assisted: frozenset[int]  # the earlier calls that were put right
-    is_blocked: bool = False  # its board could not be put right
+    prepared_by: Case | None = None
 
-    def occurrences(self, so_far: Sequence[Expected], graded: bool = True) -> list[Occurrence]:
-        calls, case = tuple([each.call for each in so_far]), self.expected.case
-        return [Occurrence(each, case, calls, self.assisted, graded) for each in self.mistakes]
+    @property
+    def expected(self) -> Expected:
+        return self.game[self.number]
+
+    @property
+    def leaves_a_wrong_board(self) -> bool:
+        if self.outcome is None or not self.outcome.returned:
+            return True
+        return any(m.spoils and m.kind not in _LEAVE_THE_BOARD_RIGHT for m in self.mistakes)
+
+    @property
+    def leaves_spare_cells(self) -> bool:
+        return any(each.kind is Kind.OVERSIZED_ARRAY for each in self.mistakes)
+
+    def occurrences(self) -> list[Occurrence]:
+        calls = tuple([each.call for each in self.game[: self.number + 1]])
+        case, cause = self.expected.case, self.prepared_by
+        return [Occurrence(m, case, calls, self.assisted, prepared_by=cause) for m in self.mistakes]
 
 
 class Referee:
-    """Plays one submission's games, and gives up on the cases that would take too long."""
+    """Plays one class's games. If it `gives_up`, it skips a lost case that would take long."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, *, gives_up: bool = False) -> None:
         self._player, self._required = program.player, program.required
-        self._repairer, self._doubts = Repairer(program.player), RubbishTrials(program.player)
-        self._abandoned: set[Case] = set()  # lost already, and too slow to go on with
-        self._restarts = Counter[Case]()
-        self._failures = Counter[Case | str]()  # by case, and surprising ones by method
-        self._calls = Counter[Case]()
-        self._kept_too_large: set[bool] = set()  # by habit: True for columns, False for the others
+        self._repairer, self._trials = Repairer(program), RubbishTrials(program.player)
+        self._gives_up, self._given_up = gives_up, set[Case]()
+        self._wrong_boards = Counter[Case]()
+        self._sends_ahead = gives_up  # until a call goes wrong, and the rest are wasted
+        self._ahead: Iterator[Outcome] = iter(())
 
     def play(
         self,
         game: Sequence[Expected],
         *,
-        every: bool = False,
+        aided: bool = True,
         recorded: int = 0,
         start: Mapping[str, Columns] | None = None,
     ) -> Iterator[JudgedCall]:
         """Make each call of a game, and judge it.
 
-        With `every`, abandoned cases are played too. `recorded` is how many of the last calls to
-        record line by line. `start` has boards to put in first.
+        If it is not `aided`, nothing is put right, and it ends at the first wrong board. `recorded`
+        is how many of the last calls to record line by line. `start` has boards to put in first.
         """
         self._player.begin()
-        calls = [self._required.as_sent(each.call) for each in game]
-        ahead: Iterator[Outcome] = iter(())  # of the calls before `sent`
-        sent, assisted = 0, frozenset[int]()
-        right = start  # what must be put in before the next call
+        self._ahead, assisted, due = iter(()), frozenset[int](), start
+        left_stale: Case | None = None  # the latest call that left a pointer unset or dangling
         for number, expected in enumerate(game):
-            outcome, is_playable = None, self._is_playable(expected, every)
-            if is_playable and self._put_right(right):
-                if number >= len(game) - recorded:
-                    self._player.record(_MOMENTS // (1 + len(expected.before) // 20))
-                if number >= sent:
-                    sent = number + 1 if recorded else self._end_of_batch(game, number, every)
-                    ahead = self._player.play(calls[number:sent])
-                outcome = _as_asked(next(ahead), expected.call)
-                outcome = self._doubts.settled(
-                    outcome, expected.after, expected.result, object() if every else expected.case
-                )
-            mistakes = judge(expected, outcome) if outcome else []
-            yield JudgedCall(expected, outcome, mistakes, assisted, is_playable and not outcome)
-            right, needs_repair = None, _needs_repair(outcome, mistakes)
-            if outcome:
-                needs_repair = needs_repair or self._has_leftovers(outcome.call, mistakes)
-                self._repairer.study(outcome, is_right=not needs_repair)
-                self._calls[expected.case] += 1
-            if needs_repair:
-                self._learn_from(expected.case, outcome, mistakes, is_surprise=sent > number + 1)
-                right, assisted, sent = expected.after, assisted | {number}, 0
+            records = number >= len(game) - recorded
+            judged = self._judged(game, number, assisted, due, records)
+            stale = [each for each in judged.mistakes if each.variety is Variety.STALE]
+            if stale and left_stale and aided:
+                # The earlier call pays, unless this one does the same on a sound board.
+                first, assisted = judged, assisted | {number - 1}
+                judged = self._judged(game, number, assisted, game[number - 1].after, records)
+                if {each.site for each in stale}.isdisjoint(m.site for m in judged.mistakes):
+                    yield first._replace(mistakes=stale, prepared_by=left_stale)
+                left_stale = None
+            yield judged
+            due = None
+            if any(each.kind is Kind.STALE_POINTER for each in judged.mistakes):
+                left_stale = expected.case
+            if judged.leaves_a_wrong_board or (aided and judged.leaves_spare_cells):
+                self._note_failure(judged)
+                if not aided:
+                    return
+                due, assisted, left_stale = expected.after, assisted | {number}, None
 
-    def _end_of_batch(self, game: Sequence[Expected], start: int, every: bool) -> int:
-        """Calls are sent together, up to one that may well go wrong. What follows it is wasted."""
-        for number in range(start, len(game)):
-            case = game[number].case
-            if not self._is_playable(game[number], every):
-                return number
-            if self._player.has_hung(self._required.as_sent(game[number].call).method):
-                return max(number, start + 1)  # it goes alone, with a limit of its own
-            if self._failures[case] or self._failures[case.method] >= _MOST_SURPRISES:
-                return number + 1
-        return len(game)
+    def _judged(
+        self,
+        game: Sequence[Expected],
+        number: int,
+        assisted: frozenset[int],
+        due: Mapping[str, Columns] | None,
+        records: bool,
+    ) -> JudgedCall:
+        """One call, after the boards that are `due` have been put in."""
+        expected = game[number]
+        if due is not None:
+            self._sends_ahead, self._ahead = False, iter(())
+        if not self._is_playable(expected) or (due is not None and not self._repairer.put(due)):
+            return JudgedCall(game, number, None, [], assisted)
+        if records:
+            self._player.record(_MOMENTS)
+        if (outcome := next(self._ahead, None)) is None:
+            rest = game[number:]
+            is_safe = self._sends_ahead and all(map(self._is_playable, rest))
+            calls = [self._required.as_sent(each.call) for each in (rest if is_safe else rest[:1])]
+            self._ahead = self._player.play(calls)
+            outcome = next(self._ahead)
+        if outcome.call is not expected.call:  # `destroy` may have been sent as the destructor
+            outcome = outcome._replace(call=expected.call)
+        situation = expected.case if self._gives_up else object()
+        outcome = self._trials.settled(outcome, expected.after, expected.result, situation)
+        return JudgedCall(game, number, outcome, judge(expected, outcome), assisted)
 
-    def _is_playable(self, expected: Expected, every: bool) -> bool:
+    def _is_playable(self, expected: Expected) -> bool:
         is_offered = expected.call.method in self._required.offered
-        return is_offered and (every or expected.case not in self._abandoned)
+        return is_offered and expected.case not in self._given_up
 
-    def _has_leftovers(self, call: Call, mistakes: list[Mistake]) -> bool:
-        """An array that failed to shrink holds stale entries, which would mislead later calls.
-
-        But code that makes its arrays too large from the start may rely on the room.
-        """
-        too_large = {
-            each.label.is_column
-            for each in mistakes
-            if each.kind is Kind.OVERSIZED_ARRAY and each.label
-        }
-        if call.method in (Method.NEW, Method.ADD_PIECE):
-            self._kept_too_large |= too_large
-        return not too_large <= self._kept_too_large
-
-    def _put_right(self, boards: Mapping[str, Columns] | None) -> bool:
-        return boards is None or self._repairer.put_right(boards)
-
-    def _learn_from(
-        self, case: Case, outcome: Outcome | None, mistakes: list[Mistake], is_surprise: bool
-    ) -> None:
-        if outcome is None:
-            return
-        self._failures[case] += 1
-        self._failures[case.method] += is_surprise
-        if not self._player.is_running:
-            self._restarts[case] += 1
-        was_slow = any(mistake.kind in SLOW for mistake in outcome.mistakes)
-        failures = self._failures[case]
-        is_lost = any(each.spoils and not only_miscounts(each, case) for each in mistakes)
-        is_hopeless = is_lost and failures >= max(_MOST_FAILURES, self._calls[case] / 2)
-        if was_slow or is_hopeless or self._restarts[case] >= _MOST_RESTARTS:
-            self._abandoned.add(case)
-
-
-def _as_asked(outcome: Outcome, call: Call) -> Outcome:
-    """A game's `destroy` may have been sent as the destructor."""
-    return outcome if outcome.call is call else outcome._replace(call=call)
-
-
-def _needs_repair(outcome: Outcome | None, mistakes: list[Mistake]) -> bool:
-    if outcome is None:
-        return True
-    if not mistakes:
-        return False
-    if not outcome.returned:
-        return True
-    return any(each.spoils and each.kind not in _LEAVE_THE_BOARD_RIGHT for each in mistakes)
+    def _note_failure(self, judged: JudgedCall) -> None:
+        self._sends_ahead, case = False, judged.expected.case
+        if self._gives_up and judged.outcome and judged.leaves_a_wrong_board:
+            self._wrong_boards[case] += case.method is Method.ADD_PIECE and judged.outcome.returned
+            is_slow = any(each.kind in SLOW for each in judged.mistakes) or judged.outcome.is_costly
+            if is_slow or self._wrong_boards[case] >= _MOST_WRONG_DROPS:
+                self._given_up.add(case)

@@ -16,6 +16,6 @@ def build(files: Files, main: str, folder: Path, chatter: int) -> tuple[Player, 
     (folder / "driver").chmod(0o700)  # under Landlock, the linker may not
     launch = Launch([str(folder / "driver")], folder / "work", {}, chatter, native=True)
     player, index = CppPlayer(launch.connect, compilation.locator().locate), compilation.index()
-    player.remarks += compilation.remarks()
+    player.built_by, player.remarks = compilation.built_by, compilation.remarks()
     player.used_files |= index.used_sources().keys()
     return player, index

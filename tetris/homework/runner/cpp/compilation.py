@@ -1,9 +1,10 @@
 """Compile a student's C++ files, and link them with our driver."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import filterfalse
 
+from tetris.files.styled import joined
 from tetris.homework.assignment import Language
 from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.locator import Locator
@@ -11,15 +12,16 @@ from tetris.homework.runner.cpp.source import compiler_warnings, instrument, qui
 from tetris.homework.runner.cpp.source.includes import included, with_includes_resolved
 from tetris.homework.runner.cpp.source.index import CppIndex
 from tetris.homework.runner.cpp.source.tokens import own_parts
-from tetris.homework.runner.cpp.toolchain import DIALECTS, NATIVE, Dialect, Toolchain
+from tetris.homework.runner.cpp.toolchain import DIALECTS, NATIVE, Dialect, Errand, Toolchain
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import CPP_BODIES, Files, is_old, suffix, write_sources
 from tetris.homework.runner.index import Sources, misspelling_of
 from tetris.homework.runner.protocol import word_for
 from tetris.memory.model.mistake import Kind
-from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.snapshot import FIELDS
 
 _UNMARKED = "-D__TETRIS_UNMARKED"
+_PLAIN_TYPE = re.compile(r"int\*?|char\*\*")
 _OVERLAP_OF_A_COPY = 3  # methods that a file shares with the main one
 
 
@@ -72,6 +74,7 @@ class Compilation:
         self._dialects: dict[str, Dialect] = {}  # in which each file compiled
         self._warnings: list[compiler_warnings.Said] = []
         self._refused_helpers: dict[str, str] = {}  # with what the compiler or the linker said
+        self._units: dict[str, list[tuple[str, int, str]]] = {}  # each file, preprocessed
         self._is_unmarked = False
         self._class = "Tetris"  # with its namespace, if it has one
 
@@ -79,7 +82,7 @@ class Compilation:
         """False if the code needs a hook that the driver lacks."""
         self._compile_main(main)
         self._built = [main]
-        linked, said = self._link()
+        linked, said = self._link(meanwhile=self._preprocessed)  # most classes need no other file
         if not linked:
             linked, said = self._link_with_helpers(main, said)
         missing = [] if linked else tool_output.undefined_symbols(said)
@@ -114,23 +117,28 @@ class Compilation:
         """Those that had a part in a build that failed."""
         return {file for name in self._built for file in included(name, self._resolved)}
 
+    @property
+    def built_by(self) -> str:
+        return f"C++, compiled by {self._toolchain.name}."
+
     def remarks(self) -> list[str]:
-        first = f"C++, compiled by {self._toolchain.name}."
-        if not self._hooked:
-            first += " It cannot watch each access here, so stray reads may be missed."
         remarks = [self._dialects[name].remark for name in self._built]
+        if not self._hooked:
+            remarks.append("The compiler cannot watch each access, so stray reads may be missed.")
         if self._is_unmarked:
             remarks.append("Its locals cannot be watched, so an unset one may be missed.")
-        return [first, *filter(None, dict.fromkeys(remarks))]
+        return list(filter(None, dict.fromkeys(remarks)))
 
     def index(self) -> CppIndex:
-        units = []
+        return CppIndex(self._sources, self._preprocessed(), self._warnings)
+
+    def _preprocessed(self) -> list[list[tuple[str, int, str]]]:
         for number, name in enumerate(self._built):
-            flags = [*self._flags, *self._dialects[name].flags, *_before_their_code(number)]
-            flags.append(_UNMARKED)
-            preprocessed = self._toolchain.preprocessed(self._work / name, flags)
-            units.append(list(own_parts(preprocessed, self._work)))
-        return CppIndex(self._sources, units, self._warnings)
+            if name not in self._units:
+                flags = [*self._flags, *self._dialects[name].flags, *_before_their_code(number)]
+                text = self._toolchain.preprocessed(self._work / name, [*flags, _UNMARKED])
+                self._units[name] = list(own_parts(text, self._work))
+        return [self._units[name] for name in self._built]
 
     def locator(self) -> Locator:
         return Locator(self._toolchain, "driver", self._sources)
@@ -146,7 +154,7 @@ class Compilation:
         classes = self.index().classes()
         self._class = next((name for name in classes if name.endswith("::Tetris")), self._class)
         if self._compile_marked(main, 0, self._with_adapter(main, [])) is not None:
-            raise _wrong_class(classes)
+            raise _wrong_class(self.index())
 
     def _mark(self) -> None:
         returnless = {(each.file, each.line) for each in self._warnings if each.is_about_return}
@@ -288,7 +296,7 @@ class Compilation:
         if dialect is None:
             return said
         self._dialects[name] = dialect
-        self._warnings += compiler_warnings.serious_warnings(said)
+        self._warnings += compiler_warnings.warnings_in(said)
         return None
 
     def _link_error(self, said: str) -> CompileError:
@@ -309,8 +317,9 @@ class Compilation:
     def _objects(self) -> dict[str, str]:
         return {f"{number}.o": name for number, name in enumerate(self._built)} | self._own_objects
 
-    def _link(self) -> tuple[bool, str]:
-        linked, said = self._toolchain.link_driver(list(self._objects()), hooked=self._hooked)
+    def _link(self, meanwhile: Errand = None) -> tuple[bool, str]:
+        objects, link = list(self._objects()), self._toolchain.link_driver
+        linked, said = link(objects, hooked=self._hooked, meanwhile=meanwhile)
         return linked, tool_output.in_their_terms(said, self._work)
 
 
@@ -318,9 +327,16 @@ def _before_their_code(number: int) -> list[str]:
     return [f"-D__TETRIS_THEIR_MAIN=__tetris_main_{number}", "-include", str(NATIVE / "prelude.h")]
 
 
-def _wrong_class(classes: Mapping[str, SourceLine | None]) -> Unrunnable:
+def _wrong_class(index: CppIndex) -> Unrunnable | MachineError:
     """For code that compiles alone, and not with our adapter."""
-    names = {name.rpartition("::")[2]: source for name, source in classes.items()}
+    types = index.field_types()
+    if len(types) == len(FIELDS):  # the class may well be right, and we cannot look into it
+        odd = {name: its for name, its in types.items() if not _PLAIN_TYPE.fullmatch(its)} or types
+        fields = joined([f"`{name}` is `{its}`" for name, its in odd.items()])
+        return MachineError(
+            f"{fields}; only int width, int* heights and char** data can be checked"
+        )
+    names = {name.rpartition("::")[2]: source for name, source in index.classes().items()}
     if "Tetris" not in names and (alike := misspelling_of("Tetris", names)):
         detail = f"The class is named `{alike}`, and must be named `Tetris`."
         return Unrunnable(Kind.MISSING_FIELD, detail, names[alike])

@@ -16,6 +16,7 @@ from tetris.homework.runner.cpp.toolchain import (
     COMPILE_SECONDS,
     NATIVE,
     RUNTIME,
+    Errand,
     Toolchain,
     forgiving_flags,
     runtime_flags,
@@ -57,7 +58,9 @@ def limit_behind(said: str, status: int) -> str | None:
     return found or (f"signal {number}" if number else None)
 
 
-def run(command: Sequence[str], folder: Path, given: bytes = b"") -> tuple[bool, str]:
+def run(
+    command: Sequence[str], folder: Path, given: bytes = b"", meanwhile: Errand = None
+) -> tuple[bool, str]:
     """Whether a tool succeeded, and what it printed. A tool that the machine stops raises."""
     name = Path(command[0]).name
     with TemporaryFile(dir=folder) as log, TemporaryFile(dir=folder) as feed:
@@ -68,11 +71,13 @@ def run(command: Sequence[str], folder: Path, given: bytes = b"") -> tuple[bool,
             command, folder, prologue=limit, stdin=feed, stdout=log, stderr=log
         )
         try:
+            if meanwhile:
+                meanwhile()
             deadline = time.monotonic() + COMPILE_SECONDS
             while (status := child.poll()) is None:
                 if time.monotonic() > deadline:
                     raise MachineError(f"{name} runs past the limit of {COMPILE_SECONDS} seconds")
-                time.sleep(0.002)
+                time.sleep(0.001)
         finally:
             subprocesses.end(child)
         log.seek(0)
@@ -104,13 +109,18 @@ class InstalledToolchain(Toolchain):
         return run([*self._compiler, *arguments], self.folder)
 
     def can_hook(self) -> bool:
-        return self.run(*self.hook_flags, "-c", "probe.cpp")[0]
+        """If a driver with hooks is in the cache, it could before."""
+        is_known = self._cached_runtime(hooked=True).exists()
+        return is_known or self.run(*self.hook_flags, "-c", "probe.cpp")[0]
 
-    def link_driver(self, objects: Sequence[str], *, hooked: bool) -> tuple[bool, str]:
+    def link_driver(
+        self, objects: Sequence[str], *, hooked: bool, meanwhile: Errand = None
+    ) -> tuple[bool, str]:
         runtime = self.folder / f"runtime-{hooked:d}.o"
         if not runtime.exists():
             self._make_runtime(runtime, hooked=hooked)
-        return self.run(*self.link_flags, str(runtime), *objects, "-ldl", "-o", "driver")
+        arguments = [*self.link_flags, str(runtime), *objects, "-ldl", "-o", "driver"]
+        return run([*self._compiler, *arguments], self.folder, meanwhile=meanwhile)
 
     def source_lines(self, program: Path, addresses: Sequence[int]) -> list[str]:
         tools = {"addr2line": "-e", "llvm-addr2line": "-e", "atos": "-o"}
@@ -121,12 +131,14 @@ class InstalledToolchain(Toolchain):
                 return [text for text in said.splitlines() if not text.startswith((tool, found))]
         return []
 
+    def _cached_runtime(self, *, hooked: bool) -> Path:
+        sources = [(NATIVE / name).read_bytes() for name in (*_RUNTIME, "runtime.h", "driver.h")]
+        parts = [self._compiler, self._macros, runtime_flags(hooked=hooked), sources]
+        return cache_folder() / f"driver-{hashlib.sha256(repr(parts).encode()).hexdigest()[:24]}"
+
     def _make_runtime(self, target: Path, *, hooked: bool) -> None:
         """From the cache, if it is there and whole."""
-        sources = [(NATIVE / name).read_bytes() for name in (*_RUNTIME, "runtime.h", "driver.h")]
-        flags = runtime_flags(hooked=hooked)
-        key = hashlib.sha256(repr([self._compiler, self._macros, flags, sources]).encode())
-        cached = cache_folder() / f"driver-{key.hexdigest()[:24]}"
+        cached, flags = self._cached_runtime(hooked=hooked), runtime_flags(hooked=hooked)
         if stored := read_cached(cached):
             with suppress(OSError):  # then the compiler will say what is wrong
                 target.write_bytes(stored)

@@ -16,7 +16,7 @@ _NAMES: dict[str, str] = {Method.COPY: "the copy constructor", Method.ASSIGN: "o
 class CppPlayer(Player):
     """Its driver is linked with the class, and plays each game on fresh memory."""
 
-    counts_steps = True
+    counts_quickly = True
 
     def __init__(
         self,

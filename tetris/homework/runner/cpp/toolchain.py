@@ -2,15 +2,16 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from tetris.homework.runner import protocol
 from tetris.homework.runner.cpp.source import compiler_warnings
 from tetris.homework.runner.errors import MachineError
 from tetris.memory.model import snapshot
 
+Errand: TypeAlias = Callable[[], object] | None
 COMPILE_SECONDS = 60
 NATIVE = Path(__file__).with_name("native")
 PROBE = "#include <cstddef>\nint main() {}\n"
@@ -29,6 +30,7 @@ _SHARED_NUMBERS = {
     "TETRIS_MOST_BOARDS": protocol.MOST_BOARDS,
     "TETRIS_MOST_COLUMNS": protocol.MOST_COLUMNS,
     "TETRIS_MOST_CELLS": protocol.MOST_CELLS,
+    "TETRIS_MOST_RECORDED_BYTES": protocol.MOST_RECORDED_BYTES,
     "TETRIS_FIELDS": protocol.FIELDS,
     "TETRIS_STRAYS": protocol.STRAYS,
     "TETRIS_UNWRITTEN": ord(snapshot.UNWRITTEN),
@@ -80,8 +82,10 @@ class Toolchain(ABC):
     def can_hook(self) -> bool: ...
 
     @abstractmethod
-    def link_driver(self, objects: Sequence[str], *, hooked: bool) -> tuple[bool, str]:
-        """With our own part, into the file `driver`."""
+    def link_driver(
+        self, objects: Sequence[str], *, hooked: bool, meanwhile: Errand = None
+    ) -> tuple[bool, str]:
+        """With our own part, into the file `driver`. It may run an errand meanwhile."""
 
     @abstractmethod
     def source_lines(self, program: Path, addresses: Sequence[int]) -> list[str]:

@@ -91,9 +91,7 @@ class Pipe:
     def _wait(self, seconds: float) -> Silence | None:
         if self.spent > seconds:
             return Silence.LATE
-        if subprocesses.is_readable(
-            self._in, _TICK_SECONDS
-        ):  # nearly always: no meter is needed
+        if subprocesses.is_readable(self._in, _TICK_SECONDS):  # nearly always: no meter is needed
             return None
         meter = Meter(self._process.pid)
         for _ in range(_MOST_TICKS):

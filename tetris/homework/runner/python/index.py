@@ -6,10 +6,18 @@ import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from tetris.homework.runner.index import BODIES_TO_WRITE, Scan, SourceIndex, Sources, source_line
-from tetris.homework.runner.python.loops import loops_of
+from tetris.homework.runner.index import (
+    BODIES_TO_WRITE,
+    Arm,
+    Scan,
+    SourceIndex,
+    Sources,
+    Span,
+    source_line,
+)
+from tetris.homework.runner.python.control_flow import arms_of, loops_of
 from tetris.homework.runner.reach import names_reached
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import AIR, FIELDS, Array, Role
@@ -60,15 +68,10 @@ class PythonIndex(SourceIndex):
         super().__init__(sources, used)
         self._members = members
 
-    def first_line(self, method: Method) -> SourceLine | None:
+    def span(self, method: Method) -> Span | None:
         for file, function in self._definitions(method):
-            return source_line(self.sources, file, function.lineno)
-        return None
-
-    def last_return(self, method: Method) -> SourceLine | None:
-        for file, function in self._definitions(method):
-            last = max((each.lineno for each in _returns(function) if each.value), default=0)
-            return source_line(self.sources, file, last)
+            first = source_line(self.sources, file, function.lineno)
+            return first and Span(first, range(function.lineno, (function.end_lineno or 0) + 1))
         return None
 
     def is_stub(self, method: Method) -> bool:
@@ -87,6 +90,9 @@ class PythonIndex(SourceIndex):
     def loops(self, file: str) -> list[range]:
         return loops_of(_all_nodes("\n".join(self.sources.get(file, []))))
 
+    def arms(self, file: str) -> list[Arm]:
+        return arms_of(_all_nodes("\n".join(self.sources.get(file, []))))
+
     def parameters(self, method: Method) -> list[str]:
         for _, function in self._definitions(method):
             return [each.arg for each in function.args.args[1:]]
@@ -102,9 +108,9 @@ class PythonIndex(SourceIndex):
             return names_reached(function, functions, _names_called)
         return set()
 
-    def lacks_a_field(self) -> bool:
+    def unused_fields(self) -> list[str]:
         used = {node.attr.strip("_") for _, node in self._nodes(ast.Attribute)}
-        return not used.issuperset(FIELDS)
+        return [name for name in FIELDS if name not in used]
 
     def hidden_fields(self, method: Method) -> dict[str, SourceLine | None]:
         for file, function in self._definitions(method):
@@ -160,9 +166,16 @@ class PythonIndex(SourceIndex):
 
     def _nodes(self, kind: type[Node]) -> Iterator[tuple[str, Node]]:
         for file, lines in self.used_sources().items():
-            for node in _all_nodes("\n".join(lines)):
-                if isinstance(node, kind):
-                    yield file, node
+            for node in _nodes_by_type("\n".join(lines)).get(kind, ()):
+                yield file, node
+
+
+@lru_cache(maxsize=8)
+def _nodes_by_type(text: str) -> dict[type, list[Any]]:
+    found: dict[type, list[Any]] = {}
+    for node in _all_nodes(text):
+        found.setdefault(type(node), []).append(node)
+    return found
 
 
 @lru_cache(maxsize=8)
@@ -193,12 +206,3 @@ def _is_a_placeholder(statement: ast.stmt, method: Method) -> bool:
         case ast.Assign([ast.Attribute()], value):
             return method is Method.NEW and ast.unparse(value) in ("0", "[]", "None")
     return False
-
-
-def _returns(node: ast.AST) -> Iterator[ast.Return]:
-    """A function's own, without those of a function inside it."""
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.Return):
-            yield child
-        elif not isinstance(child, ast.FunctionDef | ast.expr):
-            yield from _returns(child)

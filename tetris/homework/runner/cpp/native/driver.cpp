@@ -90,18 +90,19 @@ static int hex_digit(char digit) { return digit <= '9' ? digit - '0' : digit - '
 static void put(char* rest) {
   int index = std::strtol(rest, &rest, 10);
   bool construct = std::strtol(rest, &rest, 10);
+  How how = std::strtol(rest, &rest, 10) ? ARRAY : ANYHOW;
   int width = std::strtol(rest, &rest, 10);
   void* board = fresh_board(index);
   muted = true;
   if (construct) watched("Tetris", board, nullptr, 0, width, 0);  // for any other members
   muted = false;
-  char** data = static_cast<char**>(allocate(width * sizeof(char*), ANYHOW, nullptr));
-  void* heights = allocate(width * their_class.fields(board).height_size, ANYHOW, nullptr);
+  char** data = static_cast<char**>(allocate(width * sizeof(char*), how, nullptr));
+  void* heights = allocate(width * their_class.fields(board).height_size, how, nullptr);
   their_class.set_fields(board, width, heights, data);
   for (int c = 0; c < width; ++c) {
-    their_class.set_height(board, c, std::strtol(rest, &rest, 10));
-    std::size_t size = std::strcspn(++rest, " ") / 2;
-    data[c] = size ? static_cast<char*>(allocate(size, ANYHOW, nullptr)) : nullptr;
+    std::size_t size = std::strcspn(rest += 2, " ") / 2;
+    their_class.set_height(board, c, size);
+    data[c] = size ? static_cast<char*>(allocate(size, how, nullptr)) : nullptr;
     for (std::size_t row = 0; row < size; ++row, rest += 2) {
       data[c][row] = hex_digit(rest[0]) * 16 + hex_digit(rest[1]);
     }

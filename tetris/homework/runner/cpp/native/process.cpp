@@ -54,7 +54,10 @@ void write_replies(const char* bytes, std::size_t length) {
 }
 
 void* reserve(std::size_t size) {
-  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  // At the same address in every run, since a stray read may take a pointer for a number.
+  static std::uintptr_t wanted = UINTPTR_MAX >> 28 & ~std::uintptr_t(0xffffff);
+  void* start = mmap(reinterpret_cast<void*>(wanted), size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  wanted += (size | 0xffffff) + 1 + (1 << 24);
   if (start == MAP_FAILED) blame_machine("a limit on memory stops the driver");
   return start;
 }

@@ -14,7 +14,10 @@ const std::size_t MOST_COLUMNS = TETRIS_MOST_COLUMNS, MOST_CELLS = TETRIS_MOST_C
 static char buffer[1 << 16];
 static std::size_t length;
 
+static std::size_t recorded_bytes;  // of this call
+
 static void flush() {
+  recorded_bytes += length;
   write_replies(buffer, length);
   length = 0;
 }
@@ -211,6 +214,7 @@ static int passed_count;
 
 static void count_moment() {
   passed_count = 0;
+  if (recorded_bytes > TETRIS_MOST_RECORDED_BYTES) ticks_left = 1;
   if (--ticks_left == 0) {
     say("{\"truncated\":true}");
     send();
@@ -247,7 +251,7 @@ void record(Tick tick) {
 // A recording shows the entries beyond the width too, which the last call's reply left out.
 void record_start() {
   if (!ticks_left) return;
-  passed_count = 0;
+  passed_count = recorded_bytes = 0;
   say("{\"start\":true,\"at\":[],");
   say_memory();
   put('}');

@@ -1,4 +1,4 @@
-"""The compiler's warnings that nearly always point at a mistake."""
+"""The compiler's warnings that often point at a mistake."""
 
 import re
 from typing import NamedTuple
@@ -9,10 +9,12 @@ FLAGS = (
     *("-Wmisleading-indentation", "-Wtautological-compare", "-Waddress"),
 )
 _NO_RETURN = "return-type"
-# By a warning's option, the words that make it serious. The rest of them are matters of style.
+# By a warning's option, the words that make it serious. The rest of them are often matters
+# of style, so they are offered only for a call that goes wrong.
 _SERIOUS = {
     _NO_RETURN: "",
     "parentheses": "assignment|comparisons like",
+    "logical-op-parentheses": "$^",
     "unused-value": "",
     "unused-comparison": "",
     "empty-body": "'if'|if statement|loop",
@@ -42,6 +44,10 @@ class Said(NamedTuple):
     option: str
 
     @property
+    def is_serious(self) -> bool:
+        return bool(re.search(_SERIOUS[self.option], self.message))
+
+    @property
     def is_about_return(self) -> bool:
         return self.option == _NO_RETURN
 
@@ -50,13 +56,9 @@ class Said(NamedTuple):
         return self.option in ("sequence-point", "unsequenced")
 
 
-def serious_warnings(said: str) -> list[Said]:
+def warnings_in(said: str) -> list[Said]:
     plain = said.replace("‘", "'").replace("’", "'")
     # g++ ends this sentence in a second message.
     plain = plain.replace("does not guard...", "does not guard all that is indented under it")
     found = [Said(file, int(line), *rest) for file, line, *rest in _WARNING.findall(plain)]
-    return [
-        each
-        for each in dict.fromkeys(found)
-        if each.option in _SERIOUS and re.search(_SERIOUS[each.option], each.message)
-    ]
+    return [each for each in dict.fromkeys(found) if each.option in _SERIOUS]

@@ -6,12 +6,20 @@ So a comment or a branch of `#if` that is not compiled is never taken for code.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
-from tetris.homework.runner.cpp.source import loops, scopes
+from tetris.homework.runner.cpp.source import control_flow, scopes
 from tetris.homework.runner.cpp.source.compiler_warnings import Said
 from tetris.homework.runner.cpp.source.outline import Function, Outline, closing_bracket
 from tetris.homework.runner.cpp.source.tokens import Token, spaced, tokens_of
-from tetris.homework.runner.index import SourceIndex, Sources, source_line
+from tetris.homework.runner.index import (
+    Arm,
+    CompilerWarning,
+    SourceIndex,
+    Sources,
+    Span,
+    source_line,
+)
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.snapshot import FIELDS, Array, Role
 from tetris.script.calls import CONSTRUCTORS, Method
@@ -32,6 +40,13 @@ _ALIAS_OF_STD = re.compile(r"\bnamespace (\w+) = (?::: )?std ;")
 _STUB = re.compile(  # : width(0), data(nullptr) { }   or   const { return -1; }
     r"(?:const |noexcept |[:,] \w+ \( (?:0|nullptr) \) )*"
     r"\{ (?:return (?:(?:- )?\d+ |\* this )?; )?\}"
+)
+_MAY_BRANCH = re.compile(
+    r"\b(?:if|else|for|while|switch|return|break|continue|goto|throw)\b|\[ &? ?\] \("
+)
+_STARTS_AN_ARM = re.compile(r"(?:\} )?(?:else|case|default|catch)\b")
+_OTHER_ALLOCATORS = re.compile(
+    r"\b(?:[cm]|re|aligned_)alloc\b|\ballocator\b|\bstrn?dup\b|\boperator new\b"
 )
 _ALLOCATED = re.compile(  # char* grown = new char[height]
     r"(?<!\. )(?<!-> )\b(\w+) = [^=;]*?\b(?:new|\w*[cm]alloc|strn?dup)\b"
@@ -67,18 +82,13 @@ class CppIndex(SourceIndex):
             tokens = [each for file, line, text in unit for each in tokens_of(text, file, line)]
             self._outline.read(tokens)
             self._code |= _by_line(tokens)
+        self.allocates_only_by_new = not any(map(_OTHER_ALLOCATORS.search, self._code.values()))
 
-    def first_line(self, method: Method) -> SourceLine | None:
+    def span(self, method: Method) -> Span | None:
         function = self._function(method)
-        return self._line_of(function.start) if function else None
-
-    def last_return(self, method: Method) -> SourceLine | None:
-        function = self._function(method)
-        body = function.body if function else []
-        for position in reversed(range(len(body) - 1)):
-            if body[position].text == "return" and body[position + 1].text != ";":
-                return self._line_of(body[position])
-        return None
+        if not function or not (first := self._line_of(function.start)):
+            return None
+        return Span(first, range(first.line, function.body[-1].line + 1))
 
     def is_stub(self, method: Method) -> bool:
         function = self._function(method)
@@ -86,13 +96,13 @@ class CppIndex(SourceIndex):
             return False
         return bool(_STUB.fullmatch(" ".join([*function.tail, spaced(function.body)])))
 
-    def warnings(self) -> list[tuple[str, SourceLine]]:
+    def warnings(self) -> list[CompilerWarning]:
         found = []
         for said in self._warnings:
             source = source_line(self.used_sources(), said.file, said.line)
             # A test program is not graded.
             if source and not self.function_at(source).startswith("__tetris_main"):
-                found.append((said.message, source))
+                found.append(CompilerWarning(said.message, source, said.is_serious))
         return found
 
     def first_unsequenced(self) -> SourceLine | None:
@@ -108,8 +118,42 @@ class CppIndex(SourceIndex):
         return function.name if function else ""
 
     def loops(self, file: str) -> list[range]:
+        return control_flow.loops_of(self._tokens_in(file))
+
+    def arms(self, file: str) -> list[Arm]:
+        return control_flow.arms_of(self._tokens_in(file))
+
+    def lines_run(
+        self, seen: set[SourceLine], begun: set[SourceLine], last: SourceLine | None
+    ) -> frozenset[SourceLine]:
+        """A step goes on until the code can branch."""
+        ran, previous = seen | (begun - self._false_ends), None
+        for (file, number), code in sorted(self._code.items()):
+            line = source_line(self.sources, file, number)
+            goes_on = previous in ran and previous != last and not _STARTS_AN_ARM.match(code)
+            if (
+                line
+                and previous
+                and goes_on
+                and self.function_at(line) == self.function_at(previous)
+            ):
+                ran.add(line)
+            previous = None if _MAY_BRANCH.search(code) else line
+        return frozenset(ran)
+
+    @cached_property
+    def _false_ends(self) -> set[SourceLine | None]:
+        """g++ gives a function's end the line of its last statement, even in an arm not taken."""
+        found = set()
+        for function in self._outline.functions:
+            last = next((each for each in reversed(function.body) if each.text == ";"), None)
+            if last and any(last.line in arm.lines for arm in control_flow.arms_of(function.body)):
+                found.add(self._line_of(last))
+        return found
+
+    def _tokens_in(self, file: str) -> list[Token]:
         lines = sorted((line, code) for (name, line), code in self._code.items() if name == file)
-        return loops.loops_of([Token(w, file, line) for line, code in lines for w in code.split()])
+        return [Token(word, file, line) for line, code in lines for word in code.split()]
 
     def parameters(self, method: Method) -> list[str]:
         function = self._function(method)
@@ -136,8 +180,7 @@ class CppIndex(SourceIndex):
 
     def try_around(self, line: SourceLine) -> SourceLine | None:
         """The `try` whose block holds a line, if one does."""
-        code = sorted(each for each in self._code.items() if each[0][0] == line.file)
-        tokens = [Token(word, *place) for place, text in code for word in text.split()]
+        tokens = self._tokens_in(line.file)
         words = [token.text for token in tokens]
         for position, token in enumerate(tokens):
             if token.text == "try" and token.line <= line.line and "catch" in words[position:]:
@@ -152,6 +195,15 @@ class CppIndex(SourceIndex):
     def extra_members(self) -> dict[str, SourceLine | None]:
         fields = self._outline.fields
         return {token.text: self._line_of(token) for token in fields if token.text not in FIELDS}
+
+    def field_types(self) -> dict[str, str]:
+        """Of those among the three that the class declares, as they are spelt."""
+        types = {}
+        for name, tokens in self._outline.field_declarations.items():
+            words = [token.text for token in tokens if token.text not in FIELDS]
+            spelt = " ".join(words).partition(" =")[0].removesuffix(" ,")
+            types[name] = re.sub(r" (?=\W)|(?<=\W) ", "", spelt)
+        return {name: types[name] for name in FIELDS if name in types}
 
     def containers(self) -> dict[str, SourceLine | None]:
         found: dict[str, SourceLine | None] = {}

@@ -43,6 +43,7 @@ class Outline:
     def __init__(self) -> None:
         self.functions: list[Function] = []
         self.fields: list[Token] = []  # of the class Tetris, without the static ones
+        self.field_declarations: dict[str, list[Token]] = {}  # by the field's name
         self.classes: dict[str, Token] = {}  # by their full names, such as `game::Tetris`
         self._declarations: list[Declaration] = []
         self._namespaces: list[str] = []  # those that are open
@@ -63,7 +64,8 @@ class Outline:
                     whole = tokens[start:position]
                     self._declarations.append(Declaration(_declared_names(head), whole))
                 if owner == "Tetris":
-                    self.fields += _field_names(head)
+                    self.fields += (names := list(_field_names(head)))
+                    self.field_declarations |= {name.text: head for name in names}
                 head = []
             elif token.text == ":" and _words(head) in _ACCESS:
                 head = []

@@ -26,6 +26,7 @@ class WasmPlayer(CppPlayer):
     def __init__(self, connect: Connect, compilation: Compilation) -> None:
         super().__init__(connect, compilation.locator().locate)
         self.index = compilation.index()
+        self.built_by = compilation.built_by
         self.remarks += [*compilation.remarks(), *differences.remarks(self.index)]
         self.used_files |= self.index.used_sources().keys()
 

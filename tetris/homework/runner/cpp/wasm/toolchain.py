@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from tetris.homework.runner.cpp import tool_output
-from tetris.homework.runner.cpp.toolchain import HEADERS, NATIVE, Toolchain, forgiving_flags
+from tetris.homework.runner.cpp.toolchain import HEADERS, NATIVE, Errand, Toolchain, forgiving_flags
 from tetris.homework.runner.cpp.wasm.call_sites import BORDERS, first_calls_of_imports
 from tetris.homework.runner.cpp.wasm.jobs import NATIVE_FOLDER, Done, Job, Tools, native_files
 from tetris.homework.runner.cpp.wasm.rewriting import rewritten, with_arrays_zeroed
@@ -93,7 +93,9 @@ class WasmToolchain(Toolchain):
         text = super().preprocessed(file, [*flags, "-fkeep-system-includes"])
         return text.replace(f'"{_WORK}'.encode(), f'"{self._work}'.encode())
 
-    def link_driver(self, objects: Sequence[str], *, hooked: bool) -> tuple[bool, str]:
+    def link_driver(
+        self, objects: Sequence[str], *, hooked: bool, meanwhile: Errand = None
+    ) -> tuple[bool, str]:
         before, after = (f"{_PREBUILT}/{name}.o" for name in BORDERS)
         parts = [f"{_PREBUILT}/runtime.o", before, *objects, after]
         return self.run(*self.link_flags, *parts, *_LIBRARIES, "-o", "driver")

@@ -78,10 +78,12 @@ class Filler:
             if column is not None:
                 self._forms.setdefault("column" if len(column) else "empty", Form.of(column))
         if len(self._forms) != known:
-            self._memo.write_text(json.dumps(self._forms))
+            draft = self._memo.with_suffix(".new")  # the driver may be stopped at any moment
+            draft.write_text(json.dumps(self._forms))
+            draft.replace(self._memo)
 
-    def board(self, heights: list[int], columns: Sequence[str], construct: bool) -> object:
-        board = object.__new__(self._class)
+    def board(self, columns: Sequence[str], construct: bool) -> object:
+        board, heights = object.__new__(self._class), list(map(len, columns))
         if construct:  # for any other attributes
             with suppress(Exception):
                 board.__init__(len(heights))

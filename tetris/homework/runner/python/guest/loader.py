@@ -137,6 +137,9 @@ class Loader:
                     ast.copy_location(ast.With([ast.withitem(guard)], [statement]), statement)
                 )
         tree.body = body
+        for node in ast.walk(tree):  # `while True: pass` is one jump, which no count of lines sees
+            if isinstance(node, ast.While) and getattr(node.test, "value", None) == 1:
+                node.test = ast.copy_location(ast.Name(_GUARD, ast.Load()), node.test)
         # A student's Python 3.14 does not evaluate `-> Tetris`, so a grader's older one must not.
         lazy = __future__.annotations.compiler_flag
         ast.fix_missing_locations(tree)

@@ -8,6 +8,7 @@ from tetris.board import Tetris
 from tetris.homework.runner.python.guest.filler import Filler
 from tetris.homework.runner.python.guest.holders import attributes
 from tetris.homework.runner.python.guest.output import captured
+from tetris.homework.runner.python.guest.shared_state import SharedState
 from tetris.homework.runner.python.guest.watch import Watch
 from tetris.homework.runner.python.guest.wire import Wire, refusal
 from tetris.memory.model.mistake import Kind
@@ -36,6 +37,7 @@ class Session:
         self._wire, self._class, self._failed_import = wire, board_class, failed_import
         self._filler = Filler(board_class, wire.root.parent / "forms.json")
         self._watch = Watch(wire)
+        self._shared = SharedState(wire.name_of)
         self._members: set[str] = set()
         self._spare = bytes(_SPARE_BYTES)  # room to report in, if the class takes all the rest
 
@@ -72,6 +74,9 @@ class Session:
         if command == "game":
             self._watch = Watch(self._wire, int(first))
             gc.freeze()  # then a collection looks only at this game's objects
+        elif command == "changed":
+            self._watch = Watch(self._wire)
+            self._wire.send(changed=self._shared.has_changed())
         elif command == "record":
             self._watch.record(int(first))
         elif command == "steps":
@@ -84,13 +89,9 @@ class Session:
             )
             self._report(slot, result)
 
-    def _put(self, slot: int, construct: str, _: str, *columns: str) -> Any:
-        pairs = [column.split(":") for column in columns]
-        self._watch.boards[slot] = self._filler.board(
-            [int(height) for height, _ in pairs],
-            [bytes.fromhex(cells).decode("latin-1") for _, cells in pairs],
-            construct == "1",
-        )
+    def _put(self, slot: int, construct: str, _new: str, _width: str, *columns: str) -> Any:
+        cells = [bytes.fromhex(column[1:]).decode("latin-1") for column in columns]
+        self._watch.boards[slot] = self._filler.board(cells, construct == "1")
 
     def _call(self, method: str, slot: int, piece: str, first: str, second: str) -> Any:
         watch, boards, result = self._watch, self._watch.boards, None

@@ -5,17 +5,20 @@ import sys
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import islice
+from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
 from tetris.homework.runner.protocol import (
     MOST_CELLS,
     MOST_COLUMNS,
+    MOST_RECORDED_BYTES,
     array_as_sent,
     snapshot_as_sent,
 )
 from tetris.homework.runner.python.guest.holders import holder_of
-from tetris.homework.runner.python.guest.wire import OutOfSteps, Wire
+from tetris.homework.runner.python.guest.wire import MOST_FRAMES, OutOfSteps, Wire
 from tetris.memory.model.snapshot import Array, Snapshot, Status
 from tetris.memory.observer import Observer, cells, let_go, number
 
@@ -32,7 +35,7 @@ class Watch:
         self.call = -1
         self.steps = self.most_steps = 0
         self._wire, self._moments_left, self._explains = wire, 0, False
-        self._observer = Observer(first_identity)
+        self._observer = Observer(first_identity, MOST_CELLS)
         self._births: dict[int, int] = {}  # of each array that a board has had: the call
         self._place: list[str] = []
         self._last: object = None
@@ -71,7 +74,7 @@ class Watch:
             with _tracing(self._count) if self.most_steps else nullcontext():
                 yield
             return
-        self._place, self._last = [], None
+        self._place, self._last, self._wire.bytes_sent = [], None, 0
         with _tracing(self._on_line):
             yield
         self._moment(None)  # the locals have gone, and with them the arrays that only they held
@@ -96,8 +99,10 @@ class Watch:
                 self.boards.setdefault(slot, value)
 
     def _count(self, frame: FrameType, event: str, _: object) -> Any:
+        if event == "call" and not self._wire.name_of(frame.f_code.co_filename):
+            return None  # only the student's own lines are steps
         self.steps += 1
-        if self.steps >= self.most_steps and self._wire.name_of(frame.f_code.co_filename):
+        if self.steps >= self.most_steps:
             raise OutOfSteps
         return self._count
 
@@ -107,7 +112,8 @@ class Watch:
         if not place:
             return None
         if not self._moments_left:
-            return self._count if self.most_steps else None
+            frame.f_trace = self._count if self.most_steps else None
+            return frame.f_trace
         if event in ("line", "return"):
             self._notice_a_copy(frame)
             self._moment(frame)
@@ -126,7 +132,8 @@ class Watch:
         self._wire.send(at=self._place, **({} if state == self._last else state))
         self._last = state
         self._moments_left -= 1
-        if not self._moments_left:
+        if not self._moments_left or self._wire.bytes_sent > MOST_RECORDED_BYTES:
+            self._moments_left = 0
             self._wire.send(truncated=True)
 
     def _unattached(self, frame: FrameType | None) -> list[Any]:
@@ -141,14 +148,14 @@ class Watch:
         return [self._described(each, names.get(key, "")) for key, each in held]
 
     def _locals(self, frame: FrameType | None) -> Iterator[tuple[str, int]]:
-        while frame:
-            if self._wire.name_of(frame.f_code.co_filename):
-                for name, value in dict(frame.f_locals).items():
+        """Of the innermost frames. A recursion may have a thousand."""
+        for each, _ in islice(walk_stack(frame) if frame else (), MOST_FRAMES):
+            if self._wire.name_of(each.f_code.co_filename):
+                for name, value in dict(each.f_locals).items():
                     known = id(value) in self._observer.held
                     if known or (isinstance(value, _ARRAYS) and len(value) <= MOST_CELLS):
                         self._observer.array_of(value)
                         yield name, id(value)
-            frame = frame.f_back
 
     def _described(self, sequence: Any, name: str) -> list[Any]:
         numbers = pointers = None
@@ -158,7 +165,7 @@ class Watch:
                 numbers = list(map(number, items))
             if all(item is None or hasattr(item, "__len__") for item in items):
                 pointers = list(map(self._pointer, items))
-        seen = self._observer.array_of(sequence, cells(sequence))
+        seen = self._observer.array_of(sequence, cells(sequence, MOST_CELLS))
         return [array_as_sent(seen), numbers, pointers, name]
 
     def _pointer(self, target: Any) -> Sequence[Any] | None:
@@ -186,14 +193,9 @@ def _bare(identity: int, sequence: Any) -> Sequence[Any] | None:
 
 def _bounded(snapshot: Snapshot) -> Snapshot:
     """A wrong board can be of any size, and a reply cannot."""
-    columns = snapshot.columns
-    if len(columns) <= MOST_COLUMNS and all(a.size <= MOST_CELLS for a in columns.values()):
+    if len(snapshot.columns) <= MOST_COLUMNS:
         return snapshot
     return snapshot._replace(
         heights={c: height for c, height in snapshot.heights.items() if c < MOST_COLUMNS},
-        columns={
-            c: array._replace(cells=array.cells[:MOST_CELLS])
-            for c, array in columns.items()
-            if c < MOST_COLUMNS
-        },
+        columns={c: array for c, array in snapshot.columns.items() if c < MOST_COLUMNS},
     )

@@ -24,11 +24,15 @@ _KINDS: dict[type, Kind] = {
     MemoryError: Kind.MEMORY_LIMIT,
     OutOfSteps: Kind.HANG,
 }
-_CAUSES: dict[type, Cause] = {NotImplementedError: Cause.NOT_IMPLEMENTED, OutOfSteps: Cause.STEPS}
+_CAUSES: dict[type, Cause] = {
+    NotImplementedError: Cause.NOT_IMPLEMENTED,
+    OutOfSteps: Cause.STEPS,
+    RecursionError: Cause.STACK_OVERFLOW,
+}
 _LIMIT_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.ENOMEM)
 _UNSUPPORTED = (errno.ENOSYS, errno.ENOTSUP)  # as processes are in a browser
 _FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)  # as most files are in a sandbox
-_MOST_FRAMES = 6
+MOST_FRAMES = 6
 _USUAL_MODULES = {"numpy", "scipy", "pandas", *sys.stdlib_module_names}
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -56,6 +60,7 @@ class Wire:
     def __init__(self, root: Path, replies: BinaryIO) -> None:
         self.root = root
         self.used: list[str] = []  # files that the player has not yet been told of
+        self.bytes_sent = 0
         self._out = replies
         self._prefix = f"{root}{os.sep}"
         self._pid = os.getpid()
@@ -65,7 +70,7 @@ class Wire:
             os._exit(0)
         if self.used:
             reply["used"], self.used = self.used, []
-        self._out.write(_encode(reply).encode() + b"\n")
+        self.bytes_sent += self._out.write(_encode(reply).encode() + b"\n")
         self._out.flush()
 
     def leave(self, **reply: Any) -> NoReturn:
@@ -85,14 +90,16 @@ class Wire:
     def stack(self, frame: FrameType | None) -> list[str]:
         frames = walk_stack(frame) if frame else ()
         places = (at for each, line in frames for at in self.place(each.f_code.co_filename, line))
-        return list(islice(places, _MOST_FRAMES))
+        return list(islice(places, MOST_FRAMES))
 
     def mistake(self, error: BaseException, kind: Kind | None = None) -> dict[str, Any]:
         self.check_machine(error)
         frames = [(each.f_code.co_filename, line) for each, line in walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             frames.append((error.filename, error.lineno or 0))
-        at = [each for frame in frames for each in self.place(*frame)][::-1][:_MOST_FRAMES]
+        if isinstance(error, RecursionError):  # where the stack runs out is chance
+            frames = [max(dict.fromkeys(frames), key=frames.count)]
+        at = [each for frame in frames for each in self.place(*frame)][::-1][:MOST_FRAMES]
         error_type = MemoryError if _is_too_large(error) else type(error)
         kind = kind or _KINDS.get(error_type, Kind.CRASH)
         return {

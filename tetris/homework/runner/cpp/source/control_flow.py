@@ -1,7 +1,8 @@
-"""The loops of C++ that compiles, from its tokens."""
+"""The loops and branches of C++ that compiles, from its tokens."""
 
 from tetris.homework.runner.cpp.source.outline import closing_bracket
 from tetris.homework.runner.cpp.source.tokens import Token
+from tetris.homework.runner.index import Arm
 
 
 def loops_of(tokens: list[Token]) -> list[range]:
@@ -14,6 +15,34 @@ def loops_of(tokens: list[Token]) -> list[range]:
             last = tokens[_end_of_statement(tokens, position)]
             loops.append(range(token.line, last.line + 1))
     return loops
+
+
+def arms_of(tokens: list[Token]) -> list[Arm]:
+    """Of each `if`, `else` and `case`. An `else if` is one arm."""
+
+    def arm(condition: int, start: int, body: int, end: int) -> Arm:
+        entry = tokens[min(body + (_word(tokens, body) == "{"), end)]
+        lines = range(tokens[start].line, tokens[end].line + 1)
+        return Arm(tokens[condition].line, lines, entry.line)
+
+    arms = []
+    for position, token in enumerate(tokens):
+        if token.text == "if" and _word(tokens, position + 1) == "(":
+            body = closing_bracket(tokens, position + 1) + 1
+            end = _end_of_statement(tokens, body)
+            arms.append(arm(position, position, body, end))
+            if _word(tokens, end + 1) == "else" and _word(tokens, end + 2) != "if":
+                arms.append(arm(position, end + 1, end + 2, _end_of_statement(tokens, end + 2)))
+        elif token.text == "case":
+            body = end = position
+            while _word(tokens, body) in ("case", "default"):  # several labels may share the arm
+                while _word(tokens, body) not in (":", ""):
+                    body += 1
+                end = body = body + 1
+            while _word(tokens, end) not in ("case", "default", "}", ""):
+                end = _end_of_statement(tokens, end) + 1
+            arms.append(arm(position, position, body, min(end, len(tokens)) - 1))
+    return arms
 
 
 def _word(tokens: list[Token], position: int) -> str:
