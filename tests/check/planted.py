@@ -136,6 +136,20 @@ PYTHON = {
     "syntax": ("compile-error", "removed = 0", "removed = = 0"),
 }
 
+# Mistakes that make much work: the kind, then the edit in C++ and the edit in Python.
+HEAVY = {
+    "two million rows up": (
+        "lands-too-high",
+        ("  int landing = 0;", "  int landing = piece == 'O' ? 2000000 : 0;"),
+        ("landing = max(", "landing = 2_000_000 * (piece == 'O') + max("),
+    ),
+    "endless allocation": (
+        "memory-limit",
+        ("    ++removed;", "    for (;;) removed += *new char[8]();"),
+        ("removed += 1", "kept = []\n                while True: kept.append([' '] * 100)"),
+    ),
+}
+
 
 def edited(file, *edits):
     text = (FIXTURES / file).read_text()

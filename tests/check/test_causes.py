@@ -232,7 +232,7 @@ def test_an_effect_is_told_as_the_findings_own_script_shows_it(check, tmp_path, 
     [finding] = check(write_cpp(tmp_path / "a", unset, beyond))["findings"]
     assert finding["script"] == "Tetris t(1);\nt.add_right_column();\n"
     [effect] = finding["effects"]
-    golden(effect["message"], "heights[1]")
+    golden(effect["message"], "add_right_column", "index 2")
     assert "another game" not in effect["message"]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tests.mutants.confirm import is_memory_error
 
 NEAR_LINES = 3
-SLOWDOWN_LIMIT = 15
+SLOWDOWN_LIMIT = 10
 # docs/students/checker.md says that an overrun through a pointer to a local array is not seen. UBSan stops
 # a plain index first, so only such a pointer gets as far as these objections.
 LISTED_AS_UNSEEN = {

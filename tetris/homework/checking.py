@@ -9,14 +9,13 @@ from tetris.homework.assignment import Edition
 from tetris.homework.deductions import Minimum
 from tetris.homework.intake.submission import Submission
 from tetris.homework.intake.work import work_of
-from tetris.homework.judge.cases import area_names
 from tetris.homework.judge.evidence import Evidence
 from tetris.homework.judge.examination import examine
 from tetris.homework.judge.findings import Finding
 from tetris.homework.judge.play.games import RANDOM_GAMES
 from tetris.homework.judge.score.areas import Scorecard
 from tetris.homework.judge.settings import Settings
-from tetris.homework.result import Report, Result
+from tetris.homework.result import Report, Result, area_names
 from tetris.homework.runner.builder import AS_PROCESSES, Builders, running
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.file_choice.left_out import never_reached, possible_parts

@@ -1,9 +1,10 @@
 """The result of checking one submission: whose it is, its score and its findings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from tetris.files.styled import joined
 from tetris.homework.assignment import Area
 from tetris.homework.deductions import Adjustment, Deduction, tidy
 from tetris.homework.intake.submission import Student
@@ -11,6 +12,13 @@ from tetris.homework.judge.cases import Orientation
 from tetris.homework.judge.findings import Finding, Severity
 from tetris.homework.judge.score.areas import Credit, Standing
 from tetris.memory.model.mistake import Kind
+from tetris.script.calls import Method
+
+
+def area_names(methods: Collection[Method]) -> dict[Area, str]:
+    """For an edition that asks for these methods."""
+    asked = [each for each in (Method.CLEAR, Method.COPY, Method.DESTROY) if each in methods]
+    return {area: str(area) for area in Area} | {Area.LIFETIME: joined(asked) or Method.DESTROY}
 
 
 class Result(StrEnum):

@@ -1,11 +1,10 @@
 """What each call should do, and which of the scored cases it is an instance of."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from tetris.board import Tetris
-from tetris.files.styled import joined
 from tetris.homework.assignment import Area
 from tetris.memory.model.snapshot import AIR, Columns, full_rows
 from tetris.script.boards import Boards
@@ -23,12 +22,6 @@ AREA_OF_METHOD = {
     **dict.fromkeys(WIDTH_CHANGES, Area.WIDTHS),
     **dict.fromkeys((Method.CLEAR, Method.DESTROY, Method.COPY, Method.ASSIGN), Area.LIFETIME),
 }
-
-
-def area_names(methods: Collection[Method]) -> dict[Area, str]:
-    """For an edition that asks for these methods."""
-    asked = [each for each in (Method.CLEAR, Method.COPY, Method.DESTROY) if each in methods]
-    return {area: str(area) for area in Area} | {Area.LIFETIME: joined(asked) or Method.DESTROY}
 
 
 class Situation(StrEnum):

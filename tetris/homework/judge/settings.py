@@ -11,7 +11,7 @@ from tetris.homework.deductions import Amount, Cap, tidy
 from tetris.homework.judge.cases import AREA_OF_METHOD
 from tetris.homework.judge.evidence import NOTES
 from tetris.homework.judge.findings import Severity
-from tetris.homework.judge.stage import Stage, stages_of
+from tetris.homework.stage import Stage, stages_of
 from tetris.memory.model.mistake import Kind
 from tetris.script.calls import Method
 

@@ -5,13 +5,14 @@ from xml.etree.ElementTree import Element
 
 from tetris.homework.assignment import Area, Assignment, Language
 from tetris.homework.deductions import Minimum
-from tetris.homework.judge.cases import AREA_OF_METHOD, area_names
+from tetris.homework.judge.cases import AREA_OF_METHOD
 from tetris.homework.judge.findings import TITLES, Severity
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.kit.declarations import declarations
 from tetris.homework.kit.stages import clearing_games, parts, some_drops
 from tetris.homework.kit.template import filled
 from tetris.homework.kit.wheel import WHEEL_NAME
+from tetris.homework.result import area_names
 from tetris.memory.draw.sheet import Panel, sheet_element
 from tetris.memory.draw.story import title
 from tetris.memory.model.change import Change

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tetris.homework.assignment import Assignment, Edition, Language
 from tetris.homework.judge.cases import Situation, expectations
-from tetris.homework.judge.stage import Stage, stages_of
+from tetris.homework.stage import Stage, stages_of
 from tetris.pieces import ROTATIONS
 from tetris.script.boards import Boards
 from tetris.script.calls import NARROWING, QUERIES, WIDTH_CHANGES, Call, Method

@@ -8,10 +8,10 @@ from tetris.files.manifest import digest
 from tetris.files.templates import render
 from tetris.files.zips import zipped
 from tetris.homework.assignment import Assignment
-from tetris.homework.judge.stage import stages_of
 from tetris.homework.kit.folder import HANDOUT, student_files
 from tetris.homework.kit.wheel import wheel
 from tetris.homework.runner.protocol import MEMORY_BYTES
+from tetris.homework.stage import stages_of
 from tetris.site import limits
 from tetris.site.worker.board import BoardRequests
 from tetris.site.worker.playing import SCRIPT_NAME

@@ -12,7 +12,7 @@ from tetris.memory.model.mistake import Cause, Kind, Mistake, Spot, Variety
 from tetris.memory.model.outcome import Leak
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.model.sharing import frames_that_share
-from tetris.memory.model.snapshot import HEIGHTS, Field, Label, Snapshot
+from tetris.memory.model.snapshot import HEIGHTS, Field, Label
 from tetris.script.calls import COPYING, Method
 
 # Patterns for a line of either language, the likeliest first.
@@ -197,7 +197,7 @@ def _wrong_height(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | 
         return others
     found = _only_a_writer(written) or search.allocating(HEIGHTS)
     deed = f"changes data[{column}], and no line changes heights[{column}]"
-    return found or search.writing(deed, Label(Field.DATA), column) or _no_writer(mistake, search)
+    return found or search.writing(deed, Label(Field.DATA), column) or BlamedLine()
 
 
 def _height_worked_out(
@@ -215,12 +215,6 @@ def _height_worked_out(
     return _only_a_writer(doing(source, deed, written.frame))
 
 
-def _no_writer(mistake: Mistake, search: Search) -> BlamedLine:
-    """Example: one column of a piece is forgotten."""
-    found = search.last_change() if mistake.kind is Kind.WRONG_SHAPE else None
-    return _only_a_writer(found) or BlamedLine()
-
-
 def _wrong_cell(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
     """Example: `grown[row] = piece` is a row too high, or `new char[height]` leaves air unset."""
     label, row = spot
@@ -228,7 +222,7 @@ def _wrong_cell(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | No
         return None
     written = search.writing(f"is the last to write column {label.column}, row {row}", label, row)
     found = _only_a_writer(written) or search.allocating(label)
-    return found or search.setting_height(label.column) or _no_writer(mistake, search)
+    return found or search.setting_height(label.column) or BlamedLine()
 
 
 def _only_a_writer(found: BlamedLine | None) -> BlamedLine | None:
@@ -256,49 +250,22 @@ def _resized_in_place(mistake: Mistake, spot: Spot, search: Search) -> BlamedLin
     return None
 
 
-def _outgrown_by_its_array(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
-    """Example: `heights[c]--`, while the column keeps the array that fitted it until then."""
+def _wrong_size(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
+    """Example: `new char[height + 1]`, or `heights[c]--` while the column keeps its array."""
     assert spot.label
-    column, name = spot.label.column, search.recording.outcome.call.board
-    if mistake.kind is not Kind.OVERSIZED_ARRAY:
+    label, column = spot.label, spot.label.column
+    made = search.allocating(label)
+    if made and not (column is not None and search.has_fitted(column)):
+        return made
+    if mistake.kind not in (Kind.OVERSIZED_ARRAY, Kind.UNDERSIZED_ARRAY):
         return None
     if column is None:
-        is_kept = not search.is_new(spot.label)
-        return search.setting_width("changes the width, and keeps the array") if is_kept else None
-    array, old_height = search.board.columns[column], search.before.height(column)
-    boards = [memory.boards.get(name, Snapshot()) for memory in search.recording.memories]
-    heights = {b.height(column) for b in boards if b.columns.get(column, ())[:1] == array[:1]}
-    if search.is_new(
-        spot.label
-    ):  # for a moment it hangs beside the old height, which proves nothing
-        heights.discard(old_height)
-    if array.size not in heights:
-        return None
-    lowered = search.setting_height(column, f"lowers heights[{column}], and keeps the array")
-    return lowered or search.allocating(HEIGHTS)
-
-
-def _allocated_wrongly(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
-    """Example: `new char[height + 1]`."""
-    assert spot.label
-    return search.allocating(spot.label)
-
-
-def _height_raised_alone(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
-    """Example: `heights[c] += 2`, while the column keeps its shorter array."""
-    assert spot.label
-    if mistake.kind is not Kind.UNDERSIZED_ARRAY:
-        return None
-    if not spot.label.is_column:
-        return search.setting_width(f"raises the width, and keeps {spot.label}")
-    is_null = spot.label.column not in search.board.columns
-    is_height_right = mistake.variety is Variety.TOO_SHORT
-    emptied = _slot_set_wrongly(mistake, spot, search) if is_null and is_height_right else None
-    raised = search.setting_height(spot.label.column)
-    # A new `data` rightly starts as nulls. It is wrong only once a height says otherwise.
-    if emptied and raised and search.is_new(Label(Field.DATA)):
-        return max(emptied, raised, key=lambda line: line.frame or 0)
-    return emptied or raised
+        return search.setting_width(f"changes the width, and {label} keeps its size")
+    resized = search.setting_height(column, f"sets heights[{column}], and {label} keeps its size")
+    # Of a height and a pointer that disagree, the one that is set last is wrong.
+    slot = _slot_set_wrongly(mistake, spot, search)
+    lines = filter(None, (resized or search.allocating(HEIGHTS), slot))
+    return max(lines, key=lambda line: line.frame or 0, default=None)
 
 
 def _slot_set_wrongly(mistake: Mistake, spot: Spot, search: Search) -> BlamedLine | None:
@@ -319,8 +286,6 @@ _RULES_FOR_A_SPOT = (
     # What remains is a pointer, or the size of the array that it leads to.
     _freed_too_soon,
     _resized_in_place,
-    _outgrown_by_its_array,
-    _allocated_wrongly,
-    _height_raised_alone,
+    _wrong_size,
     _slot_set_wrongly,
 )

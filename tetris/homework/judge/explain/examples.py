@@ -67,11 +67,11 @@ class Examples:
         return list(map(self._example, simplest, replays))
 
     def _simplest(self, group: Group, *, shrinks: bool) -> Occurrence:
-        key = self._signature(_most_telling(group))
+        key = self._signature(group[0])
         alike = [each for each in group if self._signature(each) == key]
         # What the destructor forgets, assignment loses too, but at a line that is not to blame.
         ends = [e for e in alike if (e.mistake.kind, e.case.method) == (Kind.LEAK, Method.DESTROY)]
-        simplest = min(ends or list(filter(_shares_squares, alike)) or alike, key=complexity)
+        simplest = min(ends or alike, key=complexity)
         if not shrinks:
             return simplest
         return shrink(
@@ -111,8 +111,7 @@ class Examples:
         key = self._signature(model)
         for each in (o for judged in played if judged.mistakes for o in judged.occurrences()):
             is_alike = each.case.method == model.case.method and self._signature(each) == key
-            is_alike = is_alike and each.case.orientation == model.case.orientation
-            if is_alike and _shares_squares(each) >= _shares_squares(model):
+            if is_alike and each.case.orientation == model.case.orientation:
                 return each
         return None
 
@@ -139,22 +138,6 @@ class Examples:
                     sentence = f"{opening(each, program.required)} {line.sentence}"
                     left_stale = line._replace(sentence=sentence)
         return None
-
-
-def _most_telling(group: Group) -> Occurrence:
-    """A turned piece, unless that is chance: some other piece is wrong, and not turned."""
-    if group[0].mistake.kind is not Kind.WRONG_SHAPE:
-        return group[0]
-    shapes = [each for each in group if each.mistake.kind is Kind.WRONG_SHAPE]
-    turned = [each for each in shapes if each.mistake.variety is Variety.TURNED]
-    orientations = {each.case.orientation for each in turned}
-    return ([each for each in shapes if each.case.orientation not in orientations] or turned)[0]
-
-
-def _shares_squares(each: Occurrence) -> bool:
-    """A shallow copy of an empty board is the shortest example, but has no column to draw."""
-    is_shared = each.mistake.kind is Kind.SHARED_ARRAY and not each.assisted
-    return is_shared and any(call.method == Method.ADD_PIECE for call in each.calls)
 
 
 def _with_its_use(left_stale: BlamedLine, use: BlamedLine) -> BlamedLine:

@@ -57,10 +57,8 @@ def broken_rules(
         if (kind := each.mistake.kind) in _RULES:
             index, (name, sentence) = program.index, _RULES[kind]
             lines = index.extra_members() if kind is Kind.EXTRA_MEMBER else index.containers()
-            detail, first = (
-                sentence.format(joined(list(map(name.format, lines)))),
-                next(iter(lines.values())),
-            )
+            detail = sentence.format(joined(list(map(name.format, lines))))
+            first = next(iter(lines.values()))
             finding = Finding(kind, detail, frozenset({Area.SIZES}), source=first)
             finding = replace(finding, severity=settings.severity(kind))
             yield Charge(_in_its_function(finding, program), [each])

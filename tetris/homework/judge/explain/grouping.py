@@ -27,13 +27,9 @@ def signature(occurrence: Occurrence, line_of: LineOf) -> Hashable:
     line = line_of(mistake.site) if mistake.is_caught else None
     if mistake.variety is Variety.STALE:  # one unset `data[c]`, however many methods free it
         return Variety.STALE, "unset" if mistake.array is None else "dangling"
-    if (
-        mistake.kind in SLOW
-    ):  # an endless loop is stopped at line 40 in one game, and 41 in the next
+    if mistake.kind in SLOW:  # an endless loop stops at line 40 in one game, and 41 in the next
         return Kind.HANG, case.method
-    if (
-        mistake.cause in _BAD_ADDRESS and line
-    ):  # past a short column, or through an empty one's null
+    if mistake.cause in _BAD_ADDRESS and line:  # past a short column, or through a null one
         return line
     if mistake.cause is Cause.UNSET_VALUE:
         line = line_of(mistake.origin) or line
@@ -43,11 +39,8 @@ def signature(occurrence: Occurrence, line_of: LineOf) -> Hashable:
         return Kind.SPARE_CAPACITY if mistake.kind is Kind.RESIZED_IN_PLACE else mistake.kind
     if mistake.kind in ABOUT_RESULTS:
         return mistake.kind, case.method
-    is_special = case.orientation and mistake.variety in (
-        Variety.NOTHING_DONE,
-        Variety.WRONG_LETTER,
-    )
-    return mistake.kind, case.area, is_special and mistake.variety
+    is_special = mistake.variety in (Variety.NOTHING_DONE, Variety.WRONG_LETTER)
+    return mistake.kind, case.area, mistake.variety if case.orientation and is_special else None
 
 
 def grouped(occurrences: list[Occurrence], line_of: LineOf) -> list[Group]:

@@ -5,7 +5,6 @@ from tetris.homework.judge.explain.grouping import BAD_READS, TOO_LOW, Group
 from tetris.memory.model.mistake import Cause, Kind, Variety
 
 _LEAD_TO_BAD_READS = (*TOO_LOW, Kind.WRONG_SHAPE, Kind.WRONG_ROWS, Kind.UNDERSIZED_ARRAY)
-_WIDESPREAD = 9  # orientations, which is more than any one branch is for
 
 
 class _Seen:
@@ -24,18 +23,12 @@ class _Seen:
         kind, variety = self.mistake.kind, self.mistake.variety
         return kind in (Kind.LANDS_TOO_HIGH, *ABOUT_RESULTS) or variety is Variety.WRONG_LETTER
 
-    @property
-    def does_damage(self) -> bool:
-        """It is caught at something that other mistakes are known to follow from."""
-        is_freed = self.mistake.kind in (Kind.USE_AFTER_FREE, Kind.DOUBLE_FREE)
-        return self.mistake.cause is Cause.STRAY_WRITE or (is_freed and self.mistake.is_caught)
-
 
 def merged(groups: list[Group]) -> list[Group]:
     """The groups that remain, each with the occurrences of its guests after its own."""
-    # What is caught in the act comes first, since its line is known.
-    remaining = sorted(map(_Seen, groups), key=lambda each: not each.does_damage)
-    for rule in (_only_on_wrong_boards, _caught_beside, _spoiling_beside):
+    # A stray write is the likeliest cause of what is seen beside it, so it is the last to join.
+    remaining = sorted(map(_Seen, groups), key=lambda e: e.mistake.cause is not Cause.STRAY_WRITE)
+    for rule in (_only_on_wrong_boards, _spoiling_beside):
         for guest in remaining[::-1]:
             if host := rule(guest, [each for each in remaining if each is not guest]):
                 host.group += guest.group
@@ -47,14 +40,11 @@ def merged(groups: list[Group]) -> list[Group]:
 def _only_on_wrong_boards(guest: _Seen, others: list[_Seen]) -> _Seen | None:
     """Example: a Z lands too low, so its new array is too short for the cells copied into it.
 
-    Or too many rows go, and once in a while the board ends right, but not the count. Or most
-    pieces land too low, and an upright I, on its like, only seems to lack squares.
+    Or too many rows go, and once in a while the board ends right, but not the count.
     """
     hosts = [e for e in others if not e.mistake.is_caught and not guest.scopes.isdisjoint(e.scopes)]
     if guest.mistake.kind is Kind.WRONG_RESULT:
         hosts = [e for e in hosts if e.mistake.miscounts and len(e.calls) > 2 * len(guest.calls)]
-    elif guest.mistake.kind is Kind.WRONG_SQUARES and guest.group[0].case.orientation:
-        hosts = [e for e in others if e.mistake.kind in TOO_LOW and len(e.scopes) > _WIDESPREAD]
     elif not all(each.mistake.spoils or each.mistake.beside for each in guest.group):
         return None
     elif guest.mistake.cause in BAD_READS:
@@ -63,14 +53,6 @@ def _only_on_wrong_boards(guest: _Seen, others: list[_Seen]) -> _Seen | None:
         is_overrun = guest.mistake.kind is Kind.OUT_OF_BOUNDS
         hosts = [each for each in hosts if is_overrun and each.mistake.kind in TOO_LOW]
     return next(iter(hosts), None)
-
-
-def _caught_beside(guest: _Seen, others: list[_Seen]) -> _Seen | None:
-    """Example: `grown[c + 2] = ...` overruns in each such call, and leaves a height unset."""
-    for host in others:
-        if host.does_damage and guest.calls <= host.calls and guest.scopes == host.scopes:
-            return host
-    return None
 
 
 def _spoiling_beside(guest: _Seen, others: list[_Seen]) -> _Seen | None:

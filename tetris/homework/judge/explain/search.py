@@ -64,11 +64,6 @@ class Search:
         changes = rf"(?<![.\w]){variable} ?(?:[-+*]?=(?!=)|\+ ?\+|- ?-)|(?:\+ \+|- -) {variable}\b"
         return next((e for e in self.index.lines_above(line, changes) if e in self.lines_run), None)
 
-    def is_new(self, label: Label) -> bool:
-        """Whether the array there was not the board's before the call."""
-        identity = self._identities.get(label)
-        return all(array.identity != identity for _, array in self.before.pointers())
-
     def last(self, deed: str, matches: Callable[[Event], bool]) -> BlamedLine | None:
         for number, frame in reversed(list(enumerate(self.frames))):
             if frame.source and any(map(matches, frame.events)):
@@ -94,6 +89,13 @@ class Search:
         wanted = EventKind.ALLOCATE, self._identities.get(label)
         return self.last(f"allocates {label}", lambda event: (event.kind, event.array) == wanted)
 
+    def has_fitted(self, column: int) -> bool:
+        """Whether the call gave a column the height of its last array, on the way to another."""
+        name, array = self.recording.outcome.call.board, self.board.columns[column]
+        boards = (memory.boards.get(name, Snapshot()) for memory in self.recording.memories)
+        heights = {b.height(column) for b in boards if b.columns.get(column, ())[:1] == array[:1]}
+        return array.size in heights - {self.before.height(column), self.board.height(column)}
+
     def deciding(self, pattern: str) -> list[BlamedLine]:
         """The lines that match, and run before the board changes. For an accessor, its caller."""
         found = []
@@ -106,12 +108,6 @@ class Search:
                 line = callers[0] if callers else frame.source
                 found.append(BlamedLine(line, frame=number, is_a_guess=True))
         return found
-
-    def last_change(self) -> BlamedLine | None:
-        for number, frame in reversed(list(enumerate(self.frames))):
-            if frame.source and self._changes_the_board(frame):
-                return doing(frame.source, "is the last to change the board", number)
-        return None
 
     def _changes_the_board(self, frame: Frame) -> bool:
         arrays = {*self._identities.values(), *(a.identity for _, a in self.before.pointers())}

@@ -10,7 +10,6 @@ from tetris.memory.model.layout import layout_mistakes, shared_arrays
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Spot, Variety, mistake_at
 from tetris.memory.model.outcome import Outcome
 from tetris.memory.model.snapshot import (
-    FROM_OUTSIDE,
     Array,
     Columns,
     Field,
@@ -23,7 +22,6 @@ from tetris.memory.model.snapshot import (
 from tetris.script.calls import DEFINITIONS, Call, Method
 
 _PLAUSIBLE = range(-99_999, 100_000)  # any other number is rubbish, and differs from run to run
-_MOST_EXTRA = 20  # columns or rows; a board that claims more is not drawn
 _UNREADABLE = (Kind.UNDERSIZED_ARRAY, Kind.USE_AFTER_FREE, Kind.UNINITIALISED)
 _CONSTRUCTORS: dict[str, str] = {Method.NEW: "the constructor", Method.COPY: "the copy"}
 _NEEDLESS = {
@@ -170,11 +168,10 @@ def _wrong_board(
     if board.width is not None and board.width != len(wanted):
         detail = f"the width is {board.width}, and should be {len(wanted)}"
         variety = Variety.NOTHING_DONE if board == before else Variety.PLAIN
-        mistake = Mistake(Kind.WRONG_WIDTH, detail, Spot(None), variety=variety)
-        return mistake._replace(prints=_prints(wanted, board))
+        return Mistake(Kind.WRONG_WIDTH, detail, Spot(None), variety=variety)
     for mistake in layout:
         if mistake.kind in _UNREADABLE and _is_within(mistake, len(wanted)):
-            return _array_or_height(mistake, board, wanted)._replace(prints=_prints(wanted, board))
+            return _array_or_height(mistake, board, wanted)
     if (actual := board.contents()) != wanted:
         mistake = diagnose(expected.call, expected.before, wanted, actual)
         if mistake.variety is Variety.NOTHING_DONE:
@@ -194,22 +191,6 @@ def _forgotten_height(board: Snapshot, wanted: Columns) -> Mistake | None:
             detail = f"data[{column}] grows, but heights[{column}] is still {height}"
             return Mistake(Kind.WRONG_SQUARES, detail, Spot(Label(Field.HEIGHTS, column)))
     return None
-
-
-def _prints(wanted: Columns, board: Snapshot) -> tuple[str, str] | None:
-    """For a board that cannot all be read. None if too little can, or no difference would show."""
-    heights = [
-        board.height(column) for column in range(min(board.width or 0, len(wanted) + _MOST_EXTRA))
-    ]
-    tallest = max(map(len, wanted)) + _MOST_EXTRA
-    if not heights or len(heights) != board.width or board.length(Field.HEIGHTS) < len(heights):
-        return None
-    actual = []
-    for column, height in enumerate(heights):
-        if height is None or not 0 <= height <= tallest:
-            return None
-        actual.append(board.cells(column)[:height].ljust(height, FROM_OUTSIDE))
-    return None if tuple(actual) == wanted else (printed(wanted), printed(tuple(actual)))
 
 
 def _array_or_height(mistake: Mistake, board: Snapshot, wanted: Columns) -> Mistake:

@@ -114,15 +114,12 @@ class Scorecard:
             wrong = [each for each in wrong if each.mistake.spoils and not each.prepared_by]
             proved = [each for each in wrong if each.is_proved]
             is_idle = all(each.mistake.variety is Variety.NOTHING_DONE for each in proved)
-            if proved and is_idle and len({each.case for each in proved}) == self._of(orientation):
+            cases = {case for case in self._cases if case.orientation == orientation}
+            if is_idle and cases == {each.case for each in proved}:
                 standings[orientation] = Standing.NOT_WRITTEN
             elif wrong:
                 standings[orientation] = Standing.WRONG if proved else Standing.NOT_KNOWN
         return standings
-
-    def _of(self, orientation: Orientation) -> int:
-        """How many cases it has."""
-        return sum(case.orientation == orientation for case in self._cases)
 
     def _idle_failures(self) -> Iterator[tuple[Case, Area]]:
         """An empty method is right where there is nothing to do. That alone earns nothing."""

@@ -1,0 +1,117 @@
+"""A report says only what is so: causes stay apart, and every line that it marks has run."""
+
+import pytest
+
+from tests.check.long_classes import CPP as LONG
+from tests.check.long_classes import Slip, write_with
+from tests.check.planted import CPP, kinds, line_of, write_cpp, write_python
+
+START = "  int landing = 0;"
+ROWS = "    def remove_full_rows(self):\n"
+LANDING = "landing = std::max(landing, heights[position + i] - shape.gap[i]);"
+UNRELATED = ("  int squares = 0;", "  int squares = 0; unsigned u = 1; if (squares > u) return 0;")
+
+
+def told(finding):
+    return [finding["kind"], *(effect["kind"] for effect in finding["effects"])]
+
+
+def test_air_on_top_is_no_effect_of_a_spare_cell(check, compiler, tmp_path):
+    spare = ("height ? new char[height] :", "height ? new char[height + 1] :")
+    findings = check(write_cpp(tmp_path / "a", spare, CPP["air left on top"][1:]))["findings"]
+    assert sorted(map(told, findings)) == [["air-on-top"], ["oversized-array"]]
+
+
+def test_a_height_that_leaves_its_array_behind_is_blamed(check, compiler, tmp_path):
+    """The array was made in the same call, and fitted then."""
+    keeps = "      if (!height) { heights[c] = 0; continue; }\n"
+    folder = write_cpp(tmp_path / "a", ("      char* shrunk", keeps + "      char* shrunk"))
+    [finding] = check(folder)["findings"]
+    assert (finding["kind"], finding["source"]["text"].strip()) == (
+        "oversized-array",
+        keeps.strip(),
+    )
+
+
+def test_a_branch_that_writes_nothing_is_shown_as_a_range(check, compiler, tmp_path, golden):
+    branch = "'T' && rotation == 90"
+    slip = Slip(branch, "int base", "return; int base")
+    [finding] = check(write_with(LONG, [slip], tmp_path / "a"))["findings"]
+    first, last = finding["lines"]
+    assert (first, first < slip.line_in(LONG.source) < last) == (
+        line_of(tmp_path / "a/tetris.cpp", branch),
+        True,
+    )
+    golden(finding["message"], first, last, "not known")
+
+
+def test_a_line_that_did_not_run_is_not_marked(check, tmp_path):
+    """The pattern for a landing fits the dead line too, and it is the later one."""
+    dead = "        if piece == 'X':\n            landing = max(self._heights) - 1\n"
+    loop = "        for c, (gap, length) in shape:\n"
+    path = write_python(tmp_path / "a", ("- gap for", "for"), (loop, dead + loop))
+    [finding] = check(path)["findings"]
+    assert finding["source"]["line"] == line_of(path, "for c, (gap, _) in shape")
+
+
+def test_a_warning_is_offered_if_its_line_ran(check, either_compiler, tmp_path, golden):
+    slip = "  if (piece == 'S' && rotation == 90 || rotation == 270) landing = 1;"
+    folder = write_cpp(tmp_path / "a", (START, f"{START}\n{slip}"), UNRELATED)
+    [finding] = check(folder)["findings"]
+    assert "'&&'" in finding["message"].replace("‘", "'").replace("’", "'")
+    assert f"line {line_of(folder / 'tetris.cpp', slip)}" in finding["message"]
+    assert "sign" not in finding["message"]
+
+
+def test_a_warning_is_not_offered_if_its_line_did_not_run(check, compiler, tmp_path):
+    unset = ("  int squares = 0;", "  int squares = 0; if (squares = 0) return 0;")
+    alone = check(write_cpp(tmp_path / "a", unset))
+    [finding] = check(write_cpp(tmp_path / "b", unset, CPP["lands too high"][1:]))["findings"]
+    assert kinds(alone) == ["compiler-warning"]
+    assert "warn" not in finding["message"]
+
+
+def test_a_rectangular_grid_is_one_mistake(check, tmp_path, golden):
+    grown = "            self._data[c], self._heights[c] = grown, len(grown)\n"
+    pads = (
+        "        rows = max(self._heights)\n"
+        "        self._data = [[self._at(c, r) for r in range(rows)] for c in range(self._width)]\n"
+    )
+    path = write_python(tmp_path / "a", (grown, grown + pads))
+    [error] = [each for each in check(path)["findings"] if each["severity"] == "error"]
+    assert (error["kind"], error["source"]["line"]) == ("oversized-array", line_of(path, "(rows)"))
+    golden(error["message"], "allocates")
+
+
+def test_endless_recursion_is_not_laid_on_shared_state(check, tmp_path, golden):
+    path = write_python(tmp_path / "a", (ROWS, ROWS + "        return self.remove_full_rows()\n"))
+    [finding] = check(path)["findings"]
+    assert finding["source"]["line"] == line_of(path, "return self.remove_full_rows()")
+    assert "shared" not in finding["message"]
+    golden(finding["message"], "recursion")
+
+
+def test_a_local_in_the_constructor_leaves_a_field_unset(check, compiler, tmp_path, golden):
+    slip = Slip("Tetris::Tetris", "heights = new", "int* heights = new")
+    first, *_ = check(write_with(LONG, [slip], tmp_path / "a"))["findings"]
+    assert (first["kind"], first["source"]["line"]) == ("uninitialised", slip.line_in(LONG.source))
+    golden(first["message"], "local `heights`")
+
+
+def test_a_stage_does_not_pass_over_a_slip_in_destroy(tetris, whole_check, compiler, tmp_path):
+    folder = write_cpp(tmp_path / "a", ("delete[] heights;  // last", "delete heights;"))
+    lines = tetris("check", folder, "--stage", 1).out.splitlines()
+    [row] = [line for line in lines if line.startswith("destroy ")]
+    assert "error 1" in row
+    assert "35 of 40" in lines[-1]
+
+
+@pytest.mark.parametrize("kind", ["std::unique_ptr<int[]>", "std::vector<int>"])
+def test_a_field_of_another_type_is_named(tetris, whole_check, compiler, tmp_path, kind, golden):
+    (tmp_path / "tetris.h").write_text(
+        "#include <memory>\n#include <vector>\nclass Tetris {\n public:\n  Tetris(int w) {}\n"
+        f"  void destroy() {{}}\n private:\n  int width;\n  {kind} heights;\n  char** data;\n}};\n"
+    )
+    result = tetris("check", tmp_path / "tetris.h")
+    assert result.status == 2
+    golden(result.out, "heights", kind)
