@@ -120,6 +120,7 @@ def test_the_docs_stay_short():
         return sum(len(page.read_text("utf-8").split()) for page in pages)
 
     assert words(README) <= 550 and words(*MANUAL) <= 17_000
+    assert words(ROOT / "docs/students/score.md") <= 600
 
 
 def test_the_students_pages_point_to_no_solution():

@@ -1,5 +1,6 @@
 """Whole runs of `tetris check` and `trace --with`: python -m tests.benchmarks.check"""
 
+import random
 import subprocess
 import sys
 from functools import partial
@@ -10,11 +11,9 @@ from tempfile import TemporaryDirectory
 
 from tests.benchmarks.timing import best_seconds, run_command, verdict
 from tests.cases import EXAMPLES
-from tests.check.planted import CPP, PYTHON, write_cpp, write_python
-from tetris.homework.judge.evidence import NOTES
+from tests.check import long_classes
+from tests.check.planted import CPP, HEAVY, PYTHON, write_cpp, write_python
 
-SEVERAL = ["lands too high", "air left on top", "removed column never freed"]
-CASES = {"three mistakes": SEVERAL, "a crash": ["crash"], "a hang": ["hang"]}
 LANGUAGES = {"C++": (write_cpp, CPP), "Python": (write_python, PYTHON)}
 
 
@@ -23,9 +22,7 @@ def the_courses_way(folder, program):
     subprocess.run(
         ["g++", "-g", "-I.", program, "tetris.cpp", "-o", "../a.out"], cwd=folder, check=True
     )
-    subprocess.run(
-        ["valgrind", "--leak-check=full", "../a.out"], cwd=folder, check=True, capture_output=True
-    )
+    subprocess.run(["valgrind", "--leak-check=full", "../a.out"], cwd=folder, capture_output=True)
 
 
 def correct_boards(folder):
@@ -43,36 +40,44 @@ def correct_boards(folder):
         partial(run_command, "trace", EXAMPLES / "worked.tetris", "--with", cpp, "-o", page),
     )
     megabytes = page.stat().st_size / 1e6
-    yield (
-        f"C++: {in_cpp:.2f} s, {in_cpp / course:.2f} times the course's {course:.2f} s",
-        in_cpp <= 1.5 * course,
-    )
-    yield f"Python: {in_python:.2f} s", in_python <= in_cpp
-    yield f"trace --with: {traced:.2f} s, {megabytes:.2f} MB", traced <= in_cpp and megabytes < 1
+    for language, seconds in (("C++", in_cpp), ("Python", in_python)):
+        figures = f"{seconds:.2f} s, {seconds / course:.2f} times the course's {course:.2f} s"
+        yield f"{language}: {figures}", seconds <= 0.75 * course
+    yield f"trace --with: {traced:.2f} s, {megabytes:.2f} MB", traced <= course and megabytes < 1
 
 
-def one_mistake(folder):
-    """Each planted mistake that compiles and does not hang, in turn with the course's way."""
-    course = partial(the_courses_way, folder / "cpp", folder / "main.cpp")
-    ratios = {}
-    for name, (kind, *edit) in CPP.items():
-        if kind not in ("compile-error", "hang"):
-            path = write_cpp(folder / "one" / name, edit)
-            status = int(kind not in NOTES)
-            theirs, ours = best_seconds(course, partial(run_command, "check", path, status=status))
-            ratios[name] = ours / theirs
-    worst = max(ratios, key=ratios.get)
-    middle = median(ratios.values())
-    yield f"one mistake, median of {len(ratios)}: {middle:.2f} times the course's", middle <= 1.5
-    yield f"the slowest, {worst}: {ratios[worst]:.2f} times", ratios[worst] <= 1.5
+def long_classes_with_slips(folder):
+    """Each is timed in turn with the course's way, on the C++ class with the same count."""
+    ratios, chance = {"C++": [], "Python": []}, random.Random(1)
+    for count in range(4, 11):
+        cpp, python = (
+            long_classes.write_with(
+                board, chance.sample(slips, count), folder / "long" / f"{count}-{board.name}"
+            )
+            for board, slips in long_classes.SLIPS.items()
+        )
+        course, *ours = best_seconds(
+            partial(the_courses_way, cpp, folder / "main.cpp"),
+            *(partial(run_command, "check", path, status=1) for path in (cpp, python)),
+            repeats=3,
+        )
+        for each, seconds in zip(ratios.values(), ours, strict=True):
+            each.append(seconds / course)
+    for language, each in ratios.items():
+        figures = f"median {median(each):.2f} times, slowest {max(each):.2f}"
+        yield f"{language}, 4 to 10 slips: {figures}", median(each) <= 1.25
 
 
-def wrong_boards(folder):
-    for language, (write, edits) in LANGUAGES.items():
-        for name, mistakes in CASES.items():
-            path = write(folder / "wrong" / language, *(edits[each][1:] for each in mistakes))
-            seconds, _ = run_command("check", path, status=1)
-            yield f"{language}, {name}: {seconds:.1f} s", seconds <= 15
+def heavy_mistakes(folder):
+    """The megabytes are the most that the checker, the compiler or the class took."""
+    for number, (language, (write, edits)) in enumerate(LANGUAGES.items()):
+        [correct] = best_seconds(partial(run_command, "check", write(folder / "right" / language)))
+        heavy = {name: each[number] for name, (_, *each) in HEAVY.items()}
+        for name, edit in (heavy | {each: edits[each][1:] for each in ("crash", "hang")}).items():
+            path = write(folder / "heavy" / language / name, edit)
+            seconds, megabytes = min(run_command("check", path, status=1) for _ in range(2))
+            figures = f"{seconds:.1f} s, {seconds / correct:.1f} times, {megabytes:.0f} MB"
+            yield f"{language}, {name}: {figures}", seconds <= 10 * correct and megabytes <= 500
 
 
 def a_class(folder):
@@ -105,7 +110,13 @@ def empty_submissions(folder):
 if __name__ == "__main__":
     results = []
     with TemporaryDirectory() as scratch:
-        for part in (correct_boards, one_mistake, wrong_boards, a_class, empty_submissions):
+        for part in (
+            correct_boards,
+            long_classes_with_slips,
+            heavy_mistakes,
+            a_class,
+            empty_submissions,
+        ):
             for figures, met in part(Path(scratch)):
                 print(f"{figures:60}{verdict(met)}", flush=True)
                 results.append(met)

@@ -139,7 +139,7 @@ PYTHON = {
 # Mistakes that make much work: the kind, then the edit in C++ and the edit in Python.
 HEAVY = {
     "two million rows up": (
-        "lands-too-high",
+        "wrong-squares",
         ("  int landing = 0;", "  int landing = piece == 'O' ? 2000000 : 0;"),
         ("landing = max(", "landing = 2_000_000 * (piece == 'O') + max("),
     ),

@@ -38,6 +38,8 @@ def test_it_gets_a_grade_and_a_trace(whole_check, compiler, tmp_path, language, 
     megabytes, output = megabytes_and_output("check", path, "--format", "json")
     report = json.loads(output)
     assert (report["findings"][0]["kind"], report["score"] > 40) == (kind, True)
+    if kind == "wrong-squares":  # an O on an empty board is two rows tall
+        assert "is 2000002, and should be 2" in report["findings"][0]["message"]
     assert megabytes < 500 and len(output) < 100_000
 
     page = tmp_path / "a.html"

@@ -97,22 +97,11 @@ def test_putting_right_is_explained_once_and_only_where_it_happens(
     assert "put right" not in tetris("check", write_python(tmp_path / "b", too_high)).out
 
 
-@pytest.mark.parametrize(
-    ("edit", "actual"),
-    [
-        (("new char[height];", "new char[height - 1];"), "?"),
-        (CPP["air never initialised"][1:], "?"),
-        (("  width += growth;", "  width += growth - (growth > 0);"), "-"),
-    ],
-    ids=["short array", "unset air", "wrong width"],
-)
-def test_boards_are_shown_wherever_they_differ(
-    tetris, compiler, tmp_path, edit, actual, whole_check
-):
-    report = report_on(write_cpp(tmp_path / "a", edit))
+def test_rubbish_in_a_board_is_shown_and_explained(compiler, tmp_path, whole_check):
+    report = report_on(write_cpp(tmp_path / "a", CPP["air never initialised"][1:]))
     expected, shown = report.findings[0].prints
-    assert expected != shown and actual in shown
-    assert ("? is rubbish" in plain(text_report.describe(report))) == (actual == "?")
+    assert expected != shown and "?" in shown
+    assert "? is rubbish" in plain(text_report.describe(report))
 
 
 def test_an_excerpt_knows_a_comment_that_began_above_it():

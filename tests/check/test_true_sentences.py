@@ -6,10 +6,7 @@ from tests.check.long_classes import CPP as LONG
 from tests.check.long_classes import Slip, write_with
 from tests.check.planted import CPP, kinds, line_of, write_cpp, write_python
 
-START = "  int landing = 0;"
 ROWS = "    def remove_full_rows(self):\n"
-LANDING = "landing = std::max(landing, heights[position + i] - shape.gap[i]);"
-UNRELATED = ("  int squares = 0;", "  int squares = 0; unsigned u = 1; if (squares > u) return 0;")
 
 
 def told(finding):
@@ -42,7 +39,7 @@ def test_a_branch_that_writes_nothing_is_shown_as_a_range(check, compiler, tmp_p
         line_of(tmp_path / "a/tetris.cpp", branch),
         True,
     )
-    golden(finding["message"], first, last, "not known")
+    golden(finding["message"], "not known", first, last)
 
 
 def test_a_line_that_did_not_run_is_not_marked(check, tmp_path):
@@ -54,13 +51,12 @@ def test_a_line_that_did_not_run_is_not_marked(check, tmp_path):
     assert finding["source"]["line"] == line_of(path, "for c, (gap, _) in shape")
 
 
-def test_a_warning_is_offered_if_its_line_ran(check, either_compiler, tmp_path, golden):
-    slip = "  if (piece == 'S' && rotation == 90 || rotation == 270) landing = 1;"
-    folder = write_cpp(tmp_path / "a", (START, f"{START}\n{slip}"), UNRELATED)
-    [finding] = check(folder)["findings"]
+def test_a_warning_is_offered_if_its_line_ran(check, either_compiler, tmp_path):
+    either = "rotation == 0 || rotation == 180"
+    slip = Slip("'Z' && (rotation == 0", f"({either})", either)
+    [finding] = check(write_with(LONG, [slip], tmp_path / "a"))["findings"]
     assert "'&&'" in finding["message"].replace("‘", "'").replace("’", "'")
-    assert f"line {line_of(folder / 'tetris.cpp', slip)}" in finding["message"]
-    assert "sign" not in finding["message"]
+    assert f"line {slip.line_in(LONG.source)}" in finding["message"]
 
 
 def test_a_warning_is_not_offered_if_its_line_did_not_run(check, compiler, tmp_path):
@@ -79,7 +75,10 @@ def test_a_rectangular_grid_is_one_mistake(check, tmp_path, golden):
     )
     path = write_python(tmp_path / "a", (grown, grown + pads))
     [error] = [each for each in check(path)["findings"] if each["severity"] == "error"]
-    assert (error["kind"], error["source"]["line"]) == ("oversized-array", line_of(path, "(rows)"))
+    assert (error["kind"], error["source"]["line"]) == (
+        "oversized-array",
+        line_of(path, "range(rows)"),
+    )
     golden(error["message"], "allocates")
 
 
@@ -103,7 +102,7 @@ def test_a_stage_does_not_pass_over_a_slip_in_destroy(tetris, whole_check, compi
     lines = tetris("check", folder, "--stage", 1).out.splitlines()
     [row] = [line for line in lines if line.startswith("destroy ")]
     assert "error 1" in row
-    assert "35 of 40" in lines[-1]
+    assert "35 of 40" in lines[-2]
 
 
 @pytest.mark.parametrize("kind", ["std::unique_ptr<int[]>", "std::vector<int>"])
@@ -114,4 +113,4 @@ def test_a_field_of_another_type_is_named(tetris, whole_check, compiler, tmp_pat
     )
     result = tetris("check", tmp_path / "tetris.h")
     assert result.status == 2
-    golden(result.out, "heights", kind)
+    golden(result.err, "heights", kind)

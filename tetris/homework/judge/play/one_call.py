@@ -172,14 +172,15 @@ def _wrong_board(
     for mistake in layout:
         if mistake.kind in _UNREADABLE and _is_within(mistake, len(wanted)):
             return _array_or_height(mistake, board, wanted)
+    for column, height in board.heights.items():  # only so many cells of a column are read
+        if column < len(wanted) and not 0 <= (height or 0) <= len(board.cells(column)):
+            detail = f"heights[{column}] is {height}, and should be {len(wanted[column])}"
+            return Mistake(Kind.WRONG_SQUARES, detail, Spot(Label(Field.HEIGHTS, column)))
     if (actual := board.contents()) != wanted:
         mistake = diagnose(expected.call, expected.before, wanted, actual)
         if mistake.variety is Variety.NOTHING_DONE:
             mistake = _forgotten_height(board, wanted) or mistake
         return mistake._replace(prints=(printed(wanted), printed(actual)))
-    for column, height in board.heights.items():
-        if column < len(wanted) and height is not None and height < 0:
-            return Mistake(Kind.WRONG_SQUARES, f"heights[{column}] is {height}")
     return None
 
 

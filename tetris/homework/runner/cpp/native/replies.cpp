@@ -115,9 +115,12 @@ static void say_board(void* board) {
   }
   say(",{");
   for (std::size_t c = 0, listed = 0; c < heights; ++c) {
-    if (!their_class.height(board, c)) continue;
+    long long height = their_class.height(board, c);
+    if (!height) continue;
     say("%s\"%zu\":", listed++ ? "," : "", c);
-    say_number(their_class.height(board, c));
+    Block* column = c < slots && seen.data[c] ? block_at(seen.data[c]) : nullptr;
+    if (column && column->size == std::size_t(height)) say("%lld", height);  // huge, but no rubbish
+    else say_number(height);
   }
   say("},{");
   for (std::size_t c = 0, listed = 0; c < slots; ++c) {
