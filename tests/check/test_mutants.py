@@ -14,6 +14,7 @@ from tests.mutants.confirm import confirms, replay, step_of
 from tests.mutants.figures import Outcome, figures, remarks
 from tests.mutants.judges import Judges, Verdict, compiles
 from tests.mutants.operators import Edit, all_edits, shuffled_edits
+from tests.mutants.pairs import Change, cancel, write
 from tests.mutants.steps import Step
 
 CPP, BRANCHES, TABLES = CPP_BOARDS
@@ -298,3 +299,16 @@ def test_a_sample_has_no_miss_and_no_false_alarm(board, count, tmp_path, compile
         assert result.report["score"] is not None, str(result)
         assert not result.is_missed, (str(result), *remarks(result))
         assert not result.unconfirmed, (str(result), *remarks(result))
+
+
+def test_two_edits_cancel_only_if_they_make_a_game_right(tmp_path):
+    def change(old, new):
+        [(number, line)] = [e for e in enumerate(PYTHON.source.split("\n"), 1) if old in e[1]]
+        return Change(new, {number: line.replace(old, new)})
+
+    twice = change("removed += 1", "removed += 2")
+    one = write(PYTHON, [twice], tmp_path / "one")
+    for name, cancels in (("removed // 2", True), ("removed * 3", False)):
+        folder = tmp_path / str(cancels)
+        both = write(PYTHON, [twice, change("return removed", f"return {name}")], folder / "both")
+        assert cancel(PYTHON, one, both, folder / "scratch") is cancels

@@ -59,7 +59,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     playing.add_assignment_flag(parser, "its pieces, points, penalties and caps")
     parser.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="play more random games; the score stays"
+        "--seed", type=int, default=0, metavar="N", help="play random games too; the score stays"
     )
     parser.add_argument("--pieces", metavar="LETTERS", help="play only these, as in IO")
     parser.add_argument(
