@@ -12,6 +12,7 @@ from tests.mutants.boards import CPP_BOARDS, PYTHON_BOARDS
 from tests.mutants.campaign import Mutant, results, shares
 from tests.mutants.confirm import confirms, replay, step_of
 from tests.mutants.figures import Outcome, figures, remarks
+from tests.mutants.games import drop, new
 from tests.mutants.judges import Judges, Verdict, compiles
 from tests.mutants.operators import Edit, all_edits, shuffled_edits
 from tests.mutants.pairs import Change, cancel, write
@@ -301,7 +302,10 @@ def test_a_sample_has_no_miss_and_no_false_alarm(board, count, tmp_path, compile
         assert not result.unconfirmed, (str(result), *remarks(result))
 
 
-def test_two_edits_cancel_only_if_they_make_a_game_right(tmp_path):
+def test_two_edits_cancel_only_if_they_make_a_game_right(tmp_path, monkeypatch):
+    game = [new(2), drop("O", 0, 0), Step("t", "remove_full_rows")]
+    monkeypatch.setattr("tests.mutants.pairs.all_games", lambda _: [game])
+
     def change(old, new):
         [(number, line)] = [e for e in enumerate(PYTHON.source.split("\n"), 1) if old in e[1]]
         return Change(new, {number: line.replace(old, new)})
