@@ -1,6 +1,6 @@
 """The checker's games reach what they are chosen for. The model says what each call meets."""
 
-from itertools import product
+from itertools import chain, product
 
 import pytest
 
@@ -61,7 +61,7 @@ def test_every_case_of_removing_rows_is_played(pieces):
         Situation.ADJACENT_ROWS,
         Situation.ROWS_APART,
         Situation.AIR_LEFT_ON_TOP,
-        Situation.LARGE_BOARD,
+        Situation.MIXED,
     }
 
 
@@ -73,3 +73,20 @@ def test_an_instructors_own_piece_plays_the_chosen_games_too(tmp_path):
     played = games(assignment.pictures, EVERY_METHOD, assignment.pieces, stacks=True)
     drops = [each.call.args[:2] for game in played for each in game if each.case.orientation]
     assert min(drops.count(("C", rotation)) for rotation in (0, 90, 180, 270)) > 50
+
+
+def graded_calls():
+    return chain(*games(Assignment().pictures, EVERY_METHOD, "IOTZSLJ", stacks=True))
+
+
+def test_only_the_mixed_case_has_rows_with_two_traits():
+    """So a class that skips the second of two adjacent rows keeps the cases that have none."""
+    for each in graded_calls():
+        rows = [n for n, row in enumerate(zip(*each.before, strict=False)) if " " not in row]
+        if each.call.method == Method.REMOVE_FULL_ROWS and any(row + 1 in rows for row in rows):
+            assert each.case.situation in (Situation.ADJACENT_ROWS, Situation.MIXED)
+
+
+def test_a_print_is_asked_for_on_each_side_of_ten_rows():
+    prints = [each for each in graded_calls() if each.call.method == Method.PRINT]
+    assert {9, 10} <= {max(map(len, each.before)) for each in prints}

@@ -4,7 +4,7 @@ import pytest
 
 from tests.cases import printed
 from tests.snapshots import board, call
-from tetris.homework.judge.cases import Case, Expected, expectations
+from tetris.homework.judge.cases import Case, Expected, Situation, expectations
 from tetris.homework.judge.play.one_call import judge
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Variety
 from tetris.memory.model.outcome import Leak, Outcome
@@ -233,10 +233,11 @@ def test_not_implemented_is_not_written():
         (2, "I,0,0 F", "no full row"),
         (4, "I,90,0 F", "of one row"),
         (2, "O,0,0 F", "of adjacent rows"),
-        (4, "I,90,0 O,0,0 I,90,0 F", "with air left on top"),
-        (4, "I,90,0 O,0,0 I,90,0 O,0,0 O,0,2 F", "with air left on top"),
-        (4, "I,90,0 O,0,0 I,90,0 I,90,0 O,0,0 I,0,2 I,0,3 F", "of rows that lie apart"),
-        (1, "I,0,0 " * 25 + "F", "on a large board"),
+        (4, "O,0,0 I,90,0 F", "with air left on top"),
+        (8, "I,90,0 I,90,4 I,90,2 I,90,0 I,90,4 O,0,0 O,0,6 F", "of rows that lie apart"),
+        (4, "I,90,0 O,0,0 I,90,0 F", Situation.MIXED),
+        (4, "I,90,0 O,0,0 I,90,0 I,90,0 O,0,0 I,0,2 I,0,3 F", Situation.MIXED),
+        (1, "I,0,0 " * 25 + "F", Situation.MIXED),
         (3, "L,90,0 count_squares", "with air"),
         (3, "O,0,0 count_squares", "without air"),
         (3, "O,0,0 add_left_column", "with squares"),

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.check.long_classes import CPP as LONG
+from tests.check.long_classes import PYTHON as LONG_PYTHON
 from tests.check.long_classes import Slip, write_with
 from tests.check.planted import CPP, kinds, line_of, write_cpp, write_python
 
@@ -114,3 +115,25 @@ def test_a_field_of_another_type_is_named(tetris, whole_check, compiler, tmp_pat
     result = tetris("check", tmp_path / "tetris.h")
     assert result.status == 2
     golden(result.err, "heights", kind)
+
+
+def test_an_else_branch_is_for_the_rotations_that_remain(check, compiler, tmp_path):
+    branch = "'S' && (rotation == 90"
+    slips = [
+        Slip(branch, "base = heights[position + 1];", "base = heights[position + 1] + 1;"),
+        Slip(branch, " && (rotation == 90 || rotation == 270)", ""),
+    ]
+    [finding] = check(write_with(LONG, slips, tmp_path / "a"))["findings"]
+    first, last = finding["lines"]
+    assert first == slips[1].line_in(LONG.source) < slips[0].line_in(LONG.source) < last
+
+
+def test_a_constructors_spare_entry_is_not_laid_on_another_method(check, tmp_path):
+    slips = [
+        Slip("def __init__", "[0] * width", "[0] * (width + 1)"),
+        Slip("def remove_left_column", "self.data[i + 1]", "self.data[i]"),
+        Slip("def remove_left_column", "self.heights = heights", "self.heights = self.heights[1:]"),
+    ]
+    findings = check(write_with(LONG_PYTHON, slips, tmp_path / "a"))["findings"]
+    [spare] = [each for each in findings if "entries" in str(each)]
+    assert spare["source"]["line"] == slips[0].line_in(LONG_PYTHON.source)

@@ -6,12 +6,13 @@ from tests.mutants.confirm import is_memory_error
 
 NEAR_LINES = 3
 SLOWDOWN_LIMIT = 10
-# docs/students/checker.md says that an overrun through a pointer to a local array is not seen. UBSan stops
-# a plain index first, so only such a pointer gets as far as these objections.
-LISTED_AS_UNSEEN = {
+# What docs/students/checker.md lists as not seen. UBSan stops a plain index first, so only a pointer
+# to a local array gets as far as the first two. The third is `memcpy` of no bytes from null.
+LISTED_AS_UNSEEN = (
     "AddressSanitizer: stack-buffer-overflow",
     "AddressSanitizer: stack-buffer-underflow",
-}
+    "UBSan: null pointer passed as argument",
+)
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,8 @@ class Outcome:
 
     @property
     def is_missed(self):
-        is_listed = not self.verdict.difference and set(self.verdict.objections) <= LISTED_AS_UNSEEN
-        return self.slipped_through and not is_listed
+        is_listed = all(each.startswith(LISTED_AS_UNSEEN) for each in self.verdict.objections)
+        return self.slipped_through and bool(self.verdict.difference or not is_listed)
 
     @property
     def is_near(self):

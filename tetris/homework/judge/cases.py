@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from tetris.board import Tetris
@@ -13,8 +14,6 @@ from tetris.script.legal import Game
 
 Orientation: TypeAlias = tuple[str, int]  # a piece and a rotation
 _LARGE = 100  # rows or columns
-
-
 AREA_OF_METHOD = {
     **dict.fromkeys((Method.NEW, *QUERIES, Method.PRINT), Area.BASICS),
     Method.ADD_PIECE: Area.ADD_PIECE,
@@ -35,7 +34,7 @@ class Situation(StrEnum):
     WITHOUT_AIR = "without air"
     WITH_SQUARES = "with squares"
     TO_ITSELF = "to itself"
-    LARGE_BOARD = "on a large board"
+    MIXED = "in several of these ways at once, or on a large board"
     AIR_LEFT_ON_TOP = "with air left on top"
     ROWS_APART = "of rows that lie apart"
     ADJACENT_ROWS = "of adjacent rows"
@@ -113,11 +112,12 @@ def _case(call: Call, before: Columns, after: Columns) -> Case:
 
 
 def _clearing(before: Columns, after: Columns) -> Situation:
-    rows = full_rows(before)
-    if max(len(before), *map(len, before)) >= _LARGE:
-        return Situation.LARGE_BOARD
-    if any(len(old) - len(new) > len(rows) for old, new in zip(before, after, strict=True)):
-        return Situation.AIR_LEFT_ON_TOP
-    if rows[-1] - rows[0] >= len(rows):
-        return Situation.ROWS_APART
-    return Situation.ADJACENT_ROWS if len(rows) > 1 else Situation.ONE_ROW
+    """Calls with several traits share one case, so that a slip with one trait spares the others."""
+    rows, pairs = full_rows(before), zip(before, after, strict=True)
+    traits = {
+        Situation.AIR_LEFT_ON_TOP: any(len(a) - len(b) > len(rows) for a, b in pairs),
+        Situation.ROWS_APART: rows[-1] - rows[0] >= len(rows),
+        Situation.ADJACENT_ROWS: any(upper - lower == 1 for lower, upper in pairwise(rows)),
+    }
+    first, *more = [each for each in traits if traits[each]] or [Situation.ONE_ROW]
+    return Situation.MIXED if more or max(len(before), *map(len, before)) >= _LARGE else first

@@ -132,7 +132,10 @@ class SourceIndex(ABC):
             first, lines = branch.span
             return any(each.file == first.file and each.line in lines for each in near), first
 
-        is_by_rotation = any(each.is_by_rotation for each in taken)
+        # After `piece == 'S' && rotation == 0`, a plain `piece == 'S'` is for what remains.
+        is_by_rotation = any(each.is_by_rotation for each in taken) or any(
+            piece in _PIECE.findall(text) and _ROTATION.search(text) for *_, text in self._branches
+        )
         return Branch(max(taken, key=likelihood).span, is_by_rotation) if taken else None
 
     @cached_property

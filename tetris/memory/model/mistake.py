@@ -125,6 +125,11 @@ class Mistake(NamedTuple):
         return self.spot.label if self.spot else None
 
     @property
+    def is_spare_entries(self) -> bool:
+        """`heights` or `data` is too long, and not a column. Later calls may only pass that on."""
+        return self.kind is Kind.OVERSIZED_ARRAY and bool(self.label and not self.label.is_column)
+
+    @property
     def is_caught(self) -> bool:
         """False for one that only the snapshots show."""
         return self.cause is not None

@@ -92,7 +92,8 @@ class Examples:
     def _signature(self, occurrence: Occurrence) -> Hashable:
         kind = Kind.HANG if occurrence.mistake.kind in SLOW else occurrence.mistake.kind
         is_turned = occurrence.mistake.variety is Variety.TURNED
-        return kind, is_turned, signature(occurrence, self._program.player.locate)
+        cause = signature(occurrence, self._program.player.locate)
+        return kind, is_turned, occurrence.mistake.is_spare_entries, cause
 
     def _play(self, calls: Game, model: Occurrence, recorded: int = 0) -> list[JudgedCall]:
         game = list(expectations(calls, self._board_class))

@@ -236,6 +236,7 @@ def _own_and_others(example: Occurrence, group: Group) -> tuple[Group, list[Grou
 
 
 def _likeness(mistake: Mistake) -> Hashable:
-    """Two exceptions, or two unset variables, are each worth a mention."""
+    """Two exceptions, two unset variables, or spare cells and spare entries, are two things."""
     is_a_variable = mistake.cause is Cause.UNSET_VALUE and mistake.variety is not Variety.STALE
-    return mistake.kind, mistake.exception, mistake.origin if is_a_variable else None
+    origin = mistake.origin if is_a_variable else None
+    return mistake.kind, mistake.exception, mistake.is_spare_entries, origin

@@ -47,7 +47,7 @@ class Spread:
         # A piece that is turned has taken another's branch, so the mistake is in a condition.
         is_open = (blamed.is_a_guess and mistake.variety is not Variety.TURNED) or not blamed.source
         if is_open and (branch := self._branch(example)):
-            return _within(branch, blamed, "Few pieces show this, so look in its branch")
+            return _within(branch, blamed, "Few pieces show this, so look in this drop's branch")
         whole = self._index.span(self._program.required.as_written(method))
         if whole and (not blamed.source or mistake.kind is Kind.WRONG_RESULT):
             return _within(whole, blamed, "Look in the whole method")
@@ -111,9 +111,7 @@ def _within(span: Span, guess: BlamedLine, advice: str) -> BlamedLine:
     """A range to look in. The guess stays marked only if it lies in that range."""
     first, lines = span
     if len(lines) == 1:
-        return (
-            guess if guess.source == first else BlamedLine(first, f"{advice}, on the line shown.")
-        )
+        return guess if guess.source == first else BlamedLine(first, f"{advice}, the line shown.")
     advice = f"{advice}, lines {lines[0]} to {lines[-1]}."
     if guess.source and guess.source.file == first.file and guess.source.line in lines:
         sentence = f"{guess.sentence.removesuffix(MAY_BE_EARLIER)} {advice}"

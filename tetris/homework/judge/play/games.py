@@ -32,8 +32,8 @@ _WRITTEN = (
     "4 O,0,1 I,0,3 F I,90,0 F",
     "2 O,0,0 I,0,0 O,0,0 F",
     "4 I,90,0 O,0,0 O,0,0 I,0,2 I,0,3 F",
-    "4 I,90,0 O,0,0 I,90,0 O,0,0 F",
-    "4 I,90,0 I,0,0 F",
+    "8 I,90,0 I,90,4 I,90,2 I,90,0 I,90,4 O,0,0 O,0,6 F",
+    "4 I,90,0 I,0,0 F I,0,0 I,90,0 ? I,90,0 ?",  # then the print gains its row of tens
     "4 I,90,0 O,0,0 I,90,0 I,90,0 O,0,2 I,0,0 F",
     "2 I,0,0 O,0,0 I,0,1 O,0,0 I,0,0 I,0,1 F",
     # Clearing and copying.

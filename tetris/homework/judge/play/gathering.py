@@ -82,7 +82,7 @@ class Gathering:
                     self._prefer_their_own |= {method} if each.mistake.kind not in NOTES else set()
                     harmless = each.mistake._replace(spoils=False, miscounts=False)
                     twin = each._replace(mistake=harmless, is_proved=False)
-                yield twin or each
+                yield twin if twin and twin.mistake.label == each.mistake.label else each
         elif judged.outcome:
             yield from judged.occurrences()
         else:
