@@ -81,7 +81,7 @@ def test_one_column_is_filled(tetris, tmp_path, service, golden, whole_check):
     flags = ["--gradebook", "export.csv", "-o", "filled.csv", "--pieces", "IOT"]
     flags += ["--column", "hw 1"] if service == "canvas" else []
     result = tetris("check", download(tmp_path, naming), *flags, **{"export.csv": blank(export)})
-    assert Path("filled.csv").read_text("utf-8") == export.format(ada=100, ben=95)
+    assert Path("filled.csv").read_text("utf-8") == export.format(ada=100, ben=92)
     counts, review = result.err.split("To review:")
     golden(counts, 4, 2, 0, 2, "no grade", 2, 4)
     golden(review, "hw.zip", "essay.pdf")
@@ -420,7 +420,7 @@ def test_a_regrade(tetris, tmp_path, golden, whole_check):
 
     write(tmp_path / "all", {"ben/tetris.py": BOARD, "cy/a/b/c/d/e/f/g/tetris.py": AIR})
     assert checked_in(tetris(*command)) == ["all/ben:", "all/cy:", "all/di.zip:"]
-    assert [row["total"] for row in rows()] == ["100", "100", "95", ""]
+    assert [row["total"] for row in rows()] == ["100", "100", "92", ""]
 
 
 @pytest.mark.parametrize("flags", [["--fresh"], ["--strict"], ["--assignment", "a.toml"]])

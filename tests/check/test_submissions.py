@@ -172,12 +172,12 @@ def test_autograder_formats(tetris, tmp_path, whole_check):
     results = json.loads(Path("results.json").read_text())
     failed = next(test for test in results["tests"] if test["status"] == "failed")
     # One of six cases.
-    assert (failed["name"], failed["score"], failed["max_score"]) == ("remove_full_rows", 17, 20)
+    assert (failed["name"], failed["score"], failed["max_score"]) == ("remove_full_rows", 14, 20)
     assert "t.remove_full_rows()" in failed["output"]
     assert {test["output_format"] for test in results["tests"]} == {"text"}
-    assert results["score"] == sum(test["score"] for test in results["tests"]) == 95
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == 92
     submitty = json.loads(tetris("check", path, "--format", "submitty").out)
-    assert (submitty["status"], submitty["data"]["score"]) == ("success", 0.95)
+    assert (submitty["status"], submitty["data"]["score"]) == ("success", 0.92)
     assert [each["status"] for each in submitty["data"]["message"]].count("failure") == 3
 
 

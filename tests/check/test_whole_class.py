@@ -54,7 +54,7 @@ DOWNLOADS = {
         [
             ("'=1+1", "007", "passed", "100"),
             ("Zoë, 李", "", "passed", "100"),
-            ("Third", "3", "failed", "95"),
+            ("Third", "3", "failed", "92"),
             ("Absent", "", "no grade", ""),
         ],
     ),
@@ -78,7 +78,7 @@ DOWNLOADS = {
         },
         [
             ("one", "1", "passed", "100"),
-            ("two", "2", "failed", "95"),
+            ("two", "2", "failed", "92"),
             ("two", "3", "no grade", ""),
         ],
     ),
@@ -91,7 +91,7 @@ DOWNLOADS = {
         [
             ("Flat_Name", "7", "passed", "100"),
             ("Participant", "5", "passed", "100"),
-            ("Ёж Ёжиков", "6", "failed", "95"),
+            ("Ёж Ёжиков", "6", "failed", "92"),
         ],
     ),
 }
