@@ -259,7 +259,7 @@ def test_check_as_a_function(tmp_path, whole_check):
     report = check(write_python(tmp_path / "a", PYTHON["air left on top"][1:]), pieces="IOT")
     assert (report.passed, report.score, [each.kind for each in report.findings]) == (
         False,
-        95,
+        92,
         ["air-on-top"],
     )
     assert check(tmp_path / "nowhere").findings[0].kind == "no-submission"

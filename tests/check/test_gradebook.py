@@ -269,12 +269,12 @@ def test_the_list_is_settled_by_scores_under_the_gradebooks_names(
     command = ["check", write(tmp_path / "all", files), "--gradebook", "e.csv", "-o", "f.csv"]
     command += ["--column", "HW 10", "--out-of", "10", "--pieces", "IOT", "--feedback", "out"]
     result = tetris(*command)
-    assert Path("f.csv").read_text("utf-8") == export.format(ada=9.5, ben="", cy="", di="")
+    assert Path("f.csv").read_text("utf-8") == export.format(ada=9.2, ben="", cy="", di="")
     golden(result.err.partition("To review:")[2], "Wu, Di", 10, "hw.pdf", "Öz, Cy", "leeada")
 
     scores = 'student,points,score,reason\n"Ray, Ben",,7,Read\nDi Wu,,9\nta,,no grade\ncoz,,no grade\nAda Lee,-10,,Late'
     result = tetris(*command, "--adjustments", "a.csv", **{"a.csv": scores})
-    assert Path("f.csv").read_text("utf-8") == export.format(ada=8.5, ben=7, cy="", di=9)
+    assert Path("f.csv").read_text("utf-8") == export.format(ada=8.2, ben=7, cy="", di=9)
     assert result.status == 1
     golden(result.err.partition("To review:")[2], "Wu, Di", 9, 10, "leeada", "-10", "Öz, Cy")
     golden(Path("out/rayben.txt").read_text("utf-8"), "Read", 70, 100)
@@ -411,7 +411,7 @@ def test_a_regrade(tetris, tmp_path, golden, whole_check):
     for _ in range(2):
         result = tetris(*command, "--adjustments", "a.csv")
         found = [(row["adjustment"], row["total"]) for row in rows()]
-        assert found == [("-200", "0"), ("3", "98"), ("40", "40"), ("", "")]
+        assert found == [("-200", "0"), ("3", "95"), ("40", "40"), ("", "")]
     golden(result.err, "no grade")
     assert "&lt;b&gt;Agreed" in Path("all/out/ben.html").read_text("utf-8")
     report = Path("all/out/cy.txt").read_text("utf-8")

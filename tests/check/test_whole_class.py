@@ -126,7 +126,7 @@ def test_a_zip_inside_a_canvas_download_and_the_rest_of_a_row(tetris, tmp_path):
         "check", zipped(tmp_path / "all.zip", {"one_LATE_1_2_hw3-1.zip": inner}), "-o", "grades.csv"
     )
     [row] = rows()
-    assert (row["add_piece"], row["remove_full_rows"], row["out of"]) == ("25", "17", "100")
+    assert (row["add_piece"], row["remove_full_rows"], row["out of"]) == ("25", "14", "100")
     assert (row["findings"], row["late"]) == ("air-on-top", "late")
 
 

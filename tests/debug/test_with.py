@@ -263,7 +263,7 @@ def test_the_report_replays_each_finding_at_its_line(tetris, visit, tmp_path, wh
     assert tetris("check", folder, "-o", "report.html").status == 1
     page = visit(Path("report.html"))
     assert page.inner_text("h1").endswith("<b>hw")
-    assert "17 of 20" in page.inner_text("table") and page.locator("td.wrong").count() > 8
+    assert "14 of 20" in page.inner_text("table") and page.locator("td.wrong").count() > 8
     for number, line in enumerate(["landing = max(", "cells[:height] or None"]):
         # Chromium sends a click that follows a scroll at once to the frame that was there.
         page.locator(".replay summary").nth(number).press("Enter")

@@ -74,9 +74,8 @@ def _where_it_returns(search: Search) -> BlamedLine:
         returns = re.search(_RETURNS, index.code_of(line))
         if returns and index.function_at(line) == method:
             if returns[1] and (changed := search.last_to_change(returns[1], line)):
-                return doing(
-                    changed, f"changes the `{returns[1]}` that {named(line, changed)} returns"
-                )
+                deed = f"changes the `{returns[1]}` that {named(line, changed)} returns"
+                return doing(changed, deed)
             return doing(line, "returns it")
     return BlamedLine()
 

@@ -69,14 +69,9 @@ class Examples:
     def _simplest(self, group: Group, *, shrinks: bool) -> Occurrence:
         key = self._signature(group[0])
         alike = [each for each in group if self._signature(each) == key]
-        # What the destructor forgets, assignment loses too, but at a line that is not to blame.
-        ends = [e for e in alike if (e.mistake.kind, e.case.method) == (Kind.LEAK, Method.DESTROY)]
-        simplest = min(ends or alike, key=complexity)
-        if not shrinks:
-            return simplest
-        return shrink(
-            simplest, self._repertoire, partial(self._find, simplest), self._program.player
-        )
+        best = min(alike, key=lambda each: (not _is_telling(each), complexity(each)))
+        find = partial(self._find, best)
+        return shrink(best, self._repertoire, find, self._program.player) if shrinks else best
 
     def _example(self, occurrence: Occurrence, replay: list[JudgedCall]) -> Example:
         example = self._recorded(occurrence, replay)
@@ -105,7 +100,8 @@ class Examples:
         return self._play(calls, model, recorded)
 
     def _find(self, model: Occurrence, calls: Game) -> Occurrence | None:
-        return self._match(model, self._play(calls, model))
+        found = self._match(model, self._play(calls, model))
+        return found if found and _is_telling(found) >= _is_telling(model) else None
 
     def _match(self, model: Occurrence, played: list[JudgedCall]) -> Occurrence | None:
         """The mistake of `model` again."""
@@ -139,6 +135,13 @@ class Examples:
                     sentence = f"{opening(each, program.required)} {line.sentence}"
                     left_stale = line._replace(sentence=sentence)
         return None
+
+
+def _is_telling(example: Occurrence) -> bool:
+    """Shared arrays need a column to draw. What the destructor leaks, assignment only passes on."""
+    if example.mistake.kind is Kind.SHARED_ARRAY:
+        return any(call.method == Method.ADD_PIECE for call in example.calls)
+    return (example.mistake.kind, example.case.method) == (Kind.LEAK, Method.DESTROY)
 
 
 def _with_its_use(left_stale: BlamedLine, use: BlamedLine) -> BlamedLine:

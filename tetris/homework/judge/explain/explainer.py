@@ -100,9 +100,8 @@ class _Explainer:
         sites = {site for each in played for site in (each.mistake.site, each.mistake.origin)}
         groups = grouped(played, self._program.player.locate_all(sites).get)
         groups = sorted(merged(self._by_branch(groups)), key=order_of_groups)
-        told = self._by_line(
-            zip(self._examples.plainest(groups), groups, strict=True), is_final=False
-        )
+        examples = self._examples.plainest(groups)
+        told = self._by_line(zip(examples, groups, strict=True), is_final=False)
         told = self._by_line(((self._blamed(*each), each[1]) for each in told), is_final=True)
         wrong = {e.occurrence.case.method for e, _ in told if e.occurrence.mistake.spoils}
         return [Charge(self._finding(example, group, wrong), group) for example, group in told]
@@ -184,7 +183,7 @@ class _Explainer:
         """What else is known of the lines that ran in the call."""
         index, shown, stack = self._program.index, example.blamed.source, example.stack
         method, is_caught = example.occurrence.case.method, example.occurrence.mistake.is_caught
-        if is_caught and stack[1:] and stack[0] == shown:
+        if is_caught and stack and stack[0] == shown and stack[-1] != shown:
             yield f"The call gets there from {named(stack[-1], shown)}."
         # Anywhere else, an empty `clear` does no harm before its own stage.
         helpers = (*QUERIES, Method.CLEAR) if method is Method.DESTROY else QUERIES

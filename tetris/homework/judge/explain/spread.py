@@ -70,9 +70,8 @@ class Spread:
             return None
         if self._is_narrow and example.occurrence.case.orientation:
             return BlamedLine(use, f"It is made at {named(made, use)}.")
-        return BlamedLine(
-            made, f"The line shown gives it no value, and {named(use, made)} uses it."
-        )
+        sentence = f"The line shown gives it no value, and {named(use, made)} uses it."
+        return BlamedLine(made, sentence)
 
     def _choice_of_shape(self, example: Example) -> BlamedLine | None:
         """For a piece that is turned, or wrong in a table: where its rotation is looked at."""
