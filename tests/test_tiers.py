@@ -18,6 +18,8 @@ def all_tests(pytestconfig):
 
 def test_each_listed_test_exists(all_tests):
     assert {*tiers.QUICK_ANYWAY, *tiers.SMOKE} <= set(map(tiers.name_of, all_tests))
+    tests = {tiers.name_of(each).partition("[")[0] for each in all_tests}
+    assert {*tiers.SWEEPS, *tiers.RARE} <= tests
 
 
 def test_each_golden_text_has_its_test(all_tests, pytestconfig):

@@ -3,9 +3,11 @@
 quick   what needs nothing costly. The README's command runs these.
 slow    what needs Chromium, npm, g++, Matplotlib or a whole check, or is marked `slow`.
 matrix  the same tests again with Firefox, clang++ or g++ 11, but for a smoke set, which is slow.
+        It also has most cases of the longest sweeps, and a few long tests of rare events.
 """
 
 import subprocess
+from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
@@ -43,6 +45,27 @@ SMOKE = (
     "check/test_compilers.py::test_an_old_compiler_gives_the_same_grade[an unset local]",
     "check/test_compilers.py::test_an_old_compiler_gives_the_same_grade[no return]",
 )
+# Every fourth case of these is slow, and the others are in the matrix.
+SWEEPS = (
+    "site/test_check_my_class.py::test_the_report_is_the_commands",
+    "site/test_cpp.py::test_what_ends_a_process_is_a_finding",
+    "site/test_cpp.py::test_correct_code_gets_full_marks",
+    "site/test_cpp.py::test_what_only_a_browser_faults_gets_no_grade",
+    "site/test_cpp.py::test_a_sample_of_the_mutants_gets_the_commands_score",
+    "site/test_cpp.py::test_a_device_with_too_little_memory_is_told",
+    "site/test_own_program.py::test_a_program_that_goes_wrong",
+    "site/test_own_program.py::test_the_kits_program_prints_the_sample",
+    "debug/test_replay_screens.py::test_the_line_and_the_whole_diagram_are_in_view",
+    "check/test_score.py::test_mending_a_mistake_never_lowers_the_score",
+    "check/test_rules.py::test_mending_never_lowers_the_score_of_cpp",
+)
+RARE = (
+    "site/test_cpp.py::test_a_compiler_that_does_not_arrive_whole_is_fetched_again",
+    "site/test_check_my_class.py::test_a_hang_that_cannot_be_interrupted_is_a_finding_with_no_grade",
+    "site/test_keeping.py::test_a_question_outlasts_a_new_report_and_is_asked_again_of_newer_edits",
+    "site/test_keeping.py::test_a_slow_drop_asks_before_it_replaces_another_tabs_edit",
+    "site/test_keeping.py::test_an_edit_stores_the_files_again_if_the_browser_has_cleared_them",
+)
 # What a test reaches when it uses something costly, and the fixture that it must ask for first.
 _GATES = {
     "tetris.homework.checking.examine": "whole_check",
@@ -66,9 +89,13 @@ def has_a_second_tool(item):
     )
 
 
-def _tier(item):
+def _tier(item, cases_so_far):
     if has_a_second_tool(item):
         return "slow" if name_of(item) in SMOKE else "matrix"
+    test = name_of(item).partition("[")[0]
+    cases_so_far[test] += 1
+    if test in RARE or (test in SWEEPS and cases_so_far[test] % 4 != 1):
+        return "matrix"
     if name_of(item) in QUICK_ANYWAY:
         return "quick"
     is_slow = COSTLY.intersection(item.fixturenames) or item.get_closest_marker("slow")
@@ -88,8 +115,9 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     config.stash[COLLECTED] = list(items)
+    cases_so_far = Counter()
     for item in items:
-        item.add_marker(_tier(item))
+        item.add_marker(_tier(item, cases_so_far))
 
 
 @pytest.fixture(scope="session")

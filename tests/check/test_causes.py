@@ -211,8 +211,8 @@ def assert_named(check, golden):
         assert typo.line in error["source"]["text"]
         assert set(typo.effects) <= {effect["kind"] for effect in error["effects"]}
         lines = [line_of(path / "tetris.cpp", typo.named_line)] if typo.named_line else []
-        ours, *_ = error["message"].partition(" The compiler warns")  # each has its own words
-        golden(ours, *typo.facts, *lines)
+        assert_facts(error["message"], *typo.facts, *lines)
+        golden(error["message"].partition(" The compiler warns")[0])  # each has its own words
 
     return check_and_compare
 
