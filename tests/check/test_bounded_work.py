@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from tests.cases import EXAMPLES
-from tests.check.planted import HEAVY, write_cpp, write_python
+from tests.check.planted import HEAVY, report_on, write_cpp, write_python
+from tetris.homework.runner.time_limits import TimeLimits
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's figures")
 
@@ -47,3 +48,11 @@ def test_it_gets_a_grade_and_a_trace(whole_check, compiler, tmp_path, language, 
         "trace", EXAMPLES / "worked.tetris", "--with", path, "-o", page
     )
     assert megabytes < 500 and page.stat().st_size < 10_000_000
+
+
+def test_a_case_hangs_once_though_rubbish_is_to_blame(whole_check, compiler, tmp_path, monkeypatch):
+    stops, note = [], TimeLimits.note_stop
+    monkeypatch.setattr(TimeLimits, "note_stop", lambda *each: stops.append(1) or note(*each))
+    report = report_on(write_cpp(tmp_path / "a", ("int turn = 0;", "int turn;")))
+    assert report.findings[0].kind == "uninitialised"
+    assert 0 < len(stops) < 2 * 56  # the cases of add_piece, and as many for the example

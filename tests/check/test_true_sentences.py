@@ -137,3 +137,9 @@ def test_a_constructors_spare_entry_is_not_laid_on_another_method(check, tmp_pat
     findings = check(write_with(LONG_PYTHON, slips, tmp_path / "a"))["findings"]
     [spare] = [each for each in findings if "entries" in str(each)]
     assert spare["source"]["line"] == slips[0].line_in(LONG_PYTHON.source)
+
+
+def test_a_height_that_is_overwritten_is_not_called_uninitialised(check, tmp_path):
+    path = write_python(tmp_path / "a", ("= grown, len(grown)", "= grown, grown"))
+    [finding] = check(path)["findings"]
+    assert finding["kind"] == "wrong-squares" and "not set to a number" in finding["message"]

@@ -51,9 +51,8 @@ def _play(program: Program, settings: Settings) -> tuple[Evidence, Evidence, lis
 
     def gathered(gathering: Gathering, pieces: str, seed: int = 0) -> Evidence:
         pictures, methods = settings.assignment.pictures, program.required.wanted
-        return gathering.evidence(
-            games(pictures, methods, pieces, stacks=settings.stacks, seed=seed)
-        )
+        played = games(pictures, methods, pieces, stacks=settings.stacks, seed=seed)
+        return gathering.evidence(played)
 
     def is_extra(case: Case) -> bool:
         return case.orientation is not None and case.orientation[0] in settings.extra_pieces

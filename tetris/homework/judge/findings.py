@@ -104,7 +104,7 @@ class Finding:
     marks_a_line: bool = True  # if not, `source` only begins the span
     effects: tuple[Effect, ...] = ()
     methods: tuple[str, ...] = ()  # in which it shows, as a report names them; its example's first
-    cost: float = 0  # the points that it would lose alone; for a note, of the extra credit
+    cost: float = 0  # the points of the cases that show it; for a note, of the extra credit
     urgency: Urgency = field(default=Urgency.ORDINARY, repr=False)
     is_assisted: bool = field(default=False, repr=False)  # its script has a call that is put right
 

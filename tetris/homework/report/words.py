@@ -122,7 +122,7 @@ def overlap(report: Report) -> str:
     lost = report.max_score + extra_credit - report.checked_score
     if len(report.errors) < 2 or round(sum(each.cost for each in report.errors) - lost, 6) == 0:
         return ""
-    return "Each cost is for that mistake alone. Mistakes overlap, so the costs do not add up."
+    return "A cost is for the cases that show that mistake. They overlap, so costs do not add up."
 
 
 def remarks(report: Report, *, is_brief: bool = False) -> list[str]:

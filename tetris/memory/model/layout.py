@@ -53,7 +53,7 @@ def _column_mistakes(column: int, array: Array | None, height: int | None) -> It
     label = Label(Field.DATA, column)
     if height is None:
         unset = Label(Field.HEIGHTS, column)
-        yield mistake_at(Kind.UNINITIALISED, unset, f"{unset} is not set")
+        yield mistake_at(Kind.UNINITIALISED, unset, f"{unset} is not set to a number")
         return
     yield from _misfits(label, array, height)
     if array and array.usable:

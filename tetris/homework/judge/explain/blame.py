@@ -150,7 +150,7 @@ def _wrong_choice_of_rows(mistake: Mistake, search: Search) -> BlamedLine | None
     is_miscounted = mistake.kind is Kind.WRONG_ROWS and mistake.miscounts
     if not is_miscounted or not (lines := search.deciding(_LOOKS_FOR_FULL_ROWS)):
         return None
-    sentence = "So look at how full rows are found: the line shown, and the loops around it."
+    sentence = "So look at how full rows are found: the line shown, and the loops that reach it."
     return lines[0]._replace(sentence=sentence)
 
 

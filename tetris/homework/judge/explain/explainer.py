@@ -124,9 +124,8 @@ class _Explainer:
         """
         kept: list[Told] = []
         for example, group in told:
-            hosts = (
-                its for other, its in kept if self._is_one((other, its), (example, group), is_final)
-            )
+            second = example, group
+            hosts = (first[1] for first in kept if self._is_one(first, second, is_final))
             if host := next(hosts, None):
                 host += group
             else:

@@ -141,9 +141,8 @@ def _rise(piece: Squares, old: Squares, found: Squares, loses_squares: bool = Fa
     lowest, highest = min(y for _, y in piece), max(y for _, y in (*piece, *old, *found))
     for rise in sorted(range(-lowest, highest + 1), key=abs):
         moved = {(x, y + rise): cell for (x, y), cell in piece.items()}
-        rest_fits = (
-            found.items() <= (old | moved).items() if loses_squares else found == old | moved
-        )
+        whole = old | moved
+        rest_fits = found.items() <= whole.items() if loses_squares else found == whole
         if moved.items() <= found.items() and rest_fits:
             return rise
     return None

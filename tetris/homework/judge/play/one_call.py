@@ -169,8 +169,11 @@ def _wrong_board(
         detail = f"the width is {board.width}, and should be {len(wanted)}"
         variety = Variety.NOTHING_DONE if board == before else Variety.PLAIN
         return Mistake(Kind.WRONG_WIDTH, detail, Spot(None), variety=variety)
+    is_kept = before and before.heights_array == board.heights_array  # so no entry of it is unset
     for mistake in layout:
         if mistake.kind in _UNREADABLE and _is_within(mistake, len(wanted)):
+            if is_kept and mistake.label in [Label(Field.HEIGHTS, c) for c in board.heights]:
+                return mistake._replace(kind=Kind.WRONG_SQUARES)
             return _array_or_height(mistake, board, wanted)
     for column, height in board.heights.items():  # only so many cells of a column are read
         if column < len(wanted) and not 0 <= (height or 0) <= len(board.cells(column)):

@@ -21,7 +21,7 @@ from tetris.script.calls import Method
 
 _LEAVE_THE_BOARD_RIGHT = ABOUT_RESULTS | {Kind.LEAK}
 _MOMENTS = 3_000  # of one recorded call
-_MOST_WRONG_DROPS = 6  # in one case; more of them would only take time
+_WRONG_DROPS = 6  # in one case; more of them would only take time
 
 
 class JudgedCall(NamedTuple):
@@ -138,6 +138,6 @@ class Referee:
         self._sends_ahead, case = False, judged.expected.case
         if self._gives_up and judged.outcome and judged.leaves_a_wrong_board:
             self._wrong_boards[case] += case.method is Method.ADD_PIECE and judged.outcome.returned
-            is_slow = any(each.kind in SLOW for each in judged.mistakes) or judged.outcome.is_costly
-            if is_slow or self._wrong_boards[case] >= _MOST_WRONG_DROPS:
+            is_slow = any(each.kind in SLOW for each in judged.outcome.mistakes)
+            if is_slow or judged.outcome.is_costly or self._wrong_boards[case] >= _WRONG_DROPS:
                 self._given_up.add(case)
