@@ -14,6 +14,7 @@ from tetris.homework.judge.examination import examine
 from tetris.homework.judge.settings import settings_from
 from tetris.homework.runner.program import Program
 from tetris.homework.runner.python.guest.session import Session
+from tetris.homework.runner.python.guest.unavailable import UnboundNames
 from tetris.homework.runner.python.guest.wire import Wire
 from tetris.homework.runner.python.index import PythonIndex
 from tetris.homework.runner.python.player import PythonPlayer
@@ -30,7 +31,7 @@ class DirectChannel:
         self.written, self.replies = io.BytesIO(), deque()
         wire = Wire(file.parent, self.written)
         wire.send(started=True, used=[file.name])
-        self.session = Session(wire, runpy.run_path(str(file))["Tetris"], None)
+        self.session = Session(wire, runpy.run_path(str(file))["Tetris"], UnboundNames())
         self.session.greet([])
 
     def send(self, text):

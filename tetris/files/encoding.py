@@ -1,13 +1,14 @@
-"""Which encoding a file was saved in. charset-normalizer works that out."""
+"""Which encoding a file was saved in. charset-normalizer guesses that."""
 
 from collections.abc import Sequence
-from math import inf
 from typing import NamedTuple
 
-_UNICODE = ("utf_32", "utf_16", "utf_8")  # the first two only with a byte-order mark
-WESTERN = ("cp1252", "latin_1")  # any bytes at all can be read as Latin-1
-UNMARKED_UTF_16 = ("utf_16_le", "utf_16_be")
-_MOST_CHAOS = 2  # on the library's scale, code stays under 1 and random bytes give about 3
+UNICODE = ("ascii", "utf_8", "utf_16", "utf_32")  # the last two only with a byte-order mark
+# In a program's print, a stray byte must stay one cell. In code, no guess may change an ASCII byte.
+OF_A_PRINT = ("cp1252", *UNICODE)
+OF_CODE = (*OF_A_PRINT, "cp1251", "cp932", "cp949", "gb18030", "big5")
+OF_TEXT = (*OF_CODE, "utf_16_le", "utf_16_be")
+_CODECS = {("ascii", False): "utf_8", ("utf_8", True): "utf_8_sig"}  # by whether there is a mark
 
 
 class Encoding(NamedTuple):
@@ -17,23 +18,11 @@ class Encoding(NamedTuple):
     gives_text: bool = True  # false if the result is rubbish, as a picture's would be
 
 
-def encoding_of(start: bytes, usual: Sequence[str] = WESTERN, rare: Sequence[str] = ()) -> Encoding:
-    """The first that fits of: Unicode, the one that the file declares, `usual` and `rare`."""
-    # Late, so that only reading a file needs it installed.
-    from charset_normalizer import from_bytes
-    from charset_normalizer.utils import any_specified_encoding
+def encoding_of(start: bytes, candidates: Sequence[str] = OF_TEXT) -> Encoding:
+    """The candidate that fits best. If none fits, the first."""
+    from charset_normalizer import from_bytes  # late, so that only reading a file needs it
 
-    order = [*_UNICODE, any_specified_encoding(start) or "utf_8", *usual]
-    matches = from_bytes(
-        start, cp_isolation=[*order, *rare], threshold=inf, preemptive_behaviour=False
-    )
-    fitting = [each for match in matches for each in (match, *match.submatch)]
-    # The library ranks them by language, which misleads it on a line or two of code.
-    rank = {name: order.index(name) for name in order}
-    best = min(fitting, key=lambda m: (m.chaos >= _MOST_CHAOS, rank.get(m.encoding, len(order))))
-    name = best.encoding
-    if name == "utf_8" and best.bom:
-        name = "utf_8_sig"
-    elif name == "latin_1":  # as browsers do, so that one stray byte spoils no curly quote
-        name = "cp1252"
-    return Encoding(name, best.chaos < _MOST_CHAOS)
+    best = from_bytes(start, cp_isolation=list(candidates)).best()
+    if best is None:
+        return Encoding(candidates[0], gives_text=False)
+    return Encoding(_CODECS.get((best.encoding, best.bom), best.encoding))

@@ -11,7 +11,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, TypeAlias, cast
 
 from tetris.errors import FormatError, wrong_type
-from tetris.files.encoding import UNMARKED_UTF_16, Encoding, encoding_of
+from tetris.files.encoding import OF_A_PRINT, OF_TEXT, Encoding, encoding_of
 
 TextOrPath: TypeAlias = str | os.PathLike[str]
 
@@ -119,8 +119,7 @@ def given(value: object, name: str, *, is_output: bool = False) -> Iterator[Sour
 def given_bytes(contents: bytes, name: str, *, is_output: bool = False) -> Source:
     """A file that is in memory, read as `opened` or `opened_output` would read it."""
     file = io.BytesIO(contents)
-    rare = () if is_output else UNMARKED_UTF_16
-    source = Source(name, file, encoding_of(_start_of(file), rare=rare))
+    source = Source(name, file, encoding_of(_start_of(file), OF_A_PRINT if is_output else OF_TEXT))
     if not is_output:
         source.require_text()
     return source
@@ -129,7 +128,7 @@ def given_bytes(contents: bytes, name: str, *, is_output: bool = False) -> Sourc
 @contextmanager
 def opened(path: str, limit: int = MAX_FILE_BYTES) -> Iterator[Source]:
     """A file that someone wrote, or standard input for `-`."""
-    with _opened(path, limit, UNMARKED_UTF_16) as source:
+    with _opened(path, limit, OF_TEXT) as source:
         source.require_text()
         yield source
 
@@ -137,7 +136,7 @@ def opened(path: str, limit: int = MAX_FILE_BYTES) -> Iterator[Source]:
 @contextmanager
 def opened_output(path: str) -> Iterator[Source]:
     """What a program printed. Cells that were never initialised can hold any byte."""
-    with _opened(path, MAX_FILE_BYTES, ()) as source:
+    with _opened(path, MAX_FILE_BYTES, OF_A_PRINT) as source:
         yield source
 
 
@@ -151,7 +150,7 @@ def name_of(path: str) -> str:
 
 
 @contextmanager
-def _opened(path: str, limit: int, rare_encodings: Sequence[str]) -> Iterator[Source]:
+def _opened(path: str, limit: int, encodings: Sequence[str]) -> Iterator[Source]:
     """A copy on disk keeps memory flat, and lets a pipe be read twice."""
     name = name_of(path)
     with SpooledTemporaryFile(_CHUNK) as copy:
@@ -161,7 +160,7 @@ def _opened(path: str, limit: int, rare_encodings: Sequence[str]) -> Iterator[So
             with Path(path).open("rb") as file:
                 check_size(name, os.fstat(file.fileno()).st_size, limit)
                 _copy(name, file, copy, limit)
-        yield Source(name, copy, encoding_of(_start_of(copy), rare=rare_encodings))
+        yield Source(name, copy, encoding_of(_start_of(copy), encodings))
 
 
 def _start_of(file: IO[bytes]) -> bytes:
@@ -183,10 +182,7 @@ def typed_lines() -> Iterator[str]:
     stream = _standard_input()
     if not (start := stream.peek()):
         return
-    if stream.isatty():
-        encoding = Encoding(sys.stdin.encoding)
-    else:
-        encoding = encoding_of(start, rare=UNMARKED_UTF_16)
+    encoding = Encoding(sys.stdin.encoding) if stream.isatty() else encoding_of(start)
     _require_text("<stdin>", encoding)
     text = io.TextIOWrapper(stream, encoding.name, errors="replace")
     try:

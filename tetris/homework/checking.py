@@ -67,18 +67,20 @@ def check_submission(
         with subprocesses.scratch(scratch) as unpacked:
             files, main = work_of(submission, unpacked, assignment.language)
             with subprocesses.box(sandbox, scratch) as folder:
-                used = {main}
+                used, doubt = {main}, ""
                 try:
                     with running(files, main, folder, assignment, builders=builders) as program:
                         used = program.player.used_files  # it grows as the games are played
                         _fill_in(report, program, settings)
                 except Unrunnable as error:
                     _give_zero(report, error)
-                    used |= error.used
+                    used, doubt = used | error.used, error.why_no_grade
         report.used = [name for name in files.names if name in used]
         report.left_out = [name for name in files.names if name not in used] + files.elsewhere
         if submission.is_graded_unseen and report.checked_score == 0:
             _require_a_class(report, files, main)
+        if doubt:
+            return with_no_grade(report, unchecked(submission, settings, doubt))
         if report.errors:
             _require_nothing_withheld(report, files, sandbox)
         if report.errors and submission.is_graded_unseen:
@@ -90,6 +92,14 @@ def check_submission(
     except OSError as error:
         return unchecked(submission, settings, f"{error.filename or 'a file'}: {error.strerror}")
     return report
+
+
+def with_no_grade(report: Report, blank: Report) -> Report:
+    """What was found is still told."""
+    blank.findings = [replace(finding, cost=0) for finding in report.findings]
+    blank.sources, blank.setup, blank.remarks = report.sources, report.setup, report.remarks
+    blank.used, blank.left_out = report.used, report.left_out
+    return blank
 
 
 def _fill_in(report: Report, program: Program, settings: Settings) -> None:

@@ -4,8 +4,9 @@ import operator
 import struct
 import sys
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import compress, count, islice, repeat
+from types import MemberDescriptorType
 from typing import Any
 
 from tetris.errors import wrong_type
@@ -14,6 +15,7 @@ from tetris.memory.model.snapshot import FIELDS, NOT_A_CELL, Array, Snapshot, St
 from tetris.script.calls import Call
 
 IMMUTABLE = (str, bytes, tuple)  # Python shares these freely, and no harm can come of it
+_BUILT_IN = (list, array, bytearray, *IMMUTABLE)
 
 # What the interpreter adds to an array's items differs by version, so it is measured.
 _BYTEARRAY_OVERHEAD = bytearray(8).__alloc__() - 8
@@ -21,8 +23,18 @@ _LIST_OVERHEAD = sys.getsizeof([])
 _POINTER_BYTES = struct.calcsize("P")
 
 
-def spellings(board: object, name: str) -> tuple[str, ...]:
-    return name, f"_{name}", f"_{type(board).__name__}__{name}"
+def spellings(board: object, name: str) -> Iterator[str]:
+    """Python renames a private `__width` after the class that sets it, which may be a base."""
+    yield from (name, f"_{name}")
+    yield from (f"_{each.__name__.lstrip('_')}__{name}" for each in type(board).__mro__[:-1])
+
+
+def attributes(thing: object) -> dict[str, Any]:
+    """Those that it stores, in slots or not."""
+    members = (pair for kind in type(thing).__mro__[:-1] for pair in vars(kind).items())
+    slots = [name for name, member in members if isinstance(member, MemberDescriptorType)]
+    stored = {name: getattr(thing, name) for name in slots if hasattr(thing, name)}
+    return stored | dict(getattr(thing, "__dict__", {}))
 
 
 def field(board: object, name: str) -> Any:
@@ -41,10 +53,44 @@ def require_board(board: object) -> None:
         raise wrong_type("board", "an object with width, heights and data", board)
 
 
+def entries(sequence: Any, most: int = sys.maxsize) -> Any:
+    """Up to so many, in one of Python's own types.
+
+    A student's array class may check each index, so it is never read past its length. An entry
+    that it refuses to give, as `ctypes` does one that was never set, is None.
+    """
+    if type(sequence) in _BUILT_IN:
+        return sequence if len(sequence) <= most else sequence[:most]
+    size = min(len(sequence), most)
+    if not hasattr(sequence, "__getitem__"):
+        return list(islice(sequence, size))
+    return [_entry(sequence, index) for index in range(size)]
+
+
+def _entry(sequence: Any, index: int) -> Any:
+    try:
+        return sequence[index]
+    except Exception:
+        return None
+
+
+def storage(sequence: Any) -> Any:
+    """The array that holds the entries. A wrapper may outlive many, each of them reallocated."""
+    if isinstance(sequence, _BUILT_IN) or not hasattr(sequence, "__len__"):
+        return sequence
+    arrays = (e for e in attributes(sequence).values() if isinstance(e, _BUILT_IN) or is_ctypes(e))
+    inner = [each for each in arrays if len(each) == len(sequence)]
+    return inner[0] if len(inner) == 1 else sequence
+
+
+def is_ctypes(thing: object) -> bool:
+    """Whether it is an array of that module's."""
+    return hasattr(type(thing), "_length_")
+
+
 def cells(column: Any, most: int = sys.maxsize) -> str:
     """A column of any usual type as a string, up to so many cells."""
-    if len(column) > most:
-        column = list(islice(column, most))
+    column = entries(column, most)
     if isinstance(column, bytes | bytearray):
         return column.decode("latin-1")
     if type(column) is array and column.typecode in ("u", "w"):
@@ -98,7 +144,7 @@ class Observer:
         columns: dict[int, Array] = {}
         footprint = sys.getsizeof(board)
         met = set()
-        for c, column in _entries(data, operator.is_not, None):
+        for c, column in _filled(data, operator.is_not, None):
             columns[c] = seen = self.array_of(column, cells(column, self._most_cells))
             if seen.identity not in met:
                 footprint += sys.getsizeof(column)
@@ -110,13 +156,13 @@ class Observer:
             number(field(board, "width")),
             outer[0],
             outer[1],
-            {c: h if type(h) is int else number(h) for c, h in _entries(heights, operator.ne, 0)},
+            {c: h if type(h) is int else number(h) for c, h in _filled(heights, operator.ne, 0)},
             columns,
             footprint + sum(sys.getsizeof(each) for each in (heights, data) if each is not None),
         )
 
     def array_of(self, sequence: Any, text: str = "") -> Array:
-        key = id(sequence)
+        key = id(sequence := storage(sequence))
         if key not in self.held:
             self.held[key] = next(self._numbers), sequence
         self.seen.add(key)
@@ -134,11 +180,11 @@ class Observer:
         self.held |= {id(each): (identity, each) for identity, each in arrays.items()}
 
 
-def _entries(sequence: Any, differs: Callable[[Any, Any], bool], empty: Any) -> Any:
+def _filled(sequence: Any, differs: Callable[[Any, Any], bool], empty: Any) -> Any:
     """The index and value of each entry that is not empty. A wide board is mostly empty."""
     if sequence is None:
         return ()
-    items = sequence if type(sequence) in (list, array) else list(sequence)
+    items = entries(sequence)
     return [(c, items[c]) for c in compress(count(), map(differs, items, repeat(empty)))]
 
 

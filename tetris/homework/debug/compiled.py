@@ -11,9 +11,9 @@ from tetris.files.reader import Source
 from tetris.homework.debug.student_boards import MOST_CALLS, STANDARD_ERROR
 from tetris.homework.runner.channel import Reply, Silence
 from tetris.homework.runner.cpp.whole_program import WholeProgram
-from tetris.homework.runner.files import MAX_SOURCE_BYTES
 from tetris.homework.runner.player import sudden_end
 from tetris.homework.runner.protocol import MOST_COLUMNS
+from tetris.homework.runner.source_file import MAX_SOURCE_BYTES
 from tetris.homework.runner.time_limits import CALL_SECONDS
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.script_trace import Tracing

@@ -7,6 +7,7 @@ game         a sequence of legal calls, from a new board on
 case         a method in one kind of situation, such as a T dropped among other squares
 mistake      one thing that is wrong in one call
 occurrence   a mistake, with the game that led to it
+witness      a script that makes a mistake again in a fresh process; with none, it is not charged
 finding      all the occurrences that have one cause, as the report tells them
 note         a finding that costs no points; any other is an *error*
 to spoil     a mistake spoils a call that does not do its job

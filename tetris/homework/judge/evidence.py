@@ -49,6 +49,13 @@ class Occurrence(NamedTuple):
     prepared_by: Case | None = None  # an earlier call left the pointer unset, and pays for it
     is_proved: bool = True  # if not, the class did not get here by itself, and it may be our doing
     line: SourceLine | None = None  # of a slip, where the driver saw it made
+    game: int = 0  # its number among those that were played
+    witness: "Occurrence | None" = None  # a call that fails in the same way in a fresh process
+    needs_other_boards: bool = False  # for a witness: its calls begin with earlier games
+
+    @property
+    def needs_witness(self) -> bool:
+        return self.is_proved and bool(self.calls)
 
 
 class Evidence(NamedTuple):

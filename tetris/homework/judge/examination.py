@@ -1,6 +1,6 @@
 """Check a class that is running: play the games, score the evidence, and then explain it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from tetris.homework.judge.cases import Case, Orientation
 from tetris.homework.judge.evidence import Evidence, Occurrence
 from tetris.homework.judge.findings import Finding
 from tetris.homework.judge.play.games import games
-from tetris.homework.judge.play.gathering import Gathering
+from tetris.homework.judge.play.gathering import evidence_of
 from tetris.homework.judge.score.areas import Credit, Scorecard, Standing
 from tetris.homework.judge.score.total import Score, score
 from tetris.homework.judge.settings import Settings
@@ -49,22 +49,22 @@ def examine(program: Program, settings: Settings) -> Verdict:
 def _play(program: Program, settings: Settings) -> tuple[Evidence, Evidence, list[Occurrence]]:
     """The evidence for the grade and for the extra credit, and what --seed adds to neither."""
 
-    def gathered(gathering: Gathering, pieces: str, seed: int = 0) -> Evidence:
+    def gathered(pieces: str, seed: int = 0, counts: Callable[[Case], bool] = bool) -> Evidence:
         pictures, methods = settings.assignment.pictures, program.required.wanted
         played = games(pictures, methods, pieces, stacks=settings.stacks, seed=seed)
-        return gathering.evidence(played)
+        return evidence_of(program, played, settings.assignment.board_class, counts)
 
     def is_extra(case: Case) -> bool:
         return case.orientation is not None and case.orientation[0] in settings.extra_pieces
 
-    evidence = gathered(Gathering(program), settings.pieces)
+    evidence = gathered(settings.pieces)
     _require_a_board(evidence, program)
     evidence = evidence._replace(occurrences=(*evidence.occurrences, *_broken_rules(program)))
     extra = more = Evidence()
     if settings.extra_pieces:
-        extra = gathered(Gathering(program, is_extra), settings.pieces + settings.extra_pieces)
+        extra = gathered(settings.pieces + settings.extra_pieces, counts=is_extra)
     if settings.seed:
-        more = gathered(Gathering(program), settings.pieces, settings.seed)
+        more = gathered(settings.pieces, settings.seed)
     return evidence, extra, [each._replace(graded=False) for each in more.occurrences]
 
 

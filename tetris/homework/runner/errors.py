@@ -27,3 +27,8 @@ class Unrunnable(TetrisError):
         self.kind, self.detail, self.source = kind, detail, source
         self.script = ""
         self.used: set[str] = set()  # the files that were read before it failed
+
+    @property
+    def why_no_grade(self) -> str:
+        """Empty if the mistake is surely the student's, and so scores 0."""
+        return ""

@@ -10,13 +10,12 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from tetris.errors import FormatError
-from tetris.files.reader import opened
 from tetris.homework.assignment import Language
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.index import Sources
+from tetris.homework.runner.source_file import SourceFile, read_source
 
 MOST_FILES, MOST_MEGABYTES = 2_000, 64
-MAX_SOURCE_BYTES = 2**20
 CPP_BODIES = (".cpp", ".cc", ".cxx", ".c++", ".cp", ".c")
 CPP_HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inl", ".tpp", ".inc")
 SOURCE_SUFFIXES = (*CPP_BODIES, *CPP_HEADERS, ".py")
@@ -87,10 +86,10 @@ class Files:
         self.elsewhere: list[str] = []  # the student's other files, outside this folder or archive
         self.sources_elsewhere: Sources = {}  # the text of those that are code
 
-    @property
+    @cached_property
     def sources(self) -> Sources:
         """As text, however they were saved. An unreadable one matters only if it is needed."""
-        return self._read[0]
+        return {name: file.shown for name, file in self._read[0].items()}
 
     @property
     def unreadable(self) -> dict[str, str]:
@@ -98,7 +97,7 @@ class Files:
         return self._read[1]
 
     @cached_property
-    def _read(self) -> tuple[Sources, dict[str, str]]:
+    def _read(self) -> tuple[dict[str, SourceFile], dict[str, str]]:
         code = [name for name in self.names if suffix(name) in SOURCE_SUFFIXES]
         if len(code) > MOST_FILES:
             raise MachineError(f"it holds too many source files; the limit is {MOST_FILES:,}")
@@ -107,14 +106,17 @@ class Files:
             if PurePosixPath(name).name.startswith("."):
                 continue
             try:
-                with opened(str((self.root / name).absolute()), MAX_SOURCE_BYTES) as source:
-                    sources[name] = list(source.lines())
+                sources[name] = read_source(self.root / name, name)
             except FormatError as error:
-                unreadable[name] = str(error).replace(f"{self.root.absolute()}{os.sep}", "")
+                unreadable[name] = str(error)
         return sources, unreadable
 
     def sources_in(self, language: Language) -> Sources:
         return {k: lines for k, lines in self.sources.items() if language_of(k) is language}
+
+    def verbatim_in(self, language: Language) -> Sources:
+        """To be written and run, and never shown."""
+        return {name: self._read[0][name].verbatim for name in self.sources_in(language)}
 
     def copy_to(self, folder: Path, sources: Sources) -> None:
         """Write `sources`. Copy the other files as they are, nearest first, within the limit."""
@@ -133,7 +135,7 @@ class Files:
 def write_sources(folder: Path, sources: Sources) -> None:
     for name, lines in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text("\n".join(lines) + "\n", "utf-8")
+        (folder / name).write_text("\n".join(lines) + "\n", "utf-8", "surrogateescape")
 
 
 def _listing(root: Path) -> list[str]:

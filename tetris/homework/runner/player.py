@@ -108,12 +108,17 @@ class Player(ABC):
 
     def forget_games(self) -> None:
         """Make sure that the next game sees nothing that an earlier one left in a global."""
-        if self.games_share_state and self._channel and not self._owed:
+        reply = None
+        if self.games_share_state and self._channel and not self._owed:  # it is slow to start
             self._channel.spent = 0
             self._channel.send("changed 0;")
             reply = self._receive(time_limits.CALL_SECONDS)
-            if not isinstance(reply, dict) or reply.get("changed", True):
-                self.close()
+        if not isinstance(reply, dict) or reply.get("changed", True):
+            self.close()
+
+    def forgive_the_clock(self) -> None:
+        """Give a method its full time again. Unlike steps, seconds may be the machine's fault."""
+        self._limits.forgive_the_clock()
 
     def begin(self) -> None:
         """Start a game with no boards. Its arrays share no identity with an earlier game's."""
@@ -208,6 +213,8 @@ class Player(ABC):
                 raise MachineError(reply["machine"])
             if "used" in reply:
                 self.used_files.update(reply["used"])
+            if reply.get("extra"):
+                self.seen_members += [n for n in reply["extra"] if n not in self.seen_members]
         return reply
 
     def _outcome(self, call: Call) -> Outcome:
@@ -245,7 +252,6 @@ class Player(ABC):
         """Note what a call that has returned leaves behind."""
         assert self._channel
         self._owed -= 1
-        self.seen_members += [n for n in reply.get("extra", ()) if n not in self.seen_members]
         self.boards = self._snapshots(reply["boards"])
         self._steps, leaks = reply["steps"], reply["leaks"]
         arrays = [each for board in self.boards.values() for each in board.columns.values()]

@@ -6,7 +6,7 @@ not count, such as sleep. Counting slows Python down, so there a large board has
 
 from collections.abc import Sequence
 
-from tetris.memory.model.mistake import Kind, Mistake
+from tetris.memory.model.mistake import Cause, Kind, Mistake
 from tetris.memory.model.snapshot import Snapshots
 from tetris.script.calls import Call, Method
 
@@ -33,6 +33,10 @@ class TimeLimits:
         """What to report. A second try is cut short, perhaps before it can run out of memory."""
         first = self._hung.setdefault(method, mistake)
         return first if first.kind is Kind.MEMORY_LIMIT and mistake.kind is Kind.HANG else mistake
+
+    def forgive_the_clock(self) -> None:
+        by_the_clock = Kind.HANG, Cause.LIMIT
+        self._hung = {k: e for k, e in self._hung.items() if (e.kind, e.cause) != by_the_clock}
 
     def note_return(self, steps: int, seconds: float, boards: Snapshots) -> None:
         self._most_seconds = max(self._most_seconds, seconds)

@@ -3,14 +3,13 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from tetris.errors import FormatError
 from tetris.files.zips import zipped
 from tetris.homework.assignment import Assignment, Language
-from tetris.homework.checking import check_submission, unchecked
+from tetris.homework.checking import check_submission, unchecked, with_no_grade
 from tetris.homework.debug.student_boards import student_boards
 from tetris.homework.intake.archive import archive_suffix
 from tetris.homework.intake.work import files_of, work_of
@@ -86,7 +85,7 @@ class CheckerRequests:
                 warnings = list(marks.of_newer_syntax(files_of(submission, scratch)))
         charged = [each for each in report.findings if each.cost or each in report.errors]
         if cpp.doubt and any(each.kind not in _SAME_IN_ANY_BROWSER for each in charged):
-            report = _with_no_grade(report, unchecked(submission, settings, cpp.doubt))
+            report = with_no_grade(report, unchecked(submission, settings, cpp.doubt))
         told = _told(report, warnings)
         marked = {finding.source for finding in report.findings}
         told["marks"] += marks.of_compile_errors(e for e in cpp.errors if e[0] not in marked)
@@ -169,14 +168,6 @@ class CheckerRequests:
 
 def _cannot_be_checked(cause: str) -> str:
     return f"These files cannot be checked: {cause.removesuffix('.')}."
-
-
-def _with_no_grade(report: Report, blank: Report) -> Report:
-    """What was found is still told."""
-    blank.findings = [replace(finding, cost=0) for finding in report.findings]
-    blank.sources, blank.setup, blank.remarks = report.sources, report.setup, report.remarks
-    blank.used, blank.left_out = report.used, report.left_out
-    return blank
 
 
 def _told(report: Report, warnings: list[Answer]) -> Answer:

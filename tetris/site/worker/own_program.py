@@ -130,7 +130,7 @@ class OwnProgram:
 def failure(error: Exception, builder: WasmBuilder) -> Answer:
     """What is shown if the program cannot be built, or cannot be run to its end here."""
     said = str(error) if isinstance(error, Unrunnable) else _sentence(str(error))
-    doubt = builder.doubt if isinstance(error, CompileError) else ""
+    doubt = error.doubt if isinstance(error, CompileError) else ""
     has_two_prints = "duplicate symbol: Tetris::print(" in said
     view = render(_VIEW, failure=said.splitlines(), doubt=doubt, has_two_prints=has_two_prints)
     return {"view": view, "marks": list(of_compile_errors(builder.errors))}

@@ -6,12 +6,12 @@ from contextlib import chdir, contextmanager
 from pathlib import Path, PurePosixPath
 
 from tetris.errors import FormatError
-from tetris.files.reader import opened
 from tetris.homework.intake.archive import ONE_SUBMISSION
 from tetris.homework.intake.finder import only_submission
 from tetris.homework.intake.submission import Submission
 from tetris.homework.intake.work import files_of
 from tetris.homework.runner.process import subprocesses
+from tetris.homework.runner.source_file import read_source
 from tetris.site.worker.requests import File
 
 FOLDER = "your folder"  # what a report calls several files
@@ -49,8 +49,7 @@ def _edited(submission: Submission, edits: Mapping[str, str], scratch: Path) -> 
 
 def _rewrite(path: Path, text: str) -> None:
     """With its own line endings, and its encoding, which it may declare, if that holds the text."""
-    with opened(str(path.absolute())) as source:
-        encoding = source.encoding
+    encoding = read_source(path, path.name).encoding
     if "\r\n" in path.read_bytes().decode(encoding, "replace"):
         text = text.replace("\n", "\r\n")
     try:

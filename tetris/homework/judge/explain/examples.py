@@ -35,7 +35,7 @@ class Example(NamedTuple):
     stack: tuple[SourceLine, ...] = ()  # the blamed frame's line, and those that called it
     beside: tuple[Occurrence, ...] = ()  # all that its script shows
     ran: frozenset[SourceLine] = frozenset()  # in its last call
-    needs_other_boards: bool = False  # its script alone does not show it
+    needs_other_boards: bool = False  # its script begins with them
 
 
 class Examples:
@@ -71,18 +71,22 @@ class Examples:
         alike = [each for each in group if self._signature(each) == key]
         best = min(alike, key=lambda each: (not _is_telling(each), complexity(each)))
         find = partial(self._find, best)
-        return shrink(best, self._repertoire, find, self._program.player) if shrinks else best
+        shrunk = shrink(best, self._repertoire, find, self._program.player) if shrinks else best
+        return shrunk._replace(witness=best.witness)
 
     def _example(self, occurrence: Occurrence, replay: list[JudgedCall]) -> Example:
-        example = self._recorded(occurrence, replay)
-        if example or not self._program.player.games_share_state:
-            return example or Example(occurrence)
+        """Shrinking may lean on what earlier games left, and then the witness stands in."""
+        if example := self._recorded(occurrence, replay):
+            return example
         if self._match(occurrence, self._afresh(occurrence.calls, occurrence)):
             return Example(occurrence)  # it is the recording that changes it, as for a recursion
-        # A class whose boards share some state may go wrong only on its second.
+        # A class whose boards share some state most often goes wrong on its second.
         calls = Call(Method.NEW, occurrence.calls[0].args, "earlier"), *occurrence.calls
-        example = self._recorded(occurrence, self._afresh(calls, occurrence, _RECORDED_CALLS))
-        return example or Example(occurrence, needs_other_boards=True)
+        if example := self._recorded(occurrence, self._afresh(calls, occurrence, _RECORDED_CALLS)):
+            return example._replace(needs_other_boards=True)
+        witness = occurrence.witness or occurrence
+        example = self._recorded(witness, self._afresh(witness.calls, witness, _RECORDED_CALLS))
+        return (example or Example(witness))._replace(needs_other_boards=witness.needs_other_boards)
 
     def _signature(self, occurrence: Occurrence) -> Hashable:
         kind = Kind.HANG if occurrence.mistake.kind in SLOW else occurrence.mistake.kind

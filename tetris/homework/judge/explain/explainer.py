@@ -198,7 +198,7 @@ class _Explainer:
             where = "the line shown" if line == shown else f"{named(line, shown)}, which ran"
             yield f"The compiler warns of {where}: {words.rstrip('.')}."
         if example.needs_other_boards:
-            yield "It shows only after other boards: is some state shared by them all?"
+            yield "It needs the earlier boards of its script: is some state shared by them all?"
 
     def _effect(self, occurrences: Group, shown: Example) -> Effect:
         """As the finding's own script shows it, if it does."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tetris.files.styled import counted, joined
+from tetris.files.styled import counted
 from tetris.homework.assignment import Area
 from tetris.homework.judge.cases import AREA_OF_METHOD
 from tetris.homework.judge.evidence import Occurrence
@@ -19,9 +19,10 @@ from tetris.script.calls import Method
 
 _MOST_WARNINGS = 8
 _RULES = {
-    Kind.FORBIDDEN_CONTAINER: ("{}", "It uses {}; the handout asks for plain arrays."),
-    Kind.EXTRA_MEMBER: ("`{}`", "It also has {}; the handout allows only width, heights and data."),
+    Kind.FORBIDDEN_CONTAINER: "It uses {}; the handout asks for plain arrays.",
+    Kind.EXTRA_MEMBER: "It also has {}; the handout allows only width, heights and data.",
 }
+_MAKE_IT_STATIC = " If a constant is the same for every board, `static constexpr` mends that."
 
 
 def unwritten(program: Program, occurrences: list[Occurrence]) -> Iterator[Charge]:
@@ -55,10 +56,12 @@ def broken_rules(
     """The handout allows no containers, and only three fields."""
     for each in occurrences:
         if (kind := each.mistake.kind) in _RULES:
-            index, (name, sentence) = program.index, _RULES[kind]
-            lines = index.extra_members() if kind is Kind.EXTRA_MEMBER else index.containers()
-            detail = sentence.format(joined(list(map(name.format, lines))))
+            index, is_member = program.index, kind is Kind.EXTRA_MEMBER
+            lines = index.extra_members() if is_member else index.containers()
+            detail = _RULES[kind].format(wording.quoted(lines))
             first = next(iter(lines.values()))
+            if is_member and any(e and "const" in index.code_of(e).split() for e in lines.values()):
+                detail += _MAKE_IT_STATIC
             finding = Finding(kind, detail, frozenset({Area.SIZES}), source=first)
             finding = replace(finding, severity=settings.severity(kind))
             yield Charge(_in_its_function(finding, program), [each])

@@ -26,6 +26,10 @@ def names_of(methods: Collection[Method], required: RequiredMethods) -> tuple[st
     return tuple(required.spoken(method) for method in AREA_OF_METHOD if method in methods)
 
 
+def quoted(names: Collection[str]) -> str:
+    return joined([f"`{name}`" if name.isidentifier() else name for name in names])
+
+
 def areas_of(group: list[Occurrence]) -> tuple[frozenset[Area], frozenset[Area]]:
     """Those in which it costs points, and those of its methods."""
     costs = {area for each in group for _, area in failures(each)}
@@ -76,8 +80,8 @@ def _rotations(turns: tuple[int, ...]) -> str:
 
 def not_reached(cases: Collection[Case], program: Program) -> str:
     names = joined(names_of({case.method for case in cases}, program.required))
-    members = [f"`{name}`" for name in program.index.extra_members()]
-    reason = f"has no {joined(members)}" if members else "does not suit this class"
+    members = program.index.extra_members()
+    reason = f"lacks {quoted(members)}" if members else "does not suit this class"
     return (
         f"Not reached, so with no points yet: {counted(len(cases), 'case')} of {names}. An error "
         f"spoils the board first, and the checker's own board {reason}. Mend the errors."

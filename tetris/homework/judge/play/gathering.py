@@ -7,12 +7,14 @@ only what it shows on ours, so mending an earlier mistake can only add to that.
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from tetris.board import Tetris
 from tetris.homework.judge.cases import THE_COUNT, Case, Expected
 from tetris.homework.judge.evidence import NOTES, Evidence, Occurrence
 from tetris.homework.judge.play.cap_evidence import CapEvidence
 from tetris.homework.judge.play.referee import JudgedCall, Referee
+from tetris.homework.judge.play.witness import Witnesses
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.program import Program
 from tetris.memory.model.mistake import Kind, Mistake, Variety
@@ -23,10 +25,31 @@ _NOT_MADE = Mistake(Kind.CRASH, "the call could not be made", spoils=True, misco
 _NOT_WRITTEN = _NOT_MADE._replace(kind=Kind.MISSING_METHOD, variety=Variety.NOTHING_DONE)
 
 
-class Gathering:
-    """One set of games on one class. Only the calls whose case `counts` become evidence."""
+def evidence_of(
+    program: Program,
+    games: Sequence[Sequence[Expected]],
+    board_class: type[Tetris],
+    counts: Callable[[Case], bool] = bool,
+) -> Evidence:
+    """Only the calls whose case `counts` become evidence, and only mistakes that have a witness.
 
-    def __init__(self, program: Program, counts: Callable[[Case], bool] = bool) -> None:
+    One that has none may have hidden what the class really does. So all is then played again, each
+    game in a fresh process, unless that would hide what the class's boards wrongly share.
+    """
+    for is_isolated in (False, True):
+        evidence = _Gathering(program, counts).evidence(games, is_isolated=is_isolated)
+        found = Witnesses(program, games, board_class).confirmed(evidence.occurrences)
+        if all(each.witness for each in found if each.needs_witness):
+            return evidence._replace(occurrences=tuple(found))
+        if any(each.witness.needs_other_boards for each in found if each.witness):
+            break
+    return evidence._replace(occurrences=tuple(e for e in found if e.witness or not e.calls))
+
+
+class _Gathering:
+    """One set of games on one class."""
+
+    def __init__(self, program: Program, counts: Callable[[Case], bool]) -> None:
         self._program, self._counts = program, counts
         self._aided = Referee(program, gives_up=True)
         self._unaided = Referee(program, gives_up=True)
@@ -36,22 +59,25 @@ class Gathering:
         self._pads = False  # it has left an array with spare cells
         self._own_lessons, self._all_lessons = CapEvidence(), CapEvidence()
 
-    def evidence(self, games: Iterable[Sequence[Expected]]) -> Evidence:
+    def evidence(self, games: Sequence[Sequence[Expected]], *, is_isolated: bool) -> Evidence:
         deadline = time.monotonic() + SUBMISSION_SECONDS
-        for game in games:
+        for number, game in enumerate(games):
             if time.monotonic() > deadline:
                 raise MachineError(f"the check runs past its limit of {SUBMISSION_SECONDS} seconds")
-            self._play(game)
+            if is_isolated:
+                self._program.player.close()
+            self._occurrences += [each._replace(game=number) for each in self._play(game)]
         has_more_fields = bool(self._program.index.extra_members())
         occurrences = self._with_stubs(list(self._with_proof(has_more_fields)))
-        lines = self._program.player.locate_all(each.mistake.made_at for each in occurrences)
+        sites = (site for e in occurrences for site in (e.mistake.site, e.mistake.origin, None))
+        lines = self._program.player.locate_all(sites)  # at once, since each look-up is slow
         occurrences = [each._replace(line=lines[each.mistake.made_at]) for each in occurrences]
         # With a stale capacity in a fourth field, an array that doubles would seem to fit.
         lifted = self._own_lessons.lifted() | self._all_lessons.lifted(not has_more_fields)
         counts_rows = any(case.method is Method.REMOVE_FULL_ROWS for case in self._cases)
         return Evidence((*self._cases, *[THE_COUNT] * counts_rows), tuple(occurrences), lifted)
 
-    def _play(self, game: Sequence[Expected]) -> None:
+    def _play(self, game: Sequence[Expected]) -> Iterator[Occurrence]:
         calls, own = list(self._aided.play(game)), {}
         self._pads = self._pads or any(each.mistakes and each.leaves_spare_cells for each in calls)
         if self._pads and calls[-1].assisted:
@@ -66,7 +92,7 @@ class Gathering:
             if not self._cases.setdefault(case) and _is_a_control(judged):
                 self._cases[case] = judged
             if judged.mistakes or not judged.outcome:
-                self._occurrences += self._occurrences_of(judged, unaided)
+                yield from self._occurrences_of(judged, unaided)
 
     def _occurrences_of(self, judged: JudgedCall, own: JudgedCall | None) -> Iterator[Occurrence]:
         """`own` is the same call on the class's own board, if it got that far."""

@@ -15,7 +15,8 @@ def build(files: Files, main: str, folder: Path, chatter: int) -> tuple[Player, 
     compilation = compiled(files, main, InstalledToolchain(folder))
     (folder / "driver").chmod(0o700)  # under Landlock, the linker may not
     launch = Launch([str(folder / "driver")], folder / "work", {}, chatter, native=True)
-    player, index = CppPlayer(launch.connect, compilation.locator().locate), compilation.index()
+    player = CppPlayer(launch.connect, compilation.locator().locate)
+    index = compilation.index(player.seen_members)
     player.built_by, player.remarks = compilation.built_by, compilation.remarks()
     player.used_files |= index.used_sources().keys()
     return player, index

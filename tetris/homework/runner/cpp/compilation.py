@@ -6,9 +6,9 @@ from itertools import filterfalse
 
 from tetris.files.styled import joined
 from tetris.homework.assignment import Language
-from tetris.homework.runner.cpp import tool_output
+from tetris.homework.runner.cpp import sure_errors, tool_output
 from tetris.homework.runner.cpp.locator import Locator
-from tetris.homework.runner.cpp.source import compiler_warnings, instrument, quick_scan
+from tetris.homework.runner.cpp.source import compiler_warnings, instrument, portability, quick_scan
 from tetris.homework.runner.cpp.source.includes import included, with_includes_resolved
 from tetris.homework.runner.cpp.source.index import CppIndex
 from tetris.homework.runner.cpp.source.tokens import own_parts
@@ -26,18 +26,26 @@ _OVERLAP_OF_A_COPY = 3  # methods that a file shares with the main one
 
 
 class CompileError(Unrunnable):
-    """`said` is all that the compiler or the linker said."""
+    """`said` is all that the compiler or the linker said, with some `headers` left out."""
 
-    def __init__(self, said: str, sources: Sources) -> None:
+    def __init__(self, said: str, sources: Sources, headers: Sequence[str]) -> None:
         shown, source = tool_output.first_error(said, sources)
-        super().__init__(Kind.COMPILE_ERROR, f"The compiler says:\n{shown}", source)
+        lack = f"Without {joined(headers)}, which cannot be found, the" if headers else "The"
+        super().__init__(Kind.COMPILE_ERROR, f"{lack} compiler says:\n{shown}", source)
         self.said = said
+        self.doubt = ""  # why that may be no mistake of the student's
+
+    @property
+    def why_no_grade(self) -> str:
+        line = tool_output.error_line(self.said)
+        return self.doubt and f"{self.doubt}. The compiler says: {line}"
 
 
 def compiled(files: Files, main: str, toolchain: Toolchain) -> "Compilation":
     """It leaves the program `driver` in the toolchain's folder, and their files in `work`."""
     sources = files.sources_in(Language.CPP)
-    resolved = with_includes_resolved({k: _with_comments_ended(v) for k, v in sources.items()})
+    verbatim = portability.with_comments_ended(files.verbatim_in(Language.CPP))
+    resolved = with_includes_resolved(verbatim)
     files.copy_to(toolchain.folder / "work", resolved)
     compilation = Compilation(sources, resolved, toolchain, hooked=toolchain.can_hook())
     try:
@@ -52,11 +60,6 @@ def compiled(files: Files, main: str, toolchain: Toolchain) -> "Compilation":
     return compilation
 
 
-def _with_comments_ended(lines: list[str]) -> list[str]:
-    """In Shift-JIS a letter can end in the byte of `\\`, which would join the next line to it."""
-    return [re.sub(r"(//.*[^\x00-\x7f])\\$", r"\1", text) for text in lines]
-
-
 class Compilation:
     """Compiles the main file with our adapter, adds the files that it needs, and links them."""
 
@@ -66,7 +69,7 @@ class Compilation:
         """`sources` are as the student wrote them, and `resolved` as they are compiled."""
         self._sources, self._resolved = sources, resolved
         self._toolchain, self._work, self._hooked = toolchain, toolchain.folder / "work", hooked
-        self._flags = list(toolchain.flags)
+        self._flags = [*toolchain.flags, "-idirafter", f"{self._work}/"]  # for `<pieces.h>`
         if hooked:
             self._flags += toolchain.hook_flags
         self._built: list[str] = []
@@ -75,6 +78,7 @@ class Compilation:
         self._warnings: list[compiler_warnings.Said] = []
         self._refused_helpers: dict[str, str] = {}  # with what the compiler or the linker said
         self._units: dict[str, list[tuple[str, int, str]]] = {}  # each file, preprocessed
+        self._changes: list[portability.Change] = []
         self._is_unmarked = False
         self._class = "Tetris"  # with its namespace, if it has one
 
@@ -101,7 +105,7 @@ class Compilation:
         """Link again, so that the driver can call the `main` of that file."""
         if name not in self._built:
             if complaint := self._compile(name, len(self._built), self._alone(name)):
-                raise CompileError(complaint, self._sources)
+                raise self._error(complaint, name)
             self._built.append(name)
         flags = [_UNMARKED, *_before_their_code(self._built.index(name))]
         caller = str(NATIVE / "wasm" / "test_program.cpp")
@@ -123,14 +127,16 @@ class Compilation:
 
     def remarks(self) -> list[str]:
         remarks = [self._dialects[name].remark for name in self._built]
+        if headers := self._headers_left_out():
+            remarks.append(f"It compiles without {joined(headers)}, which cannot be found.")
         if not self._hooked:
             remarks.append("The compiler cannot watch each access, so stray reads may be missed.")
         if self._is_unmarked:
             remarks.append("Its locals cannot be watched, so an unset one may be missed.")
         return list(filter(None, dict.fromkeys(remarks)))
 
-    def index(self) -> CppIndex:
-        return CppIndex(self._sources, self._preprocessed(), self._warnings)
+    def index(self, members: Sequence[str] = ()) -> CppIndex:
+        return CppIndex(self._sources, self._preprocessed(), self._warnings, members)
 
     def _preprocessed(self) -> list[list[tuple[str, int, str]]]:
         for number, name in enumerate(self._built):
@@ -149,7 +155,7 @@ class Compilation:
             return
         # Without our marks and our adapter, an error can only be in the student's own lines.
         if complaint := self._compile(main, 0, self._alone(main)):
-            raise CompileError(complaint, self._sources)
+            raise self._error(complaint, main)
         self._built = [main]
         classes = self.index().classes()
         self._class = next((name for name in classes if name.endswith("::Tetris")), self._class)
@@ -205,6 +211,8 @@ class Compilation:
             if tool_output.has_duplicates(again):
                 self._refused_helpers[helper] = self._toolchain.with_lines(again, self._objects())
                 self._built.pop()
+            elif set(missing) <= set(tool_output.undefined_symbols(again)):
+                self._built.pop()  # it only uses what is missing, as a test program does
             else:
                 said = again
         return False, said
@@ -268,7 +276,7 @@ class Compilation:
             is_needed = is_the_only_one and any(quick_scan.defines(text, name) for name in names)
             if is_needed and self._is_part_of_the_work(helper):
                 self._built.append(helper)
-                raise CompileError(complaint, self._sources)
+                raise self._error(complaint)
             self._refused_helpers[helper] = complaint
             return False
         self._compile_marked(helper, number, [str(self._work / helper)])
@@ -294,10 +302,38 @@ class Compilation:
         )
         said = tool_output.in_their_terms(said, self._work)
         if dialect is None:
-            return said
+            return self._compile(name, number, unit, dialects) if self._adapt_to(said) else said
         self._dialects[name] = dialect
         self._warnings += compiler_warnings.warnings_in(said)
         return None
+
+    def _adapt_to(self, said: str) -> bool:
+        """Whether our copy of the source could be changed in answer to a complaint."""
+        changes = list(portability.changes_for(said, self._resolved))
+        for file, line, text, _ in changes:
+            self._resolved[file][line - 1] = text
+        if changes:
+            self._changes += changes
+            self._mark()
+        return bool(changes)
+
+    def _headers_left_out(self, *more_files: str) -> list[str]:
+        """Not those of a file that was only tried."""
+        files = self.files_so_far().union(*(included(each, self._resolved) for each in more_files))
+        headers = (f"`{e.header}`" for e in self._changes if e.header and e.file in files)
+        return list(dict.fromkeys(headers))
+
+    def _error(self, said: str, *more_files: str) -> CompileError:
+        error = CompileError(said, self._sources, headers := self._headers_left_out(*more_files))
+        if headers:
+            error.doubt = (
+                f"it may need {joined(headers)}, which cannot be found. Hand in each header of "
+                "your own with the class, and use nothing that only one system has"
+            )
+        else:
+            is_clang = self._toolchain.is_clang
+            error.doubt = sure_errors.doubt_about(said, self._resolved, is_clang=is_clang)
+        return error
 
     def _link_error(self, said: str) -> CompileError:
         self._toolchain.require_linker()
@@ -306,7 +342,7 @@ class Compilation:
             placed = self._refused_helpers[helper]  # that is the error to mend
         else:
             placed = self._toolchain.with_lines(said, self._objects())
-        return CompileError(tool_output.in_their_terms(placed, self._work), self._sources)
+        return self._error(tool_output.in_their_terms(placed, self._work))
 
     def _refused_helper_with(self, missing: list[str]) -> str | None:
         for helper in filter(self._is_part_of_the_work, self._refused_helpers):

@@ -82,6 +82,7 @@ def run(
             subprocesses.end(child)
         log.seek(0)
         said = log.read(_LONGEST_OUTPUT).decode(errors="replace")
+    subprocesses.require_room(folder)  # on a full disk, a tool may cut its output short and succeed
     if status and said.startswith(("bwrap: ", "landlock: ")):
         raise MachineError(said.strip())
     if status and (cause := limit_behind(said, status)):
@@ -103,7 +104,7 @@ class InstalledToolchain(Toolchain):
         self.flags = ["-pipe", *forgiving_flags(macros)]
         self.link_flags = [] if "__APPLE__" in macros else ["-no-pie"]
         self.hook_flags = _hook_flags(macros)
-        self._macros = macros
+        self._macros, self.is_clang = macros, "__clang__" in macros
 
     def run(self, *arguments: str) -> tuple[bool, str]:
         return run([*self._compiler, *arguments], self.folder)

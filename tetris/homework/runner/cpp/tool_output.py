@@ -19,6 +19,7 @@ _DIAGNOSTIC = re.compile(
     r"(?P<include>In file included from )?(?P<file>[^:\n]+):(?P<line>\d+):"
     r"(?:\d+: (?:(?:fatal )?error: (?P<error>.*)|(?P<note>note: )))?"
 )
+_ERROR_LINE = re.compile(r"(?m)^.*(\berror\b|[Uu]ndefined|multiple definition).*")
 _MANGLED_METHOD = re.compile(r"_+ZNK?6Tetris(?:(\d+)|(C\dERK?S_|C\d|D\d|aS))(.*)")
 _MANGLED_SPECIAL = {"CE": "Tetris(Tetris", "C": "Tetris(", "D": "~Tetris(", "aS": "operator=("}
 # How the methods that have no plain name begin.
@@ -73,11 +74,15 @@ def in_their_terms(said: str, folder: Path) -> str:
     return re.sub(rf"{start}([^:\n]*)", lambda found: posixpath.normpath(found[1]), said)
 
 
+def error_line(said: str) -> str:
+    found = _ERROR_LINE.search(said)
+    return (found[0] if found else said.partition("\n")[0])[:200]
+
+
 def first_error(said: str, sources: Sources) -> tuple[str, SourceLine | None]:
     noise = r"In file inc| +from |collect2:|.*linker command failed"
     lines = [text for text in said.splitlines() if not re.match(noise, text)]
-    signs = r"\berror\b|[Uu]ndefined|multiple definition"
-    first = next((n for n, text in enumerate(lines) if re.search(signs, text)), 0)
+    first = next((n for n, text in enumerate(lines) if _ERROR_LINE.match(text)), 0)
     shown = "\n".join(text[:200] for text in lines[max(0, first - 1) :][:25])
     place = re.match(r"([^:]+):(\d+):", lines[first]) if lines else None
     return shown, source_line(sources, place[1], int(place[2])) if place else None

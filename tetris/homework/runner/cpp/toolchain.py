@@ -68,6 +68,7 @@ class Toolchain(ABC):
     flags: list[str]  # for all of a student's code
     hook_flags: list[str]  # they make that code call native/hooks.cpp
     link_flags: list[str]
+    is_clang: bool
 
     def __init__(self, folder: Path, name: str, command: str) -> None:
         """A report gives its `name`, and an error of the machine its whole `command`."""

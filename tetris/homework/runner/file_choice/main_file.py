@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tetris.homework.assignment import Language
 from tetris.homework.runner.cpp.source import quick_scan as cpp
-from tetris.homework.runner.errors import Unrunnable
+from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.files import (
     CPP_BODIES,
     CPP_HEADERS,
@@ -80,7 +80,7 @@ def main_file(files: Files, title: str, language: Language | None = None) -> str
     """The first candidate in the assignment's language, or the file that the user named."""
     for name, cause in files.unreadable.items():
         if name == files.named or (is_named_tetris(name) and not is_old(name)):
-            raise Unrunnable(Kind.COMPILE_ERROR, cause)
+            raise MachineError(cause)
     found = [files.named] if files.named else candidates(files.sources)
     for name in found:
         if language in (None, language_of(name)):

@@ -33,6 +33,6 @@ class Meter:
                 self._computed[process.pid] = total
                 self.resident_bytes += process.memory_info().rss
                 is_awake |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        if sys.platform == "win32":  # it calls a sleeping process running too
+        if sys.platform != "linux":  # Windows and macOS call a sleeping process running too
             is_awake = computed > 0
         return computed if is_awake else waited

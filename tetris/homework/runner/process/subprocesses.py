@@ -1,6 +1,7 @@
 """Run other programs within limits, and leave nothing behind."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from tetris.homework.runner.process.sandbox.watchdog import Watchdog
 WINDOWS = sys.platform == "win32"
 _FILE_BLOCKS = 2**17  # of 512 bytes: 64 MiB in any one file
 _CPU_SECONDS = 900  # ends what would otherwise outlive us if we were killed outright
+_LEAST_FREE_BYTES = 2**22  # more than any one file of a build, which a failed tool may remove
 _PASSED_ON = ("PATH", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR", "SYSTEMROOT")
 _boxes: dict[Path, tuple[Sandbox | None, Watchdog]] = {}  # by their folders
 
@@ -49,6 +51,11 @@ def box(sandbox: Sandbox | None, parent: Path | None = None) -> Iterator[Path]:
             if not sandbox:
                 _end_strays(folder)
         _require_within_limits(watchdog)
+
+
+def require_room(folder: Path) -> None:
+    if shutil.disk_usage(folder).free < _LEAST_FREE_BYTES:
+        raise MachineError("the scratch folder is on a full disk; make room there, or set $TMPDIR")
 
 
 def _require_within_limits(watchdog: Watchdog) -> None:

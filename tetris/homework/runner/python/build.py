@@ -30,6 +30,6 @@ def build_for(
     sources = files.sources_in(Language.PYTHON)
     # If the folder is itself a package, its modules know it by its name.
     work = folder / "work" / (files.root.name if "__init__.py" in sources else "files")
-    files.copy_to(work, sources)
+    files.copy_to(work, files.verbatim_in(Language.PYTHON))
     player = PythonPlayer(driver_in(work), sources)
     return player, PythonIndex(sources, player.used_files, player.seen_members)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from io import StringIO
 
 _OLDEST = (3, 11)  # on which the command runs
-_RISK = "If your homework is graded with Python 3.11, this file will not load, and will score 0."
+_RISK = "If your homework is graded with Python 3.11, this file will not load, and gets no grade."
 _NEWER_F_STRING = (
     "Before Python 3.12, the braces of an f-string cannot hold its own kind of quote, a backslash, "
     "a comment, a line break, or a space after a conversion such as !r"

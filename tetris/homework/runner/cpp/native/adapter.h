@@ -108,9 +108,15 @@ void set_height(void* board, int column, int height) {
   __tetris::put(static_cast<Theirs*>(board)->heights[column], height);
 }
 
+// Only a plain layout has no hidden pointer, such as `virtual` adds. No field takes over 8 bytes.
+template <class Theirs>
+constexpr bool is_too_large() {
+  return __is_standard_layout(Theirs) && alignof(Theirs) <= 8 && sizeof(Theirs) > 3 * 8;
+}
+
 template <class Theirs>
 constexpr Class __adapted() {
-  return {sizeof(Theirs), methods<Theirs>, fields<Theirs>, height<Theirs>, set_fields<Theirs>, set_height<Theirs>};
+  return {sizeof(Theirs), is_too_large<Theirs>(), methods<Theirs>, fields<Theirs>, height<Theirs>, set_fields<Theirs>, set_height<Theirs>};
 }
 
 }  // namespace __tetris

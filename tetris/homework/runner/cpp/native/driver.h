@@ -27,6 +27,7 @@ struct Method {
 };
 struct Class {
   Size size;
+  bool is_too_large;  // for three fields
   const Method* (*methods)();  // the last has no name
   Fields (*fields)(void* board);
   long long (*height)(void* board, int column);

@@ -104,10 +104,11 @@ void note_start() {
   blocks_at_start = block_count;
 }
 
-// As it was before the game, unless a library or a global may still point into it.
+// As it was before the game, unless a library may still point into it. No hook sees its stores,
+// as when it makes a static string. Containers use plain `new`.
 bool rewind_heap() {
   for (Block* block = blocks + blocks_at_start; block < blocks + block_count; ++block) {
-    if (block->live && block->site && !is_in_this_program(block->site)) return false;
+    if (block->live && block->site && (block->how == SINGLE || !is_in_this_program(block->site))) return false;
   }
   if (arena) std::memset(arena + used_at_start, 0, used - used_at_start);
   used = used_at_start;

@@ -1,7 +1,7 @@
 // Comes before each of the student's files. Every name here is one that C++ reserves.
 #define main __TETRIS_THEIR_MAIN  // a name of its own for each file
 
-// wasm/rewriting.py writes this in the place of the `= {0}` of an array whose size is a variable.
+// source/portability.py writes this in the place of the `= {0}` of an array whose size is a variable.
 #define __TETRIS_ZEROED(name) \
   , *__tetris_##name = (__is_trivial(__remove_all_extents(decltype(name))) && __builtin_memset(name, 0, sizeof name), nullptr)
 

@@ -72,11 +72,15 @@ class CppIndex(SourceIndex):
         sources: Sources,
         units: Sequence[Sequence[tuple[str, int, str]]],
         warnings: Iterable[Said] = (),
+        members: Sequence[str] = (),
     ) -> None:
-        """Each unit is a compiled file as `tokens.own_parts` gives it."""
+        """Each unit is a compiled file as `tokens.own_parts` gives it.
+
+        `members` is what the driver says of the class's size, if three fields cannot explain that.
+        """
         super().__init__(sources, {file for unit in units for file, _, _ in unit})
         self._warnings = list(dict.fromkeys(warnings))
-        self._outline = Outline()
+        self._outline, self._members = Outline(), members
         self._code: dict[tuple[str, int], str] = {}  # of each line
         for unit in units:
             tokens = [each for file, line, text in unit for each in tokens_of(text, file, line)]
@@ -194,7 +198,8 @@ class CppIndex(SourceIndex):
 
     def extra_members(self) -> dict[str, SourceLine | None]:
         fields = self._outline.fields
-        return {token.text: self._line_of(token) for token in fields if token.text not in FIELDS}
+        named = {token.text: self._line_of(token) for token in fields if token.text not in FIELDS}
+        return named or dict.fromkeys(self._members, self.classes().get("Tetris"))
 
     def field_types(self) -> dict[str, str]:
         """Of those among the three that the class declares, as they are spelt."""

@@ -43,7 +43,7 @@ class Outline:
     def __init__(self) -> None:
         self.functions: list[Function] = []
         self.fields: list[Token] = []  # of the class Tetris, without the static ones
-        self.field_declarations: dict[str, list[Token]] = {}  # by the field's name
+        self.field_declarations: dict[str, list[Token]] = {}  # of any class; Tetris's come first
         self.classes: dict[str, Token] = {}  # by their full names, such as `game::Tetris`
         self._declarations: list[Declaration] = []
         self._namespaces: list[str] = []  # those that are open
@@ -63,9 +63,10 @@ class Outline:
                 if not owner:
                     whole = tokens[start:position]
                     self._declarations.append(Declaration(_declared_names(head), whole))
-                if owner == "Tetris":
-                    self.fields += (names := list(_field_names(head)))
-                    self.field_declarations |= {name.text: head for name in names}
+                for name in _field_names(head) if owner else ():
+                    self.fields += [name] if owner == "Tetris" else []
+                    if owner == "Tetris" or name.text not in self.field_declarations:
+                        self.field_declarations[name.text] = head
                 head = []
             elif token.text == ":" and _words(head) in _ACCESS:
                 head = []
@@ -166,6 +167,7 @@ def _class_name(words: list[str]) -> str:
 
 def _field_names(head: list[Token]) -> Iterator[Token]:
     """`int width, *heights = nullptr` declares two."""
+    head = _without_expressions(head)
     words = _words(head)
     if "(" in words and words[words.index("(") + 1 :][:1] == ["*"]:  # a pointer to a function
         opening = words.index("(")
@@ -176,6 +178,19 @@ def _field_names(head: list[Token]) -> Iterator[Token]:
     if words[0] in _CLASS_WORDS and (len(words) == 2 or words[-1] == _BRACES):
         return  # only a type
     yield from _last_names(head)
+
+
+def _without_expressions(head: list[Token]) -> list[Token]:
+    """The round brackets of `int count[sizeof(int)]` or `decltype(width) old` make no method."""
+    kept, position = list[Token](), 0
+    while position < len(head):
+        word, previous = head[position].text, kept[-1].text if kept else ""
+        if word == "[" or (word == "(" and previous in ("decltype", "alignas", "sizeof")):
+            position = closing_bracket(head, position)
+        else:
+            kept.append(head[position])
+        position += 1
+    return kept
 
 
 def _declared_names(head: list[Token]) -> list[str]:

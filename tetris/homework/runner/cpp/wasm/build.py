@@ -25,7 +25,7 @@ class WasmPlayer(CppPlayer):
 
     def __init__(self, connect: Connect, compilation: Compilation) -> None:
         super().__init__(connect, compilation.locator().locate)
-        self.index = compilation.index()
+        self.index = compilation.index(self.seen_members)
         self.built_by = compilation.built_by
         self.remarks += [*compilation.remarks(), *differences.remarks(self.index)]
         self.used_files |= self.index.used_sources().keys()
@@ -54,7 +54,7 @@ class WasmBuilder:
         """`driver_of` is given the folder of a build, and says how to start its driver."""
         self._tools, self._prebuilt, self._driver_of = tools, prebuilt, driver_of
         self.errors: list[tuple[SourceLine, str]] = []  # all of the compiler's
-        self.doubt = ""  # why an error of the class may be none for `tetris check`
+        self.doubt = ""  # why a mistake in the games may be none for `tetris check`
 
     def __call__(self, files: Files, main: str, folder: Path, _: int) -> tuple[Player, SourceIndex]:
         player = self.build(files, main, folder)
@@ -68,7 +68,6 @@ class WasmBuilder:
             compilation, is_long_wide = self._compiled(files, main, folder, test_program)
         except CompileError as error:
             self.errors = tool_output.errors(error.said, sources)
-            self.doubt = differences.doubt_about_error(error.said, sources)
             raise
         player = WasmPlayer(self._driver_of(folder), compilation)
         self.doubt = differences.doubt_about_mistakes(player.index, is_long_wide=is_long_wide)

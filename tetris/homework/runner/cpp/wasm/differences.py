@@ -2,7 +2,6 @@
 
 import re
 
-from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.source.index import CppIndex
 from tetris.homework.runner.cpp.source.tokens import spaced, tokens_of
 from tetris.homework.runner.cpp.wasm.rewriting import first_long
@@ -15,23 +14,6 @@ _IN_GENERAL = (
     "only a few thousand deep, and the library is Clang's own. What depends on these cannot be "
     f"judged here. {THE_COMMAND_COUNTS}."
 )
-# The command's g++ forgives much that Clang refuses, and has a larger library. But not these.
-_SURE_ERRORS = re.compile(
-    r"""expected\ | extraneous\ | unterminated\ | missing\ terminating | unexpected\ character
-    | (use\ of\ undeclared\ identifier|unknown\ type\ name)\ '[^_]
-    | no\ member\ named\ .*\ in\ '(?!std) | redefinition\ of\ ' | duplicate\ member
-    | out-of-line\ definition | class\ member\ cannot\ be\ redeclared | invalid\ preprocessing
-    | too\ (few|many)\ arguments\ to\ function | function\ definition\ is\ not\ allowed
-    | subscripted\ value\ is\ not | member\ reference\ (base\ )?type | called\ object\ type
-    | expression\ is\ not\ assignable | cannot\ delete\ expression | indirection\ requires
-    | '(break|continue|case)'\ statement\ not\ in | invalid\ use\ of\ 'this' | duplicate\ case
-    | reference\ to\ non-static\ member\ function | definition\ of\ implicitly\ declared
-    | '(?i:[^/']*tetris[^/']*|conio\.h|windows\.h|stdafx\.h|pch\.h)'\ file\ not\ found
-    """,
-    re.VERBOSE,
-)
-_SYSTEMS_HEADER = re.compile(r'\s*#\s*include\s*[<"](unistd\.h|fcntl\.h|signal\.h|sys/|bits/|ext/)')
-_UNKNOWN_NAME = ("use of undeclared identifier", "unknown type name")
 # The patterns are for one line's tokens, with a space between each two.
 _COUNTS_ON_EIGHT_BYTES = {
     re.compile(
@@ -56,42 +38,6 @@ _RIGHT_ONLY_WITH_FOUR_BYTES = {
         r"|(\bchar \* \*|data ,).*\bsizeof \( int \)"
     ): "there, a pointer is larger than an `int`",
 }
-
-
-def doubt_about_error(said: str, sources: Sources) -> str:
-    """Why the command's compiler may take the code that this one refuses, if it may."""
-    if _is_sure(said, sources):
-        return ""
-    if header := re.search(r"error: '(.*)' file not found", said):
-        return (
-            f"`{header[1]}` is not among your files. If it is yours, drop it together with the "
-            f"class. If it is one of Linux's, only `tetris check` has it. {THE_COMMAND_COUNTS}"
-        )
-    return (
-        "the browser's compiler refuses this code, but `tetris check` may take it, since g++ "
-        "forgives more and has a larger library. Mend the error to get a score here. "
-        f"{THE_COMMAND_COUNTS}"
-    )
-
-
-def _is_sure(said: str, sources: Sources) -> bool:
-    if tool_output.has_duplicates(said):
-        return True
-    if missing := tool_output.undefined_symbols(said):  # C's functions have plain names
-        return any(re.search(r"\(|::", name) and not name.startswith("std::") for name in missing)
-    _, *errors = re.split(r"(?m)^(.*?)\berror: ", said)
-    if not errors:
-        return False
-    place, first = errors[:2]
-    if first.startswith(_UNKNOWN_NAME):  # its notes only suggest other names
-        lines = (text for file in sources.values() for text in file)
-        may_be_known = any(map(_SYSTEMS_HEADER.match, lines))
-        return not (place.startswith("/") or may_be_known) and bool(_SURE_ERRORS.match(first))
-    if re.search(r"(?m)^/", f"{place}\n{first}"):
-        return False  # a header of the library, or one of ours, has a part in it
-    if re.search(r"\b(long|size_t|u?int64_t)\b", first):
-        return False  # on Linux, two of these may be one type
-    return bool(_SURE_ERRORS.match(first))
 
 
 def doubt_about_mistakes(index: CppIndex, *, is_long_wide: bool) -> str:

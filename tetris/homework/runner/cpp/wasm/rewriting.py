@@ -5,7 +5,6 @@ None adds a line, so every line keeps its number.
 
 import posixpath
 import re
-from collections.abc import Collection
 from functools import lru_cache
 
 _TYPE_WORD = r"(?:long|double|int|signed|unsigned|const|volatile)\b"
@@ -18,10 +17,6 @@ _PART = re.compile(
     | \w+
     """,
     re.VERBOSE,
-)
-_ZEROED_ARRAY = re.compile(  # tops[width] = {0}
-    r"(?P<array>\b(?P<name>\w+)\s*(?:\[(?:[^\[\]]|\[[^\[\]]*\])+\]\s*)+)=?\s*"
-    r"(?:\{\s*)+(?:0|false|NULL|nullptr|'\\0')?(?:\s*\})+(?=\s*[,;])"
 )
 _LONG_NUMBER = re.compile(r"(?i)(0x[\da-f']+|0b[01']+|[\d']+)(u?l|lu)")
 
@@ -39,15 +34,6 @@ def rewritten(text: str, path: str, *, widens_long: bool) -> str:
         return part[0]
 
     return _PART.sub(changed, text)
-
-
-def with_arrays_zeroed(text: str, lines: Collection[int]) -> str:
-    """Only g++ takes `int tops[width] = {0};`. `lines` are the numbers of those that have such."""
-    zeroed = r"\g<array>__TETRIS_ZEROED(\g<name>)"
-    numbered = enumerate(text.split("\n"), 1)
-    return "\n".join(
-        _ZEROED_ARRAY.sub(zeroed, line) if n in lines else line for n, line in numbered
-    )
 
 
 def first_long(text: str) -> int | None:

@@ -8,7 +8,7 @@ from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.toolchain import HEADERS, NATIVE, Errand, Toolchain, forgiving_flags
 from tetris.homework.runner.cpp.wasm.call_sites import BORDERS, first_calls_of_imports
 from tetris.homework.runner.cpp.wasm.jobs import NATIVE_FOLDER, Done, Job, Tools, native_files
-from tetris.homework.runner.cpp.wasm.rewriting import rewritten, with_arrays_zeroed
+from tetris.homework.runner.cpp.wasm.rewriting import rewritten
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import CPP_HEADERS, SOURCE_SUFFIXES, suffix
 
@@ -45,11 +45,12 @@ _DUPLICATE = re.compile(
     r"wasm-ld: error: (?P<message>duplicate symbol: (?P<name>.*)\n.*\n.* in (?P<object>\d+\.o))"
 )
 _BYTES_OF_A_FUNCTIONS_SIZE = 3  # at most. They come first, and belong to no line
-_REFUSED_ARRAY = re.compile(r"(?m)^(.*):(\d+):\d+: error: variable-sized object may not be init")
 
 
 class WasmToolchain(Toolchain):
     """`prebuilt` has the files that are made once, when the site is."""
+
+    is_clang = True
 
     def __init__(
         self, folder: Path, tools: Tools, prebuilt: Mapping[str, bytes], *, widens_long: bool
@@ -57,7 +58,6 @@ class WasmToolchain(Toolchain):
         super().__init__(folder, "clang++ in the browser", "the browser's clang++")
         self._tools, self._widens_long = tools, widens_long
         self._work = f"{folder / 'work'}/"
-        self._refused: set[tuple[str, str]] = set()  # the file and line of each _REFUSED_ARRAY
         self._own_files = native_files()
         self._own_files |= {f"{_PREBUILT}/{name}": each for name, each in prebuilt.items()}
         self.flags = [*forgiving_flags("__clang__"), *_FLAGS]
@@ -66,9 +66,6 @@ class WasmToolchain(Toolchain):
     def run(self, *arguments: str) -> tuple[bool, str]:
         *given, _, made = arguments  # it ends with `-o FILE`
         done = self._compile(given)
-        while not done.works and (new := set(_REFUSED_ARRAY.findall(done.said)) - self._refused):
-            self._refused |= new
-            done = self._compile(given)
         if done.works:
             (self.folder / made).write_bytes(done.output)
         return done.works, done.said
@@ -154,8 +151,6 @@ class WasmToolchain(Toolchain):
             if is_included or str(path) in arguments:
                 name, text = self._inner(str(path)), path.read_text("utf-8", "surrogateescape")
                 text = rewritten(text, name, widens_long=self._widens_long)
-                lines = {int(n) for file, n in self._refused if Path(file).resolve() == path}
-                text = with_arrays_zeroed(text, lines)
                 sources[name] = text.encode("utf-8", "surrogateescape")
         return sources
 

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from tetris.homework.runner.python.guest.loader import Loader
 from tetris.homework.runner.python.guest.output import Output
-from tetris.homework.runner.python.guest.session import Session, forbid_borrowing
+from tetris.homework.runner.python.guest.session import Session
 from tetris.homework.runner.python.guest.wire import Wire
 from tetris.memory.model.mistake import Cause, Kind
 
@@ -30,8 +30,7 @@ class Driver:
         sys.stdout = Output(os.fdopen(1, "wb", closefd=False), "utf-8", line_buffering=True)
         loader = Loader(self.wire, skipped)
         board_class = loader.load(main)
-        forbid_borrowing()
-        self._session = Session(self.wire, board_class, loader.failed_import())
+        self._session = Session(self.wire, board_class, loader.unbound)
         self._session.greet(loader.remarks)
 
     def obey(self, line: str) -> None:

@@ -1,6 +1,7 @@
 """Write a right board into a student's fields, in the types that their own code uses."""
 
 import json
+import re
 import sys
 from array import array
 from collections import deque
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tetris.memory.model.snapshot import FIELDS
-from tetris.memory.observer import field, spellings
+from tetris.memory.observer import entries, field, spellings
 
 
 class Form(NamedTuple):
@@ -23,7 +24,7 @@ class Form(NamedTuple):
 
     @classmethod
     def of(cls, sequence: Any) -> "Form":
-        first = next(iter(sequence), "")
+        first = next(iter(entries(sequence, 1)), "")
         item = next((kind.__name__ for kind in (str, bytes) if isinstance(first, kind)), "int")
         if isinstance(sequence, array):
             return cls("array", sequence.typecode, item)
@@ -68,13 +69,17 @@ class Filler:
         with suppress(OSError):
             self._forms = {k: Form(*form) for k, form in json.loads(memo.read_text()).items()}
 
+    def has_seen(self, name: str) -> bool:
+        """Whether `heights`, `data` or a `column` has been a sequence."""
+        return name in self._forms
+
     def learn(self, board: object) -> None:
         if "column" in self._forms:
             return
         known = len(self._forms)
         for name in ("heights", "data"):
             self._forms.setdefault(name, Form.of(field(board, name)))
-        for column in field(board, "data"):
+        for column in entries(field(board, "data")):
             if column is not None:
                 self._forms.setdefault("column" if len(column) else "empty", Form.of(column))
         if len(self._forms) != known:
@@ -93,12 +98,12 @@ class Filler:
         outer = [self._forms.get(name, plain) for name in ("heights", "data")]
         values = len(heights), outer[0].holding(heights), outer[1].holding(data)
         for name, value in zip(FIELDS, values, strict=True):
-            setattr(board, self._attribute(board, name), value)
+            object.__setattr__(board, self._attribute(board, name), value)
         return board
 
     def _source(self) -> str:
         file = getattr(sys.modules.get(self._class.__module__), "__file__", None)
-        return Path(file).read_text("utf-8") if file else ""
+        return Path(file).read_text("utf-8", "replace") if file else ""
 
     def _guess(self) -> Form:
         return Form("bytearray" if "bytearray" in self._source() else "list")
@@ -111,5 +116,5 @@ class Filler:
         ]
         if present := [each for each in stored if hasattr(board, each)]:
             return present[0]
-        source, mangling = self._source(), f"_{self._class.__name__}"
-        return next((n for n in stored if f"self.{n.removeprefix(mangling)}" in source), stored[0])
+        source, written = self._source(), {n: re.sub(r"^_[^_]\w*?(?=__)", "", n) for n in stored}
+        return next((each for each in stored if f"self.{written[each]}" in source), stored[0])

@@ -14,14 +14,25 @@ import os
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from importlib.machinery import SOURCE_SUFFIXES, FileFinder, SourceFileLoader
+from importlib.machinery import (
+    SOURCE_SUFFIXES,
+    FileFinder,
+    ModuleSpec,
+    PathFinder,
+    SourceFileLoader,
+)
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from tetris.board import Tetris
 from tetris.homework.runner.index import misspelling_of
-from tetris.homework.runner.python.guest.wire import Wire, is_unavailable, refusal
+from tetris.homework.runner.python.guest.unavailable import (
+    OUR_NAMES,
+    UnboundNames,
+    is_about_our_library,
+    is_unavailable,
+)
+from tetris.homework.runner.python.guest.wire import Wire, refusal
 from tetris.memory.model.mistake import Kind
 
 _GUARD = "__tetris_statement__"
@@ -33,9 +44,11 @@ class Loader:
 
     def __init__(self, wire: Wire, skipped: Collection[str]) -> None:
         self.remarks: list[str] = []
+        self.unbound = UnboundNames()
         self._wire, self._skipped = wire, skipped
         self._running: list[str] = []
         self._errors: list[BaseException] = []
+        self._statements: dict[str, ast.stmt] = {}  # by their places
 
     def load(self, main: str) -> Any:
         wire = self._wire
@@ -49,35 +62,22 @@ class Loader:
             wire.leave(**wire.mistake(error, Kind.COMPILE_ERROR))
         sys.stdin = io.StringIO()
         board_class = vars(module).get("Tetris")
-        if isinstance(board_class, type) and Tetris in board_class.__mro__:
-            self._refuse_borrowed()
         if not callable(board_class):
             self._refuse_classless(main, module)
         return board_class
 
     def _refuse_classless(self, main: str, module: ModuleType) -> NoReturn:
         wire = self._wire
-        if any(isinstance(each, ImportError) and each.name == "tetris" for each in self._errors):
-            self._refuse_borrowed()
         if self._errors:
-            syntax = isinstance(self._errors[0], SyntaxError | ImportError)
-            wire.leave(
-                **wire.mistake(self._errors[0], Kind.COMPILE_ERROR if syntax else Kind.CRASH)
-            )
+            error = self.unbound.cause_of(NameError(name="Tetris"))
+            error = error if is_unavailable(error) else self._errors[0]
+            syntax = isinstance(error, SyntaxError | ImportError)
+            wire.leave(**wire.mistake(error, Kind.COMPILE_ERROR if syntax else Kind.CRASH))
         detail = f"{main} defines no class named Tetris"
         classes = [name for name, value in vars(module).items() if isinstance(value, type)]
         if alike := misspelling_of("Tetris", classes):
             detail += f"; rename its class `{alike}`"
         wire.leave(**refusal(Kind.NO_SUBMISSION, detail))
-
-    def failed_import(self) -> BaseException | None:
-        """An import or the like that failed, which may be why a name is not defined later."""
-        causes = (e for e in self._errors if is_unavailable(e) or isinstance(e, SyntaxError))
-        return next(causes, None)
-
-    def _refuse_borrowed(self) -> NoReturn:
-        detail = "it takes Tetris from the library, or builds on it; write the class yourself"
-        self._wire.leave(**refusal(Kind.BORROWED_BOARD, detail))
 
     def _import(self, file: Path) -> ModuleType:
         top, parts = file.parent, [] if file.stem == "__init__" else [file.stem]
@@ -85,12 +85,12 @@ class Loader:
             top, parts = top.parent, [top.name, *parts]
         sys.path[:0] = dict.fromkeys(map(str, (top, file.parent, self._wire.root)))
         sys.argv = [file.name]
-        # Our own modules are loaded by now, and give way to the student's of the same name.
+        # What we have loaded gives way to the student's of the same name. Our own is hidden.
         theirs = {
             e.stem for e in top.iterdir() if e.suffix == ".py" or (e / "__init__.py").exists()
         }
         for name in list(sys.modules):
-            if name.partition(".")[0] in theirs - sys.stdlib_module_names:
+            if name.partition(".")[0] in theirs.union(OUR_NAMES) - sys.stdlib_module_names:
                 del sys.modules[name]
         if top != file.parent:
             return importlib.import_module(".".join(parts))
@@ -121,17 +121,19 @@ class Loader:
 
         self._loader_class = StatementLoader
         sys.path_hooks.insert(0, finder)
+        sys.meta_path.insert(0, _WithoutOurLibrary(wire.root.parent))
         sys.addaudithook(note_opened)
         setattr(builtins, _GUARD, self._statement)
 
     def _compiled(self, path: str) -> CodeType:
-        tree = ast.parse(Path(path).read_text("utf-8"), path)
+        tree = ast.parse(Path(path).read_bytes(), path)
         body: list[ast.stmt] = []
         for statement in tree.body:
             [place] = self._wire.place(path, statement.lineno) or [""]
             if _must_stand_first(statement):
                 body.append(statement)
             elif place not in self._skipped:
+                self._statements[place] = statement
                 guard = ast.Call(ast.Name(_GUARD, ast.Load()), [ast.Constant(place)], [])
                 body.append(
                     ast.copy_location(ast.With([ast.withitem(guard)], [statement]), statement)
@@ -156,8 +158,9 @@ class Loader:
             if not is_unavailable(error):  # it does no harm unless the class needs it
                 self._wire.check_machine(error)
             self._errors.append(error)
+            self.unbound.note(self._statements[place], error)
             number, _, name = place.partition(":")
-            if len(self.remarks) < _MOST_REMARKS:
+            if len(self.remarks) < _MOST_REMARKS and not is_about_our_library(error):
                 cause = self._wire.words(error).removeprefix("it ")
                 self.remarks.append(
                     f"The top-level code at {name}:{number} {cause}; that is ignored."
@@ -170,6 +173,21 @@ class Loader:
 def _must_stand_first(statement: ast.stmt) -> bool:
     future = isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
     return future or (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
+
+
+class _WithoutOurLibrary:
+    """Looks for `tetris` only among the student's files, so that they cannot use our board."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        if name not in OUR_NAMES:
+            return None
+        theirs = [each for each in sys.path if Path(each).absolute().is_relative_to(self._root)]
+        if spec := PathFinder.find_spec(name, theirs):
+            return spec
+        raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 class _NoInput(io.StringIO):

@@ -1,24 +1,25 @@
 """Obey the player's commands on a student's class. protocol.py describes them."""
 
 import gc
+from collections.abc import Iterable, Iterator, Sized
 from types import FunctionType
-from typing import Any
+from typing import Any, NoReturn
 
-from tetris.board import Tetris
 from tetris.homework.runner.python.guest.filler import Filler
-from tetris.homework.runner.python.guest.holders import attributes
 from tetris.homework.runner.python.guest.output import captured
 from tetris.homework.runner.python.guest.shared_state import SharedState
+from tetris.homework.runner.python.guest.unavailable import UnboundNames
 from tetris.homework.runner.python.guest.watch import Watch
 from tetris.homework.runner.python.guest.wire import Wire, refusal
 from tetris.memory.model.mistake import Kind
 from tetris.memory.model.snapshot import FIELDS
-from tetris.memory.observer import field, number, spellings
+from tetris.memory.observer import attributes, entries, field, number, spellings
 from tetris.script.calls import COURSE_METHODS, GIVE_NUMBERS, Method
 
 _LONGEST_PRINT = 2**23
 _LARGEST_RESULT = 10**9
 _SPARE_BYTES = 2**22
+_ONLY_SEQUENCES = "only an array that has a `len` and takes an index can be checked"
 _HELPERS_NAMES = (Method.COPY, Method.CLEAR, Method.PRINT)  # a helper may well be called so
 
 
@@ -32,9 +33,8 @@ class _Refused(BaseException):
 class Session:
     """Plays games on a class that is loaded. It needs no process of its own."""
 
-    def __init__(self, wire: Wire, board_class: Any, failed_import: BaseException | None) -> None:
-        """`failed_import` may be why a name turns out not to be defined."""
-        self._wire, self._class, self._failed_import = wire, board_class, failed_import
+    def __init__(self, wire: Wire, board_class: Any, unbound: UnboundNames) -> None:
+        self._wire, self._class, self._unbound = wire, board_class, unbound
         self._filler = Filler(board_class, wire.root.parent / "forms.json")
         self._watch = Watch(wire)
         self._shared = SharedState(wire.name_of)
@@ -65,9 +65,7 @@ class Session:
         except BaseException as error:
             self._spare = b""
             self._watch = Watch(self._wire)  # lets go of the boards, if memory has run out
-            if isinstance(error, NameError) and self._failed_import:
-                self._wire.check_machine(self._failed_import)
-            self._wire.send(**self._wire.mistake(error))
+            self._wire.send(**self._wire.mistake(self._unbound.cause_of(error)))
         self._wire.send(end=0)
 
     def _obey_one(self, command: str, first: str, *rest: str) -> None:
@@ -137,21 +135,47 @@ class Session:
             boards = watch.snapshots()
             if board is not None:
                 self._filler.learn(board)
-        except (TypeError, ValueError) as error:
-            detail = f"heights, data and its columns must be sequences: {error}"
-            raise _Refused(Kind.MISSING_FIELD, detail) from None
+        except (MemoryError, OSError):
+            raise
+        except Exception as error:
+            self._refuse_unreadable(error)
         self._wire.send(
             result=result, boards=boards, leaks=watch.leaks(), extra=extra, steps=watch.steps
         )
+
+    def _refuse_unreadable(self, error: Exception) -> NoReturn:
+        """A type that the class always uses may be right. One that turns up later is a slip."""
+        for board in self._watch.boards.values():
+            for place, name, value in _arrays_of(board):
+                if not _is_a_sequence(value):
+                    cause = f"`{name}` is of type {type(value).__name__}"
+                    if self._filler.has_seen(place):
+                        raise _Refused(Kind.MISSING_FIELD, f"{cause}, and should be a sequence")
+                    self._wire.leave(machine=f"{cause}; {_ONLY_SEQUENCES}")
+        self._wire.leave(machine=f"when its fields are read, {self._wire.words(error)}")
 
     def _new_members(self, board: object) -> list[str]:
         known = self._members
         if known and known.issuperset(getattr(board, "__dict__", ())):
             return []
         known.update(each for name in FIELDS for each in spellings(board, name))
-        new = [name for name in attributes(board) if name not in known]
+        new = [name for name in attributes(board) if name not in known and name[:2] != "__"]
         known.update(new)
         return new
+
+
+def _arrays_of(board: object) -> Iterator[tuple[str, str, Any]]:
+    """Each with the filler's word for it, and the student's."""
+    yield from ((name, name, field(board, name)) for name in ("heights", "data"))
+    for c, column in enumerate(entries(field(board, "data"))):
+        if column is not None:
+            yield "column", f"data[{c}]", column
+
+
+def _is_a_sequence(value: object) -> bool:
+    return isinstance(value, Sized) and (
+        hasattr(value, "__getitem__") or isinstance(value, Iterable)
+    )
 
 
 def _require_fields(board: object) -> None:
@@ -173,12 +197,3 @@ def _as_sent(result: Any) -> int | str | None:
     if whole is None:
         return f"a value of type {type(result).__name__}"
     return max(-_LARGEST_RESULT, min(whole, _LARGEST_RESULT))
-
-
-def forbid_borrowing() -> None:
-    def refuse(*_: object) -> None:
-        detail = "it hands its work to the library's Tetris; write the class yourself"
-        raise _Refused(Kind.BORROWED_BOARD, detail)
-
-    for method in ("__init__", Method.ADD_PIECE, Method.REMOVE_FULL_ROWS):
-        setattr(Tetris, method, refuse)

@@ -1,6 +1,5 @@
 """Follow the arrays of one game's boards: between calls, and if asked after every line."""
 
-import gc
 import sys
 from array import array
 from collections.abc import Callable, Iterator, Sequence
@@ -17,10 +16,10 @@ from tetris.homework.runner.protocol import (
     array_as_sent,
     snapshot_as_sent,
 )
-from tetris.homework.runner.python.guest.holders import holder_of
+from tetris.homework.runner.python.guest.holders import holders_of
 from tetris.homework.runner.python.guest.wire import MOST_FRAMES, OutOfSteps, Wire
 from tetris.memory.model.snapshot import Array, Snapshot, Status
-from tetris.memory.observer import Observer, cells, let_go, number
+from tetris.memory.observer import Observer, cells, entries, let_go, number, storage
 
 _ARRAYS = (list, bytearray, array)
 _WILD = Array(0, 0, 0, "", Status.WILD)
@@ -34,7 +33,7 @@ class Watch:
         self.destroyed: list[Any] = []  # they stay alive, so that what they still hold shows
         self.call = -1
         self.steps = self.most_steps = 0
-        self._wire, self._moments_left, self._explains = wire, 0, False
+        self._wire, self._moments_left = wire, 0
         self._observer = Observer(first_identity, MOST_CELLS)
         self._births: dict[int, int] = {}  # of each array that a board has had: the call
         self._place: list[str] = []
@@ -42,7 +41,7 @@ class Watch:
         self._awaited: tuple[int, type] | None = None  # the slot and class of a copy to come
 
     def record(self, moments: int) -> None:
-        self._moments_left, self._explains = moments, True
+        self._moments_left = moments
 
     def snapshots(self) -> dict[int, Sequence[Any]]:
         snapshots = {slot: self._observer.snapshot(board) for slot, board in self.boards.items()}
@@ -51,21 +50,18 @@ class Watch:
         return {slot: snapshot_as_sent(_bounded(each)) for slot, each in snapshots.items()}
 
     def leaks(self) -> list[Sequence[Any]]:
-        """The arrays that the last snapshots lack, and that something still refers to."""
+        """The arrays that the last snapshots lack, and that the student's code can still reach."""
         dropped = self._observer.take_unseen()
         dropped = {k: a for k, a in dropped.items() if k in self._births and len(a)}
         if not let_go(dropped):
             return []
-        gc.collect()  # garbage in a cycle is as good as freed
-        let_go(dropped)
-        return [
-            (_bare(identity, each), self._births[identity], self._holder(each))
-            for identity, each in dropped.items()
-        ]
-
-    def _holder(self, dropped: object) -> str:
         boards = [*self.boards.values(), *self.destroyed]
-        return holder_of(dropped, boards, self._wire.name_of) if self._explains else ""
+        holders = holders_of(set(map(id, dropped.values())), boards, self._wire.name_of)
+        return [
+            (_bare(identity, each), self._births[identity], holders[id(each)])
+            for identity, each in dropped.items()
+            if id(each) in holders
+        ]
 
     @contextmanager
     def recording(self) -> Iterator[None]:
@@ -127,7 +123,7 @@ class Watch:
         try:
             self._observer.seen.clear()
             state = {"boards": self.snapshots(), "unattached": self._unattached(frame)}
-        except (TypeError, ValueError):  # a field is not yet a sequence
+        except Exception:  # a field is not yet a sequence
             state = {}
         self._wire.send(at=self._place, **({} if state == self._last else state))
         self._last = state
@@ -160,7 +156,7 @@ class Watch:
     def _described(self, sequence: Any, name: str) -> list[Any]:
         numbers = pointers = None
         if len(sequence) <= MOST_COLUMNS:
-            items = list(sequence)
+            items = entries(sequence)
             if all(item is None or isinstance(item, int) for item in items):
                 numbers = list(map(number, items))
             if all(item is None or hasattr(item, "__len__") for item in items):
@@ -171,7 +167,7 @@ class Watch:
     def _pointer(self, target: Any) -> Sequence[Any] | None:
         if target is None:
             return None
-        if id(target) not in self._observer.held:
+        if id(target := storage(target)) not in self._observer.held:
             return array_as_sent(_WILD)
         identity, _ = self._observer.held[id(target)]
         return _bare(identity, target)

@@ -1,17 +1,15 @@
 """The driver's end of the protocol, and how an exception is told."""
 
-import errno
 import json
 import os
 import re
-import sys
 from itertools import islice
 from pathlib import Path
 from traceback import walk_stack, walk_tb
 from types import FrameType
 from typing import Any, BinaryIO, NoReturn
 
-from tetris.homework.runner.protocol import MEMORY_BYTES
+from tetris.homework.runner.python.guest import unavailable
 from tetris.memory.model.mistake import Cause, Kind
 
 
@@ -29,23 +27,14 @@ _CAUSES: dict[type, Cause] = {
     OutOfSteps: Cause.STEPS,
     RecursionError: Cause.STACK_OVERFLOW,
 }
-_LIMIT_ERRORS = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOSPC, errno.ENOMEM)
-_UNSUPPORTED = (errno.ENOSYS, errno.ENOTSUP)  # as processes are in a browser
-_FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS)  # as most files are in a sandbox
 MOST_FRAMES = 6
-_USUAL_MODULES = {"numpy", "scipy", "pandas", *sys.stdlib_module_names}
+_BORROWS = "it takes its work from our library; write the class yourself"
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def refusal(kind: Kind, detail: str) -> dict[str, Any]:
     """The reply for a class that cannot be checked."""
     return {"mistake": kind, "cause": Cause.REFUSAL, "detail": detail, "at": []}
-
-
-def is_unavailable(error: BaseException) -> bool:
-    """Whether the code asks for a module or a service that is not there."""
-    is_unsupported = isinstance(error, OSError) and error.errno in (*_UNSUPPORTED, *_FORBIDDEN)
-    return is_unsupported or isinstance(error, ImportError)
 
 
 def _is_too_large(error: BaseException) -> bool:
@@ -94,6 +83,8 @@ class Wire:
 
     def mistake(self, error: BaseException, kind: Kind | None = None) -> dict[str, Any]:
         self.check_machine(error)
+        if unavailable.is_about_our_library(error):
+            return refusal(Kind.BORROWED_BOARD, _BORROWS)
         frames = [(each.f_code.co_filename, line) for each, line in walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             frames.append((error.filename, error.lineno or 0))
@@ -123,20 +114,6 @@ class Wire:
         return f"it raises {name}: {text}".removesuffix(": ")[:300]
 
     def check_machine(self, error: BaseException) -> None:
-        if isinstance(error, RuntimeError) and "can't start new thread" in str(error):
-            self.leave(machine="a limit on processes or memory keeps a thread from starting")
-        if isinstance(error, OSError) and error.errno in _FORBIDDEN:
-            cause = str(error).replace(self._prefix, "")[:200]
-            advice = "Landlock forbids more than bubblewrap does"
-            self.leave(machine=f"the class does what is forbidden here ({cause}); {advice}")
-        if isinstance(error, OSError) and (error.errno in _LIMIT_ERRORS or is_unavailable(error)):
-            self.leave(machine=f"a limit of the machine stops the class: {error.strerror}")
-        if isinstance(error, ModuleNotFoundError) and error.name in _USUAL_MODULES:
-            self.leave(machine=f"it uses {error.name}, which is not installed beside the checker")
-        if isinstance(error, MemoryError) and sys.platform not in ("win32", "emscripten"):
-            import resource
-
-            limits = [resource.getrlimit(n)[0] for n in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
-            if any(0 <= limit < MEMORY_BYTES for limit in limits):
-                ours = f"{MEMORY_BYTES // 2**20} MiB"
-                self.leave(machine=f"the machine's limit on memory is below the checker's {ours}")
+        """End with no grade if the error may not be the class's own."""
+        if cause := unavailable.limit_behind(error) or unavailable.lack_behind(error, self.name_of):
+            self.leave(machine=cause.replace(self._prefix, ""))
