@@ -6,11 +6,14 @@ import zipfile
 import pytest
 
 from tests.cases import printed
+from tests.rewrites.work import COMMENTS
 from tetris.files import reader
+from tetris.files.sheet import Sheet
 from tetris.homework.intake.archive import unpacked
+from tetris.homework.runner.source_file import read_source
 
 WESTERN = ["é", "“hi”", "‘O’", "\xa0", "Zoë Müller", "— – …", "£5 ©", "½×±"]
-UNICODE = [*WESTERN, "李明 テトリス", "Ёж", "┌─┐│█▓░", "😀🎉", "שלום", "\u200b"]
+UNICODE = [*WESTERN, "李明 テトリス", "Ёж", "┌─┐│█▓░", "😀🎉", "שלום"]
 
 
 @pytest.fixture
@@ -26,23 +29,56 @@ def read(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_line_or_two_is_enough(read, encoding):
     for words in WESTERN if encoding == "cp1252" else UNICODE:
-        for text in (f"t = Tetris(6) # {words}", f'title = "{words}"', f"t\xa0=\xa0{words}"):
+        for text in (
+            f"t = Tetris(6) # {words}",
+            f'title = "{words}"',
+            f"t\xa0=\xa0Tetris(6)\xa0#\xa0{words}",
+        ):
             for ending in ("", "\n"):  # an even length can also be read as UTF-16
                 assert read((text + ending).encode(encoding)) == [text]
 
 
-@pytest.mark.parametrize("opened", [reader.opened, reader.opened_output])
 @pytest.mark.parametrize("stray", b"\x81\x8d\x8f\x90\x9d")
-def test_a_byte_that_windows_1252_lacks_spoils_no_other(read, opened, stray):
-    lines = ['print("Größe – œuf")', "t = Tetris(6)", "t.add_piece(‘O’, 0, 1)  # "]
+def test_a_byte_that_windows_1252_lacks_spoils_no_other_in_a_print(read, stray):
+    lines = ["Größe – œuf", "", "OO "]
     contents = "\n".join(lines).encode("cp1252") + bytes([stray])
-    assert read(contents, opened) == [*lines[:2], lines[2] + "\ufffd"]
+    assert read(contents, reader.opened_output) == [*lines[:2], lines[2] + "\ufffd"]
 
 
-def test_a_declared_encoding_counts_unless_the_file_is_utf_8(read):
-    lines = ["# -*- coding: shift_jis -*-", 'TITLE = "表"']
-    for encoding in ("shift_jis", "utf-8"):
-        assert read("\n".join(lines).encode(encoding)) == lines
+def test_a_pasted_space_of_no_width_leaves_a_script_utf_8(read):
+    lines = ["t = Tetris(6)", *["t.add_piece('O', 0, 1)"] * 3, "t.print()\u200b"]
+    assert read("\n".join(lines).encode()) == lines
+
+
+@pytest.mark.parametrize(
+    ("encoding", "reason"),
+    [
+        ("cp1251", "Нет файла README, минус пять баллов"),
+        ("cp932", "提出が遅れました"),
+        ("cp949", "늦게 제출했습니다"),
+        ("cp1252", "Verspätet, aber entschuldigt"),
+        ("utf-8", "Сдано с опозданием"),
+    ],
+)
+def test_a_sheet_in_its_authors_language(tmp_path, encoding, reason):
+    (tmp_path / "a.csv").write_bytes(f'student,points,reason\r\n11,-5,"{reason}"'.encode(encoding))
+    assert Sheet(str(tmp_path / "a.csv"), bool).rows[1].cells == ["11", "-5", reason]
+
+
+@pytest.mark.parametrize("encoding", [*COMMENTS, "euc-jp"])
+def test_code_is_run_as_its_own_bytes(tmp_path, encoding):
+    text = f"int a;  // {COMMENTS.get(encoding, '高さ')}\nint b;"
+    (tmp_path / "a.h").write_bytes(text.encode(encoding))
+    found = read_source(tmp_path / "a.h", "a.h")
+    written = "\n".join(found.verbatim).encode("utf-8", "surrogateescape")
+    assert written == text.encode("utf-8" if encoding.startswith("utf") else encoding)
+    assert (found.shown[0][:10], found.shown[1]) == ("int a;  //", "int b;")
+
+
+def test_python_is_shown_in_the_encoding_that_it_declares(tmp_path):
+    lines = ["# -*- coding: koi8-r -*-", 'TITLE = "Доска"']
+    (tmp_path / "a.py").write_bytes("\n".join(lines).encode("koi8-r"))
+    assert read_source(tmp_path / "a.py", "a.py").shown == lines
 
 
 @pytest.mark.parametrize("padding", range(4))

@@ -3,6 +3,8 @@
 import pytest
 
 from tests.check.planted import kinds, write_cpp, write_python
+from tests.mutants.boards import CPP_BOARDS, PYTHON_BOARDS
+from tests.rewrites.boards import rewritten
 
 TOP = "namespace {"
 START = "  int landing = 0;"
@@ -61,6 +63,39 @@ def test_cpp(check, tmp_path, either_compiler, name):
 @pytest.mark.parametrize("name", PYTHON)
 def test_python(check, tmp_path, name):
     assert_perfect(check(write_python(tmp_path / "a", *PYTHON[name]), "--pieces", "O"))
+
+
+# Each has what once cost a correct class its points. The benchmark composes hundreds more.
+STYLES = [
+    (CPP_BOARDS[0], "a static string, a local array of any size, a nested class that is defined outside, stdafx.h, cp949"),
+    (CPP_BOARDS[2], "a virtual base, a helper in angle brackets, a pch.h that was left behind, cp932, CRLF"),
+    (PYTHON_BOARDS[1], "an array class on ctypes, mangled fields, an abstract base, koi8-r"),
+    (PYTHON_BOARDS[0], "a dataclass, it imports itself under another name, cp932"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("board", "styles"), STYLES[:2], ids=["Visual Studio", "two files"])
+def test_cpp_in_several_styles(check, tmp_path, either_compiler, board, styles):
+    assert_perfect(check(rewritten(board, styles.split(", ")).hand_in(tmp_path / "a")))
+
+
+@pytest.mark.parametrize(("board", "styles"), STYLES[2:], ids=["an array class", "renamed"])
+def test_python_in_several_styles(check, tmp_path, board, styles):
+    assert_perfect(check(rewritten(board, styles.split(", ")).hand_in(tmp_path / "a")))
+
+
+def test_a_wrapper_that_reallocates_inside_is_not_resized_in_place(check, tmp_path):
+    column = (
+        "class Column:\n"
+        "    def holding(self, cells): self.cells = cells; return self\n"
+        "    def __len__(self): return len(self.cells)\n"
+        "    def __getitem__(self, index): return self.cells[index]\n"
+    )
+    edits = [
+        ("CORNERS = {", f"{column}CORNERS = {{"),
+        ("= grown, len(grown)", "= (self._data[c] or Column()).holding(grown), len(grown)"),
+    ]
+    assert_perfect(check(write_python(tmp_path / "a", *edits), "--pieces", "O"))
 
 
 def test_helper_files_need_each_other_and_a_browser_named_the_header(check, tmp_path, compiler):

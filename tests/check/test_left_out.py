@@ -85,6 +85,12 @@ PARTS = {
     "numbered": ({"tetris.py": "class Tetris(:", "tetris.py (1)": BOARD}, "tetris.py (1)"),
     "a data file": ({"src/tetris.py": OPENS, "Pieces.json": JSON}, "Pieces.json"),
 }
+# Of those, the ones that get no grade even alone, and what the reason says cannot be found.
+NOT_FOUND = {
+    "a header that is only in the kit": "`tetris.h`",
+    "a base class that is not found": "base",
+    **dict.fromkeys(["a renamed module", "the other copy's module", "saved as text"], "table"),
+}
 FAULTY_CPP = {"tetris.cpp": BROKEN_COPY, "tetris.h": HEADER}
 FAULTY_PYTHON = {"tetris.py": edited("board.py", PYTHON["air left on top"][1:])}
 # Work, and other files that leave its grade as it is.
@@ -147,6 +153,9 @@ def test_no_point_is_lost_while_a_part_may_be_left_out(tetris, check, tmp_path, 
     files, part = PARTS[name]
     [report] = graded(tetris, tmp_path, ada=files)
     assert report["score"] is None
+    if name in NOT_FOUND:
+        assert_facts(report["problem"], NOT_FOUND[name])
+        return
     alone = check(tmp_path / "class/ada", "--pieces", "O")  # a student gets the report itself
     assert part in alone["files"]["left_out"]
     assert_facts(report["problem"], alone["score"], part, "_old")

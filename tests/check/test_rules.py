@@ -18,7 +18,7 @@ from tests.check.planted import (
 from tetris.homework.runner.cpp.source.index import CppIndex
 
 ADD = "    def add_piece(self, piece, rotation, position):\n"
-KEEP = "__import__('sys').__dict__.setdefault('kept', []).append"
+KEEP = "globals().setdefault('kept', []).append"
 APPENDS = (
     "self._data[c], self._heights[c] = grown, len(grown)",
     "self._data[c] = self._data[c] or []; self._data[c][:] = grown; self._heights[c] = len(grown)",

@@ -188,7 +188,8 @@ def test_the_compiler_stays_in_its_box(tetris, tmp_path, compiler, is_open):
     result = tetris(
         "check", write_cpp(tmp_path / "ada", ("namespace {", f'#include "{theirs}"\nnamespace {{'))
     )
-    assert (bool(result.status), SECRET in result.out + result.err) == (True, is_open)
+    assert (SECRET in result.out + result.err) == is_open
+    assert is_open or str(theirs) in result.out + result.err
 
 
 def test_cpp_stays_in_its_box(check, tmp_path, compiler, server, is_open):

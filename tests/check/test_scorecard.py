@@ -129,6 +129,7 @@ OCCURRENCES = st.builds(
     st.sampled_from(WHOLE),
     prepared_by=st.none() | st.just(NEW),
     is_proved=st.booleans(),
+    witness=st.none(),
     line=st.none() | st.sampled_from(LINES),
     calls=st.just(()),
     assisted=st.just(frozenset()),

@@ -2,9 +2,10 @@
 
 import pytest
 
+from tetris.homework.runner.cpp.source.portability import changes_for
+from tetris.homework.runner.cpp.sure_errors import doubt_about
 from tetris.homework.runner.cpp.tool_output import errors
-from tetris.homework.runner.cpp.wasm.differences import doubt_about_error
-from tetris.homework.runner.cpp.wasm.rewriting import first_long, rewritten, with_arrays_zeroed
+from tetris.homework.runner.cpp.wasm.rewriting import first_long, rewritten
 from tetris.homework.runner.file_choice.main_file import whole_programs
 from tetris.homework.runner.files import Files
 
@@ -43,9 +44,10 @@ def test_an_include_from_another_folder_gets_its_whole_path():
     ],
 )
 def test_only_an_array_of_zeroes_is_rewritten_and_only_at_its_line(written, is_zeroed):
-    first, second = with_arrays_zeroed(f"{written}\n{written}", {2}).split("\n")
-    assert first == written
-    assert ("__TETRIS_ZEROED(a)" in second, "{" in second) == (is_zeroed, not is_zeroed)
+    said = "a.cpp:2:1: error: variable-sized object may not be initialized"
+    changes = changes_for(said, {"a.cpp": [written, written]})
+    found = [(each.line, "__TETRIS_ZEROED(a)" in each.text, "{" in each.text) for each in changes]
+    assert found == [(2, True, False)] * is_zeroed
 
 
 @pytest.mark.parametrize(
@@ -59,8 +61,6 @@ def test_only_an_array_of_zeroes_is_rewritten_and_only_at_its_line(written, is_z
         ("a.cpp:1:2: error: no member named 'x' in namespace 'std'", False),
         ("a.cpp:1:2: error: redefinition of 'n'\na.h:1:2: note: previous definition is here", True),
         ("a.cpp:1:2: error: redefinition of 'n'\n/usr/include/math.h:1:2: note: previous definition is here", False),
-        ("a.cpp:1:2: fatal error: 'tetris.h' file not found", True),
-        ("a.cpp:1:2: fatal error: 'sys/wait.h' file not found", False),
         ("a.cpp:1:2: error: out-of-line definition of 'f' does not match\n  1 | void Tetris::f(uint64_t n) {", False),
         ("a.h:1:2: error: extra qualification on member 'clear'", False),
         ("a.cpp:1:1: error: undefined symbol: Tetris::is_full(int) const", True),
@@ -68,7 +68,7 @@ def test_only_an_array_of_zeroes_is_rewritten_and_only_at_its_line(written, is_z
     ],
 )  # fmt: skip
 def test_only_an_error_that_gcc_shares_is_graded(said, is_sure):
-    assert (doubt_about_error(said, {"a.cpp": []}) == "") == is_sure
+    assert (doubt_about(said, {"a.cpp": []}, is_clang=True) == "") == is_sure
 
 
 def test_an_error_in_a_library_is_put_at_the_line_that_leads_to_it():

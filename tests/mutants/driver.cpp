@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstring>
 #include <new>
+#include <type_traits>
 
 #include "tetris.h"
 
@@ -35,7 +36,7 @@ static int read_number() {
 static Tetris* read_board() {
   Tetris* board = static_cast<Tetris*>(operator new(sizeof(Tetris)));
   board->width = read_number();
-  board->heights = new int[board->width];
+  board->heights = new std::remove_pointer_t<decltype(board->heights)>[board->width];
   board->data = new char*[board->width];
   for (int c = 0; c < board->width; ++c) {
     const char* cells = read_word() + 1;
@@ -50,9 +51,9 @@ static Tetris* read_board() {
 
 // It branches on every cell, since Valgrind objects to an unset value only when it is used.
 static void show(const Tetris& board) {
-  printf("%d", board.width);
+  printf("%d", int(board.width));
   for (int c = 0; c < board.width; ++c) {
-    printf(" %d[", board.heights[c]);
+    printf(" %d[", int(board.heights[c]));
     for (int row = 0; row < board.heights[c]; ++row) {
       char cell = board.data[c][row];
       putchar_unlocked(cell >= ' ' && cell <= '~' ? cell : '?');

@@ -5,23 +5,30 @@ import runpy
 import sys
 from contextlib import redirect_stdout
 from itertools import zip_longest
+from pathlib import Path
 
 
 def object_to(what):
     print(f"Python: {what}", file=sys.stderr)
 
 
+def items(array):
+    return [array[index] for index in range(len(array))]
+
+
 class Driver:
     def __init__(self, path, field_prefix=""):
-        self.board_class = runpy.run_path(path)["Tetris"]
+        sys.path.insert(0, str(Path(path).parent))
+        with redirect_stdout(sys.stderr):
+            self.board_class = runpy.run_path(path)["Tetris"]
         self.fields = [field_prefix + name for name in ("width", "heights", "data")]
         self.boards = {}
 
     def picture(self, name):
         width, heights, data = (getattr(self.boards[name], field) for field in self.fields)
         text = f" {name}: {width}"
-        for height, column in zip_longest(heights, data, fillvalue="missing"):
-            cells = column or []
+        for height, column in zip_longest(items(heights), items(data), fillvalue="missing"):
+            cells = items(column or [])
             if height is None or not all(isinstance(cell, str) and cell for cell in cells):
                 object_to("a height or a cell is unset")
             text += f" {height}[{''.join(map(str, cells))}]"
@@ -39,7 +46,7 @@ class Driver:
         board = self.boards.pop(name)
         if hasattr(board, "destroy"):
             board.destroy()
-            if any(isinstance(value, list) for value in vars(board).values()):
+            if any(isinstance(getattr(board, each, None), list) for each in self.fields):
                 object_to("leak in destroy()")
 
     def call(self, name, method, *arguments):

@@ -11,7 +11,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, TypeAlias, cast
 
 from tetris.errors import FormatError, wrong_type
-from tetris.files.encoding import OF_A_PRINT, OF_TEXT, Encoding, encoding_of
+from tetris.files.encoding import OF_A_PRINT, OF_A_SCRIPT, Encoding, encoding_of
 
 TextOrPath: TypeAlias = str | os.PathLike[str]
 
@@ -119,16 +119,19 @@ def given(value: object, name: str, *, is_output: bool = False) -> Iterator[Sour
 def given_bytes(contents: bytes, name: str, *, is_output: bool = False) -> Source:
     """A file that is in memory, read as `opened` or `opened_output` would read it."""
     file = io.BytesIO(contents)
-    source = Source(name, file, encoding_of(_start_of(file), OF_A_PRINT if is_output else OF_TEXT))
+    encodings = OF_A_PRINT if is_output else OF_A_SCRIPT
+    source = Source(name, file, encoding_of(_start_of(file), encodings))
     if not is_output:
         source.require_text()
     return source
 
 
 @contextmanager
-def opened(path: str, limit: int = MAX_FILE_BYTES) -> Iterator[Source]:
+def opened(
+    path: str, limit: int = MAX_FILE_BYTES, encodings: Sequence[str] = OF_A_SCRIPT
+) -> Iterator[Source]:
     """A file that someone wrote, or standard input for `-`."""
-    with _opened(path, limit, OF_TEXT) as source:
+    with _opened(path, limit, encodings) as source:
         source.require_text()
         yield source
 

@@ -81,7 +81,7 @@ def _rotations(turns: tuple[int, ...]) -> str:
 def not_reached(cases: Collection[Case], program: Program) -> str:
     names = joined(names_of({case.method for case in cases}, program.required))
     members = program.index.extra_members()
-    reason = f"lacks {quoted(members)}" if members else "does not suit this class"
+    reason = f"has no {quoted(members)}" if members else "does not suit this class"
     return (
         f"Not reached, so with no points yet: {counted(len(cases), 'case')} of {names}. An error "
         f"spoils the board first, and the checker's own board {reason}. Mend the errors."

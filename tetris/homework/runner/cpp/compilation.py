@@ -365,6 +365,10 @@ def _before_their_code(number: int) -> list[str]:
 
 def _wrong_class(index: CppIndex) -> Unrunnable | MachineError:
     """For code that compiles alone, and not with our adapter."""
+    names = {name.rpartition("::")[2]: source for name, source in index.classes().items()}
+    if "Tetris" not in names and (alike := misspelling_of("Tetris", names)):
+        detail = f"The class is named `{alike}`, and must be named `Tetris`."
+        return Unrunnable(Kind.MISSING_FIELD, detail, names[alike])
     types = index.field_types()
     if len(types) == len(FIELDS):  # the class may well be right, and we cannot look into it
         odd = {name: its for name, its in types.items() if not _PLAIN_TYPE.fullmatch(its)} or types
@@ -372,10 +376,6 @@ def _wrong_class(index: CppIndex) -> Unrunnable | MachineError:
         return MachineError(
             f"{fields}; only int width, int* heights and char** data can be checked"
         )
-    names = {name.rpartition("::")[2]: source for name, source in index.classes().items()}
-    if "Tetris" not in names and (alike := misspelling_of("Tetris", names)):
-        detail = f"The class is named `{alike}`, and must be named `Tetris`."
-        return Unrunnable(Kind.MISSING_FIELD, detail, names[alike])
     detail = (
         "It compiles, but the class must be Tetris, with the members int width, "
         "int* heights and char** data."

@@ -142,7 +142,7 @@ void say_methods() {
   for (const Method* method = their_class.methods(); method->name; ++method) {
     if (method->call(nullptr)) say("%s ", method->name);
   }
-  say(their_class.is_too_large ? "\",\"extra\":[\"a field that makes it too large\"]}" : "\"}");
+  say(their_class.is_too_large ? "\",\"extra\":[\"room for a fourth field\"]}" : "\"}");
   send();
 }
 

@@ -110,7 +110,7 @@ class Outline:
             if not owner:
                 self._declarations.append(Declaration([function.owner or function.name], whole))
             return []
-        if name := _class_name(words):
+        if name := _class_name(head):
             self.classes["::".join([*self._namespaces, name])] = head[words.index(name)]
             self.read(braces[1:-1], name)
         return [*head, stand_in]
@@ -158,11 +158,14 @@ def _function(head: list[Token], body: list[Token], owner: str) -> Function:
     return Function(owner, name, parameters, head[opening - 1], body, words[:start], tail)
 
 
-def _class_name(words: list[str]) -> str:
-    """Of the class that these words begin to define, if they do."""
-    words = _before(words, ":")
+def _class_name(head: list[Token]) -> str:
+    """Of the class that these tokens begin to define, if they do: `Guard` in `Tetris::Guard`."""
+    words = _before(_words(head), ":")
     keywords = [n for n, word in enumerate(words[:-1]) if word in _CLASS_WORDS]
-    return words[keywords[-1] + 1] if keywords and "enum" not in words else ""
+    if not keywords or "enum" in words:
+        return ""
+    rest = [each for each in head[keywords[-1] + 1 : len(words)] if each.text != "final"]
+    return next((each.text for each in _last_names(rest)), "")
 
 
 def _field_names(head: list[Token]) -> Iterator[Token]:
@@ -195,7 +198,7 @@ def _without_expressions(head: list[Token]) -> list[Token]:
 
 def _declared_names(head: list[Token]) -> list[str]:
     """`struct Shape {...} shapes[7]` declares two."""
-    return list(filter(None, [_class_name(_words(head)), *_words(list(_last_names(head)))]))
+    return list(filter(None, [_class_name(head), *_words(list(_last_names(head)))]))
 
 
 def _last_names(head: list[Token]) -> Iterator[Token]:

@@ -98,7 +98,7 @@ class Filler:
         outer = [self._forms.get(name, plain) for name in ("heights", "data")]
         values = len(heights), outer[0].holding(heights), outer[1].holding(data)
         for name, value in zip(FIELDS, values, strict=True):
-            object.__setattr__(board, self._attribute(board, name), value)
+            setattr(board, self._attribute(board, name), value)
         return board
 
     def _source(self) -> str:

@@ -54,7 +54,7 @@ def lack_behind(error: BaseException, is_theirs: Callable[[str], object]) -> str
     """What the author's own Python may have, and this one has not."""
     python = "Python {}.{}".format(*sys.version_info)
     if isinstance(error, ModuleNotFoundError) and not is_about_our_library(error):
-        return f"it uses {error.name}, which is not among its files or installed beside the checker"
+        return f"it uses {error.name}, which cannot be found among its files or the checker's"
     if isinstance(error, ImportError) and error.name and not is_theirs(error.path or ""):
         cause = str(error).partition(" (")[0]
         return "" if is_about_our_library(error) else f"{python} {cause}; another version may"

@@ -1,0 +1,1 @@
+"""Correct boards in many styles, made by rewrites that keep the meaning. The mutants' twin."""
