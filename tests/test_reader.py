@@ -13,7 +13,7 @@ from tetris.homework.intake.archive import unpacked
 from tetris.homework.runner.source_file import read_source
 
 WESTERN = ["é", "“hi”", "‘O’", "\xa0", "Zoë Müller", "— – …", "£5 ©", "½×±"]
-UNICODE = [*WESTERN, "李明 テトリス", "Ёж", "┌─┐│█▓░", "😀🎉", "שלום"]
+UNICODE = [*WESTERN, "李明 テトリス", "Ёж", "┌─┐│█▓░", "😀🎉", "שלום", "\u200b"]
 
 
 @pytest.fixture
@@ -29,25 +29,22 @@ def read(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_line_or_two_is_enough(read, encoding):
     for words in WESTERN if encoding == "cp1252" else UNICODE:
-        for text in (
-            f"t = Tetris(6) # {words}",
-            f'title = "{words}"',
-            f"t\xa0=\xa0Tetris(6)\xa0#\xa0{words}",
-        ):
+        for text in (f"t = Tetris(6) # {words}", f'title = "{words}"', f"t\xa0=\xa0{words}"):
             for ending in ("", "\n"):  # an even length can also be read as UTF-16
                 assert read((text + ending).encode(encoding)) == [text]
 
 
+@pytest.mark.parametrize("opened", [reader.opened, reader.opened_output])
 @pytest.mark.parametrize("stray", b"\x81\x8d\x8f\x90\x9d")
-def test_a_byte_that_windows_1252_lacks_spoils_no_other_in_a_print(read, stray):
-    lines = ["Größe – œuf", "", "OO "]
+def test_a_byte_that_windows_1252_lacks_spoils_no_other(read, opened, stray):
+    lines = ['print("Größe – œuf")', "t = Tetris(6)", "t.add_piece(‘O’, 0, 1)  # "]
     contents = "\n".join(lines).encode("cp1252") + bytes([stray])
-    assert read(contents, reader.opened_output) == [*lines[:2], lines[2] + "\ufffd"]
+    assert read(contents, opened) == [*lines[:2], lines[2] + "\ufffd"]
 
 
-def test_a_pasted_space_of_no_width_leaves_a_script_utf_8(read):
-    lines = ["t = Tetris(6)", *["t.add_piece('O', 0, 1)"] * 3, "t.print()\u200b"]
-    assert read("\n".join(lines).encode()) == lines
+@pytest.mark.parametrize("picture", ["O.\nO.", "O·\nO·\n", "·I·", "█▓"])
+def test_a_tiny_picture_is_utf_8(read, picture):
+    assert read(picture.encode()) == picture.splitlines()
 
 
 @pytest.mark.parametrize(

@@ -94,6 +94,7 @@ def test_a_wrapper_that_reallocates_inside_is_not_resized_in_place(check, tmp_pa
     edits = [
         ("CORNERS = {", f"{column}CORNERS = {{"),
         ("= grown, len(grown)", "= (self._data[c] or Column()).holding(grown), len(grown)"),
+        ("= cells[:height] or None,", "= old.holding(cells[:height]) if height else None,"),
     ]
     assert_perfect(check(write_python(tmp_path / "a", *edits), "--pieces", "O"))
 

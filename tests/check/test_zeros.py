@@ -27,7 +27,7 @@ CPP = {
 PYTHON = {
     "a library": ([(TABLE, f"from termtables import zero\n{TABLE}"), ("removed = 0", "removed = zero()")], ["termtables"]),
     "a name of a newer Python": ([(TABLE, f"from typing import newer\n{TABLE}"), ("    def clear", "    @newer\n    def clear")], ["'newer'", "typing"]),
-    "a function of a newer Python": ([(ROWS, f"        __import__('itertools').newer()\n{ROWS}")], ["'newer'", "itertools"]),
+    "a function of a newer Python": ([(ROWS, f"        __import__('itertools').newer()\n{ROWS}")], ["itertools", "'newer'"]),
     "a string in no declared encoding": ([(TABLE, f"NAME = '\udce9'\n{TABLE}")], ["UTF-8"]),
     "an array with no len": ([(TABLE, f"class Cells: pass\n{TABLE}"), ("= [0] * width", "= Cells()")], ["`heights`", "Cells"]),
 }  # fmt: skip

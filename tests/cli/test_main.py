@@ -33,9 +33,10 @@ def test_version_and_help(tetris):
     [
         (bytes(range(256)) * 4, "binary file"),
         ("t = Tetris(6)".encode("utf-16")[:-1], "cut short"),
+        ("t = Tetris(6)".encode("utf-16-be"), "without its byte-order mark"),
         (b"\n\n" + b"#" * 2_000_001 + b"\n", "f:3:1: a line may have 2,000,000"),
     ],
-    ids=["binary", "truncated", "long line"],
+    ids=["binary", "truncated", "unmarked", "long line"],
 )
 def test_unusable_files(tetris, command, contents, cause):
     result = tetris(*command, "f", f=contents)

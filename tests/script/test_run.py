@@ -41,7 +41,7 @@ SAVED = {
     "clean": SCRIPT,
     "crlf": SCRIPT.replace("\n", "\r\n"),
     "cr": SCRIPT.replace("\n", "\r"),
-    **{name: SCRIPT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")},
+    **{name: SCRIPT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-32")},
     "windows-1252, curly": re.sub('"(.*?)"', r"“\1”", SCRIPT).encode("cp1252"),
     "no-break spaces": SCRIPT.replace(" ", "\xa0"),
     "tabs": SCRIPT.replace(" = ", "\t=\t").replace("\n", "\t\n\t"),

@@ -11,7 +11,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, TypeAlias, cast
 
 from tetris.errors import FormatError, wrong_type
-from tetris.files.encoding import OF_A_PRINT, OF_A_SCRIPT, Encoding, encoding_of
+from tetris.files.encoding import UNICODE, encoding_of
 
 TextOrPath: TypeAlias = str | os.PathLike[str]
 
@@ -20,7 +20,6 @@ MAX_LINE_CHARACTERS = 2_000_000  # twice the widest board
 _CHUNK = 2**18
 _EXAMINED_BYTES = 2**20  # of a large file, to find its encoding
 
-_UTF_8 = Encoding("utf_8")
 _ENCODING_NAMES = {"utf_8_sig": "UTF-8 with a byte-order mark", "cp1252": "Windows-1252"}
 _ENDING_NAMES = {"\n": "LF", "\r\n": "CRLF", "\r": "CR"}
 _AS_TYPED = str.maketrans(
@@ -32,25 +31,25 @@ class Source:
     """A text that can be read a line at a time, as often as needed."""
 
     def __init__(
-        self, name: str, file: IO[bytes], encoding: Encoding = _UTF_8, errors: str = "replace"
+        self, name: str, file: IO[bytes], encoding: str = "utf_8", errors: str = "replace"
     ) -> None:
         self.name = name
         self._file = file
-        self._encoding, self._errors = encoding, errors
+        self.encoding, self._errors = encoding, errors  # as Python's codecs know them
         self._endings = ""
         self._unfinished = False
 
     @classmethod
     def of(cls, text: str, name: str = "<text>") -> "Source":
         """As if it were saved in UTF-8. Lone surrogates are kept, so that they stay distinct."""
-        encoding = Encoding("utf_8_sig") if text.startswith("\ufeff") else _UTF_8
+        encoding = "utf_8_sig" if text.startswith("\ufeff") else "utf_8"
         file = io.BytesIO(text.encode("utf-8", "surrogatepass"))
         return cls(name, file, encoding, "surrogatepass")
 
     def lines(self) -> Iterator[str]:
         """Each line, without its ending."""
         self._file.seek(0)
-        characters = codecs.getincrementaldecoder(self._encoding.name)(self._errors)
+        characters = codecs.getincrementaldecoder(self.encoding)(self._errors)
         decoder = io.IncrementalNewlineDecoder(characters, translate=True)
         count, rest, more = 0, "", True
         while more:
@@ -70,22 +69,17 @@ class Source:
 
     def saved_as(self) -> str:
         """The encoding and line endings. Known once `lines` has been read to the end."""
-        codec = self._encoding.name
+        codec = self.encoding
         encoding = _ENCODING_NAMES.get(codec, codec.upper().replace("_", "-"))
         last = ", no final newline" if self._unfinished else ""
         return f"{encoding}, {self._endings} line endings{last}"
-
-    @property
-    def encoding(self) -> str:
-        """As Python's codecs know it."""
-        return self._encoding.name
 
     def raw(self) -> bytes:
         self._file.seek(0)
         return self._file.read()
 
     def require_text(self) -> None:
-        _require_text(self.name, self._encoding)
+        require_text(self.name, _start_of(self._file), self.encoding)
 
 
 class Transcript:
@@ -119,8 +113,7 @@ def given(value: object, name: str, *, is_output: bool = False) -> Iterator[Sour
 def given_bytes(contents: bytes, name: str, *, is_output: bool = False) -> Source:
     """A file that is in memory, read as `opened` or `opened_output` would read it."""
     file = io.BytesIO(contents)
-    encodings = OF_A_PRINT if is_output else OF_A_SCRIPT
-    source = Source(name, file, encoding_of(_start_of(file), encodings))
+    source = Source(name, file, encoding_of(_start_of(file)))
     if not is_output:
         source.require_text()
     return source
@@ -128,7 +121,7 @@ def given_bytes(contents: bytes, name: str, *, is_output: bool = False) -> Sourc
 
 @contextmanager
 def opened(
-    path: str, limit: int = MAX_FILE_BYTES, encodings: Sequence[str] = OF_A_SCRIPT
+    path: str, limit: int = MAX_FILE_BYTES, encodings: Sequence[str] = UNICODE
 ) -> Iterator[Source]:
     """A file that someone wrote, or standard input for `-`."""
     with _opened(path, limit, encodings) as source:
@@ -139,7 +132,7 @@ def opened(
 @contextmanager
 def opened_output(path: str) -> Iterator[Source]:
     """What a program printed. Cells that were never initialised can hold any byte."""
-    with _opened(path, MAX_FILE_BYTES, OF_A_PRINT) as source:
+    with _opened(path, MAX_FILE_BYTES, UNICODE) as source:
         yield source
 
 
@@ -185,9 +178,9 @@ def typed_lines() -> Iterator[str]:
     stream = _standard_input()
     if not (start := stream.peek()):
         return
-    encoding = Encoding(sys.stdin.encoding) if stream.isatty() else encoding_of(start)
-    _require_text("<stdin>", encoding)
-    text = io.TextIOWrapper(stream, encoding.name, errors="replace")
+    encoding = sys.stdin.encoding if stream.isatty() else encoding_of(start)
+    require_text("<stdin>", start, encoding)
+    text = io.TextIOWrapper(stream, encoding, errors="replace")
     try:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 2), ""), 1):
             _check_line("<stdin>", number, line.removesuffix("\n"))
@@ -196,8 +189,8 @@ def typed_lines() -> Iterator[str]:
         text.detach()
 
 
-def _require_text(name: str, encoding: Encoding) -> None:
-    if not encoding.gives_text:
+def require_text(name: str, start: bytes, encoding: str) -> None:
+    if "\0" in start.decode(encoding, "replace"):
         raise FormatError(
             f"{name}: this is a binary file, or UTF-16 that is damaged, cut short or without its "
             "byte-order mark; give plain text, saved as UTF-8"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from tetris.errors import FormatError
-from tetris.files.encoding import OF_A_SHEET
+from tetris.files.encoding import ANY_LANGUAGE
 from tetris.files.reader import as_typed, name_of, opened
 
 MAX_BYTES = 16 * 2**20
@@ -31,7 +31,7 @@ class Sheet:
 
     def __init__(self, path: str, starts_the_table: Callable[[list[str]], bool]) -> None:
         self.name = name_of(path)
-        with opened(path, MAX_BYTES, OF_A_SHEET) as source:
+        with opened(path, MAX_BYTES, ANY_LANGUAGE) as source:
             self._encoding = source.encoding
             try:
                 self._text = source.raw().decode(self._encoding, "surrogateescape")

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import IO, NamedTuple
 
-from tetris.files.encoding import UNICODE, encoding_of
+from tetris.files.encoding import encoding_of
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import MOST_FILES, MOST_MEGABYTES, belongs_to_a_tool
 
@@ -117,8 +117,8 @@ def _open_zip(archive: Path) -> zipfile.ZipFile:
     """A name that is not marked as UTF-8 may be so all the same, if macOS wrote it."""
     with zipfile.ZipFile(archive, metadata_encoding="latin_1") as opened:  # a letter for a byte
         names = [each.filename for each in opened.infolist() if not each.flag_bits & _UTF8_NAMES]
-    encoding = encoding_of("\n".join(names).encode("latin_1"), ["cp437", *UNICODE])
-    return zipfile.ZipFile(archive, metadata_encoding=encoding.name)
+    encoding = encoding_of("\n".join(names).encode("latin_1"), default="cp437")
+    return zipfile.ZipFile(archive, metadata_encoding=encoding)
 
 
 def _wanted(

@@ -11,9 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tetris.errors import FormatError
-from tetris.files.encoding import OF_CODE, encoding_of
-from tetris.files.reader import check_size
+from tetris.files.encoding import ANY_LANGUAGE, encoding_of
+from tetris.files.reader import check_size, require_text
 
 MAX_SOURCE_BYTES = 2**20
 _WIDE = ("utf_16", "utf_32")  # no compiler reads these. A byte-order mark tells them, not a guess
@@ -31,13 +30,9 @@ def read_source(path: Path, name: str) -> SourceFile:
     check_size(name, path.stat().st_size, MAX_SOURCE_BYTES)
     raw = path.read_bytes()
     encoding = _as_python_reads_it(raw) if name.lower().endswith(".py") else None
-    encoding = encoding or encoding_of(raw, OF_CODE).name
+    encoding = encoding or encoding_of(raw, ANY_LANGUAGE)
+    require_text(name, raw, encoding)
     text = raw.decode(encoding, "replace")
-    if "\0" in text:
-        raise FormatError(
-            f"{name} is a binary file, or UTF-16 that is damaged or without its byte-order mark; "
-            "save it as plain text, in UTF-8"
-        )
     verbatim = text if encoding in _WIDE else raw.decode("utf_8_sig", "surrogateescape")
     return SourceFile(encoding, _lines(text), _lines(verbatim))
 

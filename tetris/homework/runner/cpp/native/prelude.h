@@ -1,6 +1,9 @@
 // Comes before each of the student's files. Every name here is one that C++ reserves.
 #define main __TETRIS_THEIR_MAIN  // a name of its own for each file
 
+#if defined(__clang__) && __clang_major__ < 16  // an older Clang looks at an array's items by itself
+#define __remove_all_extents(type) type
+#endif
 // source/portability.py writes this in the place of the `= {0}` of an array whose size is a variable.
 #define __TETRIS_ZEROED(name) \
   , *__tetris_##name = (__is_trivial(__remove_all_extents(decltype(name))) && __builtin_memset(name, 0, sizeof name), nullptr)
