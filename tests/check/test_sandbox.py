@@ -189,7 +189,7 @@ def test_the_compiler_stays_in_its_box(tetris, tmp_path, compiler, is_open):
         "check", write_cpp(tmp_path / "ada", ("namespace {", f'#include "{theirs}"\nnamespace {{'))
     )
     assert (SECRET in result.out + result.err) == is_open
-    assert is_open or str(theirs) in result.out + result.err
+    assert is_open or str(theirs) in result.out or "Landlock forbids" in result.err
 
 
 def test_cpp_stays_in_its_box(check, tmp_path, compiler, server, is_open):

@@ -87,7 +87,7 @@ UNJUDGED = {
     "a thread": ("starts a thread", doing("std::thread([] {}).join();", "#include <thread>")),
     "pointers of 8 bytes": ("8 bytes", doing("char** p = new char*[width]; memcpy(p, data, 8 * width); delete[] p;")),
     "what only g++ forgives": ("may take it", doing("char* p = malloc(1); free(p);", "#include <cstdlib>")),
-    "a header of Linux's": ("`sys/wait.h`", doing("", "#include <sys/wait.h>")),
+    "a header of Linux's": ("`sys/wait.h`", doing("wait(nullptr);", "#include <sys/wait.h>")),
     "a function of Linux's": ("may take it", doing("getuid();", "#include <unistd.h>")),
     "a command": ("calls system()", doing('static int status = system("true");', "#include <cstdlib>")),
 }  # fmt: skip
