@@ -12,7 +12,9 @@ import tetris
 from tests.check.planted import edited, kinds, messages, report_on, write_cpp, write_python
 from tests.check.test_handed_in import write
 from tests.wording import assert_facts
+from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.process import meter
+from tetris.homework.runner.protection import find_protection
 
 pytestmark = pytest.mark.usefixtures("whole_check")
 
@@ -109,9 +111,14 @@ def test_a_fourth_field_is_seen(check, tmp_path, compiler, old, new, facts):
     assert_facts(messages(report)[0], *facts)
 
 
-def test_a_full_disk_is_named(tmp_path, compiler, monkeypatch):
+def test_a_full_disk_is_named_and_is_no_excuse_to_go_without_a_sandbox(
+    tmp_path, compiler, monkeypatch
+):
     usage = shutil.disk_usage(tmp_path)._replace(free=0)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises(MachineError, match="full disk"):
+        find_protection()
+    monkeypatch.setenv("TETRIS_SANDBOX", "off")  # so the compiler is the first to meet it
     assert "full disk" in report_on(write_cpp(tmp_path / "a")).problem
 
 

@@ -64,6 +64,7 @@ def _why_not(sandbox: Sandbox, compiler: list[str]) -> str:
 def _complaint(command: list[str], sandbox: Sandbox | None) -> str:
     """The first line that a command prints if it fails, and nothing if it works."""
     with subprocesses.box(sandbox) as folder:
+        subprocesses.require_room(folder)  # or a full disk would pass for a broken sandbox
         try:
             (folder / "probe.cpp").write_text(toolchain.PROBE)
             works, said = installed.run(command, folder)
