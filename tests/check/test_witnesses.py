@@ -63,6 +63,18 @@ def test_the_boards_that_a_mistake_needs_are_in_its_script(check, tmp_path, boar
     assert ran.stderr.endswith("AssertionError\n")
 
 
+@pytest.mark.parametrize("reset", ["", "total = 0;"])
+def test_a_count_that_all_boards_share(check, tmp_path, compiler, reset):
+    edits = [
+        ("namespace {", "static int total;\nnamespace {"),
+        ("data(new char*[w]()) {}", f"data(new char*[w]()) {{ {reset} }}"),
+        ("  int landing = 0;", "  int landing = 0; total += 4;"),
+        ("  return squares;", "  return total;"),
+    ]
+    report = check(write_cpp(tmp_path / "a", *edits), "--stage", "3")
+    assert kinds(report) == ["wrong-result"] and "Tetris u(" in report["findings"][0]["script"]
+
+
 def test_a_harmless_global_makes_no_script_longer(check, tmp_path):
     kind, *edit = PYTHON["air left on top"]
     counts = (ROWS, f"{ROWS}        CORNERS['calls'] = CORNERS.get('calls', 0) + 1\n")

@@ -24,6 +24,8 @@ ROWS, TABLE = "        removed = 0\n", "CORNERS = {"
 CPP = {
     "it needs Windows": ([(TOP, f"#include <Windows.h>\n{TOP}"), (START, f"Sleep(1);{START}")], ["`Windows.h`", "Sleep"]),
     "it needs Visual Studio": ([(START, f"memcpy_s(data, 0, data, 0);{START}")], ["`memcpy_s`"]),
+    "a type of Visual Studio's": ([(START, f"unsigned __int8 z;{START}")], ["`__int8`"]),
+    "Visual Studio's exception": ([(START, f'throw std::exception("no");{START}')], ["library", "exception"]),
     "a letter ends a string in a backslash": ([(START, f'puts("\udc95\\");{START}')], ["UTF-8"]),
 }  # fmt: skip
 PYTHON = {
@@ -31,6 +33,7 @@ PYTHON = {
     "a name of a newer Python": ([(TABLE, f"from typing import newer\n{TABLE}"), ("    def clear", "    @newer\n    def clear")], ["'newer'", "typing"]),
     "a function of a newer Python": ([(ROWS, f"        __import__('itertools').newer()\n{ROWS}")], ["itertools", "'newer'"]),
     "a string in no declared encoding": ([(TABLE, f"NAME = '\udce9'\n{TABLE}")], ["UTF-8"]),
+    "a notebook's command": ([(TABLE, f"!pip install rich\n{TABLE}")], ["notebook"]),
     "an array with no len": ([(TABLE, f"class Cells: pass\n{TABLE}"), ("= [0] * width", "= Cells()")], ["`heights`", "Cells"]),
 }  # fmt: skip
 

@@ -47,6 +47,8 @@ _WRITTEN = (
     "2" + " I,0,0" * _LONGEST + " O,0,0 ? F",  # rows go at the top of a tall board
     "6 O,0,1 I,90,2 I,0,4 O,0,3 O,0,0 ? F",  # the handout's example
     "12 I,90,8 O,0,10 I,0,11 I,0,11 I,0,0 ? -> <+ ?",
+    # Two boards at once, for a class that keeps a width or a count in a global.
+    "4 I,0,0 O,0,1 u=7 u.get_max_height u.count_squares u.O,0,0 ?",
     # Past what a byte can count, in squares and bars, which every edition has.
     "2" + " I,0,0" * 65 + " O,0,0 ? u=copy I,0,1 F +> <+ O,0,2 -> clear",
     "2" + " I,0,0 I,0,1" * 33 + " F",

@@ -24,8 +24,13 @@ _SURE_ERRORS = re.compile(
 )
 _SYSTEMS_HEADER = re.compile(r'\s*#\s*include\s*[<"](unistd\.h|fcntl\.h|signal\.h|sys/|bits/|ext/)')
 _UNKNOWN_NAME = ("use of undeclared identifier", "unknown type name")
-# What Visual Studio knows with no header of its own, such as `memcpy_s` and `__int64`.
-_MICROSOFTS = re.compile(r"['‘](__\w+|_[A-Z]\w+|_countof|(mem|str|\w*print|\w*scan)\w*_s)['’]")
+# What Visual Studio knows with no header of its own.
+_MICROSOFTS = re.compile(
+    r"""\b( __(int\d+|forceinline|declspec|cdecl|debugbreak|assume)
+    | _(ASSERTE?|Crt\w+|msize|countof) | (mem|str|\w*print|\w*scan)\w*_s )\b""",
+    re.VERBOSE,
+)
+_LIBRARYS_OVERLOAD = re.compile(r"(?m)^/.*note: candidate")
 # In Shift-JIS, Big5 and GBK, a letter can end in the byte of a backslash.
 _MAY_END_A_LETTER = re.compile(r"""[\udc80-\udcff]\\["']""")
 
@@ -33,11 +38,14 @@ _MAY_END_A_LETTER = re.compile(r"""[\udc80-\udcff]\\["']""")
 def doubt_about(said: str, verbatim: Sources, *, is_clang: bool) -> str:
     """Why another compiler may take the code that this one refuses, if one may."""
     _, source = tool_output.first_error(said, verbatim)
-    message = said.partition("error: ")[2].partition("\n")[0]
-    if (name := _MICROSOFTS.search(message)) and not name[1].lower().startswith("__tetris"):
+    text = source.text if source else ""
+    first = said.partition("error: ")[2].partition("error: ")[0]  # with its notes
+    if name := _MICROSOFTS.search(text.partition("//")[0]):
         return f"it needs `{name[1]}`, which this compiler lacks; use only standard C++"
-    if source and _MAY_END_A_LETTER.search(source.text):
-        return f"the compiler may misread the letters in {source.file}; save it as UTF-8"
+    if _MAY_END_A_LETTER.search(text):
+        return "the compiler may misread the letters in a string; save the file as UTF-8"
+    if _LIBRARYS_OVERLOAD.search(first):  # as `std::exception("text")` is only Visual Studio's
+        return "another compiler's library may take this call, but not this one's; mend it"
     if is_clang and not _is_sure(said, verbatim):
         return (
             "Clang refuses this code, but g++ may take it, since it forgives more and has a "

@@ -65,6 +65,8 @@ def lack_behind(error: BaseException, is_theirs: Callable[[str], object]) -> str
         cause = f"{python} cannot read {error.filename}:{error.lineno or 1} ({error.msg})"
         if re.search("codec can't decode|encoding|UTF-8", error.msg):
             return f"{cause}; save it as UTF-8"
+        if re.match(r"\s*[!%]+\w", error.text or ""):
+            return f"{cause}, which only a notebook can run; delete that line"
         if sys.version_info < _NEWEST_KNOWN and _NEWER_SYNTAX.search(error.text or ""):
             return f"{cause}, which may be right in a newer one"
     return ""
