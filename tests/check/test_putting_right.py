@@ -44,7 +44,7 @@ def test_a_fourth_field_causes_no_finding(check, compiler, tmp_path, golden):
 
 def test_nor_does_a_count_that_is_kept_outside_the_class(check, compiler, tmp_path, golden):
     table = [
-        ("namespace {", "#define count counts[(size_t)this >> 12 & 63]\nint counts[64];\nnamespace {"),
+        ("namespace {", "#define count counts[(size_t)this % 61]\nint counts[64];\nnamespace {"),
         ("data(new char*[w]()) {}", "data(new char*[w]()) { count = 0; }"),
     ]  # fmt: skip
     report = check(write_cpp(tmp_path / "a", *COUNTING, *table))
