@@ -74,6 +74,7 @@ CORRECT = {
     "deep recursion": doing("f(1000);", "int f(int n) { return n ? f(n - 1) : 0; }"),
     "a switch and a virtual call": doing("B b; A& a = b; switch (a.f()) { case 0: case 1: break; case 2: case 3: case 5: removed = 0; }", "struct A { virtual int f() = 0; }; struct B : A { int f() { return 1.5f * 0.5; } };"),
     "a long double that is printed": doing('printf("%Lf", 1.0L);', "#include <cstdio>"),
+    "a thread's own object": doing("thread_local A a;", "struct A { ~A() {} };"),
     "a main that pauses": doing("", '#include <cstdlib>\nint main() { system("pause"); }'),
 }  # fmt: skip
 # Correct for the command. A word or two of the reason for no grade, and the edits.

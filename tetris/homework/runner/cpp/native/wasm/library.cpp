@@ -25,6 +25,9 @@ TETRIS_REPLACE(int, system, const char* command) {
   return -1;  // Linux too goes on after a "pause" or a "cls"
 }
 
+// This notes a `thread_local` object's destructor. The one thread never ends, so none is due.
+extern "C" int __cxa_thread_atexit(void (*)(void*), void*, void*) noexcept { return 0; }
+
 // The C++ library was built without exceptions. Where it would throw, it calls this with a sentence.
 void std::__libcpp_verbose_abort(const char* format, ...) noexcept {
   watching = false;
