@@ -123,6 +123,8 @@ class Watch:
         try:
             self._observer.seen.clear()
             state = {"boards": self.snapshots(), "unattached": self._unattached(frame)}
+        except RecursionError:  # to go on deeper would overflow a browser's own stack
+            raise
         except Exception:  # a field is not yet a sequence
             state = {}
         self._wire.send(at=self._place, **({} if state == self._last else state))
