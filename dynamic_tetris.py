@@ -12,7 +12,7 @@ from types import ModuleType
 
 _INIT = Path(__file__).with_name("tetris") / "__init__.py"
 # All that the helpers would import late, by when `tetris` is the student's again.
-_MODULES = ("memory.trace", "memory.cost_report", "compare", "script.player", "testing", "check")
+_MODULES = ("memory.trace", "memory.cost.report", "compare", "script.player", "testing", "check")
 
 
 def _named_tetris() -> dict[str, ModuleType]:

@@ -16,8 +16,8 @@ from tetris.game.rules import FALLING_BLOCKS
 from tetris.game.screens import frame
 from tetris.game.tiles import Look
 from tetris.memory import Trace
-from tetris.memory.draw import svg
-from tetris.memory.draw.sheet import Panel, sheet
+from tetris.memory.diagram import svg
+from tetris.memory.diagram.panels import Panel, sheet
 
 FOLDER = Path(__file__).parent / "images"
 INKS = {

@@ -19,7 +19,7 @@ from tetris.homework.judge.settings import settings_from
 from tetris.memory import Trace
 from tetris.memory.model.mistake import Kind
 from tetris.memory.model.recording import TracedCall
-from tetris.memory.page.by_phase import slides_of
+from tetris.memory.stepper.by_phase import slides_of
 
 README, MANUAL = ROOT / "README.md", sorted((ROOT / "docs").rglob("*.md"))
 PAGES = [README, ROOT / "CHANGELOG.md", *MANUAL]

@@ -15,8 +15,8 @@ from tests.model import ORIENTATIONS, Model, span
 from tetris import Tetris
 from tetris.memory import Trace
 from tetris.memory.model.recording import TracedCall
-from tetris.memory.page.by_phase import slides_of
 from tetris.memory.script_trace import TracedBoards
+from tetris.memory.stepper.by_phase import slides_of
 from tetris.pieces import CHAR_TYPECODE
 from tetris.script.calls import WIDTH_CHANGES, Call
 

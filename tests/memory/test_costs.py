@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from tests.cases import EXAMPLES
 from tetris import ArgumentTypeError, FormatError, TetrisError
 from tetris.memory import costs
-from tetris.memory.counting import CountingBoards
+from tetris.memory.cost.counting import CountingBoards
+from tetris.memory.cost.strategies import DOUBLING
 from tetris.memory.script_trace import TracedBoards
-from tetris.memory.strategies import DOUBLING
 from tetris.script.calls import WIDTH_CHANGES, Call
 
 

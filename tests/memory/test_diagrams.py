@@ -10,13 +10,13 @@ from tests.cases import play
 from tetris import Tetris, TetrisError
 from tetris.files.styled import ASCII, plain
 from tetris.memory import Trace
-from tetris.memory.draw.call_scene import CallScene
-from tetris.memory.draw.characters import draw
-from tetris.memory.draw.layout import lay_out
-from tetris.memory.draw.story import phases
-from tetris.memory.draw.window import Room
-from tetris.memory.page.slides import ACROSS, UP
+from tetris.memory.captions.call_captions import phases
+from tetris.memory.diagram.call_scene import CallScene
+from tetris.memory.diagram.characters import draw
+from tetris.memory.diagram.layout import lay_out
+from tetris.memory.diagram.window import Room
 from tetris.memory.script_trace import TracedBoards
+from tetris.memory.stepper.slides import ACROSS, UP
 from tetris.script.calls import WIDTH_CHANGES, Call
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -8,7 +8,7 @@ from tests.memory.pages import PHONE, PROJECTOR, fragment, is_on_screen
 from tetris import Tetris
 from tetris.memory import Trace
 from tetris.memory.model.recording import TracedCall
-from tetris.memory.page.by_phase import slides_of
+from tetris.memory.stepper.by_phase import slides_of
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,14 @@ from tetris.errors import FormatError
 from tetris.files.reader import opened
 from tetris.files.styled import counted
 from tetris.files.writer import replace_file
-from tetris.memory.cost_report import (
+from tetris.memory.cost.report import (
     USUAL_PIECES,
     Costs,
     costs_of_script,
     costs_of_tower,
     require_matplotlib,
 )
-from tetris.memory.strategies import EXACT_FIT, Rule, label, rules_from
+from tetris.memory.cost.strategies import EXACT_FIT, Rule, label, rules_from
 
 EXAMPLES = """\
 examples:
@@ -58,7 +58,7 @@ def main(flags: Namespace) -> int:
         _show(f"{script.name}: {counted(costs.steps, 'step')}", costs)
     print("Exact fit is read from the real board; the others are computed from its heights.")
     if target:
-        from tetris.memory.plot import picture
+        from tetris.memory.cost.plot import picture
 
         replace_file(target, [picture(costs.plot(), target.suffix.lower()[1:])])
     return 0

@@ -11,16 +11,16 @@ from tetris.cli import output, playing
 from tetris.errors import FormatError
 from tetris.files.reader import Source, opened
 from tetris.files.styled import line, plain
-from tetris.memory.draw.sheet import sheet, titled
+from tetris.memory.diagram.panels import sheet, titled
 from tetris.memory.formats import json_pieces, text_lines
 from tetris.memory.model.recording import TracedCall
-from tetris.memory.page import stepper
 from tetris.memory.script_trace import (
     TracedBoards,
     Tracing,
     selected,
     traced_calls,
 )
+from tetris.memory.stepper.page import script_page
 
 if TYPE_CHECKING:
     from tetris.homework.runner.process.sandbox.kinds import Sandbox
@@ -80,7 +80,7 @@ def main(flags: Namespace) -> int:
             trace = traced_calls(script, boards)
         if chosen is Format.HTML:
             sources = None if theirs is None else theirs.sources
-            write([stepper.script_page(script, trace, flags.step, sources)])
+            write([script_page(script, trace, flags.step, sources)])
             return 0
         steps = selected(trace, flags.step)
         if chosen is Format.JSON:

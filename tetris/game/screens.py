@@ -9,8 +9,8 @@ from tetris.game.engine import Game
 from tetris.game.rules import PAUSE, Rules
 from tetris.game.shapes import Shape, Square
 from tetris.game.tiles import Look, Tile, beside, clipped, full_row, half_rows
-from tetris.memory.draw.characters import draw
-from tetris.memory.draw.window import Room
+from tetris.memory.diagram.characters import draw
+from tetris.memory.diagram.window import Room
 
 _PANEL, _MEMORY_PANEL = 24, 52
 _MENU_SIZE = 46, 18

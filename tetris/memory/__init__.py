@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tetris.memory.cost_report import Costs, costs
+    from tetris.memory.cost.report import Costs, costs
+    from tetris.memory.cost.strategies import Cost
     from tetris.memory.layout_audit import Problem, audit
     from tetris.memory.step import Array, Step
-    from tetris.memory.strategies import Cost
     from tetris.memory.trace import Trace
 
 __all__ = ["Array", "Cost", "Costs", "Problem", "Step", "Trace", "audit", "costs"]
@@ -16,13 +16,13 @@ __all__ = ["Array", "Cost", "Costs", "Problem", "Step", "Trace", "audit", "costs
 # times in one check, and it needs the model without the drawing.
 _MODULE_OF = {
     "Array": "step",
-    "Cost": "strategies",
-    "Costs": "cost_report",
+    "Cost": "cost.strategies",
+    "Costs": "cost.report",
     "Problem": "layout_audit",
     "Step": "step",
     "Trace": "trace",
     "audit": "layout_audit",
-    "costs": "cost_report",
+    "costs": "cost.report",
 }
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from tetris.compare.outputs import explain_print
 from tetris.files.styled import Line, line
-from tetris.memory.draw import narration
-from tetris.memory.draw.characters import WIDTH, describe
+from tetris.memory.captions import line_captions
+from tetris.memory.diagram.characters import WIDTH, describe
 from tetris.memory.model.events import Event
 from tetris.memory.model.outcome import SourceLine
 from tetris.memory.model.recording import TracedCall
@@ -22,10 +22,10 @@ _LEDGER = [each.name for each in fields(Step) if each.repr]
 def text_lines(traced: TracedCall, number: int, width: int = WIDTH) -> list[Line]:
     lines = describe(traced, number, width)
     if traced.recording:
-        lines += [line(), *narration.listing(traced.recording)]
+        lines += [line(), *line_captions.listing(traced.recording)]
     if traced.is_truncated:
-        lines.append(line(narration.TRUNCATED, "dim"))
-    lines += [line(words, "bold red") for words in narration.alarms(traced)]
+        lines.append(line(line_captions.TRUNCATED, "dim"))
+    lines += [line(words, "bold red") for words in line_captions.alarms(traced)]
     if traced.expected is not None:
         lines += explain_print(printed(traced.expected), printed(traced.change.after.contents()))
     return lines

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from tetris.files.styled import plain, shortened
-from tetris.memory.draw.characters import describe
-from tetris.memory.draw.sheet import Panel, sheet
-from tetris.memory.draw.story import title
+from tetris.memory.captions.call_captions import title
+from tetris.memory.diagram.characters import describe
+from tetris.memory.diagram.panels import Panel, sheet
 from tetris.memory.model.change import Arrays, Change, cells_in
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.observer import Observation

@@ -6,14 +6,14 @@ from typing import Any
 
 from tetris.arguments import integer
 from tetris.files.styled import counted, plain
-from tetris.memory.draw.characters import describe
-from tetris.memory.draw.sheet import sheet, titled
+from tetris.memory.diagram.characters import describe
+from tetris.memory.diagram.panels import sheet, titled
 from tetris.memory.formats import json_pieces
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.observer import Observation, field, require_board
-from tetris.memory.page.stepper import frame, page
 from tetris.memory.replay import Keyword, script_of
 from tetris.memory.step import step_of
+from tetris.memory.stepper.page import frame, page
 from tetris.script.calls import READ_ONLY, Call, Method, Place
 
 _OUR_QUERIES = ("cell", "columns", "rows", "moves", "landing_row", "piece_squares")

@@ -13,8 +13,8 @@ from tetris.homework.kit.stages import clearing_games, parts, some_drops
 from tetris.homework.kit.template import filled
 from tetris.homework.kit.wheel import WHEEL_NAME
 from tetris.homework.result import area_names
-from tetris.memory.draw.sheet import Panel, sheet_element
-from tetris.memory.draw.story import title
+from tetris.memory.captions.call_captions import title
+from tetris.memory.diagram.panels import Panel, sheet_element
 from tetris.memory.model.change import Change
 from tetris.memory.model.mistake import Kind
 from tetris.memory.model.snapshot import printed

@@ -55,7 +55,7 @@ def _section(entry: words.Entry, report: Report) -> _Section:
 
 def _stepper(replay: Replay, script: list[str], report: Report, title: str) -> str:
     """It opens where the last call goes wrong, or else where it returns."""
-    from tetris.memory.page.stepper import Opening, frame, page  # late: a terminal needs none of it
+    from tetris.memory.stepper.page import Opening, frame, page  # late: a terminal needs none of it
 
     trace = []
     for line, traced in replay.calls.items():

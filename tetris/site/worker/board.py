@@ -9,9 +9,9 @@ from tetris.files.styled import shortened
 from tetris.files.templates import render
 from tetris.homework.assignment import Assignment
 from tetris.homework.runner.file_choice.main_file import defines_class
-from tetris.memory.draw.sheet import sheet, titled
-from tetris.memory.page.stepper import script_page
+from tetris.memory.diagram.panels import sheet, titled
 from tetris.memory.script_trace import TracedBoards, traced_calls
+from tetris.memory.stepper.page import script_page
 from tetris.script.lines import ScriptError
 from tetris.site.worker.picture import picture
 from tetris.site.worker.playing import PlayedScript, in_page_words

@@ -26,8 +26,8 @@ from tetris.homework.runner.index import SourceIndex
 from tetris.homework.runner.player import Connect, Player
 from tetris.homework.runner.python.build import build_for
 from tetris.memory.model.mistake import Kind
-from tetris.memory.page.stepper import script_page
 from tetris.memory.script_trace import traced_calls
+from tetris.memory.stepper.page import script_page
 from tetris.site import limits
 from tetris.site.worker import marks
 from tetris.site.worker.channel import Guest, GuestChannel

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tetris.board import Tetris
 from tetris.errors import TetrisError
-from tetris.memory.draw import board_view
-from tetris.memory.draw.diagram_svg import Drawing
-from tetris.memory.draw.svg import LETTER, element, rect
+from tetris.memory.diagram import board_view
+from tetris.memory.diagram.diagram_svg import Drawing
+from tetris.memory.diagram.svg import LETTER, element, rect
 from tetris.memory.model.change import Change
 from tetris.pieces import MAX_SIDE
 from tetris.script.calls import COURSE_METHODS, QUERIES, Call, Method, Spelling

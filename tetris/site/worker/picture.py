@@ -5,13 +5,14 @@ from xml.etree.ElementTree import tostring
 from tetris.board import Tetris
 from tetris.errors import TetrisError
 from tetris.files.templates import render
-from tetris.memory.draw import diagram_svg, story
-from tetris.memory.draw.call_scene import CallScene
-from tetris.memory.draw.layout import lay_out
-from tetris.memory.draw.legend import legend
-from tetris.memory.draw.svg import element
+from tetris.memory.captions import call_captions
+from tetris.memory.diagram import diagram_svg
+from tetris.memory.diagram.call_scene import CallScene
+from tetris.memory.diagram.layout import lay_out
+from tetris.memory.diagram.legend import legend
+from tetris.memory.diagram.svg import element
 from tetris.memory.model.change import Change
-from tetris.memory.page.slides import ACROSS, UP
+from tetris.memory.stepper.slides import ACROSS, UP
 from tetris.script.calls import Spelling
 from tetris.script.lines import next_gap
 from tetris.site.worker import moves
@@ -34,7 +35,7 @@ def picture(script: PlayedScript, line: int, piece: str, rotation: int) -> Answe
     return {
         "step": number,
         "count": f"Step {number} of {len(script.steps) - 1}",
-        "call": story.title(change.call, traced.written),
+        "call": call_captions.title(change.call, traced.written),
         "lastLine": next_gap(script.source, max(line, written.number)),
         "print": f"{board}\n" if board.width else "",
         "buttons": [each._asdict() for each in moves.buttons(board, name, taken, spelling)],
@@ -59,10 +60,10 @@ def _field(
 def _memory(change: Change) -> Answer:
     diagram = lay_out(CallScene(change), ACROSS, UP)
     return {
-        "totals": story.totals(change),
+        "totals": call_captions.totals(change),
         "diagram": _as_html(diagram_svg.draw(diagram, diagram_svg.metrics_alone(diagram))),
         "legend": render("site/page/legend.html.jinja", legend=legend([diagram])),
-        "phases": render("site/page/phases.html.jinja", phases=story.phases(change)),
+        "phases": render("site/page/phases.html.jinja", phases=call_captions.phases(change)),
     }
 
 

@@ -6,7 +6,7 @@ from tetris.homework.judge.cases import Expected
 from tetris.homework.judge.evidence import ABOUT_RESULTS
 from tetris.homework.judge.explain.search import MAY_BE_EARLIER, BlamedLine, Search, doing, named
 from tetris.homework.judge.findings import TITLES
-from tetris.memory.draw import narration
+from tetris.memory.captions import line_captions
 from tetris.memory.model.events import Event, EventKind
 from tetris.memory.model.mistake import Cause, Kind, Mistake, Spot, Variety
 from tetris.memory.model.outcome import Leak
@@ -51,7 +51,7 @@ def traced_call(expected: Expected, mistakes: list[Mistake], search: Search) -> 
     change, right = recording.outcome.change(), expected.after.get(expected.call.board)
     if not recording.outcome.returned or change.after.contents() == right:
         right = None
-    remarks, blames = [], narration.sharing(recording)
+    remarks, blames = [], line_captions.sharing(recording)
     is_cpp_copying = method in COPYING and not required.assigns_by_copy
     if blames and is_cpp_copying and not search.index.first_line(Method(method)):
         name = required.spoken(method)

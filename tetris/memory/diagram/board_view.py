@@ -1,0 +1,156 @@
+"""The board as a game would show it, with its heights beneath it as in the print."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from tetris.memory.diagram.diagram import Diagram, cell_sign, number_sign
+from tetris.memory.diagram.diagram_svg import Metrics
+from tetris.memory.diagram.svg import LETTER, group, moved, path, rect, text
+from tetris.memory.model.change import Change
+from tetris.memory.model.snapshot import AIR, FROM_FREED, Array, Columns, Snapshot
+from tetris.pieces import SHAPES
+
+WHOLE = 40  # columns; of a wider board, those of the memory diagram are drawn
+_LEAST_ROW, _LETTERED_ROW, DIGIT = 3, 16, 15
+
+
+class Scale(NamedTuple):
+    """The sizes in which a board is drawn."""
+
+    left: int
+    across: int
+    up: float
+    floor: int
+    rows: int  # how many fit; of a taller board, the top ones are drawn
+    columns: int
+
+    @property
+    def width(self) -> int:
+        return self.left + self.across * self.columns + 3
+
+
+def scale_for(widest: int, tallest: int, metrics: Metrics, above: int, below: int) -> Scale:
+    """It stands on the memory diagram's floor, unless it needs the room beneath as well."""
+    across = metrics.across
+    if widest > 14:
+        across = 12
+    elif widest > 9:
+        across = 16
+    up, digits = min(metrics.up, across + 4), len(str(tallest))
+    floor = 0 if tallest * up <= above else max(0, below - DIGIT * digits - 6)
+    height = max(_LEAST_ROW, min(up, (above + floor - 8) / max(1, tallest)))
+    rows = int((above + floor - 4) // height)
+    return Scale(LETTER * digits + 8, across, int(height * 4) / 4, floor, rows, widest)
+
+
+def of_columns(columns: Columns) -> Snapshot:
+    """A right board with these cells."""
+    arrays = {
+        c: Array(c, len(cells), len(cells), cells) for c, cells in enumerate(columns) if cells
+    }
+    outer = Array(-1, len(columns), len(columns))
+    return Snapshot(len(columns), outer, outer, {c: a.size for c, a in arrays.items()}, arrays)
+
+
+def shown_columns(board: Snapshot, diagram: Diagram, shift: int = 0) -> list[int | None]:
+    width = board.width or 0
+    if width <= WHOLE:
+        return list(range(width))
+    columns = [lane.position - shift if lane else None for lane in diagram.lanes]
+    return [column for column in columns if column is None or 0 <= column < width]
+
+
+def added_rows(change: Change) -> dict[int, Sequence[int]]:
+    """The squares to pick out in each column. In a new board, none is more new than another."""
+    if not change.before.data_array:
+        return {}
+    return {c: change.filled_rows(c) for _, c in change.allocated if c is not None}
+
+
+def draw_board(
+    board: Snapshot,
+    columns: Sequence[int | None],
+    scale: Scale,
+    marked: Mapping[int, Collection[int]],
+) -> Iterator[Element]:
+    """`marked` has the rows to pick out in each column."""
+    if not columns or not (board.data_array and board.data_array.usable):
+        return
+    heights = {c: board.known_height(c) for c in columns if c is not None}
+    cells = {c: board.cells(c)[: max(0, height or 0)] for c, height in heights.items()}
+    tallest = max(map(len, cells.values()))
+    lowest = max(0, tallest - scale.rows)
+    digits = max(map(len, map(number_sign, heights.values())))
+    yield _row_labels(range(lowest, tallest), scale)
+    for index, column in enumerate(columns):
+        x = scale.left + scale.across * index
+        if column is None:
+            yield text(x + scale.across / 2, scale.floor + DIGIT + 1, "⋮", "faint")
+            continue
+        picked = frozenset(row - lowest for row in marked.get(column, ()))
+        height = number_sign(heights[column]).rjust(digits)
+        yield moved(x, scale.floor, _column(cells[column][lowest:], picked, height, scale))
+    for row in board.full_rows():
+        # A cell that came from freed memory may as well be air.
+        if row >= lowest and all(column[row] != FROM_FREED for column in cells.values()):
+            y = scale.floor - scale.up * (row - lowest + 1)
+            yield group("full", rect(scale.left, y, scale.across * len(columns), scale.up, "box"))
+
+
+def has_air_on_top(board: Snapshot) -> bool:
+    return any(cells.endswith(AIR) for cells in board.contents())
+
+
+def air_on_top(x: float, y: float, width: float, height: float) -> Element:
+    """Hollow and crossed by stripes, so that it cannot be taken for a square of any piece."""
+    across, up = width / 2, height / 2
+    stripes = (
+        f"M{x:g} {y + up:g}l{across:g} {-up:g}M{x:g} {y + height:g}l{width:g} {-height:g}"
+        f"M{x + across:g} {y + height:g}l{across:g} {-up:g}"
+    )
+    return group("air alarm", rect(x, y, width, height, "box"), path(stripes, "rule"))
+
+
+@lru_cache(maxsize=256)
+def _row_labels(rows: range, scale: Scale) -> Element:
+    every = 1
+    if scale.up < _LETTERED_ROW:
+        every = 5 if scale.up >= 4 else 10
+    labels = []
+    for row in rows:
+        if row % every == 0:
+            y = scale.floor - scale.up * (row - rows.start + 0.5) + 5
+            labels.append(text(scale.left - 4, y, row, "label end faint"))
+    return group("", *labels)
+
+
+@lru_cache(maxsize=4096)
+def _column(cells: str, picked: frozenset[int], height: str, scale: Scale) -> Element:
+    across, up = scale.across, scale.up
+    is_lettered = up >= _LETTERED_ROW
+    parts = [path(f"M0 1h{across}", "floor")]
+    for rows in _blocks(cells, picked, is_lettered):
+        cell, y = cells[rows[0]], -up * (rows[-1] + 1)
+        box = 0.5, y + 0.5, across - 1, up * len(rows) - 1
+        if cell != AIR:
+            tint = f"t{cell}" if cell in SHAPES else ""
+            parts.append(rect(*box, f"square {tint} {'piece' if rows[0] in picked else ''}"))
+            if is_lettered:
+                parts.append(text(across / 2, y + up / 2 + 5, cell_sign(cell), "letter"))
+        elif rows[0] >= len(cells.rstrip(AIR)):  # air on top, which would otherwise not show
+            parts.append(air_on_top(*box))
+    for line, digit in enumerate(height, 1):
+        if digit != " ":
+            parts.append(text(across / 2, DIGIT * line + 2, digit, "label height"))
+    return group("", *parts)
+
+
+def _blocks(cells: str, picked: frozenset[int], is_lettered: bool) -> list[list[int]]:
+    """The rows of each block. Where squares are too small for letters, like ones are joined."""
+    rows = range(len(cells))
+    if is_lettered:
+        return [[row] for row in rows]
+    return [list(run) for _, run in groupby(rows, lambda row: (cells[row], row in picked))]

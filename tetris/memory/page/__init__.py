@@ -1,7 +1,0 @@
-"""The stepper: one HTML file that works offline, with slides for each call of a trace.
-
-`by_phase` or `by_line` makes the slides, `painter` draws them, and `stepper` fills in the page.
-By phase, a call also gets its `code`, its `quiz`, and `what_if` its phases came in a wrong order.
-"""
-
-__all__: list[str] = []
