@@ -182,7 +182,7 @@ def test_freeing_before_copying(visit, pages):
     for _ in range(4):
         counts = [
             page.locator(f"#memory {each}:visible").count()
-            for each in (".arrow.retained .head", ".misread", ".new text:text-is('?')")
+            for each in (".arrow.dangling .head", ".misread", ".new text:text-is('?')")
         ]
         seen.append(
             (page.inner_text("#phases .now"), counts, page.locator("dd").nth(2).inner_text())

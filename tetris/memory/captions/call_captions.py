@@ -4,28 +4,17 @@ The class may be anybody's, so each sentence says only what the snapshots prove.
 """
 
 from collections.abc import Iterator
-from enum import IntEnum
 
 from tetris.files.styled import counted, joined, shortened
 from tetris.memory.model.change import Arrays, Change, cells_in
 from tetris.memory.model.layout import layout_mistakes, shared_arrays
 from tetris.memory.model.mistake import Kind, Mistake
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import AIR, DATA, HEIGHTS, RUBBISH, Field, Label
 from tetris.script.calls import CONSTRUCTORS, DEFINITIONS, Call, Method
 
 _MISFITS = (Kind.OVERSIZED_ARRAY, Kind.UNDERSIZED_ARRAY, Kind.SPARE_CAPACITY)
 _NAMED = 6  # arrays, before the rest are counted
-
-
-class Phase(IntEnum):
-    """The five steps of a reallocation, and what stands for them in a call that has none."""
-
-    ALLOCATE = 1
-    COPY = 2
-    FILL = 3
-    REPOINT = 4
-    FREE = 5
-    UNCHANGED = 6
 
 
 def title(call: Call, written: str = "") -> str:

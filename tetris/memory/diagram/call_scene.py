@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from tetris.memory.captions.call_captions import Phase
 from tetris.memory.diagram.diagram import (
     DROPPED,
     POINTER,
@@ -17,6 +16,7 @@ from tetris.memory.diagram.diagram import (
 )
 from tetris.memory.diagram.layout import Scene
 from tetris.memory.model.change import Arrays, Change
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import DATA, HEIGHTS, Field, Label, Snapshot
 from tetris.script.calls import DEFINITIONS
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
-from tetris.memory.captions.call_captions import Phase
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import RUBBISH, Array, Field, Role, Status
 
 POINTER, NULL, UNSET, DANGLING = "●", "/", "?", "✕"
@@ -24,6 +24,7 @@ class State(StrEnum):
     FREED = "freed"
     RESIZED = "resized"
     RETAINED = "retained"  # the board drops it, but it is not freed
+    DANGLING = "dangling"  # only of a pointer: it leads to an array that is freed
 
 
 DROPPED = (State.FREED, State.RETAINED)

@@ -10,7 +10,6 @@ from typing import NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element
 
 from tetris.files.styled import shortened
-from tetris.memory.captions.call_captions import Phase
 from tetris.memory.diagram.diagram import (
     DANGLING,
     DROPPED,
@@ -28,6 +27,7 @@ from tetris.memory.diagram.diagram import (
     reached,
 )
 from tetris.memory.diagram.svg import LETTER, element, group, moved, path, rect, text
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import AIR, RUBBISH
 
 _LABELS = 88  # the least room on the left

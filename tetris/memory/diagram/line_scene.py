@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tetris.files.styled import shortened
-from tetris.memory.captions.call_captions import Phase
 from tetris.memory.diagram.diagram import Lane, Outer, Pointer, Slot, Stack, State, entry_signs
 from tetris.memory.diagram.lanes import History, LanePlan, covering
 from tetris.memory.diagram.layout import Scene
 from tetris.memory.model.events import EventKind
 from tetris.memory.model.outcome import Leak
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.recording import Frame
 from tetris.memory.model.snapshot import Array, Field, Role, Snapshot
 
@@ -93,7 +93,7 @@ class LineScene(Scene):
             return
         state = self._state(outer.identity)
         if self._state(target.identity) is State.FREED and state is not State.FREED:
-            state = State.RETAINED  # it dangles, so it is drawn in red
+            state = State.DANGLING
         elif index in self._touched.get(outer.identity, ()):
             state = State.NEW
         for home, identities in self._by_lane.items():

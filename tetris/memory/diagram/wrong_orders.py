@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
-from tetris.memory.captions.call_captions import Phase
 from tetris.memory.diagram.diagram import (
     DANGLING,
     POINTER,
@@ -16,6 +15,7 @@ from tetris.memory.diagram.diagram import (
     State,
 )
 from tetris.memory.model.change import Change
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import DATA, FROM_FREED
 
 
@@ -98,4 +98,4 @@ def _dangling_slot(slot: Slot) -> Slot:
 def _dangling_arrow(arrow: Arrow) -> Arrow:
     if not arrow.pointer.to_replaced:
         return arrow
-    return arrow._replace(pointer=arrow.pointer._replace(state=State.RETAINED))  # drawn in red
+    return arrow._replace(pointer=arrow.pointer._replace(state=State.DANGLING))

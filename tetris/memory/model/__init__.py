@@ -4,6 +4,7 @@ array       what a pointer that is not null leads to
 label       where an array hangs in a board: `heights`, `data` or `data[3]`
 snapshot    a board's three fields as plain values; it can hold a wrong board
 change      what two snapshots prove about the call between them
+phase       one of the five steps of a reallocation
 outcome     all that was seen of one call of a student's class
 mistake     one thing that is wrong in a call, or in the board that it leaves
 leak        an array that no board points to any more, and that was not freed

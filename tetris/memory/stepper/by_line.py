@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from tetris.files.templates import render
 from tetris.memory.captions import line_captions
-from tetris.memory.captions.call_captions import Phase
 from tetris.memory.diagram.board_view import of_columns
 from tetris.memory.diagram.diagram import State, entry_signs
 from tetris.memory.diagram.lanes import History, LanePlan
 from tetris.memory.diagram.layout import lay_out
 from tetris.memory.diagram.line_scene import LineScene, OnTheShelf
 from tetris.memory.model.events import EventKind
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.recording import Frame, Recording, TracedCall
 from tetris.memory.model.snapshot import Snapshot
 from tetris.memory.stepper.slides import ACROSS, UP_BY_LINE, CallSlides, Slide, picture_of

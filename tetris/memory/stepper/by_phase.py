@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 
-from tetris.memory.captions.call_captions import Phase, phases
+from tetris.memory.captions.call_captions import phases
 from tetris.memory.diagram.board_view import added_rows
 from tetris.memory.diagram.call_scene import CallScene
 from tetris.memory.diagram.diagram import Diagram
 from tetris.memory.diagram.diagram_svg import appearing, vanishing
 from tetris.memory.diagram.layout import lay_out
 from tetris.memory.model.change import Change
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.stepper.code import CallCode, is_by_the_book
 from tetris.memory.stepper.quiz import quiz

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tetris.files.styled import counted, joined, shortened
-from tetris.memory.captions.call_captions import Phase, mistakes_after
+from tetris.memory.captions.call_captions import mistakes_after
 from tetris.memory.diagram.wrong_orders import Order
 from tetris.memory.model.change import Arrays, Change
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import AIR, DATA, HEIGHTS, OUTER, Field
 from tetris.memory.stepper.languages import Loop, Statement, assignment, cell_assignment, comment
 from tetris.script.calls import WIDTH_CHANGES, Method

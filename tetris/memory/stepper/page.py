@@ -11,9 +11,9 @@ from tetris.errors import FormatError
 from tetris.files.reader import Source, as_typed
 from tetris.files.styled import shortened
 from tetris.files.templates import render
-from tetris.memory.captions.call_captions import Phase
 from tetris.memory.diagram.board_view import has_air_on_top
 from tetris.memory.diagram.legend import AIR_ON_TOP, FULL_ROW, Entry, legend, wrong_order_legend
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.script_trace import check_step
 from tetris.memory.stepper import by_line, by_phase, what_if

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tetris.memory.captions.call_captions import Phase
 from tetris.memory.diagram.board_view import shown_columns
 from tetris.memory.diagram.diagram import Diagram
 from tetris.memory.diagram.window import Room
 from tetris.memory.diagram.wrong_orders import Order
 from tetris.memory.model.outcome import SourceLine
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.model.snapshot import Snapshot
 from tetris.memory.stepper.code import Code

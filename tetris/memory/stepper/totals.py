@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from tetris.memory.captions.call_captions import Phase
 from tetris.memory.model.change import Change, cells_in
+from tetris.memory.model.phase import Phase
 
 
 @dataclass

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from copy import copy
 
 from tetris.files.styled import counted
-from tetris.memory.captions.call_captions import Phase, spoken, what_is_copied
+from tetris.memory.captions.call_captions import spoken, what_is_copied
 from tetris.memory.diagram.wrong_orders import Order, freed_first, never_freed, unknown_cells
 from tetris.memory.model.change import Change
+from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import DATA, Field
 from tetris.memory.stepper.code import CallCode
 from tetris.memory.stepper.slides import BoardPicture, Slide
