@@ -35,6 +35,20 @@ def add_assignment_flag(parser: ArgumentParser, meaning: str) -> None:
     parser.add_argument("--assignment", metavar="FILE", help=f"an assignment.toml: {meaning}")
 
 
+def add_growth_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--grow", metavar="RULE", help="give the columns spare room, by a rule such as x2 or +100"
+    )
+
+
+def growing(board_class: type[Tetris], rule: str | None) -> type[Tetris]:
+    """The class for `--grow`."""
+    from tetris.memory.cost.strategies import read_rule  # late: a plain run stays light
+    from tetris.memory.script_trace import with_spare_room
+
+    return board_class if rule is None else with_spare_room(board_class, read_rule(rule)[1])
+
+
 def assignment(flags: Namespace) -> "Assignment":
     from tetris.homework.assignment import Assignment, load_assignment
 

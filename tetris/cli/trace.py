@@ -20,7 +20,10 @@ from tetris.memory.script_trace import (
     selected,
     traced_calls,
 )
+from tetris.memory.stepper.address import Address, read_address
+from tetris.memory.stepper.by_phase import slides_of
 from tetris.memory.stepper.page import script_page
+from tetris.memory.stepper.stills import still
 
 if TYPE_CHECKING:
     from tetris.homework.runner.process.sandbox.kinds import Sandbox
@@ -29,6 +32,8 @@ EXAMPLES = """\
 examples:
   tetris trace docs/examples/worked.tetris --step 4
   tetris trace docs/examples/worked.tetris -o lecture.html
+  tetris trace docs/examples/worked.tetris --step 4-copy -o copy.svg
+  tetris trace docs/examples/tower.tetris --grow x2 -o doubling.html
   tetris trace docs/examples/worked.tetris --format json
   tetris trace game.tetris --with hw3/ -o mine.html"""
 
@@ -53,37 +58,46 @@ _BY_EXTENSION = {
 
 def configure(parser: ArgumentParser) -> None:
     playing.add_playing_flags(parser)
+    playing.add_growth_flag(parser)
     parser.add_argument(
         "--format",
         choices=[each.value for each in Format],
         help="by default, what -o's extension says, or text",
     )
     parser.add_argument(
-        "--step", type=int, metavar="N", help="only step N (0 is the constructor); html opens there"
+        "--step",
+        metavar="N",
+        help="only step N (0 is the constructor), or for svg a phase, such as 4-copy or "
+        "'4-copy&free-first'; html opens there",
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="write to FILE")
 
 
 def main(flags: Namespace) -> int:
+    if flags.grow is not None and flags.submission is not None:
+        raise FormatError("--grow changes our own board, so it cannot go with --with")
     target = output.target(flags.output, flags.script, flags.submission, flags.assignment)
     write: Callable[[Iterable[str]], None] = partial(output.write, target)
     if target and (flags.submission or flags.compile):
         from tetris.cli.overwriting import Destination  # late, as the homework wing is
 
         write = Destination(target, [flags.submission or flags.script]).write
-    chosen, sandbox = _format(flags.format, target), playing.sandbox(flags)
+    chosen = _format(flags.format, target)
+    address, sandbox = _address(flags, chosen), playing.sandbox(flags)
     with opened(flags.script) as script, playing.theirs(flags, sandbox, records=True) as theirs:
-        boards = TracedBoards(playing.board_class(flags)) if theirs is None else theirs
+        boards = _our_boards(flags) if theirs is None else theirs
         if flags.compile:
             trace = _compiled_calls(script, boards, sandbox)
         else:
             trace = traced_calls(script, boards)
         if chosen is Format.HTML:
             sources = None if theirs is None else theirs.sources
-            write([script_page(script, trace, flags.step, sources)])
+            write([script_page(script, trace, address, sources)])
             return 0
-        steps = selected(trace, flags.step)
-        if chosen is Format.JSON:
+        steps = selected(trace, address.step if address else None)
+        if address and not address.is_whole_step:
+            write(still(call, address) for call in slides_of(traced for _, traced in steps))
+        elif chosen is Format.JSON:
             write(json_pieces(steps))
         elif chosen is Format.SVG:
             write([sheet(titled(steps))])
@@ -93,6 +107,20 @@ def main(flags: Namespace) -> int:
             for number, traced in steps:
                 output.show([*text_lines(traced, number, output.width()), line()])
     return 0
+
+
+def _address(flags: Namespace, chosen: Format) -> Address | None:
+    address = None if flags.step is None else read_address(flags.step)
+    if address and not address.is_whole_step and chosen is not Format.HTML:
+        if chosen is not Format.SVG:
+            raise FormatError(f"{address} is a picture: add -o FILE.svg, or give only its step")
+        if flags.submission is not None:
+            raise FormatError("--with goes by lines and not by phases: give only a step's number")
+    return address
+
+
+def _our_boards(flags: Namespace) -> TracedBoards:
+    return TracedBoards(playing.growing(playing.board_class(flags), flags.grow))
 
 
 def _format(named: str | None, target: Path | None) -> Format:

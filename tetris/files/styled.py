@@ -9,7 +9,9 @@ Line: TypeAlias = list[Span]
 _STAND_INS = {"\t": "→", "\xa0": "⍽", "\x7f": "␡"}
 
 # For terminals that cannot show the characters on the left.
-ASCII = str.maketrans("·→⍽␀␛…⋮↑●┏━┓┃┗┛┌─┐│└┘╌╎╔═╗║╚╝╭╮╰╯┊✕", ".>_0e~:^*######+-+|++.:!!!!!!++++~x")
+ASCII = str.maketrans(
+    "·→⍽␀␛…⋮↑●┏━┓┃┗┛┌─┐│└┘╌╎╔═╗║╚╝╭╮╰╯┊✕░", ".>_0e~:^*######+-+|++.:!!!!!!++++~x-"
+)
 
 
 def line(text: str = "", style: str = "") -> Line:

@@ -14,7 +14,7 @@ from tetris.game import rules as rule_sets
 from tetris.game.rules import RULES, Rules
 from tetris.game.shapes import Shape, ShapeList, Square, Squares
 from tetris.memory.model.snapshot import printed
-from tetris.memory.observer import Observation
+from tetris.memory.observation import Observation
 from tetris.memory.step import Step, step_of
 from tetris.script.calls import Call, Method
 

@@ -10,9 +10,7 @@ from types import MemberDescriptorType
 from typing import Any
 
 from tetris.errors import wrong_type
-from tetris.memory.model.change import Change
 from tetris.memory.model.snapshot import FIELDS, NOT_A_CELL, Array, Snapshot, Status
-from tetris.script.calls import Call
 
 IMMUTABLE = (str, bytes, tuple)  # Python shares these freely, and no harm can come of it
 _BUILT_IN = (list, array, bytearray, *IMMUTABLE)
@@ -200,22 +198,3 @@ def let_go(arrays: dict[int, Any]) -> frozenset[int]:
                 arrays[key] = pair[0]
             del pair
     return frozenset(arrays)
-
-
-class Observation:
-    """Watches one call on a live board. Make it before the call, and `finish` it after."""
-
-    def __init__(self, board: object = None, original: object = None) -> None:
-        self._observer = Observer()
-        self._before = Snapshot() if board is None else self._observer.snapshot(board)
-        self._original = None if original is None else self._observer.snapshot(original)
-        self._observer.take_unseen()
-
-    def finish(self, board: object, call: Call) -> Change:
-        after = self._observer.snapshot(board)
-        unfreed = let_go(self._observer.take_unseen())
-        self.abandon()
-        return Change(call, self._before, after, unfreed, self._original)
-
-    def abandon(self) -> None:
-        self._observer.held.clear()

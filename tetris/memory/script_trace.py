@@ -4,13 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tetris.board import Tetris
+from tetris.doubling import DoublingTetris, Growth
 from tetris.errors import FormatError, TetrisError
 from tetris.files.reader import Source
 from tetris.memory.model.recording import TracedCall
-from tetris.memory.observer import Observation
+from tetris.memory.observation import Observation
 from tetris.script.boards import Board, Boards, NamedBoards
 from tetris.script.calls import QUERIES, Call
 from tetris.script.player import Failure, play_for_boards
+
+MAX_FACTOR, MAX_ADDED_CELLS = 100, 10_000
 
 
 class Tracing(NamedBoards[Board]):
@@ -42,6 +45,17 @@ class TracedBoards(Boards, Tracing[Tetris]):
         result = super().perform(call)
         self.queue.append(TracedCall(observation.finish(self[call.board], call)))
         return result
+
+
+def with_spare_room(board_class: type[Tetris], growth: Growth) -> type[Tetris]:
+    """A board with the same pieces, whose columns grow by a rule."""
+    if growth.factor > MAX_FACTOR or growth.cells > MAX_ADDED_CELLS:
+        raise FormatError(
+            f"a trace allocates every spare cell, so its rule is at most x{MAX_FACTOR} or "
+            f"+{MAX_ADDED_CELLS}; `tetris costs` takes larger ones"
+        )
+    own = {"__slots__": (), "SHAPES": board_class.SHAPES, "GROWTH": growth}
+    return type("Tetris", (DoublingTetris,), own)
 
 
 def traced_calls(script: Source, boards: Tracing[Any]) -> Iterator[TracedCall]:

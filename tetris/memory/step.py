@@ -8,7 +8,7 @@ from tetris.memory.diagram.characters import describe
 from tetris.memory.diagram.panels import Panel, sheet
 from tetris.memory.model.change import Arrays, Change, cells_in
 from tetris.memory.model.recording import TracedCall
-from tetris.memory.observer import Observation
+from tetris.memory.observation import Observation
 from tetris.script.calls import Call
 
 
@@ -35,6 +35,7 @@ class Step:
     live_cells: int
     live_bytes: int
     resized: tuple[Array, ...]
+    spare_cells: int
     change: Change = field(repr=False, compare=False)
 
     @property
@@ -65,6 +66,7 @@ def step_of(change: Change) -> Step:
         live_cells=cells_in(change.live),
         live_bytes=change.after.footprint,
         resized=listed(change.resized),
+        spare_cells=change.spare_cells(change.live),
         change=change,
     )
 

@@ -10,7 +10,8 @@ from tetris.memory.diagram.characters import describe
 from tetris.memory.diagram.panels import sheet, titled
 from tetris.memory.formats import json_pieces
 from tetris.memory.model.recording import TracedCall
-from tetris.memory.observer import Observation, field, require_board
+from tetris.memory.observation import Observation
+from tetris.memory.observer import field, require_board
 from tetris.memory.replay import Keyword, script_of
 from tetris.memory.step import step_of
 from tetris.memory.stepper.page import frame, page

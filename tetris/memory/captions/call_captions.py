@@ -32,13 +32,16 @@ def mistakes_after(change: Change) -> list[Mistake]:
     boards = {change.call.board: change.after}
     if change.original and change.call.args[0] != change.call.board:
         boards = {change.call.args[0]: change.original} | boards
-    return layout_mistakes(change.after) + shared_arrays(boards)
+    return ([] if change.growth else layout_mistakes(change.after)) + shared_arrays(boards)
 
 
 def ledger(change: Change) -> list[tuple[str, str]]:
     copied = counted(change.cells_copied, "cell")
     if change.entries_copied:
         copied += f", {counted(change.entries_copied, 'entry', 'entries')} of the outer arrays"
+    live = counted(cells_in(change.live), "cell")
+    if change.growth:
+        live += f" ({change.spare_cells(change.live):,} spare)"
     rows = [
         ("allocated", _listed(change.allocated) or "nothing"),
         ("in place", _in_place(change)),
@@ -46,7 +49,7 @@ def ledger(change: Change) -> list[tuple[str, str]]:
         ("freed", _listed(change.freed) or "nothing"),
         ("retained", _listed(change.retained)),
         ("kept", _listed(change.kept) or "nothing"),
-        ("live", f"{counted(cells_in(change.live), 'cell')}, {change.after.footprint:,} bytes"),
+        ("live", f"{live}, {change.after.footprint:,} bytes"),
         *(("wrong", mistake.detail) for mistake in mistakes_after(change)[:_NAMED]),
     ]
     return [(name, text) for name, text in rows if text]
@@ -77,7 +80,15 @@ def _in_place(change: Change) -> str:
         f"{label} is resized from {change.earlier(array).size:,} to {array.size:,}"
         for label, array in change.resized.items()
     ]
-    return _few(resized + [f"{label} is overwritten" for label in change.overwritten])
+    written = [f"{label} {_how_written(change, label)}" for label in change.overwritten]
+    return _few(resized + written)
+
+
+def _how_written(change: Change, label: Label) -> str:
+    if not change.growth:
+        return "is overwritten"
+    array = change.live[label]
+    return f"({len(array.cells):,} of {array.size:,})"
 
 
 def spoken(arrays: Arrays) -> str:
@@ -94,6 +105,8 @@ def spoken(arrays: Arrays) -> str:
 
 def phases(change: Change) -> dict[Phase, str]:
     """The phases that this call has."""
+    if only_fills(change):
+        return {Phase.FILL: _only_filling(change)}
     told = {
         Phase.ALLOCATE: _allocating(change),
         Phase.COPY: _copying(change),
@@ -102,6 +115,21 @@ def phases(change: Change) -> dict[Phase, str]:
         Phase.FREE: _freeing(change),
     }
     return {phase: text for phase, text in told.items() if text} or {Phase.UNCHANGED: _idle(change)}
+
+
+def only_fills(change: Change) -> bool:
+    """Whether a board with spare room changes within its arrays, so that no pointer does."""
+    return bool(change.growth and change.overwritten and not (change.allocated or change.freed))
+
+
+def _only_filling(change: Change) -> str:
+    if change.removed_rows:
+        done = f"{_rows_must_go(change)}: move any higher cells down, and lower the heights."
+    elif change.call.method == Method.CLEAR:
+        done = "Set the heights to 0, so that every cell is spare."
+    else:
+        done = f"There is room. {_filling_cells(change)[:-1]}, and store the heights."
+    return f"{done} Nothing is allocated, copied or freed."
 
 
 def _idle(change: Change) -> str:
@@ -119,6 +147,9 @@ def _rows_must_go(change: Change) -> str:
 def _allocating(change: Change) -> str:
     if not change.allocated:
         return ""
+    if change.growth and cells_in(change.allocated):
+        spare = change.spare_cells(change.allocated) or "none"
+        return f"{_lack_of_room(change)} {spoken(change.allocated)}, with {spare} to spare."
     reason = f"{_rows_must_go(change)}, so allocate" if change.removed_rows else "Allocate"
     start = f"{reason} {spoken(change.allocated)}"
     wrong = [
@@ -128,6 +159,16 @@ def _allocating(change: Change) -> str:
         first = min(wrong, key=lambda mistake: mistake.kind not in _MISFITS)
         return f"{start}. That is not an exact fit: {first.detail}."
     return f"{start}: exactly the size needed."
+
+
+def _lack_of_room(change: Change) -> str:
+    """The start of a sentence on allocating, with the first column that is outgrown."""
+    outgrown = [label for label in change.allocated if label in change.freed]
+    if not outgrown or change.call.method in DEFINITIONS:
+        return "Allocate"
+    label = outgrown[0]
+    needed, room = len(change.allocated[label].cells), change.freed[label].size
+    return f"{label} needs {needed:,} cells and has room for {room:,}, so allocate"
 
 
 def what_is_copied(change: Change) -> str:
@@ -161,7 +202,7 @@ def _copying(change: Change) -> str:
 
 def _filling(change: Change) -> str:
     sentences = [_filling_slots(change), _filling_cells(change)]
-    if in_place := _in_place(change):
+    if not change.growth and (in_place := _in_place(change)):
         sentences.append(f"With no new array, {in_place}.")
     return " ".join(filter(None, sentences))
 
@@ -186,7 +227,7 @@ def _filling_slots(change: Change) -> str:
 def _filling_cells(change: Change) -> str:
     fresh = "".join(
         change.after.cells(column)[row]
-        for _, column in change.allocated
+        for _, column in change.allocated | (change.overwritten if change.growth else {})
         if column is not None
         for row in change.filled_rows(column)
     )
@@ -200,7 +241,8 @@ def _filling_cells(change: Change) -> str:
         parts.append(f"{counted(air, 'cell')} of air")
     if parts:
         where = "the rest" if change.cells_copied else "the new cells"
-        sentences.append(f"Fill {where} with {joined(parts)}.")
+        start = "Write" if change.growth else f"Fill {where} with"  # spare cells are left alone
+        sentences.append(f"{start} {joined(parts)}.")
     if unset:
         sentences.append(f"Leave {counted(unset, 'cell')} unset.")
     return " ".join(sentences)

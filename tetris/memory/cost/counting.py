@@ -1,15 +1,17 @@
 """Count what exact fit costs, beside other ways to store the same game.
 
-Exact fit is read from the real board. The others are computed from its heights.
+Exact fit is read from the real board. The others are computed from its heights, by the rule
+of `doubling.py`, so that comparing seven rules does not take seven boards.
 A trace takes whole snapshots; here only the columns that a call can reach are looked at, so
 that a million calls stay quick. A test holds the two to the same figures.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tetris.memory.cost.strategies import EXACT_FIT, FIXED_GRID, Cost, Rule, Tally
+from tetris.doubling import Growth
+from tetris.memory.cost.strategies import EXACT_FIT, FIXED_GRID, Cost, Tally
 from tetris.pieces import Column
 from tetris.script.boards import Boards
 from tetris.script.calls import DEFINITIONS, QUERIES, Call, Method
@@ -24,6 +26,7 @@ class Sample(NamedTuple):
     step: int
     copied: tuple[int, ...]
     held: tuple[int, ...]
+    spikes: tuple[int, ...]  # the most that one call has copied since the sample before
 
 
 @dataclass(slots=True)
@@ -40,12 +43,13 @@ class _Record:
 class CountingBoards(Boards):
     """Named boards that count as they are played, and keep no steps."""
 
-    def __init__(self, rules: Sequence[Rule]) -> None:
+    def __init__(self, rules: Mapping[str, Growth]) -> None:
         super().__init__()
         self.steps = 0
         self._records: dict[str, _Record] = {}
-        self._rules = rules
+        self._names, self._rules = list(rules), list(rules.values())
         self._exact, self._tallies = Tally(), [Tally() for _ in rules]
+        self.tallies = [self._exact, *self._tallies]
         self._samples: list[Sample] = []
         self._stride = 1
 
@@ -66,6 +70,10 @@ class CountingBoards(Boards):
             result = super().perform(call)
             if method != Method.ASSIGN or call.original != name:
                 self._count_board(call)
+        for tally in self.tallies:
+            if tally.copied - tally.copied_before > tally.spike:
+                tally.spike = tally.copied - tally.copied_before
+            tally.copied_before = tally.copied
         if not self.steps % self._stride:
             self._keep_sample()
         self.steps += 1
@@ -118,7 +126,7 @@ class CountingBoards(Boards):
         if call.method in DEFINITIONS:
             record.capacities, record.cells = [[0] * board.width for _ in self._rules], 0
             self._count_columns(call.board, 0, [None] * board.width)
-            for tally in (self._exact, *self._tallies):
+            for tally in self.tallies:
                 tally.copied += record.cells
         else:
             first = 1 - call.shift
@@ -134,21 +142,26 @@ class CountingBoards(Boards):
             tally.held += sign * sum(capacities)
 
     def _sample(self, step: int) -> Sample:
-        tallies = self._exact, *self._tallies
-        return Sample(
-            step, tuple(each.copied for each in tallies), tuple(each.held for each in tallies)
-        )
+        return Sample(step, *zip(*[(t.copied, t.held, t.spike) for t in self.tallies], strict=True))
 
     def _keep_sample(self) -> None:
         self._samples.append(self._sample(self.steps))
-        if len(self._samples) == _MOST_SAMPLES:
-            self._samples, self._stride = self._samples[::2], self._stride * 2
+        for tally in self.tallies:
+            tally.spike = 0
+        if len(self._samples) > _MOST_SAMPLES:  # keep every other one, but lose no spike
+            first, *others = self._samples
+            self._samples, self._stride = [first], self._stride * 2
+            for lost, kept in zip(others[::2], others[1::2], strict=True):
+                spikes = tuple(map(max, lost.spikes, kept.spikes))
+                self._samples.append(kept._replace(spikes=spikes))
 
     @property
     def samples(self) -> list[Sample]:
         """Evenly spaced, and the latest, however many steps there were."""
         last = self.steps - 1
-        return [*(each for each in self._samples if each.step != last), self._sample(last)]
+        if self._samples[-1].step == last:
+            return self._samples
+        return [*self._samples, self._sample(last)]
 
     def table(self) -> dict[str, Cost]:
         """Spare cells are those at the end, or just before a board was destroyed."""
@@ -157,9 +170,9 @@ class CountingBoards(Boards):
         in_arrays = sum(len(column) for b in self.values() for column in b.data or () if column)
         in_heights = sum(sum(board.heights or ()) for board in self.values())
         table = {EXACT_FIT: self._exact.cost(in_arrays - in_heights)}
-        for number, rule in enumerate(self._rules):
+        for number, name in enumerate(self._names):
             room = sum(sum(record.capacities[number]) for record in records)
-            table[rule.name] = self._tallies[number].cost(room - used)
+            table[name] = self._tallies[number].cost(room - used)
         grids = [record.widest * record.tallest for record in records]
         table[FIXED_GRID] = Cost(sum(map(bool, grids)), 0, sum(grids), sum(grids) - used)
         return table

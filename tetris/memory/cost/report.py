@@ -1,14 +1,15 @@
 """What `tetris costs` finds, as plain values and as a plot."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from tetris.arguments import integer
+from tetris.doubling import Growth
 from tetris.errors import FormatError, quoted
 from tetris.files.reader import Source, TextOrPath, given
 from tetris.memory.cost.counting import CountingBoards
-from tetris.memory.cost.strategies import Cost, Rule, rules_from
+from tetris.memory.cost.strategies import Cost, rules_from
 from tetris.script.calls import Call, Method
 from tetris.script.player import play_for_boards
 
@@ -28,7 +29,7 @@ class Costs:
         self._samples, self._is_tower = boards.samples, is_tower
 
     def plot(self) -> "Figure":
-        """Cells copied and cells held, step by step. It needs Matplotlib."""
+        """Cells copied and held so far, and what each call copies. It needs Matplotlib."""
         require_matplotlib()
         from tetris.memory.cost.plot import plot  # late, since Matplotlib is an extra
 
@@ -51,28 +52,28 @@ def costs(
     """
     rules = rules_from(grow)
     if script is None:
-        return costs_of_tower(USUAL_PIECES if pieces is None else integer(pieces, "pieces"), rules)
+        return costs_of(USUAL_PIECES if pieces is None else integer(pieces, "pieces"), rules)
     if pieces is not None:
         raise FormatError("give a script or a number of pieces, but not both")
     with given(script, "script") as source:
-        return costs_of_script(source, rules)
+        return costs_of(source, rules)
 
 
-def costs_of_script(script: Source, rules: Sequence[Rule]) -> Costs:
+def costs_of(game: Source | int, rules: Mapping[str, Growth]) -> Costs:
     boards = CountingBoards(rules)
-    for _ in play_for_boards(script, boards):
+    for _ in played(game, boards):
         pass
-    return Costs(boards, is_tower=False)
+    return Costs(boards, is_tower=isinstance(game, int))
 
 
-def costs_of_tower(pieces: int, rules: Sequence[Rule]) -> Costs:
-    if not 1 <= pieces <= MAX_PIECES:
-        raise FormatError(f"pieces must be 1 to {MAX_PIECES:,}, not {quoted(pieces)}")
-    boards = CountingBoards(rules)
-    boards.perform(Call(Method.NEW, (1,)))
-    for _ in range(pieces):
-        boards.perform(Call(Method.ADD_PIECE, ("I", 0, 0)))
-    return Costs(boards, is_tower=True)
+def played(game: Source | int, boards: CountingBoards) -> Iterator[object]:
+    """Play a script, or a tower of so many upright I pieces, and pause after each statement."""
+    if not isinstance(game, int):
+        return play_for_boards(game, boards)
+    if not 1 <= game <= MAX_PIECES:
+        raise FormatError(f"pieces must be 1 to {MAX_PIECES:,}, not {quoted(game)}")
+    drop = Call(Method.ADD_PIECE, ("I", 0, 0), "t")
+    return map(boards.perform, [Call(Method.NEW, (1,), "t"), *[drop] * game])
 
 
 def require_matplotlib() -> None:

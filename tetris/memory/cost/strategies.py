@@ -7,14 +7,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil
 from typing import NamedTuple
 
+from tetris.doubling import DoublingTetris, Growth
 from tetris.errors import FormatError, quoted, wrong_type
 
-EXACT_FIT, FIXED_GRID = "exact fit", "fixed grid"
+EXACT_FIT, DOUBLING, FIXED_GRID = "exact fit", "doubling", "fixed grid"
 MAX_RULES = 6
-_FIRST_CAPACITY = 4  # under a rule that multiplies
 _RULE = re.compile(r"([-+x×*]) ?([0-9]{1,9}(?:\.[0-9]{1,9})?)", re.IGNORECASE)
 
 
@@ -35,28 +34,11 @@ class Tally:
     copied: int = 0
     held: int = 0
     peak: int = 0
+    copied_before: int = 0  # the call that is being counted
+    spike: int = 0  # the most that one call has copied since the last sample
 
     def cost(self, spare: int) -> Cost:
         return Cost(self.allocations, self.copied, self.peak, spare)
-
-
-class Rule(NamedTuple):
-    """How a column with spare room grows: by a factor, or by a number of cells."""
-
-    name: str
-    factor: Fraction = Fraction(1)
-    cells: int = 0
-
-    def grown(self, capacity: int, height: int) -> int:
-        """The room that a column takes when it outgrows `capacity`, which is 0 with no array."""
-        if capacity == 0:
-            capacity = self.cells or _FIRST_CAPACITY
-        while capacity < height:
-            capacity = ceil(capacity * self.factor) + self.cells
-        return capacity
-
-
-DOUBLING = Rule("doubling", factor=Fraction(2))
 
 
 def label(strategy: str) -> str:
@@ -64,20 +46,20 @@ def label(strategy: str) -> str:
     return f"{strategy} ({'measured' if strategy == EXACT_FIT else 'computed'})"
 
 
-def rules_from(typed: str | Iterable[str]) -> list[Rule]:
-    """Doubling, and then each of the given rules once."""
+def rules_from(typed: str | Iterable[str]) -> dict[str, Growth]:
+    """Doubling, and then each of the given rules once, by name."""
     if isinstance(typed, str) or not isinstance(typed, Iterable):
         typed = [typed]
-    rules = [DOUBLING]
-    for rule in map(_rule, typed):
-        if rule not in rules:
-            rules.append(rule)
+    rules = {DOUBLING: DoublingTetris.GROWTH}
+    for name, growth in map(read_rule, typed):
+        rules[name] = growth
         if len(rules) > 1 + MAX_RULES:
             raise FormatError(f"at most {MAX_RULES} growth rules can be compared at once")
     return rules
 
 
-def _rule(typed: object) -> Rule:
+def read_rule(typed: object) -> tuple[str, Growth]:
+    """A rule such as `x1.5` or `+100`, with its name as a table spells it."""
     if not isinstance(typed, str):
         raise wrong_type("a growth rule", "a string such as 'x1.5' or '+100'", typed)
     parts = _RULE.fullmatch(typed.strip())
@@ -94,7 +76,7 @@ def _rule(typed: object) -> Rule:
             "and a number of cells at least 1, as in +100"
         )
     if not adds:
-        return Rule(f"x{digits}", factor=number)
+        return f"x{digits}", Growth(factor=number)
     if number.denominator != 1:
         raise FormatError(f"the rule {quoted(typed)} must add a whole number of cells")
-    return Rule(f"+{digits}", cells=int(number))
+    return f"+{digits}", Growth(cells=int(number))

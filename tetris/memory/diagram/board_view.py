@@ -67,7 +67,8 @@ def added_rows(change: Change) -> dict[int, Sequence[int]]:
     """The squares to pick out in each column. In a new board, none is more new than another."""
     if not change.before.data_array:
         return {}
-    return {c: change.filled_rows(c) for _, c in change.allocated if c is not None}
+    written = change.allocated | change.overwritten
+    return {c: change.filled_rows(c) for _, c in written if c is not None}
 
 
 def draw_board(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tetris.memory.diagram.diagram import (
     DROPPED,
     POINTER,
+    SPARE,
     Lane,
     Outer,
     Pointer,
@@ -40,7 +41,7 @@ class CallScene(Scene):
         self.occupied = change.after.columns
         self.outers = list(self._outers())
         self.widths = change.before.width, change.after.width
-        self.removed_rows = change.removed_rows
+        self.removed_rows = () if change.growth else change.removed_rows  # no old array has them
 
     def _changed_columns(self) -> list[int]:
         """Small groups go first: a sentence names their arrays, and only counts a large one's."""
@@ -63,14 +64,20 @@ class CallScene(Scene):
     def lane(self, position: int) -> Lane:
         change, old = self._change, position - self._change.shift
         fate = self._fates.get(Label(Field.DATA, old))
-        replaced = Stack(fate, change.before.cells(old)) if fate else None
+        replaced = Stack(fate, self._cells(change.before, old)) if fate else None
         label = Label(Field.DATA, position)
         if label not in change.live:
             return Lane(position, replaced, None)
         state = self._states.get(label, State.KEPT)
-        fresh = () if state is State.KEPT else tuple(change.filled_rows(position))
-        stack = Stack(state, change.after.cells(position), fresh, change.after.height(position))
+        is_filled = state is not State.KEPT or (change.growth and label in change.overwritten)
+        fresh = tuple(change.filled_rows(position)) if is_filled else ()
+        height = None if change.growth else change.after.height(position)
+        stack = Stack(state, self._cells(change.after, position), fresh, height)
         return Lane(position, replaced, stack)
+
+    def _cells(self, board: Snapshot, column: int) -> str:
+        array = board.columns[column]
+        return array.cells.ljust(array.size, SPARE) if self._change.growth else array.cells
 
     def slot(self, depth: int, position: int) -> Slot | None:
         change, field, state = self._change, self.outers[depth].field, self.outers[depth].state

@@ -6,7 +6,16 @@ from typing import NamedTuple
 from tetris.files.styled import Line, line, visible
 from tetris.memory.captions.call_captions import ledger, title
 from tetris.memory.diagram.call_scene import CallScene
-from tetris.memory.diagram.diagram import Diagram, Lane, Outer, Stack, State, cell_sign, reached
+from tetris.memory.diagram.diagram import (
+    SPARE,
+    Diagram,
+    Lane,
+    Outer,
+    Stack,
+    State,
+    cell_sign,
+    reached,
+)
 from tetris.memory.diagram.layout import lay_out
 from tetris.memory.diagram.window import Room
 from tetris.memory.model.change import Change
@@ -75,7 +84,8 @@ def draw(change: Change, width: int, rows: Room) -> Picture:
     legend = [
         (f"{_LOOKS[state].side} {state}  ", _LOOKS[state].style) for state in diagram.states()
     ]
-    lines.append([*legend, ("/ null  · air", "")])
+    spare = f"  {SPARE} spare" if diagram.has_spare_room() else ""
+    lines.append([*legend, (f"/ null  · air{spare}", "")])
     return Picture(lines, diagram.note)
 
 

@@ -12,6 +12,7 @@ from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import RUBBISH, Array, Field, Role, Status
 
 POINTER, NULL, UNSET, DANGLING = "●", "/", "?", "✕"
+SPARE = "░"  # stands in a stack's cells for one that is meant to be spare
 
 NamedWidths: TypeAlias = Sequence[tuple[str, int | None]]  # such as ("u.width", 3)
 
@@ -36,7 +37,7 @@ class Stack(NamedTuple):
     state: State
     cells: str
     fresh: Sequence[int] = ()  # the rows that were filled, not copied
-    height: int | None = None  # cells from here up are spare
+    height: int | None = None  # cells from here up are spare by mistake
     name: str = ""  # of what points to it, if the board does not
     stray: int | None = None  # the row of a mistake, which may lie outside the array
     misread: int = 0  # the rows below this one are copied after the old array was freed
@@ -109,6 +110,9 @@ class Diagram(NamedTuple):
 
     def stacks(self) -> Iterator[Stack]:
         return (stack for lane in self.lanes if lane for stack in lane.stacks)
+
+    def has_spare_room(self) -> bool:
+        return any(stack.cells.endswith(SPARE) for stack in self.stacks())
 
     def slots(self) -> Iterator[Slot]:
         return (slot for outer in self.outers for slot in outer.slots if slot)

@@ -15,6 +15,7 @@ from tetris.memory.diagram.diagram import (
     DROPPED,
     NULL,
     POINTER,
+    SPARE,
     UNSET,
     Arrow,
     Diagram,
@@ -97,8 +98,8 @@ def draw(diagram: Diagram, metrics: Metrics, *, animated: bool = False) -> Drawi
     above = metrics.up * len(rows) + 20
     parts, named = [_row_labels(rows, metrics)], []
     for x, stack, is_aside in _placed_stacks(diagram, metrics):
-        slides_aside = is_aside and animated
-        parts.append(moved(x, 0, _stack(stack, rows, diagram.removed_rows, metrics, slides_aside)))
+        drawn = _stack(stack, rows, diagram.removed_rows, metrics, animated, is_aside)
+        parts.append(moved(x, 0, drawn))
         if stack.name:
             named.append((x, stack))
     parts += [_outer(diagram, depth, metrics, animated) for depth in range(len(diagram.outers))]
@@ -138,7 +139,12 @@ def _placed_stacks(diagram: Diagram, metrics: Metrics) -> Iterator[tuple[int, St
 
 @lru_cache(maxsize=4096)
 def _stack(
-    stack: Stack, rows: Rows, removed: frozenset[int], metrics: Metrics, slides_aside: bool
+    stack: Stack,
+    rows: Rows,
+    removed: frozenset[int],
+    metrics: Metrics,
+    animated: bool,
+    is_aside: bool,
 ) -> Element:
     shown, across, up = reached(rows, stack), metrics.across, metrics.up
     left, height = -across // 2, up * len(shown) or 4
@@ -152,6 +158,8 @@ def _stack(
             parts += _misread_cell(stack, row is None, top, metrics)
         else:
             parts += _cell(stack, lowest, row is None, top, metrics)
+        if animated and stack.state is State.KEPT and lowest in stack.fresh:  # it was spare
+            parts.append(rect(left, top, across, up, f"room {vanishing(Phase.FILL)}"))
         if is_removed:
             parts.append(path(f"M{left} {top + up // 2}h{across}", "strike"))
     if rules := [f"M{left} {-up * level}h{across}" for level in range(1, len(shown))]:
@@ -163,7 +171,7 @@ def _stack(
     size = str(len(stack.cells))
     if LETTER * len(size) <= across + 2:  # a longer number would run into the array beside it
         parts.append(text(0, -height - 5, size, "label"))
-    return group(f"{stack.state} aside" if slides_aside else stack.state, *parts)
+    return group(f"{stack.state} aside" if animated and is_aside else stack.state, *parts)
 
 
 def _cell(stack: Stack, row: int, is_gap: bool, top: int, metrics: Metrics) -> Iterator[Element]:
@@ -173,14 +181,17 @@ def _cell(stack: Stack, row: int, is_gap: bool, top: int, metrics: Metrics) -> I
     elif stack.state is State.NEW:
         timing, shade = appearing(Phase.COPY), "written"
     box = -metrics.across // 2, top, metrics.across, metrics.up
-    if stack.height is not None and row >= stack.height:
+    if cell == SPARE:
+        timing = ""
+        yield rect(*box, "room")
+    elif stack.height is not None and row >= stack.height:
         yield rect(*box, "spare")
     elif shade and cell not in RUBBISH:
         yield rect(*box, f"{timing} {shade}")
     y = top + metrics.up // 2 + 5
     if is_gap:
         yield text(0, y, "⋮", timing)
-    elif cell != AIR:
+    elif cell not in (AIR, SPARE):
         yield text(0, y, cell_sign(cell), "unset" if cell in RUBBISH else timing)
 
 

@@ -7,6 +7,7 @@ from itertools import chain
 
 from tetris.files.styled import counted
 from tetris.memory.diagram.diagram import (
+    SPARE,
     Arrow,
     Diagram,
     Lane,
@@ -63,7 +64,8 @@ def lay_out(
     lanes = list(map(lane_at, positions))
     stacks = [stack for lane in lanes if lane for stack in lane.stacks]
     all_rows = range(max((len(stack.cells) for stack in stacks), default=0))
-    rows = window(all_rows, _busy_rows(scene, stacks), [0, *map(_top, stacks)], up)
+    wanted_rows = [0, *map(_top, stacks), *(len(s.cells.rstrip(SPARE)) - 1 for s in stacks)]
+    rows = window(all_rows, _busy_rows(scene, stacks), wanted_rows, up)
     indexes = {position: n for n, position in enumerate(positions) if position is not None}
     return Diagram(
         lanes,

@@ -28,10 +28,13 @@ def wrong_order_legend() -> Iterator[tuple[Order, Entry]]:
     yield Order.FREE_FIRST, _entry("dangling read", State.KEPT, rect(0, 0, 16, 16, "misread"))
     yield Order.FREE_FIRST, _entry("unknown", State.KEPT, text(8, 13, UNSET, "unset"))
     yield Order.NO_FREE, _entry("leaked", State.RETAINED)
+    yield Order.SHALLOW, _entry("freed twice", State.FREED, rect(0, 0, 16, 16, "misread"))
 
 
 def legend(diagrams: Sequence[Diagram], *, by_line: bool = False) -> Iterator[Entry]:
     copied, filled = ("new", "just written") if by_line else ("new: copied", "new: filled")
+    if any(stack.fresh and stack.state is State.KEPT for d in diagrams for stack in d.stacks()):
+        filled = filled.removeprefix("new: ")
     yield _entry(copied, State.NEW, rect(0, 0, 16, 16, "written"))
     yield _entry(filled, State.NEW, rect(0, 0, 16, 16, "written filled"))
     states = {state for diagram in diagrams for state in diagram.states()} - {State.NEW}
@@ -39,6 +42,8 @@ def legend(diagrams: Sequence[Diagram], *, by_line: bool = False) -> Iterator[En
         if state in states:
             yield _entry("leaked" if by_line and state is State.RETAINED else state, state)
     yield _entry("null", State.KEPT, path("M0 16l16 -16", "line"))
+    if any(diagram.has_spare_room() for diagram in diagrams):
+        yield _entry("spare", State.KEPT, rect(0, 0, 16, 16, "room"))
     yield from _signs_of_trouble(diagrams)
 
 

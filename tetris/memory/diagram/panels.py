@@ -13,7 +13,7 @@ from tetris.memory.captions.line_captions import alarms
 from tetris.memory.diagram.call_scene import CallScene
 from tetris.memory.diagram.diagram_svg import draw, metrics_alone
 from tetris.memory.diagram.layout import lay_out
-from tetris.memory.diagram.legend import legend
+from tetris.memory.diagram.legend import Entry, legend
 from tetris.memory.diagram.svg import LETTER, element, moved, rect, text, with_text
 from tetris.memory.diagram.window import Room
 from tetris.memory.model.change import Change
@@ -82,16 +82,38 @@ def sheet_element(panels: Sequence[Panel]) -> Element:
     parts, width, height = _in_rows(drawn)
     summary = "; ".join(f"{each.title}: {each.caption}" for each in drawn if each.title)
     if summary:
-        x = _PADDING
-        for sample, words in legend([each.diagram for each in drawn]):
-            parts += [moved(x, height - 7, sample), text(x + 22, height + 6, words, "label start")]
-            x += 36 + LETTER * len(words)
-        width, height = max(width, x), height + _PADDING
+        entries = list(legend([each.diagram for each in drawn]))
+        width = max(width, _PADDING + sum(map(_width_of, entries)))
+        key, height = legend_rows(entries, width, height)
+        parts += key
+    return whole_picture(parts, width, height, summary or "The arrays of a Tetris board")
+
+
+def _width_of(entry: Entry) -> int:
+    return 36 + LETTER * len(entry.words)
+
+
+def legend_rows(entries: Iterable[Entry], width: int, y: int) -> tuple[list[Element], int]:
+    """The entries side by side, on more lines if need be, and the y at which they end."""
+    parts, x = [], _PADDING
+    for entry in entries:
+        if x + _width_of(entry) > width:
+            x, y = _PADDING, y + _PADDING + 2
+        parts += [moved(x, y - 7, entry.sample), text(x + 22, y + 6, entry.words, "label start")]
+        x += _width_of(entry)
+    return parts, y + _PADDING
+
+
+def whole_picture(
+    parts: Iterable[Element], width: int, height: int, description: str, *, boards: bool = False
+) -> Element:
+    """An SVG that needs no other file. With `boards`, it has the styles of a board's squares."""
+    sheets = ["diagram", "board"] if boards else ["diagram"]
     return element(
         "svg",
         "dt",
-        with_text("desc", visible(summary) or "The arrays of a Tetris board"),
-        with_text("style", resource("memory/diagram/diagram.css")),
+        with_text("desc", visible(description)),
+        with_text("style", "".join(resource(f"memory/diagram/{name}.css") for name in sheets)),
         rect(0, 0, width, height, "paper"),
         *parts,
         xmlns="http://www.w3.org/2000/svg",

@@ -1,6 +1,6 @@
 """What a right call's diagram would be if C++ did its steps in a wrong order. None was run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
 from tetris.memory.diagram.diagram import (
@@ -25,6 +25,7 @@ class Order(StrEnum):
     RIGHT = "right"
     FREE_FIRST = "free-first"  # free before copying
     NO_FREE = "no-free"  # repoint without freeing
+    SHALLOW = "shallow"  # copy a board's fields, and none of its arrays
 
 
 def never_freed(diagram: Diagram) -> Diagram:
@@ -60,6 +61,31 @@ def freed_first(diagram: Diagram, change: Change) -> Diagram:
     return diagram._replace(lanes=lanes, outers=[data, heights], arrows=arrows)
 
 
+def shared(diagram: Diagram, boards: Sequence[str]) -> Diagram:
+    """All of these boards point to the one `data` and the one `heights`."""
+    outers = [
+        outer._replace(holders=tuple(f"{name}.{outer.field}" for name in boards))
+        for outer in diagram.outers
+    ]
+    width = diagram.widths[0]
+    return diagram._replace(outers=outers, widths=(width, width))
+
+
+def freed_again(diagram: Diagram) -> Diagram:
+    """Every array is freed already, so what it holds is unknown as it is freed once more."""
+    lanes = [
+        lane._replace(replaced=lane.replaced._replace(misread=len(lane.replaced.cells)))
+        if lane and lane.replaced
+        else lane
+        for lane in diagram.lanes
+    ]
+    outers = [
+        outer._replace(slots=[slot and slot._replace(misread=True) for slot in outer.slots])
+        for outer in diagram.outers
+    ]
+    return diagram._replace(lanes=lanes, outers=outers)
+
+
 def unknown_cells(cells: str, count: int, filled: Iterable[int] = ()) -> str:
     """With the lowest `count` cells unknown, except those that are filled in afterwards."""
     spoilt = list(FROM_FREED * count + cells[count:])
@@ -72,9 +98,9 @@ def _misread_lane(lane: Lane, change: Change) -> Lane:
     if not lane.replaced:
         return lane
     old = lane.replaced._replace(cells=FROM_FREED * len(lane.replaced.cells))
-    if not lane.current:
+    if not lane.current or not (runs := change.copied_runs(lane.position)):
         return lane._replace(replaced=old)
-    rows, skipped = change.copied_runs(lane.position)[-1]
+    rows, skipped = runs[-1]
     cells = unknown_cells(lane.current.cells, rows.stop, lane.current.fresh)
     new = lane.current._replace(cells=cells, misread=rows.stop)
     return Lane(lane.position, old._replace(misread=rows.stop + skipped), new)

@@ -7,6 +7,7 @@ change      what two snapshots prove about the call between them
 phase       one of the five steps of a reallocation
 outcome     all that was seen of one call of a student's class
 mistake     one thing that is wrong in a call, or in the board that it leaves
+spare       of a cell: above its column's height. It is a mistake unless the board has a `growth`
 leak        an array that no board points to any more, and that was not freed
 site        a place in a student's code, in terms that only their player can look up
 

@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from tetris.memory.model.snapshot import AIR, OUTER, Array, Field, Label, Snapshot, without_rows
 from tetris.script.calls import DEFINITIONS, Call, Method
+
+if TYPE_CHECKING:
+    from tetris.doubling import Growth
 
 Arrays: TypeAlias = dict[Label, Array]
 
@@ -27,6 +30,7 @@ class Change:
     after: Snapshot
     unfreed: frozenset[int] = frozenset()  # dropped arrays that are still allocated
     original: Snapshot | None = None  # the board that a copy or an assignment reads
+    growth: "Growth | None" = None  # its rule, if it means to have spare room
 
     @cached_property
     def earlier_arrays(self) -> Arrays:
@@ -68,6 +72,13 @@ class Change:
     @cached_property
     def retained(self) -> Arrays:
         return {k: old for k, old in self._dropped.items() if old.identity in self.unfreed}
+
+    def spare_cells(self, arrays: Arrays) -> int:
+        """How many cells of some live arrays lie above their columns' heights."""
+        sizes = (
+            (a.size, self.after.height(c) or 0) for (_, c), a in arrays.items() if c is not None
+        )
+        return sum(max(0, size - height) for size, height in sizes)
 
     def earlier(self, array: Array) -> Array:
         """A kept array as it was before the call."""

@@ -2,6 +2,7 @@
 
 `by_phase` or `by_line` makes the slides, `painter` draws them, and `page` puts it all together.
 By phase, a call also gets its `code`, its `quiz`, and `what_if` its phases came in a wrong order.
+`stills` draws one slide, found by its `address`, without the page.
 """
 
 __all__: list[str] = []

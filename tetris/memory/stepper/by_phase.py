@@ -1,10 +1,10 @@
 """Slides for a board that was seen only before and after each call: one for each phase."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from copy import copy
 
-from tetris.memory.captions.call_captions import phases
+from tetris.memory.captions.call_captions import only_fills, phases
 from tetris.memory.diagram.board_view import added_rows
 from tetris.memory.diagram.call_scene import CallScene
 from tetris.memory.diagram.diagram import Diagram
@@ -20,7 +20,7 @@ from tetris.memory.stepper.totals import Totals
 from tetris.memory.stepper.what_if import MAX_STEPS, wrong_orders
 
 
-def slides_of(trace: Sequence[TracedCall]) -> Iterator[CallSlides]:
+def slides_of(trace: Iterable[TracedCall]) -> Iterator[CallSlides]:
     running: dict[str, Totals] = defaultdict(Totals)
     for number, traced in enumerate(trace):
         change, totals = traced.change, running[traced.change.call.board]
@@ -41,6 +41,8 @@ def _slides(change: Change, code: CallCode | None, totals: Totals) -> Iterator[S
     for phase, sentence in sentences.items():
         totals.add(change, phase)
         slide = Slide(phase.name.lower(), phase, sentence, totals.labelled(), diagram, boards)
+        if only_fills(change):  # its one slide shows all that the call does
+            slide = slide._replace(phase=Phase.UNCHANGED)
         yield slide._replace(second=source, code=code.of(phase) if code else None)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tetris.files.styled import counted, joined, shortened
-from tetris.memory.captions.call_captions import mistakes_after
+from tetris.memory.captions.call_captions import mistakes_after, only_fills
 from tetris.memory.diagram.wrong_orders import Order
 from tetris.memory.model.change import Arrays, Change
 from tetris.memory.model.phase import Phase
@@ -28,15 +28,21 @@ class Code(NamedTuple):
 
 def is_by_the_book(change: Change) -> bool:
     """Whether the call did just what the five steps do. A `Trace` may be of any class."""
-    if change.resized or change.overwritten or change.retained or mistakes_after(change):
+    in_place = _columns(change.overwritten)
+    if (
+        change.resized
+        or change.retained
+        or mistakes_after(change)
+        or (in_place and not change.growth)
+    ):
         return False
     for arrays in (change.allocated, change.freed):
         if (DATA in arrays) != (HEIGHTS in arrays):
             return False
     columns = _columns(change.allocated)
-    if not all(_inherits(change, column) for column in columns):
+    if not all(_inherits(change, column) for column in columns + in_place):
         return False
-    for column in _columns(change.kept):
+    for column in set(_columns(change.kept)) - set(in_place):
         if change.before.columns.get(column - change.shift) != change.after.columns[column]:
             return False
     if DATA not in change.allocated:
@@ -57,7 +63,7 @@ def _copied(change: Change, column: int) -> int:
 
 
 def _inherits(change: Change, column: int) -> bool:
-    """Whether a new array takes over every old cell that it has room for."""
+    """Whether a column takes over every old cell that it has room for."""
     room = len(change.after.cells(column))
     return _copied(change, column) == min(room, len(change.inherited(column)))
 
@@ -69,7 +75,8 @@ def _entries_that_stay(change: Change) -> int:
 class CallCode:
     """The code of a call that goes by the book.
 
-    One column stands for all that get a new array, and one for all that only lose theirs.
+    One column stands for all that get a new array, one for all that only lose theirs, and one for
+    all that change within their spare room.
     """
 
     def __init__(self, change: Change) -> None:
@@ -80,7 +87,8 @@ class CallCode:
         self._renewed = max(new, key=self._how_telling, default=None)
         self._dropped = min(only_freed, default=None)
         self._is_replaced = self._renewed in freed and not self._has_old_outers
-        self._new, self._freed = new, freed
+        self._new, self._freed, self._in_place = new, freed, _columns(change.overwritten)
+        self._reused = max(self._in_place, key=self._how_telling, default=None)
 
     def _how_telling(self, column: int) -> tuple[bool, int, bool]:
         """The best example has cells to copy, in loops, and air to fill in."""
@@ -95,10 +103,11 @@ class CallCode:
             return ""
         columns = {
             Phase.COPY: {column for column in new if _copied(change, column)},
-            Phase.REPOINT: new if self._has_old_outers else new | freed,
+            Phase.FILL: new | set(self._in_place),
+            Phase.REPOINT: new if self._has_old_outers else new | freed | set(self._in_place),
             Phase.FREE: freed,
         }.get(phase, new)
-        examples = {self._renewed, self._dropped}
+        examples = {self._renewed, self._dropped, self._reused}
         if self._has_old_outers:  # the old board's columns and the new one's are not the same
             examples = {self._dropped if phase is Phase.FREE else self._renewed}
         if not (shown := sorted(columns & examples)):
@@ -169,10 +178,27 @@ class CallCode:
             loop = Loop("c", slots)
             yield loop.around(assignment(f"new_heights[{loop.subscript()}]", "0"))
             yield loop.around(assignment(f"new_data[{loop.subscript()}]", "None"))
-        elif self._renewed is not None:
-            yield from _few(list(self._filling_cells(self._renewed)))
+        else:
+            if self._renewed is not None:
+                yield from _few(list(self._filling_cells(self._renewed, "fresh")))
+            if self._reused is not None:
+                yield from self._filling_in_place(self._reused)
 
-    def _filling_cells(self, column: int) -> Iterator[Statement]:
+    def _filling_in_place(self, column: int) -> Iterator[Statement]:
+        array, loops = f"self.data[{column}]", []
+        for rows, skipped in self._change.copied_runs(column):
+            if skipped:  # they move down over the removed rows
+                loop = Loop("r", rows)
+                higher = f"{array}[{loop.subscript(skipped)}]"
+                loops.append(loop.around(assignment(f"{array}[{loop.subscript()}]", higher)))
+        yield from _few([*loops, *self._filling_cells(column, array)])
+        if only_fills(self._change):  # no later phase will store the height
+            yield self._storing_height(column)
+
+    def _storing_height(self, column: int) -> Statement:
+        return assignment(f"self.heights[{column}]", str(self._change.after.height(column)))
+
+    def _filling_cells(self, column: int, array: str) -> Iterator[Statement]:
         """One loop for each run of like cells."""
         cells = self._change.after.cells(column)
         runs: list[range] = []
@@ -183,7 +209,7 @@ class CallCode:
                 runs.append(range(row, row + 1))
         for rows in runs:
             loop = Loop("r", rows)
-            yield loop.around(cell_assignment(f"fresh[{loop.subscript()}]", cells[rows.start]))
+            yield loop.around(cell_assignment(f"{array}[{loop.subscript()}]", cells[rows.start]))
 
     def _repointing(self, *, keeps_addresses: bool) -> Iterator[Statement]:
         if self._has_new_outers or self._has_old_outers:
@@ -204,7 +230,13 @@ class CallCode:
             if keeps_addresses and old:
                 yield assignment(old, f"self.data[{column}]", "char*")
             yield assignment(f"self.data[{column}]", "fresh" if column == self._renewed else "None")
-            yield assignment(f"self.heights[{column}]", str(self._change.after.height(column)))
+            yield self._storing_height(column)
+        if self._change.growth and self._renewed is not None:  # Python's arrays know their length
+            yield Statement(
+                f"// and note the capacity, {self._change.after.columns[self._renewed].size}"
+            )
+        if self._reused is not None:
+            yield self._storing_height(self._reused)
 
     def _old_columns(self) -> dict[int, str]:
         """The columns that are shown, each with the local that keeps its old array, if any."""

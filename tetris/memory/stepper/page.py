@@ -17,6 +17,7 @@ from tetris.memory.model.phase import Phase
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.script_trace import check_step
 from tetris.memory.stepper import by_line, by_phase, what_if
+from tetris.memory.stepper.address import Address, slide_at
 from tetris.memory.stepper.painter import Painter, anchor, diagrams_of
 from tetris.memory.stepper.slides import CallSlides, Slide
 
@@ -28,6 +29,7 @@ class Opening(NamedTuple):
 
     step: int = 0
     slide: int = 0
+    address: str = ""  # in place of those two
 
 
 class _Piece(NamedTuple):
@@ -50,7 +52,7 @@ def page(
     name: str,
     lines: Sequence[str],
     trace: Sequence[TracedCall],
-    opening: Opening | None = None,
+    opening: Opening | Address | None = None,
     sources: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
     """With `sources` it steps by line, and by default opens where something first goes wrong."""
@@ -59,6 +61,8 @@ def page(
     maker = by_line if is_by_line else by_phase
     calls: list[CallSlides] = list(maker.slides_of(trace))
     slides = [slide for call in calls for slide in call.slides]
+    if isinstance(opening, Address):
+        opening = _opening_at(opening, calls[opening.step])
     files = list(dict.fromkeys(slide.source.file for slide in slides if slide.source))
     painter = Painter(calls, files, animated=not is_by_line)
     return render(
@@ -87,17 +91,16 @@ def page(
 def script_page(
     script: Source,
     trace: Iterable[TracedCall],
-    first: int | None = None,
+    first: Address | None = None,
     sources: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
-    """It opens at step `first`. A script that is too long is not played to its end."""
+    """It opens at `first`. A script that is too long is not played to its end."""
     lines = [as_typed(text) for text in islice(script.lines(), MAX_LINES + 1)]
     check_length(0, len(lines))
     steps = list(islice(trace, MAX_STEPS + 1))
     check_length(len(steps), 0)
-    check_step(first or 0, len(steps) - 1)
-    opening = None if first is None else Opening(first)
-    return page(Path(script.name).name, lines, steps, opening, sources)
+    check_step(first.step if first else 0, len(steps) - 1)
+    return page(Path(script.name).name, lines, steps, first, sources)
 
 
 def frame(html: str, name: str, height: int | None = None) -> str:
@@ -118,6 +121,13 @@ def _quiz_id(calls: Sequence[CallSlides]) -> str:
     """Saved answers go by this, so that a page with other questions does not inherit them."""
     questions = [(str(call.traced.change.call), call.quiz.questions) for call in calls if call.quiz]
     return sha256(ascii(questions).encode()).hexdigest()[:16]
+
+
+def _opening_at(address: Address, call: CallSlides) -> Opening:
+    if address.is_whole_step:
+        return Opening(address.step)
+    is_question = slide_at(address, call).phase is None
+    return Opening(address=f"{address}&predict" if is_question else str(address))
 
 
 def _first_alarm(calls: Sequence[CallSlides]) -> Opening:

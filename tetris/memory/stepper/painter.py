@@ -110,7 +110,7 @@ class Painter:
             self._pictures[id(diagram)] = self.pool.add_element(group("", *drawing.parts))
             width = max(width, drawing.width)
             above, below = max(above, drawing.above), max(below, drawing.below)
-        widest, tallest = _largest_board(slides)
+        widest, tallest = largest_board(slides)
         scale = board_view.scale_for(widest, tallest, self.metrics, above, below)
         return Canvas(width, above, below, scale)
 
@@ -200,7 +200,7 @@ def _every_slide(calls: Sequence[CallSlides]) -> Iterator[Slide]:
             yield from slides
 
 
-def _largest_board(slides: list[Slide]) -> tuple[int, int]:
+def largest_board(slides: list[Slide]) -> tuple[int, int]:
     """The most columns and the most rows that any board picture shows."""
     pictures = {}
     for slide in slides:

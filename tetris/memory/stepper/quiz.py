@@ -34,7 +34,7 @@ def _positions(diagram: Diagram) -> list[int]:
 
 def _diagram_before(change: Change, during: Diagram) -> Diagram:
     """Memory before the call, in the lanes of the call's own diagram. Nothing is given away."""
-    scene = CallScene(Change(Call(""), change.before, change.before))
+    scene = CallScene(Change(Call(""), change.before, change.before, growth=change.growth))
     scene.busy = [position - change.shift for position in _positions(during)]
     scene.changed = None
     diagram = lay_out(scene, _ACROSS, UP)
@@ -84,12 +84,25 @@ def _why_size(change: Change, label: Label) -> str:
         return _why_no_array(change, label)
     if later.column is None:
         return f"the width becomes {change.after.width}"
+    if change.growth:
+        return _why_so_much_room(change, later)
     if change.removed_rows:
         return _what_is_left(change, later.column)
     return _what_it_holds(change, later.column)
 
 
+def _why_so_much_room(change: Change, label: Label) -> str:
+    new, old = change.allocated[label], change.freed.get(label)
+    needed = counted(len(new.cells), "cell")
+    if old and change.call.method not in DEFINITIONS:
+        return f"{needed} do not fit in {old.size:,}, and the rule of growth gives {new.size:,}"
+    return f"it needs {needed}, and the rule of growth gives {new.size:,}"
+
+
 def _why_unchanged(change: Change, label: Label) -> str:
+    if change.growth and label in change.overwritten:
+        array = change.live[label]
+        return f"it needs {counted(len(array.cells), 'cell')}, and has room for {array.size:,}"
     if label in change.resized or label in change.overwritten:
         return "it is changed in place"
     if not label.is_column:

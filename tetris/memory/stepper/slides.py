@@ -75,4 +75,4 @@ class CallSlides(NamedTuple):
     traced: TracedCall
     slides: list[Slide]
     quiz: Quiz | None = None
-    wrong_orders: Mapping[Order, list[Slide]] = {}  # each stands in for `slides`, one for one
+    wrong_orders: Mapping[Order, list[Slide]] = {}  # each stands in for `slides`

@@ -11,6 +11,7 @@ from tetris.homework.assignment import Assignment
 from tetris.homework.runner.file_choice.main_file import defines_class
 from tetris.memory.diagram.panels import sheet, titled
 from tetris.memory.script_trace import TracedBoards, traced_calls
+from tetris.memory.stepper.address import Address
 from tetris.memory.stepper.page import script_page
 from tetris.script.lines import ScriptError
 from tetris.site.worker.picture import picture
@@ -50,7 +51,7 @@ class BoardRequests:
         """The page of `tetris trace`."""
         played = self._sound(script)
         trace = traced_calls(played.source, TracedBoards(self._board_class))
-        return script_page(played.source, trace, played.step_at(line))
+        return script_page(played.source, trace, Address(played.step_at(line)))
 
     def diagram(self, script: str, step: int) -> str:
         """The picture of `tetris trace --step`."""

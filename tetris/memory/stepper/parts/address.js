@@ -37,8 +37,8 @@ function jump(index) {
 }
 
 function showAddress() {
-  const [place, ...settings] = (lent ? lent.address : location.hash.slice(1)).split("&");
-  const [, digits, name] = place.match(/^(\d+)(?:-(\w+))?$/) ?? [];
+  const [place, ...settings] = ((lent ? lent.address : location.hash.slice(1)) || opening.address).split("&");
+  const [, digits, name] = place.match(/^(\d+)(?:-([\w-]+))?$/) ?? [];
   const step = Math.min(Number(digits ?? opening.step), steps.length - 1);
   chooseLanguage(LANGUAGES.find((each) => settings.includes(each)));
   setPredicting([place, ...settings].includes("predict"));

@@ -1,5 +1,5 @@
-// The statements of a phase in C++ or Python, and the two wrong orders.
-const LANGUAGES = ["cpp", "python", "no-code"], ORDERS = ["free-first", "no-free"];
+// The statements of a phase in C++ or Python, and the wrong orders.
+const LANGUAGES = ["cpp", "python", "no-code"], ORDERS = ["free-first", "no-free", "shallow"];
 const LANGUAGE_NAMES = { cpp: "C++", python: "Python", "no-code": "No code" };
 let chosenLanguage; // until there is a choice, C++ is shown if there is room
 let hasRoomForCode = true;
@@ -20,7 +20,7 @@ function toggleOrder(order) {
   const { step, name } = slides[position];
   if (!steps[step].wrongOrders?.[order] || isAsking()) return;
   setDetour(step, detour?.order === order ? null : order);
-  const wanted = detour ? { "free-first": "free", "no-free": "repoint" }[order] : name;
+  const wanted = detour ? { "free-first": "free", "no-free": "repoint", shallow: "share" }[order] : name;
   go(indexOf(step, wanted) >= 0 ? indexOf(step, wanted) : endOf(step));
 }
 
@@ -36,12 +36,15 @@ function showOrders(step) {
     button.title = button.disabled ? whyNoWrongOrder(step) : button.dataset.title;
     button.setAttribute("aria-checked", detour?.order === order);
   }
+  // A copy reads another board, so it may free first. Its own mistake takes that button's place.
+  byId("shallow").hidden = !steps[step].original;
+  byId("free-first").hidden = !byId("shallow").hidden;
   for (const entry of byId("legend").querySelectorAll("[data-order]")) entry.hidden = entry.dataset.order !== detour?.order;
 }
 
 function showCode(slide) {
   const code = pool[slide.code];
-  const shown = detour ? "cpp" : language(); // Python frees by itself, so it cannot make these mistakes
+  const shown = detour ? "cpp" : language(); // Python frees by itself, so these mistakes do their harm in C++
   byId("language").textContent = LANGUAGE_NAMES[language()];
   byId("code").hidden = shown === "no-code" || isAsking() || !document.body.matches(".by-phase");
   byId("code-note").textContent = `${detour ? "Wrong order: " : ""}${LANGUAGE_NAMES[shown]} ${code?.note ?? ""}`;

@@ -19,6 +19,7 @@ function go(index) {
 }
 
 const stepNow = () => slides[position].step;
+const enterForm = () => byId("quiz").querySelector("input").focus();
 const actions = {
   back: () => go(position - 1),
   next: () => go(position + 1),
@@ -32,11 +33,15 @@ const actions = {
   },
   play: () => setPlaying(timer === null),
   predict: togglePredicting,
-  retry: () => go(startOf(stepNow())),
+  retry: () => {
+    go(startOf(stepNow()));
+    enterForm(); // the button has gone, and the focus with it
+  },
   "start-over": forgetAnswers,
   language: nextLanguage,
   "free-first": () => toggleOrder("free-first"),
   "no-free": () => toggleOrder("no-free"),
+  shallow: () => toggleOrder("shallow"),
   fold: toggleFolded,
   theme: () => remembered("localStorage", "tetris-theme", document.documentElement.classList.toggle("dark") ? "dark" : "light"),
 };
@@ -46,16 +51,26 @@ const keys = {
   ArrowUp: actions["previous-call"], ArrowDown: actions["next-call"],
   Home: () => go(0), End: () => go(slides.length), " ": actions.play,
   e: ({ shiftKey }) => go(nextWhere((slide) => slide.isStop, shiftKey ? -1 : 1)),
-  c: actions.language, f: actions["free-first"], n: actions["no-free"],
+  c: actions.language, f: actions["free-first"], n: actions["no-free"], h: actions.shallow,
   l: actions["over-loop"], m: actions["next-alarm"], p: actions.predict, s: actions.fold,
-  Enter: () => isAsking() && byId("quiz").querySelector("input").focus(),
+  Enter: () => isAsking() && enterForm(),
 };
 
-// A list that has the focus scrolls by key, for as long as it can.
-function scrolls({ target, key }) {
+function hasRoomToScroll(box, key) {
   const down = { ArrowDown: 1, PageDown: 1, End: 1, ArrowUp: -1, PageUp: -1, Home: -1 }[key];
-  const room = down > 0 ? target.scrollHeight - target.clientHeight - target.scrollTop : target.scrollTop;
-  return target.matches(".listing, #marking") && down && room >= 1;
+  const right = { ArrowRight: 1, ArrowLeft: -1 }[key], { overflowX, overflowY } = getComputedStyle(box);
+  if (down && overflowY === "auto") return (down > 0 ? box.scrollHeight - box.clientHeight - box.scrollTop : box.scrollTop) >= 1;
+  if (right && overflowX === "auto") return (right > 0 ? box.scrollWidth - box.clientWidth - box.scrollLeft : box.scrollLeft) >= 1;
+  return false;
+}
+
+// A list or a picture that has the focus scrolls by key, or what holds it does, for as long as it can.
+function scrolls({ target, key }) {
+  if (target.matches("button, input, summary")) return false;
+  for (let box = target; box.closest("#scroller"); box = box.parentElement) {
+    if (hasRoomToScroll(box, key)) return true;
+  }
+  return false;
 }
 
 // A control keeps only the keys that it has a use for.

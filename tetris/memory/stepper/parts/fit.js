@@ -15,7 +15,7 @@ function toggleFolded() {
 }
 
 function rearrange() {
-  const view = byId("memory-window"), figures = byId("figures");
+  const view = byId("memory-window");
   const canFold = byId("fold").clientWidth > 0; // a phone has no such button, and no need of it
   setFolded(false);
   sizeBoards();
@@ -24,11 +24,11 @@ function rearrange() {
   setFolded(folded);
   sizeBoards();
   if (document.body.matches(".by-line")) fitReplay();
-  // Beneath the diagram, code gives way to the marking and to the diagram itself.
+  // Beneath the diagram, code gives way to the marking.
   hasRoomForCode = true;
   showCode(slides[position]);
   const isCrowded = isPredicting() && document.querySelector("aside").clientHeight < ROOM_FOR_TWO_PANELS;
-  hasRoomForCode = !folded || (!isCrowded && figures.scrollHeight <= figures.clientHeight);
+  hasRoomForCode = !folded || !isCrowded;
   showCode(slides[position]);
   markIn(byId("script"), byId(steps[slides[position].step].place));
   aim(false);

@@ -17,7 +17,6 @@ function arrange() {
   });
 }
 
-// A wrong order has as many slides as the right one, so no position changes.
 function setDetour(step, order) {
   detour = steps[step].wrongOrders?.[order] ? { step, order } : null;
   arrange();
@@ -31,7 +30,11 @@ function show(index) {
   position = Math.max(0, Math.min(slides.length - 1, index));
   // The next call starts from a right board, so a wrong order ends with its own call.
   // A question is always about the right order.
-  if (detour && (detour.step !== slides[position].step || isAsking())) setDetour(detour.step, null);
+  const { step, name } = slides[position];
+  if (detour && (detour.step !== step || isAsking())) {
+    setDetour(detour.step, null);
+    position = indexOf(step, name); // the two orders may differ in length
+  }
   for (const listener of listeners) listener(slides[position]);
 }
 

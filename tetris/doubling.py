@@ -1,0 +1,138 @@
+"""The same board with spare room in its columns, as `vector` and `list` have. Read board.py first.
+
+A column's *capacity* is the length of its array. Its lowest `heights[c]` cells are in use, and the
+others are *spare*. Most drops only fill spare cells. When a column runs out, it takes the five
+steps of board.py, but asks for twice the room. So the copying is rare: the arrays that it has
+outgrown, 4 + 8 + 16 + ..., add up to less than the one that it has now.
+
+A spare cell holds a space, so that it is air already if a piece lands above it.
+"""
+
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+from typing import Self, SupportsIndex
+
+from tetris import arguments, state
+from tetris.board import AIR, Tetris
+from tetris.errors import FormatError
+
+FIRST_CAPACITY = 4  # under a rule that multiplies
+
+
+@dataclass(frozen=True)
+class Growth:
+    """How an array grows when it is too small: by a factor, or by a number of cells."""
+
+    factor: float | Fraction = 1
+    cells: int = 0
+
+    def __post_init__(self) -> None:
+        if self.factor < 1 or self.cells < 0 or (self.factor == 1 and self.cells == 0):
+            raise FormatError("to grow, a factor must be more than 1, or the cells at least 1")
+
+    def grown(self, capacity: int, height: int) -> int:
+        """The capacity that replaces one too small for `height`. With no array yet, pass 0."""
+        if capacity == 0:
+            capacity = self.cells or FIRST_CAPACITY
+        while capacity < height:
+            capacity = ceil(capacity * self.factor) + self.cells
+        return capacity
+
+
+class DoublingTetris(Tetris):
+    """A Tetris board whose columns double when they are full, and never shrink.
+
+    >>> board = DoublingTetris(1)
+    >>> for _ in range(3):
+    ...     board.add_piece("I", 0, 0)
+    >>> board.heights[0], len(board.data[0])
+    (12, 16)
+    """
+
+    __slots__ = ()
+    GROWTH = Growth(factor=2)  # a subclass can name another rule, such as Growth(cells=100)
+
+    def add_piece(self, piece: str, rotation: SupportsIndex, column: SupportsIndex) -> None:
+        """Drop a piece. One call can copy whole columns, but a cell costs O(1) *amortised*."""
+        shape, left = arguments.shape_and_column(self.SHAPES, piece, rotation, column, self.width)
+        landing = self._landing_row(shape, left)
+        for offset, gap, squares in shape:
+            c = left + offset
+            start = landing + gap
+            height = start + len(squares)
+            cells = self._with_room(c, height)  # 1. allocate and 2. copy, but only if we must
+            cells[start:height] = squares  # 3. fill
+            self.data[c] = cells  # 4. repoint. That is 5. free too, if there was an old array
+            self.heights[c] = height
+
+    def _with_room(self, c: int, height: int) -> "array[str]":
+        """Column `c`'s own array if `height` cells fit in it, and otherwise a larger copy."""
+        old = self.data[c]
+        if old and height <= len(old):
+            return old
+        new = AIR * self.GROWTH.grown(len(old) if old else 0, height)  # 1. allocate
+        if old:
+            for row in range(self.heights[c]):
+                new[row] = old[row]  # 2. copy, but not the spare cells
+        return new
+
+    def place(self, squares: Iterable[tuple[SupportsIndex, SupportsIndex]], letter: str) -> None:
+        """Write `letter` into empty cells, given as (column, row). Nothing falls."""
+        self._require_alive()
+        square = arguments.letter(letter)
+        for c, rows in arguments.rows_by_column(squares, self.data).items():
+            height = max(self.heights[c], max(rows) + 1)
+            cells = self._with_room(c, height)
+            for row in rows:
+                cells[row] = square
+            self.data[c] = cells
+            self.heights[c] = height
+
+    def _delete_cells(self, c: int, rows: set[int]) -> None:
+        """Move column `c`'s other cells down over those in `rows`, within the same array."""
+        cells: array[str] = self.data[c]  # type: ignore[assignment]
+        height = 0
+        for row in range(self.heights[c]):
+            cell, cells[row] = cells[row], " "  # lift it out
+            if row not in rows:
+                cells[height] = cell
+                height += 1
+        while height > 0 and cells[height - 1] == " ":  # air on top becomes spare
+            height -= 1
+        self.heights[c] = height
+
+    def clear(self) -> None:
+        """Make every cell spare. No array is freed. O(width + cells)."""
+        self._require_alive()
+        for c, cells in enumerate(self.data):
+            if cells:
+                for row in range(self.heights[c]):
+                    cells[row] = " "
+            self.heights[c] = 0
+
+    def copy(self) -> Self:
+        """A board that shares no array with this one. Its room goes by the heights alone."""
+        board = object.__new__(type(self))
+        Tetris.__init__(board, self.get_width())
+        for c, cells in enumerate(self.data):
+            if cells and self.heights[c]:
+                new = board._with_room(c, self.heights[c])
+                for row in range(self.heights[c]):
+                    new[row] = cells[row]
+                board.data[c] = new
+                board.heights[c] = self.heights[c]
+        state.set_attributes(board, state.attributes_of(self))
+        return board
+
+    def _strings(self) -> list[str]:
+        """The columns as strings, without their spare cells."""
+        return [cells.rstrip(" ") for cells in super()._strings()]
+
+    def __eq__(self, other: object) -> bool:
+        """Spare room does not count, so this board can equal an exact one."""
+        if not isinstance(other, Tetris):
+            return NotImplemented
+        return self._strings() == other._strings()
