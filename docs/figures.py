@@ -2,12 +2,15 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.etree.ElementTree import tostring
 
 from tetris import Tetris
 from tetris.cli import main
+from tetris.doubling import DoublingTetris
 from tetris.files.styled import Line
 from tetris.game import Game
 from tetris.game.app import App
@@ -38,6 +41,19 @@ def lesson_steps(*numbers: int) -> str:
         trace.add_piece(*move)
     trace.remove_full_rows()
     trace.add_left_column()
+    return sheet([Panel(trace.steps[n].title, trace.steps[n].change) for n in numbers])
+
+
+def traced(script: str, *flags: str) -> str:
+    with redirect_stdout(StringIO()) as picture:
+        main(["trace", str(FOLDER.parent / "examples" / script), "--format", "svg", *flags])
+    return picture.getvalue()
+
+
+def doubling_steps(*numbers: int) -> str:
+    trace = Trace(DoublingTetris(2))
+    for _ in range(max(numbers)):
+        trace.add_piece("I", 0, 0)
     return sheet([Panel(trace.steps[n].title, trace.steps[n].change) for n in numbers])
 
 
@@ -83,6 +99,8 @@ DIAGRAMS: dict[str, Callable[[], str]] = {
     "growing.svg": lambda: lesson_steps(4, 5),
     "shrinking.svg": lambda: lesson_steps(6),
     "widening.svg": lambda: lesson_steps(7),
+    "doubling.svg": lambda: doubling_steps(2, 3, 4),
+    "sharing.svg": lambda: traced("copying.tetris", "--step", "2-drop&shallow"),
     "game.svg": lambda: screenshot(frame(played_game(), Look(80, 24))),
 }
 

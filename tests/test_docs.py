@@ -139,7 +139,7 @@ def test_the_lessons_cpp_is_what_its_page_shows():
     play(trace, "O,0,1 I,90,2 I,0,4 O,0,3")
     [call] = slides_of([TracedCall(trace.steps[-1].change)])
     shown = "".join(f"{each.cpp}\n" for slide in call.slides for each in slide.code.statements)
-    written = blocks(ROOT / "docs/teaching/lesson.md", "cpp")[1]
+    written = blocks(ROOT / "docs/teaching/lesson-1.md", "cpp")[1]
     assert re.sub("//.*", "", written).split() == re.sub("//.*", "", shown).split()
 
 

@@ -22,6 +22,7 @@ _COMMANDS = {
     "compare": "explain how an output differs from the expected one",
     "trace": "show what each call allocates, copies and frees",
     "costs": "compare exact fit with doubling and with a fixed grid",
+    "worksheet": "write questions on reallocation to print, or their answers",
     "check": "find the mistakes in a student's C++ or Python board",
     "kit": "write starter code, a handout and autograders for the homework",
     "site": "write a web site with the board, the comparison and the checker",

@@ -1,6 +1,3 @@
-"""What a game costs under exact fit, under rules of growth and in a fixed grid.
-
-The folder is not named `costs`, since `tetris.memory.costs` is the function.
-"""
+"""What a game costs under exact fit, under rules of growth and in a fixed grid."""
 
 __all__: list[str] = []

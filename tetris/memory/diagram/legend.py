@@ -31,7 +31,10 @@ def wrong_order_legend() -> Iterator[tuple[Order, Entry]]:
     yield Order.SHALLOW, _entry("freed twice", State.FREED, rect(0, 0, 16, 16, "misread"))
 
 
-def legend(diagrams: Sequence[Diagram], *, by_line: bool = False) -> Iterator[Entry]:
+def legend(
+    diagrams: Sequence[Diagram], *, by_line: bool = False, what_if: bool = False
+) -> Iterator[Entry]:
+    """`what_if` says that any trouble in them comes from a wrong order."""
     copied, filled = ("new", "just written") if by_line else ("new: copied", "new: filled")
     if any(stack.fresh and stack.state is State.KEPT for d in diagrams for stack in d.stacks()):
         filled = filled.removeprefix("new: ")
@@ -40,18 +43,20 @@ def legend(diagrams: Sequence[Diagram], *, by_line: bool = False) -> Iterator[En
     states = {state for diagram in diagrams for state in diagram.states()} - {State.NEW}
     for state in State:
         if state in states:
-            yield _entry("leaked" if by_line and state is State.RETAINED else state, state)
+            yield _entry(
+                "leaked" if (by_line or what_if) and state is State.RETAINED else state, state
+            )
     yield _entry("null", State.KEPT, path("M0 16l16 -16", "line"))
     if any(diagram.has_spare_room() for diagram in diagrams):
         yield _entry("spare", State.KEPT, rect(0, 0, 16, 16, "room"))
-    yield from _signs_of_trouble(diagrams)
+    yield from _signs_of_trouble(diagrams, "unknown" if what_if else "not written")
 
 
-def _signs_of_trouble(diagrams: Sequence[Diagram]) -> Iterator[Entry]:
+def _signs_of_trouble(diagrams: Sequence[Diagram], rubbish: str) -> Iterator[Entry]:
     stacks = [stack for diagram in diagrams for stack in diagram.stacks()]
     signs = {slot.after for diagram in diagrams for slot in diagram.slots()}
     if UNSET in signs or any(map(_has_rubbish, stacks)):
-        yield _entry("not written", State.KEPT, text(8, 13, UNSET, "unset"))
+        yield _entry(rubbish, State.KEPT, text(8, 13, UNSET, "unset"))
     if any(stack.height is not None and stack.height < len(stack.cells) for stack in stacks):
         yield _entry("spare", State.KEPT, rect(0, 0, 16, 16, "spare"))
     if DANGLING in signs:
