@@ -96,3 +96,30 @@ class Model:
 
     def remove_right_column(self):
         self.reframe(-1, shift=0)
+
+
+class RoomyModel(Model):
+    """It also works out each column's capacity. `grow` gives the size that follows a size."""
+
+    def __init__(self, width, first=4, grow=lambda size: 2 * size):
+        super().__init__(width)
+        self.first, self.grow = first, grow
+        self.capacities, self.copied = [0] * width, 0
+
+    def place(self, squares, letter):
+        earlier = [self.height(x) for x in range(self.width)]
+        super().place(squares, letter)
+        for x in range(self.width):
+            if self.height(x) > self.capacities[x]:
+                self.copied += earlier[x]
+                self.capacities[x] = self.capacities[x] or self.first
+                while self.height(x) > self.capacities[x]:
+                    self.capacities[x] = self.grow(self.capacities[x])
+
+    def reframe(self, growth, shift):
+        super().reframe(growth, shift)
+        moved = {x + shift: size for x, size in enumerate(self.capacities)}
+        self.capacities = [moved.get(x, 0) for x in range(self.width)]
+
+    def clear(self):
+        self.squares = {}

@@ -1,5 +1,7 @@
 """Lecture pages for the tests that run in a browser."""
 
+import re
+
 import pytest
 
 from tests.benchmarks.memory import write_random_script
@@ -7,7 +9,7 @@ from tests.browsers import drawn
 from tests.cases import EXAMPLES
 from tetris.cli import main
 
-PROJECTOR, PHONE = (1280, 720), (390, 720)
+PROJECTOR, ZOOMED, PHONE = (1280, 720), (1024, 576), (390, 720)
 SCRIPT = """\
 t = Tetris(6)  # </script><img src=x onerror="document.title='run'"> $title
 t.add_piece("O", 0, 1); t.add_piece("I", 90, 2)
@@ -32,6 +34,8 @@ SCRIPTS = {
     "lesson": SCRIPT,
     "two": "Tetris a(3); Tetris c(6); c.add_piece('I', 90, 0); a = c; a.destroy();",
     "widths": (EXAMPLES / "widths.tetris").read_text(),
+    "copying": (EXAMPLES / "copying.tetris").read_text(),
+    "tower": (EXAMPLES / "tower.tetris").read_text(),
     "clearing": CLEARING,
     "sixty": SIXTY,
     "full": "t = Tetris(60)\n"
@@ -55,13 +59,18 @@ class Pages:
                 write_random_script(script, 20, 150)
             else:
                 script.write_text(SCRIPTS[name])
-            assert main(["trace", str(script), "-o", str(page)]) == 0
+            flags = ["--grow", "x2"] if name == "tower" else []
+            assert main(["trace", str(script), *flags, "-o", str(page)]) == 0
         return page
 
 
 @pytest.fixture(scope="session")
 def pages(tmp_path_factory):
     return Pages(tmp_path_factory.mktemp("pages"))
+
+
+def printed_pages(page, paper="Letter"):
+    return len(re.findall(rb"/Type ?/Page\b", page.pdf(format=paper)))
 
 
 def fragment(page):

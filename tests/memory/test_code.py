@@ -11,8 +11,9 @@ from typing import NamedTuple
 import pytest
 
 from tests.cases import play
-from tests.model import ORIENTATIONS, Model, span
+from tests.model import ORIENTATIONS, Model, RoomyModel, span
 from tetris import Tetris
+from tetris.doubling import DoublingTetris
 from tetris.memory import Trace
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.script_trace import TracedBoards
@@ -164,6 +165,8 @@ def test_the_cpp_is_right_and_each_wrong_order_does_its_harm(cases, compiler, tm
     runs, orders = [], []
     for case in cases:
         for order, slides in {"right": case.slides.slides, **case.slides.wrong_orders}.items():
+            if order == "shallow":  # it goes on to other calls, so it has a test of its own
+                continue
             # After a width change in this order, no pointer may be followed.
             is_lost = order == "free-first" and len(case.before) != len(case.after)
             runs.append((case, slides, [] if is_lost else columns_to_check(case)))
@@ -189,6 +192,36 @@ def test_the_cpp_is_right_and_each_wrong_order_does_its_harm(cases, compiler, tm
             )
 
 
+def test_a_shallow_copy_does_the_harm_that_is_drawn(compiler, tmp_path):
+    boards = TracedBoards()
+    for call in [
+        Call("Tetris", (2,), "t"),
+        Call("add_piece", ("I", 0, 1), "t"),
+        Call("copy", ("t",), "u"),
+    ]:
+        boards.perform(call)
+    share, drop, free, again = next(slides_of(boards.take_calls()[-1:])).wrong_orders["shallow"]
+    program = f"""{HARNESS}
+    struct Shallow : Board {{
+      using Board::Board;
+      void share(const Board& other) {{ {source([share], "cpp")} }}
+      void add_piece(char, int, int c) {{ data[c] = (char*)memcpy(new char[8], "IIIIIIII", 8); heights[c] = 8; }}
+      void destroy() {{ {source([free], "cpp")}\n }}
+    }};
+    int main() {{
+      Shallow t({{"", "IIII"}}), u({{""}});
+      u.share(t); {source([drop], "cpp")} t.show(1); u.destroy();
+      printf("%d", t.data == u.data && t.heights == u.heights);
+    }}"""
+    (tmp_path / "a.cpp").write_text(program)
+    subprocess.run([compiler, "-std=c++11", "a.cpp"], cwd=tmp_path, check=True)
+    output = subprocess.run([tmp_path / "a.out"], capture_output=True, text=True).stdout
+    assert output == "8 IIIIIIII;freed 8;freed 8;freed 16;1"
+    assert drop.second.board.contents() == ("", "I" * 8)
+    assert source([again], "cpp") == source([free], "cpp")
+    assert [each.totals["arrays freed"] for each in (share, drop, free, again)] == [0, 1, 4, 7]
+
+
 def sizes_to_free(case, columns):
     method, before = case.slides.traced.change.call.method, case.before
     if method not in (*WIDTH_CHANGES, "Tetris", "copy", "=", "destroy"):
@@ -211,6 +244,55 @@ def drawn(slide, columns):
 
 def last_call(trace):
     return next(slides_of([TracedCall(trace.steps[-1].change)]))
+
+
+def roomy_cases(seed):
+    """Each with the model's columns before and after it, and the capacities before and after."""
+    rng, boards = random.Random(seed), TracedBoards(DoublingTetris)
+    model = RoomyModel(rng.randint(1, 4))
+    boards.perform(Call("Tetris", (model.width,), "t"))
+    for count in range(16):
+        method, args = ("clear", ()) if count == 11 else random_call(rng, model)
+        before = [
+            cells.ljust(size, "!")
+            for cells, size in zip(model.columns(), model.capacities, strict=True)
+        ]
+        getattr(model, method)(*args)
+        boards.perform(Call(method, args, "t"))
+        [slides] = slides_of(boards.take_calls()[-1:])
+        if method not in WIDTH_CHANGES and "more like" not in source(slides.slides, "cpp"):
+            yield Case(slides, before, model.columns()), list(model.capacities)
+
+
+def test_the_code_for_spare_room_is_right_in_both_languages(compiler, tmp_path):
+    cases = [each for seed in range(10) for each in roomy_cases(seed)]
+    runs = []
+    for case, capacities in cases:
+        columns = [
+            int(c) for c in re.findall(r"heights\[(\d+)\] = ", source(case.slides.slides, "cpp"))
+        ]
+        assert columns or case.after == [cells.rstrip("!") for cells in case.before]
+        runs.append((case, case.slides.slides, columns))
+        data = [array(CHAR_TYPECODE, cells) or None for cells in case.before]
+        mine = SimpleNamespace(heights=[-1] * len(data), data=data)
+        exec(source(case.slides.slides, "python"), {"self": mine, "AIR": UNSET})
+        for c in columns:
+            assert (data[c][: mine.heights[c]].tounicode(), len(data[c])) == (
+                case.after[c],
+                capacities[c],
+            )
+    assert sum([each.name for each in slides] == ["fill"] for _, slides, _ in runs) > 20
+
+    results = run_cpp(runs, compiler, tmp_path)
+    for (case, capacities), (_, _, columns), (freed, found, _) in zip(
+        cases, runs, results, strict=True
+    ):
+        for c, shown in zip(columns, found, strict=True):
+            height, _, cells = shown.partition(" ")
+            assert (cells[: int(height)], len(cells)) == (case.after[c], capacities[c])
+        assert freed == [
+            len(case.before[c]) for c in columns if 0 < len(case.before[c]) < capacities[c]
+        ]
 
 
 def test_one_call_in_full():

@@ -1,4 +1,6 @@
+import csv
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +12,8 @@ from tests.cases import EXAMPLES
 from tetris import ArgumentTypeError, FormatError, TetrisError
 from tetris.memory import costs
 from tetris.memory.cost.counting import CountingBoards
-from tetris.memory.cost.strategies import DOUBLING
+from tetris.memory.cost.python_list import list_growth
+from tetris.memory.cost.strategies import rules_from
 from tetris.memory.script_trace import TracedBoards
 from tetris.script.calls import WIDTH_CHANGES, Call
 
@@ -44,11 +47,68 @@ def test_doubling_keeps_its_room_through_clears_and_width_changes(tetris):
 
 def test_the_experiment_shows_quadratic_against_linear(tetris):
     growth = [line.split()[2::2] for line in tetris("costs").out.splitlines() if " x4.0" in line]
-    assert growth == [["x4.0", "x2.0"]] * 5
+    assert [row[:2] for row in growth] == [["x4.0", "x2.0"]] * 5
+    assert all(1.8 < float(row[2][1:]) < 2.7 for row in growth)  # Python's list
+
+
+def test_the_list_is_measured():
+    cells, sizes, copied = [], [sys.getsizeof([])], 0
+    for _ in range(1000):
+        cells.append(None)
+        if sys.getsizeof(cells) != sizes[-1]:
+            sizes.append(sys.getsizeof(cells))
+            copied += len(cells) - 1
+    assert list_growth(1000) == ([(size - sizes[0]) // 8 for size in sizes[1:]], copied)
+
+
+NINE_DOUBLING = [0, 4, 8, 0, 16, 0, 0, 0, 32]
+
+
+def test_a_few_pieces_are_listed_call_by_call(tetris):
+    output = tetris("costs", "--pieces", 9).out
+    rows = [line.split() for line in output.splitlines() if re.match(r" +\d", line)]
+    assert [int(row[1]) for row in rows] == list(range(0, 36, 4))
+    assert [int(row[3]) for row in rows] == NINE_DOUBLING and rows[-1][2::2] == ["16.0", "6.7"]
+    assert figures(output)[:2] == [[9, 144, 36, 0], [5, 60, 64, 28]]
+    assert len(tetris("costs", "--pieces", 41).out.splitlines()) < 10
+
+
+@pytest.mark.parametrize(
+    "game", [["--pieces", 9], [EXAMPLES / "tower.tetris"]], ids=["pieces", "script"]
+)
+def test_csv_has_a_row_for_each_call(tetris, game):
+    output = tetris("costs", *game, "--format", "csv", "--grow", "+10").out
+    _, *rows = csv.DictReader(output.splitlines())
+    assert [int(row["copied (doubling)"]) for row in rows] == NINE_DOUBLING
+    assert [int(row["copied (+10)"]) for row in rows] == [0, 0, 8, 0, 0, 20, 0, 28, 0]
+    last = [rows[-1][key] for key in ("step", "call", "average (exact fit)", "held (doubling)")]
+    assert last == ["9", "t.add_piece('I', 0, 0)", "16.00", "64"]
+    assert not [
+        cell for row in csv.reader(output.splitlines()) for cell in row if cell[0] in "=+-@"
+    ]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["--pieces", 0], ["--pieces", 100_001], ["s", "--pieces", 3], ["s", "--format", "csv"]],
+)
+def test_a_bad_game_prints_no_figures(tetris, arguments):
+    result = tetris("costs", *arguments, s="t = Tetris(2)\nt.add_piece('O', 0, 5)")
+    assert (result.status, result.out) == (2, "") and result.err
+
+
+def test_thinning_the_samples_loses_no_spike(matplotlib):
+    figure = costs(pieces=3001, grow="+100").plot()
+    _, _, exact, doubling, doubling_average, _, average_by_100 = figure.axes
+    spikes = [top for _, (_, top) in doubling.collections[0].get_segments() if top]
+    assert spikes[-9:] == [2**n for n in range(5, 14)]
+    assert all(3.9 < y < 8 for y in doubling_average.lines[0].get_ydata()[20:])
+    ends = [axes.lines[0].get_ydata()[-1] for axes in (exact, average_by_100)]
+    assert ends == pytest.approx([6000, sum(range(100, 12_001, 100)) / 3001])
 
 
 def test_samples_stay_few_and_end_at_the_last_step(matplotlib):
-    copying, holding = costs(pieces=3001).plot().axes
+    copying, holding, *_ = costs(pieces=3001).plot().axes
     assert 500 < len(copying.lines[0].get_xdata()) <= 1024
     ends = [
         [tuple(line.get_xydata()[-1]) for line in axes.lines[:2]] for axes in (copying, holding)
@@ -160,7 +220,7 @@ CALLS = st.one_of(
 
 @given(st.lists(CALLS, max_size=25))
 def test_exact_fit_agrees_with_the_trace(calls):
-    counted, traced = CountingBoards([DOUBLING]), TracedBoards()
+    counted, traced = CountingBoards(rules_from([])), TracedBoards()
     for call in [Call("Tetris", (3,), "t"), Call("Tetris", (2,), "u"), *calls]:
         for boards in (counted, traced):
             with suppress(TetrisError):

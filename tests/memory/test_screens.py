@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browsers import drawn
-from tests.memory.pages import PHONE, PROJECTOR, is_on_screen
+from tests.memory.pages import PHONE, PROJECTOR, ZOOMED, fragment, is_on_screen
 
 FITS = "byId('memory-window').scrollWidth <= byId('memory-window').clientWidth"
 # The labels that show, and the numbers of the columns whose slots are wholly beside them.
@@ -82,7 +82,7 @@ def test_predict_mode_can_be_folded_and_unfolded(visit, pages):
 
 
 @pytest.mark.parametrize("size", [PHONE, PROJECTOR], ids=["phone", "projector"])
-@pytest.mark.parametrize("name", ["lesson", "widths"])
+@pytest.mark.parametrize("name", ["lesson", "widths", "tower"])
 def test_no_sentence_or_statement_is_cut_off(visit, pages, name, size):
     page = visit(getattr(pages, name), size=size)
     cut = """() => steps.flatMap((_, step) => [null, ...ORDERS].flatMap((order) => ["cpp", "python"].flatMap((chosen) => {
@@ -126,3 +126,41 @@ def test_no_buttons_word_is_cut(visit, pages, size):
         )
         == 0
     )
+
+
+@pytest.mark.parametrize("name", ["lesson", "widths", "tower", "clearing"])
+def test_a_zoomed_projector_keeps_the_code(visit, pages, name):
+    page = visit(getattr(pages, name), "#2-allocate", size=ZOOMED)
+    assert page.inner_text("#language") == "C++" and is_on_screen(page.locator("#statements"))
+    assert page.evaluate(FITS)
+
+
+@pytest.mark.parametrize(
+    ("size", "key", "moved"),
+    [
+        ((800, 600), "ArrowRight", "byId('memory-window').scrollLeft > 0"),
+        ((1024, 490), "ArrowUp", "byId('figures').scrollTop === 0"),
+    ],
+    ids=["sideways", "up"],
+)
+def test_a_diagram_that_does_not_fit_scrolls_by_key(visit, pages, size, key, moved):
+    page = visit(pages.clearing, "#35-copy", size=size)
+    assert not page.evaluate(moved)
+    page.keyboard.press("Tab")
+    if (
+        page.evaluate("document.activeElement.id") != "memory-window"
+    ):  # a browser may stop at its box
+        page.keyboard.press("Tab")
+    page.evaluate("byId('figures').scrollTop = Math.min(byId('figures').scrollTop, 20)")
+    page.keyboard.press(key)
+    page.wait_for_function(moved)
+    assert fragment(page) == "#35-copy"
+
+
+def test_try_again_puts_the_focus_in_the_form(visit, pages):
+    page = visit(pages.lesson, "#4-guess&predict")
+    page.click("#answer")
+    page.focus("#retry")
+    page.keyboard.press("Enter")
+    assert page.evaluate("Boolean(document.activeElement.closest('#cards'))")
+    assert fragment(page) == "#4-guess&predict"

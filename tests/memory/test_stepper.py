@@ -3,7 +3,7 @@
 import pytest
 
 from tests.browsers import drawn
-from tests.memory.pages import SCRIPT, fragment, heights_shown
+from tests.memory.pages import SCRIPT, fragment, heights_shown, printed_pages
 from tetris import Tetris
 from tetris.memory import Trace
 
@@ -225,6 +225,72 @@ def test_a_wrong_order_is_offered_only_where_it_does_harm(visit, pages, golden):
     assert (offered(first_piece), fragment(first_piece)) == ([False, False], "#1-fill")
     assert offered(visit(pages.two, "#3")) == [False, True]  # an assignment
     golden(visit(pages.wide, "#51").get_attribute("#no-free", "title"), 50)
+
+
+def test_a_shallow_copy(visit, pages):
+    page = visit(pages.copying, "#2-copy")
+    assert page.is_enabled("#shallow") and not page.is_visible("#free-first")
+    page.keyboard.press("h")
+    seen = []
+    for _ in range(4):
+        page.reload()
+        counts = [
+            page.locator(f"#memory {each}:visible").count()
+            for each in (".holder.alarm .head", ".misread")
+        ]
+        seen.append((fragment(page), heights_shown(page), heights_shown(page, "#second"), counts))
+        page.keyboard.press("ArrowRight")
+    # At the end, 8 cells and 6 slots are freed for the second time.
+    assert seen == [
+        ("#2-share&shallow", "310", "310", [0, 0]),
+        ("#2-drop&shallow", "710", "710", [0, 0]),
+        ("#2-free&shallow", "", "", [4, 0]),
+        ("#2-double-free&shallow", "", "", [4, 14]),
+    ]
+    assert fragment(page) == "#3-allocate" and not page.is_visible("#shallow")
+
+
+def test_leaving_a_wrong_order_of_another_length_skips_no_slide(visit, pages):
+    page = visit(pages.two, "#3-double-free&shallow")  # four slides, in place of five
+    page.keyboard.press("ArrowRight")
+    assert fragment(page) == "#4-repoint"
+
+
+def test_doubling_mostly_only_fills(visit, pages):
+    page = visit(pages.tower, "#3-allocate")
+    assert page.locator("#memory .room:visible").count() == 4 and "spare" in page.inner_text(
+        "#legend"
+    )
+    page.keyboard.press("ArrowDown")
+    assert (fragment(page), heights_shown(page)) == ("#4-fill", "160")
+    assert page.locator("#statements pre").last.inner_text() == "heights[0] = 16;"
+    page.keyboard.press("ArrowRight")
+    assert fragment(page) == "#5-allocate" and not page.locator(".gone-wrong").count()
+
+
+def test_it_opens_at_the_phase_that_was_asked_for(visit, tetris, tmp_path):
+    tetris("trace", "s", "--step", "4-leak&no-free", "-o", "page.html", s=SCRIPT)
+    assert fragment(visit(tmp_path / "page.html")) == "#4-leak&no-free"
+
+
+def test_it_prints_a_section_for_each_call(visit, pages, browser):
+    page = visit(pages.lesson, "#2-copy&python")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    sections = page.locator("#handout section")
+    assert sections.count() == 8
+    assert sections.nth(4).locator("b").all_inner_texts() == [
+        "allocate",
+        "copy",
+        "fill",
+        "repoint",
+        "free",
+    ]
+    assert "self.heights[3] = 9" in sections.nth(4).inner_text()
+    assert "".join(sections.nth(4).locator(".height:visible").all_text_contents()) == "023993"
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert sections.count() == 0
+    if browser.browser_type.name == "chromium":  # only it can be asked for a PDF
+        assert 3 <= printed_pages(page) <= 5
 
 
 def test_script_text_stays_text(visit, pages):
