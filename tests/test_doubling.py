@@ -19,7 +19,7 @@ from tetris.script.calls import Call
 RULES = {
     "x2": (Growth(factor=2), 4, lambda size: 2 * size),
     "x1.5": (Growth(factor=Fraction(3, 2)), 4, lambda size: size + (size + 1) // 2),
-    "+3": (Growth(cells=3), 3, lambda size: size + 3),
+    "+3": (Growth(added=3), 3, lambda size: size + 3),
 }
 
 
@@ -66,7 +66,7 @@ def test_bad_calls_change_nothing():
             call()
 
 
-@pytest.mark.parametrize("rule", [{}, {"factor": 0.5}, {"cells": -1}])
+@pytest.mark.parametrize("rule", [{}, {"factor": 0.5}, {"added": -1}])
 def test_a_rule_must_grow(rule):
     with pytest.raises(FormatError):
         Growth(**rule)

@@ -5,6 +5,7 @@ others are *spare*. Most drops only fill spare cells. When a column runs out, it
 steps of board.py, but asks for twice the room. So the copying is rare: the arrays that it has
 outgrown, 4 + 8 + 16 + ..., add up to less than the one that it has now.
 
+Start with `add_piece` and `_with_room`. The other methods only keep the spare cells out of sight.
 A spare cell holds a space, so that it is air already if a piece lands above it.
 """
 
@@ -24,21 +25,23 @@ FIRST_CAPACITY = 4  # under a rule that multiplies
 
 @dataclass(frozen=True)
 class Growth:
-    """How an array grows when it is too small: by a factor, or by a number of cells."""
+    """How an array that is too small grows: its capacity is multiplied, or has cells added."""
 
     factor: float | Fraction = 1
-    cells: int = 0
+    added: int = 0
 
     def __post_init__(self) -> None:
-        if self.factor < 1 or self.cells < 0 or (self.factor == 1 and self.cells == 0):
-            raise FormatError("to grow, a factor must be more than 1, or the cells at least 1")
+        if self.factor < 1 or self.added < 0 or (self.factor == 1 and self.added == 0):
+            raise FormatError(
+                "to grow, a factor must be more than 1, or the added cells at least 1"
+            )
 
     def grown(self, capacity: int, height: int) -> int:
         """The capacity that replaces one too small for `height`. With no array yet, pass 0."""
         if capacity == 0:
-            capacity = self.cells or FIRST_CAPACITY
+            capacity = self.added if self.added else FIRST_CAPACITY
         while capacity < height:
-            capacity = ceil(capacity * self.factor) + self.cells
+            capacity = ceil(capacity * self.factor) + self.added  # for doubling: capacity * 2 + 0
         return capacity
 
 
@@ -53,7 +56,7 @@ class DoublingTetris(Tetris):
     """
 
     __slots__ = ()
-    GROWTH = Growth(factor=2)  # a subclass can name another rule, such as Growth(cells=100)
+    GROWTH = Growth(factor=2)  # a subclass can name another rule, such as Growth(added=100)
 
     def add_piece(self, piece: str, rotation: SupportsIndex, column: SupportsIndex) -> None:
         """Drop a piece. One call can copy whole columns, but a cell costs O(1) *amortised*."""
@@ -96,7 +99,8 @@ class DoublingTetris(Tetris):
         cells: array[str] = self.data[c]  # type: ignore[assignment]
         height = 0
         for row in range(self.heights[c]):
-            cell, cells[row] = cells[row], " "  # lift it out
+            cell = cells[row]
+            cells[row] = " "  # it is spare, unless a cell moves into it
             if row not in rows:
                 cells[height] = cell
                 height += 1
@@ -115,7 +119,7 @@ class DoublingTetris(Tetris):
 
     def copy(self) -> Self:
         """A board that shares no array with this one. Its room goes by the heights alone."""
-        board = object.__new__(type(self))
+        board = object.__new__(type(self))  # a subclass's __init__ may take other arguments
         Tetris.__init__(board, self.get_width())
         for c, cells in enumerate(self.data):
             if cells and self.heights[c]:

@@ -137,7 +137,7 @@ def test_an_assignment_names_its_source(golden):
     )
     assert title(change.call) == "a = c"
     golden(told(change)["copy"], 3, 1)
-    golden(told(change)["fill"], 2, "null")
+    golden(told(change)["fill"], "null", 2)
     shallow = Change(Call("copy", ("c",), "a"), Snapshot(), board("I@5 - -"), original=source)
     assert title(shallow.call) == "a = c.copy()"
     golden(told(shallow)["copy"], 3)

@@ -281,6 +281,7 @@ def test_the_code_for_spare_room_is_right_in_both_languages(compiler, tmp_path):
                 case.after[c],
                 capacities[c],
             )
+            assert not data[c][mine.heights[c] :].tounicode().strip(" !")  # as doubling.py needs
     assert sum([each.name for each in slides] == ["fill"] for _, slides, _ in runs) > 20
 
     results = run_cpp(runs, compiler, tmp_path)

@@ -155,6 +155,8 @@ def test_a_diagram_that_does_not_fit_scrolls_by_key(visit, pages, size, key, mov
     page.keyboard.press(key)
     page.wait_for_function(moved)
     assert fragment(page) == "#35-copy"
+    page.keyboard.press("PageDown")
+    assert fragment(page) == "#35-repoint"
 
 
 def test_try_again_puts_the_focus_in_the_form(visit, pages):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.browsers import drawn
 from tests.memory.pages import SCRIPT, fragment, heights_shown, printed_pages
+from tests.wording import assert_facts
 from tetris import Tetris
 from tetris.memory import Trace
 
@@ -228,6 +229,9 @@ def test_a_wrong_order_is_offered_only_where_it_does_harm(visit, pages, golden):
 
 
 def test_a_shallow_copy(visit, pages):
+    page = visit(pages.copying, "#2-guess&predict")
+    page.keyboard.press("h")
+    assert fragment(page) == "#2-share&predict&shallow"
     page = visit(pages.copying, "#2-copy")
     assert page.is_enabled("#shallow") and not page.is_visible("#free-first")
     page.keyboard.press("h")
@@ -257,6 +261,7 @@ def test_leaving_a_wrong_order_of_another_length_skips_no_slide(visit, pages):
 
 
 def test_doubling_mostly_only_fills(visit, pages):
+    assert_facts(visit(pages.tower, "#3-guess&predict").inner_text("#sentence"), 4, "doubles")
     page = visit(pages.tower, "#3-allocate")
     assert page.locator("#memory .room:visible").count() == 4 and "spare" in page.inner_text(
         "#legend"

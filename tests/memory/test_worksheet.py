@@ -18,6 +18,7 @@ from tests.model import Model, RoomyModel
 from tetris.pieces import CHAR_TYPECODE
 
 PYTHON = 'language = "python"\npieces = "IOT"\ntitle = "<b>Quiz</b>"'
+COPIES = "t = Tetris(2); t.add_piece('O', 0, 0); u = t.copy(); t = u.copy()"
 
 
 class Printed(NamedTuple):
@@ -74,8 +75,14 @@ def solved(question):
     model, before = model_of(question), question.before
     getattr(model, question.method)(*question.args)
     after = model.columns()
-    if question.method == "remove_left_column":
-        return after, ["data[0]", "heights", "data"], {"heights": len(after), "data": len(after)}, 0
+    if question.method.endswith("_column"):
+        gone = 0 if "left" in question.method else len(after)
+        return (
+            after,
+            [f"data[{gone}]", "heights", "data"],
+            {"heights": len(after), "data": len(after)},
+            0,
+        )
     changed = [x for x in range(len(after)) if before[x] != after[x]]
     sizes = {f"data[{x}]": len(after[x]) for x in changed if after[x]}
     copied = sum(min(len(before[x]), len(after[x])) for x in changed)
@@ -113,7 +120,7 @@ def test_every_key_is_right_and_every_version_as_hard(keys):
         loads.add(
             tuple((len(keyed(q)[1]), len(keyed(q)[2]), len("".join(q.after)) // 4) for q in asked)
         )
-    assert len(loads) == 1
+    assert len(loads) == 1 and len({str(key[2].answers) for key in keys}) > 2
     assert len({str(key[0]) for key in keys}) > 6 and len({key[3].answers[0] for key in keys}) == 2
 
 
@@ -169,6 +176,7 @@ def test_an_assignment_gives_the_pieces_and_the_language(tetris):
         [column] = [c for c, height in enumerate(board.heights) if height]
         assert data[column].tounicode() == wrong.after[column]
         assert bool(board.seen) == ("leak" in wrong.answers[0])
+        assert ("append" in wrong.answers[1]) == bool(board.seen)
         leaks.add(bool(board.seen))
     assert leaks == {True, False}
     assert "<b>Quiz" not in tetris("worksheet", "--assignment", "a.toml", "-o", "-").out
@@ -184,18 +192,41 @@ def test_a_script_gives_questions_of_ones_own(tetris):
     check_the_wrong_order(wrong)
 
 
+def test_a_copy_is_spelt_as_its_language_means_it(tetris):
+    def calls(script, *flags):
+        page = tetris(
+            "worksheet", "s", "--step", 2, "--step", 3, *flags, "-o", "-", s=script, a=PYTHON
+        ).out
+        return re.findall(r"<h2>.*?<code>(.*?)</code>", page)
+
+    for script in (COPIES, "Tetris t(2); t.clear(); Tetris u(t); t = u;"):
+        assert calls(script) == ["Tetris u(t);", "t = u;"]
+        assert calls(script, "--assignment", "a") == ["u = t.copy()", "t = u.copy()"]
+
+
+def test_the_largest_board_can_be_drawn_by_hand(tetris, visit):
+    script = "Tetris t(10);" + "t.add_piece('I', 0, 0);" * 4 + "Tetris u(t); t = u;"
+    tetris("worksheet", "s", "--step", 6, "-o", "sheet.html", s=script)
+    assert visit(Path("sheet.html")).locator(".grid").first.bounding_box()["height"] > 15  # 4 mm
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
         (["s", "--seed", 1], "not allowed"),
         (["--step", 1], "script"),
         (["s", "--step", 9], "0 to 1"),
-        (["s", "--step", "1-fill"], "whole call"),
-        (["s", "--step", "1&no-free"], "no harm"),
+        (["s", "--step", "1-fill"], "whole step"),
+        (["s", "--step", "1&no-free"], "frees an array"),
+        (["s", "--step", "1,3"], "whole step"),
+        (["s", "--grow", "+100"], "--grow"),
+        (["copies", "--step", "3&shallow"], "new board"),
+        (["copies", "--step", "3&no-free"], "for a drop"),
+        (["a.toml"], "--assignment"),
         (["wide"], "11 columns"),
         (["long"], "at most 20"),
         (["empty"], "no call"),
-        (["--assignment", "a.toml"], "smaller piece"),
+        (["--assignment", "a.toml"], "another piece"),
         (["-o", "sheet.pdf"], ".html"),
     ],
 )
@@ -204,6 +235,7 @@ def test_what_cannot_be_asked_is_refused(tetris, flags, cause):
         "s": "t = Tetris(2); t.add_piece('O', 0, 0)",
         "wide": "t = Tetris(11); t.clear()",
         "long": "t = Tetris(2)\n" + "t.clear()\n" * 21,
+        "copies": COPIES,
         "empty": "t = Tetris(2)",
         "a.toml": 'pieces = "B"\n[[piece]]\nletter = "B"\npicture = "' + r"#####\n" * 5 + '"',
     }
@@ -215,7 +247,10 @@ def test_what_cannot_be_asked_is_refused(tetris, flags, cause):
 def test_it_prints_on_two_pages(tetris, visit, browser, flags):
     only_in_chromium(browser, "only it can be asked for a PDF")
     for seed in range(3):
-        tetris("worksheet", "--seed", seed, *flags, "-o", "sheet.html")
+        title = f'title = "{"Data Structures, Homework 3 " * (1 + 2 * seed)}"'
+        tetris(
+            "worksheet", "--seed", seed, "--assignment", "a", *flags, "-o", "sheet.html", a=title
+        )
         page = visit(Path("sheet.html"))
         assert [printed_pages(page, paper) for paper in ("A4", "Letter")] == [2, 2]
         assert page.evaluate("document.body.scrollWidth <= document.body.clientWidth")

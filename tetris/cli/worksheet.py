@@ -1,14 +1,15 @@
 """Write questions on reallocation to print, or their answers."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from tetris.cli import output, playing
-from tetris.errors import FormatError
+from tetris.errors import FormatError, quoted
 from tetris.files.reader import opened
 from tetris.homework.assignment import Language
 from tetris.memory.script_trace import TracedBoards, traced_calls
-from tetris.memory.stepper.address import read_address
+from tetris.memory.stepper.address import Address, read_address
 from tetris.memory.worksheet.page import Course, page
 from tetris.memory.worksheet.tasks import own_tasks
 from tetris.memory.worksheet.versions import tasks_of
@@ -47,9 +48,11 @@ def main(flags: Namespace) -> int:
     target = output.target(flags.output, flags.script, flags.assignment)
     if target and target.suffix.lower() not in (".html", ".htm"):
         raise FormatError(f"{target}: end the name in .html; a browser can print that to PDF")
+    if flags.script and flags.script.lower().endswith(".toml"):
+        raise FormatError(f"{flags.script} is not a script: put --assignment before it")
     assignment = playing.assignment(flags)
     if flags.script is not None:
-        steps = list(map(read_address, flags.step))
+        steps = list(map(_whole_step, flags.step))
         boards = TracedBoards(playing.growing(assignment.board_class, flags.grow))
         with opened(flags.script) as script:
             tasks, version = own_tasks(traced_calls(script, boards), steps), Path(script.name).name
@@ -65,3 +68,14 @@ def main(flags: Namespace) -> int:
     course = Course(assignment.title, assignment.board_class, spelling)
     output.write(target, [page(tasks, course, version, answers=flags.answers)])
     return 0
+
+
+def _whole_step(typed: str) -> Address:
+    with suppress(FormatError):
+        address = read_address(typed)
+        if not address.name and str(address) == typed:
+            return address
+    raise FormatError(
+        f"cannot ask about {quoted(typed)}: give one whole step for each --step, as in "
+        "--step 3 --step '4&no-free'. The other wrong orders are free-first and shallow"
+    )

@@ -49,7 +49,7 @@ class TracedBoards(Boards, Tracing[Tetris]):
 
 def with_spare_room(board_class: type[Tetris], growth: Growth) -> type[Tetris]:
     """A board with the same pieces, whose columns grow by a rule."""
-    if growth.factor > MAX_FACTOR or growth.cells > MAX_ADDED_CELLS:
+    if growth.factor > MAX_FACTOR or growth.added > MAX_ADDED_CELLS:
         raise FormatError(
             f"a trace allocates every spare cell, so its rule is at most x{MAX_FACTOR} or "
             f"+{MAX_ADDED_CELLS}; `tetris costs` takes larger ones"

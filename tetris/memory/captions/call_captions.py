@@ -5,6 +5,7 @@ The class may be anybody's, so each sentence says only what the snapshots prove.
 
 from collections.abc import Iterator
 
+from tetris.doubling import Growth
 from tetris.files.styled import counted, joined, shortened
 from tetris.memory.model.change import Arrays, Change, cells_in
 from tetris.memory.model.layout import layout_mistakes, shared_arrays
@@ -49,10 +50,23 @@ def ledger(change: Change) -> list[tuple[str, str]]:
         ("freed", _listed(change.freed) or "nothing"),
         ("retained", _listed(change.retained)),
         ("kept", _listed(change.kept) or "nothing"),
+        ("rule", rule(change.growth) if change.growth else ""),
         ("live", f"{live}, {change.after.footprint:,} bytes"),
         *(("wrong", mistake.detail) for mistake in mistakes_after(change)[:_NAMED]),
     ]
     return [(name, text) for name, text in rows if text]
+
+
+def rule(growth: Growth) -> str:
+    """Enough to work out any capacity from."""
+    if growth.factor == 2 and not growth.added:
+        step = "doubles"
+    elif growth.factor == 1:
+        step = f"gains {growth.added:,}"
+    else:
+        added = f" and gains {growth.added:,}" if growth.added else ""
+        step = f"grows x{float(growth.factor):.10g}, rounded up,{added}"
+    return f"a column's size starts at {growth.grown(0, 1):,}, and {step} until it is enough"
 
 
 def totals(change: Change) -> str:
@@ -147,6 +161,8 @@ def _rows_must_go(change: Change) -> str:
 def _allocating(change: Change) -> str:
     if not change.allocated:
         return ""
+    if change.growth and change.call.method == Method.NEW:
+        return f"Allocate {spoken(change.allocated)}. On this board, {rule(change.growth)}."
     if change.growth and cells_in(change.allocated):
         spare = change.spare_cells(change.allocated) or "none"
         return f"{_lack_of_room(change)} {spoken(change.allocated)}, with {spare} to spare."
@@ -162,13 +178,15 @@ def _allocating(change: Change) -> str:
 
 
 def _lack_of_room(change: Change) -> str:
-    """The start of a sentence on allocating, with the first column that is outgrown."""
-    outgrown = [label for label in change.allocated if label in change.freed]
-    if not outgrown or change.call.method in DEFINITIONS:
+    """The start of a sentence on allocating: why some columns need new arrays."""
+    if change.call.method in DEFINITIONS:
         return "Allocate"
-    label = outgrown[0]
-    needed, room = len(change.allocated[label].cells), change.freed[label].size
-    return f"{label} needs {needed:,} cells and has room for {room:,}, so allocate"
+    label, *others = change.allocated
+    if others:
+        return f"{len(change.allocated):,} columns lack room, so allocate"
+    room = f"room for {change.freed[label].size:,}" if label in change.freed else "no array"
+    needed = counted(len(change.allocated[label].cells), "cell")
+    return f"{label} needs {needed} and has {room}, so allocate"
 
 
 def what_is_copied(change: Change) -> str:
@@ -215,7 +233,7 @@ def _filling_slots(change: Change) -> str:
     if change.call.method in DEFINITIONS:
         empty = slots - len(after.columns.keys() | after.heights.keys())
         if change.original:
-            return f"Set the {counted(empty, 'slot')} of empty columns to null." if empty else ""
+            return f"Store a null pointer for {counted(empty, 'empty column')}." if empty else ""
         return "Fill the slots: an empty column has height 0 and a null pointer." if empty else ""
     added = 0 if shift > 0 else slots - 1
     if slots == change.before.length(Field.DATA) + 1 and added not in after.columns:

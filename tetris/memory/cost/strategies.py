@@ -79,4 +79,4 @@ def read_rule(typed: object) -> tuple[str, Growth]:
         return f"x{digits}", Growth(factor=number)
     if number.denominator != 1:
         raise FormatError(f"the rule {quoted(typed)} must add a whole number of cells")
-    return f"+{digits}", Growth(cells=int(number))
+    return f"+{digits}", Growth(added=int(number))

@@ -192,6 +192,10 @@ class CallCode:
                 higher = f"{array}[{loop.subscript(skipped)}]"
                 loops.append(loop.around(assignment(f"{array}[{loop.subscript()}]", higher)))
         yield from _few([*loops, *self._filling_cells(column, array)])
+        before, after = (board.cells(column) for board in (self._change.before, self._change.after))
+        if vacated := range(len(after), len(before)):  # a spare cell holds a space
+            loop = Loop("r", vacated)
+            yield loop.around(cell_assignment(f"{array}[{loop.subscript()}]", AIR))
         if only_fills(self._change):  # no later phase will store the height
             yield self._storing_height(column)
 

@@ -1,6 +1,7 @@
 """The questions of predict mode. Every answer and every reason is read from the change."""
 
 from tetris.files.styled import counted
+from tetris.memory.captions.call_captions import rule
 from tetris.memory.diagram.call_scene import CallScene
 from tetris.memory.diagram.diagram import Diagram
 from tetris.memory.diagram.layout import lay_out
@@ -22,6 +23,8 @@ def quiz(change: Change, first: Slide, totals: Totals) -> Quiz:
     if first.second:  # the board that is copied
         columns |= {column for column in _positions(first.diagram) if column >= 0}
     sentence = f"{_QUESTION} Only the columns shown count." if None in diagram.lanes else _QUESTION
+    if change.growth:
+        sentence += f" Here {rule(change.growth)}."
     board = picture_of(change.before, diagram)
     slide = Slide("guess", None, sentence, totals.labelled(), diagram, (board,), first.second)
     labels = [*(Label(Field.DATA, column) for column in sorted(columns)), *OUTER]

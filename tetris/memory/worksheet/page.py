@@ -5,6 +5,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from tetris.board import Tetris
+from tetris.files.styled import shortened
 from tetris.files.templates import render
 from tetris.memory.diagram.legend import legend
 from tetris.memory.worksheet import pictures
@@ -27,6 +28,7 @@ class _Section(NamedTuple):
     question: Question
     piece: Element | None
     given: list[pictures.Given]
+    board: str
     after: Element
 
 
@@ -52,4 +54,6 @@ def _section(task: Task, course: Course, answers: bool) -> _Section:
     if change.call.method == Method.ADD_PIECE:
         piece = pictures.piece(course.board_class, *change.call.args[:2])
     after = pictures.solved(asked.solution) if answers else pictures.blank(task, asked.solution)
-    return _Section(asked, piece, list(pictures.given(change)), after)
+    return _Section(
+        asked, piece, list(pictures.given(change)), shortened(change.call.board, 12), after
+    )

@@ -73,7 +73,8 @@ def blank(task: Task, solution: Diagram) -> Element:
     metrics = diagram_svg.metrics_alone(diagram)
     if task.order is not Order.RIGHT:  # an old array may have to be drawn beside each new one
         metrics = diagram_svg.metrics_for([diagram])
-    parts, across, above, below = diagram_svg.draw(diagram, metrics)
+    parts, across, _, below = diagram_svg.draw(diagram, metrics)
+    above = metrics.up * len(diagram.rows) + 2
     last_line = [text(metrics.labels - 4, below - 7, "width", "label end")]
     last_line += [path(f"M{metrics.labels + 6} {below - 3}h36", "line")]
     return _framed(Drawing([*_grid(diagram, metrics), *parts, *last_line], across, above, below))

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from tetris.doubling import FIRST_CAPACITY, Growth
+from tetris.doubling import Growth
 from tetris.errors import FormatError
 from tetris.files.styled import counted, joined
+from tetris.memory.captions.call_captions import rule
 from tetris.memory.diagram.call_scene import CallScene
 from tetris.memory.diagram.diagram import Diagram
 from tetris.memory.diagram.layout import lay_out
@@ -13,15 +14,26 @@ from tetris.memory.diagram.window import Room
 from tetris.memory.diagram.wrong_orders import Order, freed_first, never_freed
 from tetris.memory.model.change import Change
 from tetris.memory.model.phase import Phase
-from tetris.memory.model.snapshot import AIR
+from tetris.memory.model.snapshot import AIR, FIELDS
 from tetris.memory.stepper.by_phase import slides_of
 from tetris.memory.stepper.slides import CallSlides
 from tetris.memory.worksheet.tasks import MAX_COLUMNS, MAX_ROWS, Series, Task
-from tetris.script.calls import Call, Method, Spelling
+from tetris.script.calls import Method, Spelling
 
 # Nothing that a task may have is left out.
 ACROSS, UP = Room(2 * MAX_COLUMNS, 2 * MAX_COLUMNS), Room(MAX_ROWS, MAX_ROWS)
 
+_KEEPING = "self.seen.append(old)  # a list"
+_COPYING = (
+    "Every array of the copy is new, even if an old one had the right size. It gets the arrays "
+    "that a new board would need for these heights."
+)
+_MEANINGS: dict[str, str] = {
+    Method.COPY: _COPYING,
+    Method.ASSIGN: _COPYING,
+    Method.CLEAR: "clear empties every column, and keeps the width.",
+    Method.DESTROY: "destroy ends the board's life, and leaks nothing.",
+}
 # What goes wrong, and how to mend it.
 _DIAGNOSES = {
     (Order.FREE_FIRST, Spelling.CPP): (
@@ -35,7 +47,7 @@ _DIAGNOSES = {
     (Order.SHALLOW, Spelling.CPP): (
         "A shallow copy. The boards share every array, so a drop on one changes the other, and "
         "destroying both is a double free.",
-        "Allocate a new heights, data and columns, and copy into them. Free any old ones.",
+        "Allocate a new heights, data and columns, and copy into them.",
     ),
     (Order.FREE_FIRST, Spelling.PYTHON): (
         "It repoints too soon, which frees the old array. The new one is then copied onto itself, "
@@ -44,7 +56,7 @@ _DIAGNOSES = {
     ),
     (Order.NO_FREE, Spelling.PYTHON): (
         "A leak. The list still refers to the old array, so Python cannot free it.",
-        "Keep no reference to it: write del old as the last line.",
+        "Remove the line with append, so that nothing keeps the old array.",
     ),
     (Order.SHALLOW, Spelling.PYTHON): (
         "A shallow copy. The boards share every array, so a drop on one changes the other.",
@@ -76,14 +88,20 @@ def question(task: Task, spelling: Spelling) -> Question:
     change, [call] = task.traced.change, slides_of([task.traced])
     if task.order is not Order.RIGHT:
         return _diagnosing(call, task.order, spelling)
+    meaning = "" if change.call.is_self_assignment else _MEANINGS.get(change.call.method, "")
     parts = _ledger(call) + (_counting(task.series) if task.series else [])
-    return Question(_spelt(change.call, spelling), _rule(change.growth), parts, diagram_of(change))
+    remark = f"{_rule(change.growth)} {meaning}".strip()
+    return Question(_spelt(change, spelling), remark, parts, diagram_of(change))
 
 
-def _spelt(call: Call, spelling: Spelling) -> str:
-    """In Python, `t = u` would only give the board a second name."""
-    if spelling is Spelling.PYTHON and call.original and not call.is_self_assignment:
-        call = call._replace(method=Method.COPY)
+def _spelt(change: Change, spelling: Spelling) -> str:
+    """A script may be in either language. C++ assigns to a board that exists, and Python copies."""
+    call = change.call
+    if call.original and not call.is_self_assignment:
+        assigns = spelling is Spelling.CPP and change.before.width
+        call = call._replace(method=Method.ASSIGN if assigns else Method.COPY)
+    elif call.method == Method.NEW and change.before.width and spelling is Spelling.CPP:
+        return f"{call.statement()};"
     return call.statement(spelling)
 
 
@@ -114,8 +132,9 @@ def _counting(series: Series) -> list[Part]:
         Part(
             f"The same call is made {more}. How many cells do the {calls} copy in all?",
             _added_up(list(series.with_room)),
+            3,
         ),
-        Part("How many would they copy under exact fit?", _added_up(list(series.exact))),
+        Part("And on a board with no spare cells?", _added_up(list(series.exact)), 2),
     ]
 
 
@@ -127,61 +146,62 @@ def _added_up(numbers: list[int]) -> str:
 def _rule(growth: Growth | None) -> str:
     if growth is None:
         return ""
-    if growth.cells:
-        step = f"grows by {growth.cells:,}"
-    elif growth.factor == 2:
-        step = "doubles"
-    else:
-        step = f"is multiplied by {float(growth.factor):.10g} and rounded up"
     return (
-        f"This board keeps spare cells, drawn grey. A column's first size is "
-        f"{growth.cells or FIRST_CAPACITY:,}. If a column needs more, the size {step} until it is "
-        "enough, and one new array is allocated. Only cells in use are copied. No array shrinks."
+        f"This board keeps spare cells, drawn grey: {rule(growth)}. Only that last size is "
+        "allocated, and only cells in use are copied. No array shrinks."
     )
 
 
 def _diagnosing(call: CallSlides, order: Order, spelling: Spelling) -> Question:
     change = call.traced.change
-    statement = _spelt(change.call, spelling)
-    if order not in call.wrong_orders:
-        raise FormatError(f"the wrong order {order} does no harm to {statement}")
-    slides = call.wrong_orders[order][: 1 if order is Order.SHALLOW else None]
-    codes = [slide.code for slide in slides if slide.code]
-    lines = [getattr(each, spelling.value) for code in codes for each in code.statements]
-    solution = slides[0].diagram
-    remark = "A faulty class runs this code"
-    if any("likewise" in code.note for code in codes):
-        remark += ", and does likewise for each other column that the call changes"
+    statement = _spelt(change, spelling)
     if order is Order.SHALLOW:
-        remark += f", in which other is {change.call.original}"
-    elif spelling is Spelling.PYTHON:
-        lines, solution = _in_python(call, order)
-    elif order is Order.NO_FREE:
-        lines, solution = lines[:-1], never_freed(diagram_of(change))  # less a comment that tells
+        is_fit = change.original and not change.freed
     else:
-        solution = freed_first(diagram_of(change), change)
+        is_fit = change.call.method == Method.ADD_PIECE and not change.growth
+    if not is_fit or order not in call.wrong_orders:
+        raise FormatError(
+            f"cannot ask about {order} for {statement.rstrip(';')}: shallow is for a copy into a "
+            "new board, and the others for a drop that frees an array, under exact fit"
+        )
+    if order is Order.SHALLOW:
+        (lines, solution), aside = _sharing(call, spelling), ""
+    else:
+        lines, solution = (_in_cpp if spelling is Spelling.CPP else _in_python)(call, order)
+        is_wide = len(change.allocated) > 1
+        aside = ", and does likewise for each other column that the piece touches" * is_wide
     harm, cure = _DIAGNOSES[order, spelling]
-    if order is Order.SHALLOW and change.freed and spelling is Spelling.CPP:
-        harm += f" It also leaks the {len(change.freed)} arrays that it had, which are not drawn."
     return Question(
         statement,
-        f"{_rule(change.growth)} {remark}. Draw every array that is still allocated afterwards, "
-        "with ? for a value that cannot be known.",
+        f"A faulty class runs this code{aside}. Draw every array that is still allocated "
+        "afterwards, with ? for a value that cannot be known.",
         [Part("What goes wrong?", harm, 3), Part("How would you mend it?", cure, 2)],
         solution,
         "\n".join(filter(None, lines)),
     )
 
 
+def _sharing(call: CallSlides, spelling: Spelling) -> tuple[list[str], Diagram]:
+    copying, ending = call.traced.change.call, ";" * (spelling is Spelling.CPP)
+    lines = [f"{copying.board}.{field} = {copying.original}.{field}{ending}" for field in FIELDS]
+    return lines, call.wrong_orders[Order.SHALLOW][0].diagram
+
+
+def _in_cpp(call: CallSlides, order: Order) -> tuple[list[str], Diagram]:
+    change, slides = call.traced.change, call.wrong_orders[order]
+    lines = [each.cpp for slide in slides if slide.code for each in slide.code.statements]
+    if order is Order.NO_FREE:
+        return lines[:-1], never_freed(diagram_of(change))  # less a comment that would tell
+    return lines, freed_first(diagram_of(change), change)
+
+
 def _in_python(call: CallSlides, order: Order) -> tuple[list[str], Diagram]:
     """Python frees an array when its last reference goes, so the two mistakes take other forms."""
     change = call.traced.change
-    if change.call.method != Method.ADD_PIECE or change.growth:
-        raise FormatError(f"in Python, {order} is asked only of a drop under exact fit")
     code = {s.phase: [each.python for each in s.code.statements] for s in call.slides if s.code}
     allocating, copying, filling = (code[p] for p in (Phase.ALLOCATE, Phase.COPY, Phase.FILL))
     if order is Order.NO_FREE:
-        lines = [*allocating, *copying, *filling, *code[Phase.REPOINT], "self.seen.append(old)"]
+        lines = [*allocating, *copying, *filling, *code[Phase.REPOINT], _KEEPING]
         return lines, never_freed(diagram_of(change))
     repointing = code[Phase.REPOINT][1:]  # with no `old`
     columns = dict(change.after.columns)

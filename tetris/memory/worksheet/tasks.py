@@ -52,14 +52,13 @@ def own_tasks(trace: Iterable[TracedCall], chosen: Sequence[Address]) -> list[Ta
 
 
 def _task(address: Address, traced: TracedCall) -> Task:
-    if address.name:
-        raise FormatError(f"a question is about a whole call: write {address._replace(name='')}")
     change = traced.change
     for board in filter(None, (change.before, change.after, change.original)):
         rows = max((column.size for column in board.columns.values()), default=0)
         if (board.width or 0) > MAX_COLUMNS or rows > MAX_ROWS:
+            cure = "use a slower rule for --grow, or " if change.growth else ""
             raise FormatError(
                 f"step {address.step} has {board.width:,} columns and {rows:,} rows, and a "
-                f"question at most {MAX_COLUMNS} and {MAX_ROWS}: choose others with --step"
+                f"question at most {MAX_COLUMNS} and {MAX_ROWS}: {cure}choose others with --step"
             )
     return Task(traced, address.order)

@@ -6,7 +6,7 @@ depends on the pieces and never on the seed, so the versions of an exam are fair
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from tetris.memory.model.snapshot import AIR
 from tetris.memory.observation import Observation
 from tetris.memory.script_trace import with_spare_room
 from tetris.memory.worksheet.tasks import Series, Task
-from tetris.script.calls import Call, Method
+from tetris.script.calls import NARROWING, Call, Method
 
 _WIDTH, _TALLEST = 4, 6  # so that five questions fit on two pages
 _SERIES = 4  # calls
@@ -49,19 +49,21 @@ class Topic(NamedTuple):
 
     name: str
     drops: int
-    method: Method
+    methods: tuple[Method, ...]
     ideal: Difficulty
     orders: tuple[Order, ...] = (Order.RIGHT,)
+    widths: tuple[int, ...] = (_WIDTH,)
     doubles: bool = False
 
 
-_WRONG = (Order.FREE_FIRST, Order.NO_FREE)
+_DROP, _CLEAR = (Method.ADD_PIECE,), (Method.REMOVE_FULL_ROWS,)
 TOPICS = (
-    Topic("a drop", 2, Method.ADD_PIECE, Difficulty(1, 2, 3)),
-    Topic("a row clear", 3, Method.REMOVE_FULL_ROWS, Difficulty(1, 4, 3, rows_removed=1)),
-    Topic("a change of width", 2, Method.REMOVE_LEFT_COLUMN, Difficulty(0, 3, 2)),
-    Topic("a wrong order", 2, Method.ADD_PIECE, Difficulty(1, 2, 2), _WRONG),
-    Topic("doubling", 2, Method.ADD_PIECE, Difficulty(1, 1, 1, 1, calls_that_copy=3), doubles=True),
+    Topic("a drop", 2, _DROP, Difficulty(1, 2, 3)),
+    Topic("a row clear", 3, _CLEAR, Difficulty(1, 4, 3, rows_removed=1)),
+    Topic("a change of width", 2, NARROWING, Difficulty(0, 3, 2), widths=(_WIDTH - 1, _WIDTH)),
+    # With fewer pieces than the first, so that its code cannot give that answer away.
+    Topic("a wrong order", 1, _DROP, Difficulty(1, 2, 2), (Order.FREE_FIRST, Order.NO_FREE)),
+    Topic("doubling", 2, _DROP, Difficulty(1, 1, 1, 1, calls_that_copy=3), doubles=True),
 )
 
 
@@ -84,7 +86,7 @@ def _nearest_to_ideal(topic: Topic, board_class: type[Tetris], pieces: str) -> D
     if not (common := [each for each, times in seen.items() if times >= _OFTEN_ENOUGH]):
         raise FormatError(
             f"the pieces {pieces} give no question on {topic.name} on a board {_WIDTH} by "
-            f"{_TALLEST}: add a smaller piece, or give a script"
+            f"{_TALLEST}: add another piece, or give a script"
         )
     return min(common, key=lambda each: each.distance(topic.ideal))
 
@@ -92,14 +94,14 @@ def _nearest_to_ideal(topic: Topic, board_class: type[Tetris], pieces: str) -> D
 def _tries(topic: Topic, rng: Random, exact: type[Tetris], pieces: str) -> Iterator[Task | None]:
     """Without end. A try is None if its board is too tall, or its call frees nothing."""
     kind = with_spare_room(exact, DoublingTetris.GROWTH) if topic.doubles else exact
-    moves = [(piece, *move) for piece in pieces for move in exact(_WIDTH).moves(piece)]
-    for _ in count() if moves else ():
-        board = kind(_WIDTH)
-        for move in rng.choices(moves, k=topic.drops):
-            board.add_piece(*move)
-        call = Call(
-            topic.method, rng.choice(moves) if topic.method == Method.ADD_PIECE else (), "t"
-        )
+    moves = {w: [(p, *move) for p in pieces for move in exact(w).moves(p)] for w in topic.widths}
+    widths = [width for width in moves if moves[width]]
+    while widths:
+        board, method = kind(rng.choice(widths)), rng.choice(topic.methods)
+        *drops, last = rng.choices(moves[board.width], k=topic.drops + 1)
+        for drop in drops:
+            board.add_piece(*drop)
+        call = Call(method, last if method == Method.ADD_PIECE else (), "t")
         tried = board.copy()  # most tries fail, and this tells sooner than watching the call would
         getattr(tried, call.method)(*call.args)
         if max(*board.heights, *tried.heights) > _TALLEST or tried == board:

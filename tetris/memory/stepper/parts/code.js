@@ -18,7 +18,7 @@ function nextLanguage() {
 // A wrong order opens at its first wrong statement.
 function toggleOrder(order) {
   const { step, name } = slides[position];
-  if (!steps[step].wrongOrders?.[order] || isAsking()) return;
+  if (!steps[step].wrongOrders?.[order]) return;
   setDetour(step, detour?.order === order ? null : order);
   const wanted = detour ? { "free-first": "free", "no-free": "repoint", shallow: "share" }[order] : name;
   go(indexOf(step, wanted) >= 0 ? indexOf(step, wanted) : endOf(step));

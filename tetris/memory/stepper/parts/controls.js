@@ -67,6 +67,7 @@ function hasRoomToScroll(box, key) {
 // A list or a picture that has the focus scrolls by key, or what holds it does, for as long as it can.
 function scrolls({ target, key }) {
   if (target.matches("button, input, summary")) return false;
+  if (!key.startsWith("Arrow") && !target.matches(".listing, #marking")) return false; // a clicker must go on working
   for (let box = target; box.closest("#scroller"); box = box.parentElement) {
     if (hasRoomToScroll(box, key)) return true;
   }

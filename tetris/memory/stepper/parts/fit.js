@@ -2,7 +2,7 @@
 const SCROLLING = ["cards", "marking", "code", "scroller"];
 const ROOM_FOR_TWO_PANELS = 160; // pixels of height, for the marking and the code side by side
 let chosenFold; // until there is a choice, the script is folded if the diagram needs its room
-let fittedTo = {}, scriptView = null;
+let fittedTo = {}, scriptView = null, revealed = null;
 
 function setFolded(folded) {
   document.body.classList.toggle("folded", folded);
@@ -66,9 +66,11 @@ function measureBlankRoom(picture) {
   picture.style.setProperty("--blank-below", `${Math.max(0, whole.y + whole.height - y - height - 4)}px`);
 }
 
-listeners.push(({ step }) => {
+listeners.push(({ step, memory }) => {
   const list = byId("script"), view = `${step} ${list.clientHeight}`;
   if (view !== scriptView) markIn(list, byId(steps[step].place));
+  if (memory !== revealed && document.body.matches(".by-phase")) revealCall();
+  revealed = memory;
   scriptView = view;
   if (isAsking()) [byId("board"), byId("second")].forEach(measureBlankRoom);
   showSignsOfMore();

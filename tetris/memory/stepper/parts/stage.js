@@ -53,6 +53,13 @@ function revealMemory() {
     const excess = byId("memory").getBoundingClientRect().bottom - box.getBoundingClientRect().bottom;
     box.scrollTop = Math.max(0, box.scrollTop + excess);
   }
+  if (document.body.matches(".by-phase")) revealCall();
+}
+
+// A lecture's canvas has room for its tallest call. If that overflows, each call shows its own foot.
+function revealCall() {
+  const box = byId("figures"), foot = byId("memory").firstElementChild.getBoundingClientRect().bottom;
+  box.scrollTop += foot + 4 - box.getBoundingClientRect().bottom;
 }
 
 // A script's name for a board stands apart, since it may be any word, such as "board" or "before".
