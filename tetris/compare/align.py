@@ -1,4 +1,7 @@
-"""Line up two sequences in linear time. difflib is quadratic when boards repeat."""
+"""Line up two sequences in linear time. difflib is quadratic when boards repeat.
+
+This finds the nearest agreement, which is not always the fewest edits.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
