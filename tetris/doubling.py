@@ -12,7 +12,6 @@ A spare cell holds a space, so that it is air already if a piece lands above it.
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 from math import ceil
 from typing import Self, SupportsIndex
 
@@ -27,7 +26,7 @@ FIRST_CAPACITY = 4  # under a rule that multiplies
 class Growth:
     """How an array that is too small grows: its capacity is multiplied, or has cells added."""
 
-    factor: float | Fraction = 1
+    factor: float = 1
     added: int = 0
 
     def __post_init__(self) -> None:

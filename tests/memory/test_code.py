@@ -222,6 +222,18 @@ def test_a_shallow_copy_does_the_harm_that_is_drawn(compiler, tmp_path):
     assert [each.totals["arrays freed"] for each in (share, drop, free, again)] == [0, 1, 4, 7]
 
 
+def test_a_copy_can_be_shallow_however_late_it_comes():
+    boards = TracedBoards()
+    for call in [
+        Call("Tetris", (2,), "t"),
+        *[Call("clear", (), "t")] * 60,
+        Call("copy", ("t",), "u"),
+    ]:
+        boards.perform(call)
+    *_, last = slides_of(boards.take_calls())
+    assert list(last.wrong_orders) == ["shallow"]
+
+
 def sizes_to_free(case, columns):
     method, before = case.slides.traced.change.call.method, case.before
     if method not in (*WIDTH_CHANGES, "Tetris", "copy", "=", "destroy"):

@@ -33,3 +33,10 @@ class Observation:
             return seen
         in_use = {c: a._replace(cells=a.cells[: seen.height(c)]) for c, a in seen.columns.items()}
         return seen._replace(columns=in_use)
+
+
+def observed(board: object, call: Call) -> Change:
+    """Make a call on a board, and give what it did."""
+    observation = Observation(board)
+    getattr(board, call.method)(*call.args)
+    return observation.finish(board, call)

@@ -10,11 +10,13 @@ from tetris.memory.diagram.call_scene import CallScene
 from tetris.memory.diagram.diagram import Diagram
 from tetris.memory.diagram.diagram_svg import appearing, vanishing
 from tetris.memory.diagram.layout import lay_out
+from tetris.memory.diagram.wrong_orders import Order
 from tetris.memory.model.change import Change
 from tetris.memory.model.phase import Phase
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.stepper.code import CallCode, is_by_the_book
 from tetris.memory.stepper.quiz import quiz
+from tetris.memory.stepper.shallow_copy import shallow_copy
 from tetris.memory.stepper.slides import ACROSS, UP, BoardPicture, CallSlides, Slide, picture_of
 from tetris.memory.stepper.totals import Totals
 from tetris.memory.stepper.what_if import MAX_STEPS, wrong_orders
@@ -30,6 +32,8 @@ def slides_of(trace: Iterable[TracedCall]) -> Iterator[CallSlides]:
         wrong = {}
         if code and number <= MAX_STEPS:
             wrong = wrong_orders(change, code, slides, earlier_totals)
+        if code and change.original and not change.call.is_self_assignment:
+            wrong[Order.SHALLOW] = list(shallow_copy(change, earlier_totals))
         yield CallSlides(traced, slides, quiz(change, slides[0], earlier_totals), wrong)
 
 

@@ -17,7 +17,7 @@ from tetris.memory.diagram.wrong_orders import freed_again, shared
 from tetris.memory.model.change import Change, cells_in
 from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import FIELDS, OUTER
-from tetris.memory.observation import Observation
+from tetris.memory.observation import observed
 from tetris.memory.script_trace import with_spare_room
 from tetris.memory.stepper.code import Code
 from tetris.memory.stepper.languages import Statement, assignment, comment
@@ -41,9 +41,7 @@ def shallow_copy(change: Change, totals: Totals) -> Iterator[Slide]:
     column = min(change.original.columns, default=0)
 
     def made(method: Method, *args: object) -> Change:
-        observation = Observation(board)
-        getattr(board, method)(*args)
-        return observation.finish(board, Call(method, args, names[0]))
+        return observed(board, Call(method, args, names[0]))
 
     def slide(name: str, seen: Change, sentence: str, code: Code) -> Slide:
         diagram = shared(lay_out(CallScene(seen), ACROSS, UP), names)

@@ -29,7 +29,7 @@ def still(call: CallSlides, address: Address) -> str:
     run = [slide, *call.wrong_orders.get(address.order, call.slides)]
     metrics = diagram_svg.metrics_for([each.diagram for each in run])
     names = call.traced.change.call.board, call.traced.change.call.original or ""
-    drawings = [figures(each, metrics, run, names if each.second else ("", "")) for each in run]
+    drawings = [_figures(each, metrics, run, names if each.second else ("", "")) for each in run]
     entries = [*legend([each.diagram for each in call.slides]), FULL_ROW]
     entries += [entry for order, entry in wrong_order_legend() if order is address.order]
     width = max(_LEAST_WIDTH, *(each.width for each in drawings))
@@ -47,21 +47,20 @@ def still(call: CallSlides, address: Address) -> str:
     return tostring(whole, encoding="unicode") + "\n"
 
 
-def figures(slide: Slide, metrics: Metrics, run: list[Slide], names: tuple[str, str]) -> Drawing:
+def _figures(slide: Slide, metrics: Metrics, run: list[Slide], names: tuple[str, str]) -> Drawing:
     """The slide's boards and then its memory, on one floor, with room for any slide of `run`."""
     memory = diagram_svg.draw(slide.diagram, metrics, animated=True)
     above = max(metrics.up * len(each.diagram.rows) for each in run) + 20
     scale = board_view.scale_for(*largest_board(run), metrics, above, memory.below - _LINE)
     parts, x = [], 0
-    for pictures, name in zip(
-        (slide.boards, [slide.second] if slide.second else []), names, strict=True
-    ):
+    boards = slide.boards, [slide.second] if slide.second else []
+    for pictures, name in zip(boards, names, strict=True):
         if pictures:
             caption = text(scale.left, memory.below - 7, shortened(name, 10), "start")
             parts.append(moved(x, 0, caption, *(_board(each, scale) for each in pictures)))
             x += max(scale.width, scale.left + LETTER * min(len(name), 10)) + _PADDING // 2
     whole = group("", *parts, moved(x, 0, *memory.parts))
-    shown = as_at(slide.phase or Phase.UNCHANGED, whole, is_alarm=slide.is_alarm)
+    shown = _as_at(slide.phase or Phase.UNCHANGED, whole, is_alarm=slide.is_alarm)
     return Drawing([shown], x + memory.width, max(above, memory.above), memory.below)
 
 
@@ -70,7 +69,7 @@ def _board(picture: BoardPicture, scale: board_view.Scale) -> Element:
     return group(picture.timing, *parts)
 
 
-def as_at(phase: Phase, shape: Element, *, is_alarm: bool) -> Element:
+def _as_at(phase: Phase, shape: Element, *, is_alarm: bool) -> Element:
     """A copy that has only what shows in that phase. theme.css does the same for the page."""
     classes = shape.get("class", "").split()
     if phase < Phase.FREE and not is_alarm:  # an old array looks like any other until it is freed
@@ -79,7 +78,7 @@ def as_at(phase: Phase, shape: Element, *, is_alarm: bool) -> Element:
     if "class" in shape.attrib:
         made.set("class", " ".join(classes))
     made.text = shape.text
-    made.extend(as_at(phase, each, is_alarm=is_alarm) for each in shape if _shows(phase, each))
+    made.extend(_as_at(phase, each, is_alarm=is_alarm) for each in shape if _shows(phase, each))
     return made
 
 

@@ -10,7 +10,6 @@ from tetris.memory.model.change import Change
 from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import DATA, Field
 from tetris.memory.stepper.code import CallCode
-from tetris.memory.stepper.shallow_copy import shallow_copy
 from tetris.memory.stepper.slides import BoardPicture, Slide
 from tetris.memory.stepper.totals import Totals
 from tetris.script.calls import WIDENING
@@ -29,8 +28,6 @@ def wrong_orders(
         orders[Order.FREE_FIRST] = list(_freeing_first(change, code, right, copy(totals)))
     if Phase.FREE in right:
         orders[Order.NO_FREE] = _never_freeing(change, code, slides)
-    if change.original and not change.call.is_self_assignment:
-        orders[Order.SHALLOW] = list(shallow_copy(change, totals))
     return orders
 
 

@@ -17,7 +17,7 @@ from tetris.memory.diagram.wrong_orders import Order
 from tetris.memory.model.change import Change, cells_in
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.model.snapshot import AIR
-from tetris.memory.observation import Observation
+from tetris.memory.observation import observed
 from tetris.memory.script_trace import with_spare_room
 from tetris.memory.worksheet.tasks import Series, Task
 from tetris.script.calls import NARROWING, Call, Method
@@ -107,7 +107,7 @@ def _tries(topic: Topic, rng: Random, exact: type[Tetris], pieces: str) -> Itera
         if max(*board.heights, *tried.heights) > _TALLEST or tried == board:
             yield None
             continue
-        before, change = str(board), _watched(board, call)
+        before, change = str(board), observed(board, call)
         if not change.freed:
             yield None
             continue
@@ -120,14 +120,8 @@ def _tries(topic: Topic, rng: Random, exact: type[Tetris], pieces: str) -> Itera
         yield Task(TracedCall(change), rng.choice(topic.orders), series)
 
 
-def _watched(board: Tetris, call: Call) -> Change:
-    observation = Observation(board)
-    getattr(board, call.method)(*call.args)
-    return observation.finish(board, call)
-
-
 def _copies(board: Tetris, call: Call, times: int) -> list[int]:
-    return [_watched(board, call).cells_copied for _ in range(times)]
+    return [observed(board, call).cells_copied for _ in range(times)]
 
 
 def difficulty(task: Task) -> Difficulty:

@@ -25,7 +25,7 @@ function toggleOrder(order) {
 }
 
 function whyNoWrongOrder(step) {
-  if (step > lastWrongStep) return `Wrong orders are drawn up to step ${lastWrongStep}`;
+  if (step > lastWrongStep) return `This wrong order is drawn up to step ${lastWrongStep}`;
   return "This mistake cannot be shown on this call";
 }
 
