@@ -49,6 +49,7 @@ def test_copies_are_equal_and_apart():
     for each in (board, exact):
         each.add_piece("T", 0, 0)
     for other in (board.copy(), copy.deepcopy(board), pickle.loads(pickle.dumps(board))):
+        assert list(map(len, other.data)) == [4, 4, 4]
         assert type(other) is DoublingTetris and other == board == exact and exact == other
         other.add_piece("I", 0, 1)
         assert other.columns() == (" T", "TTIIII", " T") and board == exact
@@ -66,10 +67,20 @@ def test_bad_calls_change_nothing():
             call()
 
 
-@pytest.mark.parametrize("rule", [{}, {"factor": 0.5}, {"added": -1}])
+@pytest.mark.parametrize(
+    "rule", [{}, {"factor": 0.5}, {"added": -1}, {"added": 2.5}, {"factor": float("nan")}]
+)
 def test_a_rule_must_grow(rule):
     with pytest.raises(FormatError):
         Growth(**rule)
+
+
+def test_a_float_factor_is_taken_as_it_is_written():
+    assert Growth(factor=1.1).grown(50, 51) == 55
+
+
+def test_a_traces_script_says_that_it_needs_the_rule():
+    assert "--grow" in Trace(DoublingTetris(2)).to_script()
 
 
 def test_audit_still_holds_it_to_exact_fit():

@@ -10,9 +10,10 @@ A spare cell holds a space, so that it is air already if a piece lands above it.
 """
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import ceil
+from fractions import Fraction
+from math import ceil, inf
 from typing import Self, SupportsIndex
 
 from tetris import arguments, state
@@ -26,21 +27,21 @@ FIRST_CAPACITY = 4  # under a rule that multiplies
 class Growth:
     """How an array that is too small grows: its capacity is multiplied, or has cells added."""
 
-    factor: float = 1
+    factor: float | Fraction = 1
     added: int = 0
 
     def __post_init__(self) -> None:
-        if self.factor < 1 or self.added < 0 or (self.factor == 1 and self.added == 0):
-            raise FormatError(
-                "to grow, a factor must be more than 1, or the added cells at least 1"
-            )
+        is_sound = 1 <= self.factor < inf and isinstance(self.added, int) and self.added >= 0
+        if not is_sound or (self.factor == 1 and self.added == 0):
+            raise FormatError("to grow, give a factor above 1, or a whole number of cells to add")
 
     def grown(self, capacity: int, height: int) -> int:
         """The capacity that replaces one too small for `height`. With no array yet, pass 0."""
         if capacity == 0:
             capacity = self.added if self.added else FIRST_CAPACITY
+        factor = Fraction(str(self.factor))  # exact; in floats, 50 * 1.1 would round up to 56
         while capacity < height:
-            capacity = ceil(capacity * self.factor) + self.added  # for doubling: capacity * 2 + 0
+            capacity = ceil(capacity * factor) + self.added  # for doubling: capacity * 2 + 0
         return capacity
 
 
@@ -119,16 +120,20 @@ class DoublingTetris(Tetris):
     def copy(self) -> Self:
         """A board that shares no array with this one. Its room goes by the heights alone."""
         board = object.__new__(type(self))  # a subclass's __init__ may take other arguments
-        Tetris.__init__(board, self.get_width())
-        for c, cells in enumerate(self.data):
-            if cells and self.heights[c]:
-                new = board._with_room(c, self.heights[c])
-                for row in range(self.heights[c]):
-                    new[row] = cells[row]
-                board.data[c] = new
-                board.heights[c] = self.heights[c]
         state.set_attributes(board, state.attributes_of(self))
+        board._load(self._strings())
         return board
+
+    def _load(self, columns: Sequence[str]) -> None:
+        """Become a board with these columns. Copies, pickles and `from_text` all come here."""
+        Tetris.__init__(self, len(columns))
+        for c, column in enumerate(columns):
+            if column:
+                cells = self._with_room(c, len(column))
+                for row in range(len(column)):
+                    cells[row] = column[row]
+                self.data[c] = cells
+                self.heights[c] = len(column)
 
     def _strings(self) -> list[str]:
         """The columns as strings, without their spare cells."""

@@ -204,6 +204,12 @@ def test_a_copy_is_spelt_as_its_language_means_it(tetris):
         assert calls(script, "--assignment", "a") == ["u = t.copy()", "t = u.copy()"]
 
 
+def test_a_shallow_copy_is_drawn_whole(tetris):
+    script = "Tetris t(1);" + "t.add_piece('I', 0, 0);" * 3 + "Tetris u(t);"
+    [key] = read(tetris, "s", "--grow", "x2", "--step", "4&shallow", "--answers", s=script)
+    assert key.after == key.before == ["I" * 12 + "#" * 4] and "u.data = t.data;" in key.code
+
+
 def test_the_largest_board_can_be_drawn_by_hand(tetris, visit):
     script = "Tetris t(10);" + "t.add_piece('I', 0, 0);" * 4 + "Tetris u(t); t = u;"
     tetris("worksheet", "s", "--step", 6, "-o", "sheet.html", s=script)

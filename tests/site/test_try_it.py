@@ -153,7 +153,7 @@ def test_the_place_the_answers_and_the_comparison_outlast_a_reload(open_site, go
     page.check("[name=strict]")
     page.click("#to-step")
     frame.locator("#predict").click()
-    frame.locator("#answer").click()  # "nothing changes", which is wrong
+    frame.locator("#answer").click()  # an empty form, which is wrong
     page.wait_for_function("location.hash.includes('at=2-allocate%26predict')")
     visitor.reload().wait()
     frame.locator("#marking").wait_for(state="visible")

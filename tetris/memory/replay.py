@@ -6,8 +6,10 @@ from typing import Any
 
 from tetris import arguments
 from tetris.board import Tetris
+from tetris.doubling import DoublingTetris
 from tetris.errors import FormatError, TetrisError, quoted
 from tetris.files.styled import joined
+from tetris.memory.captions.call_captions import rule
 from tetris.memory.model.change import Change
 from tetris.memory.observer import Observer
 from tetris.pieces import SHAPES
@@ -94,6 +96,8 @@ class _Writer:
         lines = self._lines
         if pieces := joined(sorted(self._own_pieces)):
             lines = [f"# Run this with an --assignment that defines {pieces}.", *lines]
+        if isinstance(self._traced_board, DoublingTetris):
+            lines = [f"# Trace this with --grow: {rule(self._traced_board.GROWTH)}.", *lines]
         return "".join(f"{text}\n" for text in lines)
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from tetris.doubling import DoublingTetris, Growth
 from tetris.errors import FormatError, quoted, wrong_type
@@ -76,7 +76,7 @@ def read_rule(typed: object) -> tuple[str, Growth]:
             "and a number of cells at least 1, as in +100"
         )
     if not adds:
-        return f"x{digits}", Growth(factor=cast(float, number))  # a fraction rounds up exactly
+        return f"x{digits}", Growth(factor=number)
     if number.denominator != 1:
         raise FormatError(f"the rule {quoted(typed)} must add a whole number of cells")
     return f"+{digits}", Growth(added=int(number))

@@ -32,6 +32,10 @@ class Change:
     original: Snapshot | None = None  # the board that a copy or an assignment reads
     growth: "Growth | None" = None  # its rule, if it means to have spare room
 
+    def at_rest(self, board: Snapshot) -> "Change":
+        """One of its boards with nothing happening, to be drawn as it stands."""
+        return Change(Call(""), board, board, growth=self.growth)
+
     @cached_property
     def earlier_arrays(self) -> Arrays:
         return self.before.arrays()

@@ -10,7 +10,7 @@ from tetris.memory.model.change import Change
 from tetris.memory.model.snapshot import AIR, DATA, OUTER, Field, Label
 from tetris.memory.stepper.slides import ACROSS, UP, Question, Quiz, Slide, picture_of
 from tetris.memory.stepper.totals import Totals
-from tetris.script.calls import DEFINITIONS, Call
+from tetris.script.calls import DEFINITIONS
 
 _QUESTION = "Which arrays will this call free, and how large will the new ones be?"
 _ACROSS = Room(ACROSS.comfort, ACROSS.limit + 2)  # all the call's lanes, and a gap on either side
@@ -37,7 +37,7 @@ def _positions(diagram: Diagram) -> list[int]:
 
 def _diagram_before(change: Change, during: Diagram) -> Diagram:
     """Memory before the call, in the lanes of the call's own diagram. Nothing is given away."""
-    scene = CallScene(Change(Call(""), change.before, change.before, growth=change.growth))
+    scene = CallScene(change.at_rest(change.before))
     scene.busy = [position - change.shift for position in _positions(during)]
     scene.changed = None
     diagram = lay_out(scene, _ACROSS, UP)
@@ -85,6 +85,8 @@ def _why_size(change: Change, label: Label) -> str:
         return _why_unchanged(change, later)
     if later not in change.allocated:
         return _why_no_array(change, label)
+    if later.column is None and change.original:
+        return f"a copy has arrays of its own, and its width is {change.after.width}"
     if later.column is None:
         return f"the width becomes {change.after.width}"
     if change.growth:

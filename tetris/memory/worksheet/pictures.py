@@ -15,7 +15,7 @@ from tetris.memory.model.change import Change
 from tetris.memory.model.snapshot import Field, Snapshot
 from tetris.memory.worksheet.questions import diagram_of
 from tetris.memory.worksheet.tasks import Task
-from tetris.script.calls import WIDTH_CHANGES, Call
+from tetris.script.calls import WIDTH_CHANGES
 
 _FEWEST_ROWS = 7  # of a blank diagram. It has these even if fewer are needed, and so tells nothing.
 _SQUARE = 12
@@ -34,7 +34,7 @@ def given(change: Change) -> Iterator[Given]:
     boards = {change.call.board: change.before, change.call.original or "": change.original}
     for name, board in boards.items():
         if board and board.width:
-            diagram = diagram_of(Change(Call(""), board, board, growth=change.growth))
+            diagram = diagram_of(change.at_rest(board))
             yield Given(shortened(name, 12), _squares(board, diagram), solved(diagram))
 
 

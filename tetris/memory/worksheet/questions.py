@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from tetris.doubling import Growth
 from tetris.errors import FormatError
-from tetris.files.styled import counted, joined
+from tetris.files.styled import counted, joined, shortened
 from tetris.memory.captions.call_captions import rule
 from tetris.memory.diagram.call_scene import CallScene
 from tetris.memory.diagram.diagram import Diagram
 from tetris.memory.diagram.layout import lay_out
 from tetris.memory.diagram.window import Room
-from tetris.memory.diagram.wrong_orders import Order, freed_first, never_freed
+from tetris.memory.diagram.wrong_orders import Order, freed_first, never_freed, shared
 from tetris.memory.model.change import Change
 from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import AIR, FIELDS
@@ -165,26 +165,33 @@ def _diagnosing(call: CallSlides, order: Order, spelling: Spelling) -> Question:
             "new board, and the others for a drop that frees an array, under exact fit"
         )
     if order is Order.SHALLOW:
-        (lines, solution), aside = _sharing(call, spelling), ""
+        lines, solution = _sharing(change, spelling)
+        remark = "A faulty class runs this code. Draw where both boards' fields then point."
     else:
         lines, solution = (_in_cpp if spelling is Spelling.CPP else _in_python)(call, order)
-        is_wide = len(change.allocated) > 1
-        aside = ", and does likewise for each other column that the piece touches" * is_wide
+        remark = "A faulty class runs this code"
+        if len(change.allocated) > 1:
+            remark += ", and does likewise for each other column that the piece touches"
+        remark += ". Draw every array that is still allocated afterwards."
+        if spelling is Spelling.CPP:
+            remark += " Write ? for a value that cannot be known."
     harm, cure = _DIAGNOSES[order, spelling]
     return Question(
         statement,
-        f"A faulty class runs this code{aside}. Draw every array that is still allocated "
-        "afterwards, with ? for a value that cannot be known.",
+        f"{_rule(change.growth)} {remark}".strip(),
         [Part("What goes wrong?", harm, 3), Part("How would you mend it?", cure, 2)],
         solution,
         "\n".join(filter(None, lines)),
     )
 
 
-def _sharing(call: CallSlides, spelling: Spelling) -> tuple[list[str], Diagram]:
-    copying, ending = call.traced.change.call, ";" * (spelling is Spelling.CPP)
-    lines = [f"{copying.board}.{field} = {copying.original}.{field}{ending}" for field in FIELDS]
-    return lines, call.wrong_orders[Order.SHALLOW][0].diagram
+def _sharing(change: Change, spelling: Spelling) -> tuple[list[str], Diagram]:
+    assert change.original
+    mine, theirs = names = change.call.board, change.call.args[0]
+    ending = ";" if spelling is Spelling.CPP else ""
+    lines = [f"{mine}.{field} = {theirs}.{field}{ending}" for field in FIELDS]
+    diagram = diagram_of(change.at_rest(change.original))
+    return lines, shared(diagram, [shortened(name, 10) for name in names])
 
 
 def _in_cpp(call: CallSlides, order: Order) -> tuple[list[str], Diagram]:

@@ -55,7 +55,7 @@ const isFormEmpty = () => Object.values(answerInForm()).every((part) => !Object.
 
 // An empty form is an answer too, so the button says what it would mean.
 function describeForm() {
-  byId("answer").textContent = isFormEmpty() ? "Check: nothing changes" : "Check";
+  byId("answer").textContent = isFormEmpty() ? "Check: none freed or new" : "Check";
   byId("notice").textContent = tries[asked]?.checked ? "Only the first try counts in the score." : "";
 }
 
@@ -85,7 +85,7 @@ byId("quiz").oninput = () => {
 byId("cards").onkeydown = (event) => {
   if (event.key !== "Enter" || !(isFormEmpty() || event.repeat)) return;
   event.preventDefault();
-  if (isFormEmpty()) byId("notice").textContent = "The form is empty. If nothing changes, press Check.";
+  if (isFormEmpty()) byId("notice").textContent = "The form is empty. If no array is freed or new, press Check.";
 };
 
 byId("quiz").onsubmit = (event) => {
