@@ -24,7 +24,7 @@ from tetris.script.calls import NARROWING, Call, Method
 
 _WIDTH, _TALLEST = 4, 6  # so that five questions fit on two pages
 _SERIES = 4  # calls
-_TRIES, _OFTEN_ENOUGH = 4000, 4  # to find out what some pieces can do
+_TRIES, _OFTEN_ENOUGH = 1200, 4  # to find out what some pieces can do
 
 
 class Difficulty(NamedTuple):
