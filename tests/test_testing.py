@@ -42,6 +42,7 @@ def tracing(request):
     assert found == request.param
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [Tetris, Student])
 def test_no_wolf_is_cried(kind, tracing, capsys):
     earlier = kind(4)
@@ -90,6 +91,7 @@ def test_one_kept_column_is_caught(kind, line, tracing):
     assert "of size 2 " in message and line in message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["heights", "data"])
 def test_a_kept_outer_array_is_caught(name, tracing):
     with pytest.raises(AssertionError) as failure, assert_nothing_retained(), Tetris(7) as board:
@@ -97,6 +99,7 @@ def test_a_kept_outer_array_is_caught(name, tracing):
     assert_facts(str(failure.value), sys.getsizeof(kept), "1 array", "list", 7, f"self.{name}")
 
 
+@pytest.mark.slow
 def test_a_subclass_may_keep_lists_of_its_own_but_no_column():
     class Bot(Tetris):
         def __init__(self, width):
@@ -125,6 +128,7 @@ def test_a_live_board_is_retained_and_an_error_passes_through(tracing):
         raise KeyError(board)
 
 
+@pytest.mark.slow
 def test_a_list_that_is_older_than_the_tracing_hides_no_array():
     """Looking at this frame lets go of the old lists, and Python would reuse them untraced."""
     old = [[n] for n in range(200)]
@@ -234,6 +238,7 @@ def test_games_are_legal(game):
     assert f"{ours}\n" == model.printed()
 
 
+@pytest.mark.slow
 def test_a_failure_shrinks(tmp_path):
     untrimmed = runpy.run_path(str(write_python(tmp_path, PYTHON["air left on top"][1:])))["Tetris"]
 

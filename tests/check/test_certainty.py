@@ -146,6 +146,7 @@ def download_of(service, handed_in, mix_up):
     return files | ({"submission_metadata.yml": metadata} if service == "gradescope" else {})
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(
     pair=st.sampled_from(PAIRS),

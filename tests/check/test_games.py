@@ -46,6 +46,7 @@ def test_each_orientation_lands_in_every_way_that_it_can():
     assert landings("IOTZSLJ") == every_landing("IOTZSLJ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pieces", ["IO", "T", "IOT"])
 def test_fewer_pieces_reach_most_of_their_ways(pieces):
     assert len(landings(pieces)) >= 0.75 * len(every_landing(pieces))

@@ -156,6 +156,7 @@ def test_a_zip(check, tmp_path, name):
     assert report["files"] == {"used": [name.replace("\\", "/")], "left_out": ["notes.txt"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "cause"),
     [

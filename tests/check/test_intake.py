@@ -698,6 +698,7 @@ STRAYS = {
 }
 
 
+@pytest.mark.slow
 @settings(max_examples=250)
 @given(
     layout=st.sampled_from(list(LAYOUTS)),

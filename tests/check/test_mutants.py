@@ -273,6 +273,7 @@ def test_each_target_can_be_missed():
     assert missed_targets(good, outcome(WRONG, score=None)) == ["mutants without a grade: 1"]
 
 
+@pytest.mark.slow
 def test_a_rerun_checks_again_and_judges_nothing_again(tmp_path, monkeypatch):
     invented = finding(1) | {"script": "t = Tetris(1)\n"}
     report = {"passed": False, "score": 0, "findings": [invented]}
@@ -302,6 +303,7 @@ def test_a_sample_has_no_miss_and_no_false_alarm(board, count, tmp_path, compile
         assert not result.unconfirmed, (str(result), *remarks(result))
 
 
+@pytest.mark.slow
 def test_two_edits_cancel_only_if_they_make_a_game_right(tmp_path, monkeypatch):
     game = [new(2), drop("O", 0, 0), Step("t", "remove_full_rows")]
     monkeypatch.setattr("tests.mutants.pairs.all_games", lambda _: [game])

@@ -116,6 +116,7 @@ def contents(folder):
     return {each.relative_to(folder): each.read_bytes() for each in files}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_an_update", [False, True])
 def test_a_kit_that_was_killed_is_finished_by_the_next_run(tetris, is_an_update):
     write(Path(), {"a.toml": 'pieces = "IO"', "b.toml": 'pieces = "IOT"'})

@@ -45,6 +45,7 @@ def test_a_whole_game(launch, tmp_path, rules, keys):
     assert len(json.loads(file.read_text())["scores"][rules]) == 1
 
 
+@pytest.mark.slow
 def test_gravity_locks_a_piece_with_no_key(launch):
     game = launch("--speed", "9")
     assert "Last lock: " in game.press(ENTER + "m", until="allocated")

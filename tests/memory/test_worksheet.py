@@ -162,6 +162,7 @@ def test_a_seed_fixes_the_sheet_and_the_sheet_tells_no_answer(tetris, golden):
     )  # a key must still fit a sheet printed earlier
 
 
+@pytest.mark.slow
 def test_an_assignment_gives_the_pieces_and_the_language(tetris):
     leaks = set()
     for seed in range(4):
