@@ -13,6 +13,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import ceil, inf
 from typing import Self, SupportsIndex
 
@@ -39,10 +40,14 @@ class Growth:
         """The capacity that replaces one too small for `height`. With no array yet, pass 0."""
         if capacity == 0:
             capacity = self.added if self.added else FIRST_CAPACITY
-        factor = Fraction(str(self.factor))  # exact; in floats, 50 * 1.1 would round up to 56
         while capacity < height:
-            capacity = ceil(capacity * factor) + self.added  # for doubling: capacity * 2 + 0
+            capacity = ceil(capacity * self._factor) + self.added  # for doubling: capacity * 2 + 0
         return capacity
+
+    @cached_property
+    def _factor(self) -> Fraction:
+        """The factor exactly as it is written. In floats, 50 * 1.1 would round up to 56."""
+        return Fraction(str(self.factor))
 
 
 class DoublingTetris(Tetris):

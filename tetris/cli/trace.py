@@ -94,7 +94,7 @@ def main(flags: Namespace) -> int:
             sources = None if theirs is None else theirs.sources
             write([script_page(script, trace, address, sources)])
             return 0
-        steps = selected(trace, address.step if address else None)
+        steps = selected(trace, address.step) if address else selected(trace)
         if address and not address.is_whole_step:
             write(still(call, address) for call in slides_of(traced for _, traced in steps))
         elif chosen is Format.JSON:

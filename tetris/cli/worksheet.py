@@ -7,13 +7,11 @@ from pathlib import Path
 from tetris.cli import output, playing
 from tetris.errors import FormatError, quoted
 from tetris.files.reader import opened
-from tetris.homework.assignment import Language
 from tetris.memory.script_trace import TracedBoards, traced_calls
 from tetris.memory.stepper.address import Address, read_address
 from tetris.memory.worksheet.page import Course, page
 from tetris.memory.worksheet.tasks import own_tasks
 from tetris.memory.worksheet.versions import tasks_of
-from tetris.script.calls import Spelling
 
 EXAMPLES = """\
 examples:
@@ -64,8 +62,7 @@ def main(flags: Namespace) -> int:
             tasks_of(seed, assignment.board_class, assignment.pieces),
             f"version {seed}",
         )
-    spelling = Spelling.PYTHON if assignment.language is Language.PYTHON else Spelling.CPP
-    course = Course(assignment.title, assignment.board_class, spelling)
+    course = Course(assignment.title, assignment.board_class, assignment.spelling)
     output.write(target, [page(tasks, course, version, answers=flags.answers)])
     return 0
 

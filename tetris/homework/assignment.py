@@ -14,6 +14,7 @@ from tetris.files.toml_file import Schema, Table
 from tetris.homework.deductions import CAPS, ONLY_AN_ERROR, PENALTIES, Amount, Cap, Minimum
 from tetris.memory.model.mistake import Kind
 from tetris.pieces import SHAPES, read_picture, with_pieces
+from tetris.script.calls import Spelling
 
 FILE_NAME, VERSION = "assignment.toml", 2
 # A warning alone costs no points.
@@ -99,6 +100,11 @@ class Assignment:
     @property
     def board_class(self) -> type[Tetris]:
         return _board_class(self.pictures)
+
+    @property
+    def spelling(self) -> Spelling:
+        """Of the calls on a handout or a worksheet. With no language set, it is C++."""
+        return Spelling.PYTHON if self.language is Language.PYTHON else Spelling.CPP
 
     @property
     def total(self) -> float:

@@ -69,15 +69,16 @@ def traced_calls(script: Source, boards: Tracing[Any]) -> Iterator[TracedCall]:
         boards.fail(failure)
 
 
-def selected(trace: Iterable[TracedCall], wanted: int | None) -> Iterator[tuple[int, TracedCall]]:
-    """Every step, or one. Either way the whole script is played, so that its errors show."""
+def selected(trace: Iterable[TracedCall], *wanted: int) -> Iterator[tuple[int, TracedCall]]:
+    """The wanted steps, or else all. Either way the script is played whole, so its errors show."""
     last, found = 0, []
     for last, traced in enumerate(trace):
-        if wanted is None:
+        if not wanted:
             yield last, traced
-        elif wanted == last:
+        elif last in wanted:
             found.append((last, traced))
-    check_step(wanted or 0, last)
+    for step in wanted:
+        check_step(step, last)
     yield from found
 
 

@@ -20,7 +20,7 @@ from tetris.memory.model.mistake import Kind
 from tetris.memory.model.snapshot import printed
 from tetris.memory.script_trace import TracedBoards
 from tetris.pieces import ROTATIONS
-from tetris.script.calls import Call, Method, Spelling
+from tetris.script.calls import Call, Method
 
 _WHAT_COUNTS = {
     Area.BASICS: "a new board, its width, its greatest height and its squares",
@@ -53,7 +53,6 @@ def handout(assignment: Assignment) -> str:
     if Method.DESTRUCTOR in names:
         names.add(Method.DESTROY)
     ending = [Call(Method.DESTROY, (), "t")] if Method.DESTROY in names else []
-    spelling = Spelling.PYTHON if assignment.language is Language.PYTHON else Spelling.CPP
     never_seen = _NEVER_SEEN_IN[assignment.language or Language.CPP]
     settings, penalties = settings_from(assignment=assignment), assignment.penalties_in_points
     notes = [kind for kind in _ADVICE if settings.severity(kind) is Severity.NOTE]
@@ -68,7 +67,7 @@ def handout(assignment: Assignment) -> str:
         printed=printed(_last_change(assignment, drops).after.contents()).strip("\n").split("\n"),
         parts=parts(assignment),
         wheel=WHEEL_NAME,
-        example_calls=[call.statement(spelling) for call in drops + ending],
+        example_calls=[call.statement(assignment.spelling) for call in drops + ending],
         has_destructor=Method.DESTRUCTOR in names,
         has_unpaid_methods=any(
             not assignment.points[AREA_OF_METHOD[each]] for each in names & AREA_OF_METHOD.keys()

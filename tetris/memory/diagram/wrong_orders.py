@@ -1,6 +1,6 @@
 """What a right call's diagram would be if C++ did its steps in a wrong order. None was run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 
 from tetris.memory.diagram.diagram import (
@@ -12,6 +12,7 @@ from tetris.memory.diagram.diagram import (
     Lane,
     Outer,
     Slot,
+    Stack,
     State,
 )
 from tetris.memory.model.change import Change
@@ -34,12 +35,7 @@ def never_freed(diagram: Diagram) -> Diagram:
     def lost(state: State) -> State:
         return State.RETAINED if state is State.FREED else state
 
-    lanes = [
-        lane._replace(replaced=lane.replaced._replace(state=lost(lane.replaced.state)))
-        if lane and lane.replaced
-        else lane
-        for lane in diagram.lanes
-    ]
+    lanes = _with_old_arrays(diagram, lambda old: old._replace(state=lost(old.state)))
     outers = [outer._replace(state=lost(outer.state)) for outer in diagram.outers]
     arrows = [
         arrow._replace(pointer=arrow.pointer._replace(state=lost(arrow.pointer.state)))
@@ -73,12 +69,7 @@ def shared(diagram: Diagram, boards: Sequence[str]) -> Diagram:
 
 def freed_again(diagram: Diagram) -> Diagram:
     """Every array is freed already, so what it holds is unknown as it is freed once more."""
-    lanes = [
-        lane._replace(replaced=lane.replaced._replace(misread=len(lane.replaced.cells)))
-        if lane and lane.replaced
-        else lane
-        for lane in diagram.lanes
-    ]
+    lanes = _with_old_arrays(diagram, lambda old: old._replace(misread=len(old.cells)))
     outers = [
         outer._replace(slots=[slot and slot._replace(misread=True) for slot in outer.slots])
         for outer in diagram.outers
@@ -92,6 +83,14 @@ def unknown_cells(cells: str, count: int, filled: Iterable[int] = ()) -> str:
     for row in filled:
         spoilt[row] = cells[row]
     return "".join(spoilt)
+
+
+def _with_old_arrays(diagram: Diagram, altered: Callable[[Stack], Stack]) -> list[Lane | None]:
+    """Its lanes, with each array that the call drops altered."""
+    return [
+        lane._replace(replaced=altered(lane.replaced)) if lane and lane.replaced else lane
+        for lane in diagram.lanes
+    ]
 
 
 def _misread_lane(lane: Lane, change: Change) -> Lane:

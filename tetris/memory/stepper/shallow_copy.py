@@ -49,7 +49,7 @@ def shallow_copy(change: Change, totals: Totals) -> Iterator[Slide]:
         drawn = Slide(name, Phase.FREE, sentence, totals.labelled(), diagram, (picture,), picture)
         return drawn._replace(code=code, is_alarm=True)
 
-    idle = made(Method.GET_WIDTH)
+    idle = change.at_rest(change.original)
     totals.live += cells_in(idle.live)
     lost = f" The copy's own {len(change.freed):,} arrays are leaked." if change.freed else ""
     fields = tuple(assignment(f"self.{field}", f"other.{field}") for field in FIELDS)

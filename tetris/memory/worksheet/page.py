@@ -42,15 +42,15 @@ def page(tasks: Sequence[Task], course: Course, version: str, *, answers: bool) 
         version=version,
         answers=answers,
         sections=sections,
-        methods={task.traced.change.call.method for task in tasks},
-        has_exact_fit=not all(task.traced.change.growth for task in tasks),
+        methods={task.change.call.method for task in tasks},
+        has_exact_fit=not all(task.change.growth for task in tasks),
         null="None" if course.spelling is Spelling.PYTHON else "null",
         legend=list(legend(solutions, what_if=True)) if answers else [],
     )
 
 
 def _section(task: Task, course: Course, answers: bool) -> _Section:
-    change, asked, piece = task.traced.change, question(task, course.spelling), None
+    change, asked, piece = task.change, question(task, course.spelling), None
     if change.call.method == Method.ADD_PIECE:
         piece = pictures.piece(course.board_class, *change.call.args[:2])
     after = pictures.solved(asked.solution) if answers else pictures.blank(task, asked.solution)

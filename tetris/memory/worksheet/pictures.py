@@ -53,7 +53,7 @@ def solved(diagram: Diagram) -> Element:
 
 def blank(task: Task, solution: Diagram) -> Element:
     """Empty slots under a faint grid. It has a slot too many wherever the width may change."""
-    change = task.traced.change
+    change = task.change
     width = max(change.before.width or 0, change.after.width or 0)
     if change.call.method in WIDTH_CHANGES:
         width = (change.before.width or 0) + 1

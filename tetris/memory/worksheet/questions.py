@@ -14,6 +14,7 @@ from tetris.memory.diagram.window import Room
 from tetris.memory.diagram.wrong_orders import Order, freed_first, never_freed, shared
 from tetris.memory.model.change import Change
 from tetris.memory.model.phase import Phase
+from tetris.memory.model.recording import TracedCall
 from tetris.memory.model.snapshot import AIR, FIELDS
 from tetris.memory.stepper.by_phase import slides_of
 from tetris.memory.stepper.slides import CallSlides
@@ -85,7 +86,7 @@ class Question(NamedTuple):
 
 
 def question(task: Task, spelling: Spelling) -> Question:
-    change, [call] = task.traced.change, slides_of([task.traced])
+    change, [call] = task.change, slides_of([TracedCall(task.change)])
     if task.order is not Order.RIGHT:
         return _diagnosing(call, task.order, spelling)
     meaning = "" if change.call.is_self_assignment else _MEANINGS.get(change.call.method, "")

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from tetris.errors import FormatError
 from tetris.memory.diagram.wrong_orders import Order
+from tetris.memory.model.change import Change
 from tetris.memory.model.recording import TracedCall
-from tetris.memory.script_trace import check_step
+from tetris.memory.script_trace import selected
 from tetris.memory.stepper.address import Address
 from tetris.script.calls import Method
 
@@ -25,7 +26,7 @@ class Series(NamedTuple):
 class Task(NamedTuple):
     """A call, to be worked out in the right order or diagnosed in a wrong one."""
 
-    traced: TracedCall
+    change: Change
     order: Order = Order.RIGHT
     series: Series | None = None
 
@@ -33,12 +34,7 @@ class Task(NamedTuple):
 def own_tasks(trace: Iterable[TracedCall], chosen: Sequence[Address]) -> list[Task]:
     """The chosen steps of a script, or else every call but the constructors."""
     if chosen:
-        wanted, found, last = {address.step for address in chosen}, {}, 0
-        for last, traced in enumerate(trace):
-            if last in wanted:
-                found[last] = traced
-        for step in wanted:
-            check_step(step, last)
+        found = dict(selected(trace, *(address.step for address in chosen)))
         tasks: Iterator[Task] = (_task(address, found[address.step]) for address in chosen)
     else:
         steps = ((n, each) for n, each in enumerate(trace) if each.change.call.method != Method.NEW)
@@ -61,4 +57,4 @@ def _task(address: Address, traced: TracedCall) -> Task:
                 f"step {address.step} has {board.width:,} columns and {rows:,} rows, and a "
                 f"question at most {MAX_COLUMNS} and {MAX_ROWS}: {cure}choose others with --step"
             )
-    return Task(traced, address.order)
+    return Task(change, address.order)

@@ -15,7 +15,6 @@ from tetris.doubling import DoublingTetris
 from tetris.errors import FormatError
 from tetris.memory.diagram.wrong_orders import Order
 from tetris.memory.model.change import Change, cells_in
-from tetris.memory.model.recording import TracedCall
 from tetris.memory.model.snapshot import AIR
 from tetris.memory.observation import observed
 from tetris.memory.script_trace import with_spare_room
@@ -117,7 +116,7 @@ def _tries(topic: Topic, rng: Random, exact: type[Tetris], pieces: str) -> Itera
             series = Series(
                 [change.cells_copied, *later], _copies(exact.from_text(before), call, _SERIES)
             )
-        yield Task(TracedCall(change), rng.choice(topic.orders), series)
+        yield Task(change, rng.choice(topic.orders), series)
 
 
 def _copies(board: Tetris, call: Call, times: int) -> list[int]:
@@ -125,7 +124,7 @@ def _copies(board: Tetris, call: Call, times: int) -> list[int]:
 
 
 def difficulty(task: Task) -> Difficulty:
-    change = task.traced.change
+    change = task.change
     return Difficulty(
         traps=len(change.freed) if change.growth else _traps_of_air(change),
         freed=len(change.freed),
