@@ -1,15 +1,15 @@
 // The page: its four views, and what happens as it opens.
-import { keepInAddress, readAddress } from "./address.js";
-import { restoreWork } from "./check.js";
-import { restoreComparison, showComparison } from "./compare.js";
-import { showLecture } from "./lecture.js";
-import { tell, telling } from "./notice.js";
-import { forgetPicture, refresh, show } from "./picture.js";
-import "./play.js";
-import { board, checker, Stopped } from "./python.js";
-import { cursorLine, moveCursor, openScript, replaceScript, scriptText } from "./script.js";
-import { byId, settings } from "./settings.js";
-import "./try.js";
+import { keepInAddress, readAddress } from "./ui/address.js";
+import { restoreWork } from "./views/check.js";
+import { restoreComparison, showComparison } from "./views/compare.js";
+import { showLecture } from "./views/lecture.js";
+import { tell, telling } from "./ui/notice.js";
+import { forgetPicture, refresh, show } from "./views/picture.js";
+import "./views/play.js";
+import { board, checker, Stopped } from "./ui/python.js";
+import { cursorLine, moveCursor, openScript, replaceScript, scriptText } from "./views/script.js";
+import { byId, settings } from "./ui/settings.js";
+import "./views/try.js";
 
 const VIEWS = {
   try: () => {},

@@ -80,7 +80,7 @@ class BoardRequests:
     def compare(self, expected: File, actual: File, **flags: bool) -> str:
         """The report of `tetris compare`."""
         result = compare_sources(_as_output(expected), _as_output(actual), Options(**flags))
-        return render("site/page/comparison.html.jinja", lines=result.styled_lines)
+        return render("site/page/templates/comparison.html.jinja", lines=result.styled_lines)
 
     def _sound(self, script: str) -> PlayedScript:
         played = PlayedScript(script, self._board_class)

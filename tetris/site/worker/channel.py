@@ -1,6 +1,6 @@
 """Channels to the drivers that a worker runs by itself: Python's in the guest, and C++'s.
 
-`page/guest.js` and `page/driver.js` have the other halves.
+`page/workers/guest.js` and `page/workers/driver.js` have the other halves.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""The checker worker's C++ compiler. `page/compiler.js` has the other half."""
+"""The checker worker's C++ compiler. `page/workers/compiler.js` has the other half."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache

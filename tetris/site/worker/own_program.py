@@ -30,7 +30,7 @@ from tetris.site.worker.requests import Answer
 
 SECONDS = 10
 _KITS_MAIN, _SAMPLE = "the kit's main.cpp", "sample_output.txt"
-_VIEW = "site/page/program.html.jinja"
+_VIEW = "site/page/templates/program.html.jinja"
 _SHOWN = 2_000  # lines of the output, and characters of each
 
 

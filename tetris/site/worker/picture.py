@@ -62,8 +62,8 @@ def _memory(change: Change) -> Answer:
     return {
         "totals": call_captions.totals(change),
         "diagram": _as_html(diagram_svg.draw(diagram, diagram_svg.metrics_alone(diagram))),
-        "legend": render("site/page/legend.html.jinja", legend=legend([diagram])),
-        "phases": render("site/page/phases.html.jinja", phases=call_captions.phases(change)),
+        "legend": render("site/page/templates/legend.html.jinja", legend=legend([diagram])),
+        "phases": render("site/page/templates/phases.html.jinja", phases=call_captions.phases(change)),
     }
 
 

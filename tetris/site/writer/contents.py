@@ -66,7 +66,7 @@ def site_files(assignment: Assignment | None, packages: Packages) -> dict[str, b
         on_demand, settings["compiler"] = _compiler_files(compiler, paths["clang.js"])
     files[INDEX] = _index(assignment, settings).encode()
     files[_SERVICE_WORKER] = render(
-        "site/page/offline.js.jinja",
+        "site/page/workers/offline.js.jinja",
         version=digest(b"".join(files.values()))[:16],
         lasting=list(paths.values()),
         changing=[name for name in files if name not in paths.values()],
@@ -113,7 +113,7 @@ def _index(given: Assignment | None, settings: dict[str, Any]) -> str:
         "limits": {name: limit._asdict() for name, limit in known_limits.items()},
     }
     return render(
-        "site/page/index.html.jinja",
+        "site/page/templates/index.html.jinja",
         assignment=assignment,
         links={"Handout": HANDOUT, "Starter files": STARTER} if given else {},
         licences=LICENCES,

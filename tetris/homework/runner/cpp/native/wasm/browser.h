@@ -7,7 +7,7 @@
 
 namespace browser {
 
-// tetris/site/page/driver.js defines these two.
+// tetris/site/page/workers/driver.js defines these two.
 TETRIS_IMPORT(reply) void reply(const char* bytes, std::size_t length);
 TETRIS_IMPORT(lookAtClock) void look_at_clock();  // it does not return if the time is up
 

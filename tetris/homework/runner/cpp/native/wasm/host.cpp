@@ -1,7 +1,7 @@
 // The host of the driver when it is WebAssembly in a browser. ../process.cpp is the other.
 //
 // There is no fork and no signal. The browser makes a fresh instance for a game that needs one,
-// and after a trap it calls `stopped`. tetris/site/page/driver.js is that half.
+// and after a trap it calls `stopped`. tetris/site/page/workers/driver.js is that half.
 #include <unistd.h>
 
 #include <cstdio>

@@ -1,5 +1,5 @@
 // How a student's work is stored. The files can be many megabytes, so a key stores only the edits.
-import { keepAfterReading, kept } from "./store.js";
+import { keepAfterReading, kept } from "../ui/store.js";
 
 let isStoreBehind = false;
 

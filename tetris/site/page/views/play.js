@@ -1,8 +1,8 @@
 // Playing on the board by mouse, touch or keys. Python has worked out each landing and statement.
-import { telling } from "./notice.js";
+import { telling } from "../ui/notice.js";
 import { hand, isStale, pictureListeners, refresh, shown, whenCurrent } from "./picture.js";
 import { redoScript, undoScript, writeStatement } from "./script.js";
-import { byId } from "./settings.js";
+import { byId } from "../ui/settings.js";
 
 const field = byId("field"), pieces = [...document.querySelectorAll("[name=piece]")];
 const callButtons = [...document.querySelectorAll("[data-method]")];

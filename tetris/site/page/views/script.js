@@ -2,11 +2,11 @@
 import { isolateHistory, redo, redoDepth, undo, undoDepth } from "@codemirror/commands";
 import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { keepInAddress } from "./address.js";
-import { editorState, lineAt, marking, scriptLanguage } from "./editor.js";
-import { requireWithin } from "./files.js";
-import { tell } from "./notice.js";
-import { byId, settings } from "./settings.js";
+import { keepInAddress } from "../ui/address.js";
+import { editorState, lineAt, marking, scriptLanguage } from "../ui/editor.js";
+import { requireWithin } from "../ui/files.js";
+import { tell } from "../ui/notice.js";
+import { byId, settings } from "../ui/settings.js";
 
 export const scriptListeners = [];
 

@@ -1,8 +1,8 @@
 // Asks Python about the script, and shows the step at the cursor: its squares, print and memory.
-import { keepInAddress } from "./address.js";
-import { board, Stopped } from "./python.js";
+import { keepInAddress } from "../ui/address.js";
+import { board, Stopped } from "../ui/python.js";
 import { cursorLine, markScript, scriptText } from "./script.js";
-import { byId } from "./settings.js";
+import { byId } from "../ui/settings.js";
 
 export const hand = { piece: document.querySelector("[name=piece]:checked").value, rotation: 0 };
 export const pictureListeners = [];

@@ -1,11 +1,11 @@
 // The third view: `tetris compare` on an expected output, and the script's or the user's own.
-import { contentsOf, copy, ofText, only, receive, requireWithin, save } from "./files.js";
-import { showWords } from "./frames.js";
-import { telling } from "./notice.js";
-import { board } from "./python.js";
+import { contentsOf, copy, ofText, only, receive, requireWithin, save } from "../ui/files.js";
+import { showWords } from "../ui/frames.js";
+import { telling } from "../ui/notice.js";
+import { board } from "../ui/python.js";
 import { scriptText } from "./script.js";
-import { byId, settings } from "./settings.js";
-import { keep, kept } from "./store.js";
+import { byId, settings } from "../ui/settings.js";
+import { keep, kept } from "../ui/store.js";
 
 const SIDES = ["expected", "actual"], choices = [...document.querySelectorAll("#flags input, [name=whose]")];
 const dropped = {}; // by side. A box would lose a file's encoding and line endings, so the file is kept

@@ -1,7 +1,7 @@
 // A student's files in the editor, with the findings marked at their lines.
 import { EditorView, keymap } from "@codemirror/view";
-import { editorState, forCppFile, forPythonFile, lineAt, marking, placeOfMark } from "./editor.js";
-import { byId, element } from "./settings.js";
+import { editorState, forCppFile, forPythonFile, lineAt, marking, placeOfMark } from "../ui/editor.js";
+import { byId, element } from "../ui/settings.js";
 
 const view = new EditorView({ parent: byId("source") }), chooser = byId("source-name");
 const states = new Map(); // by the file's name, so that each keeps its history and its marks

@@ -1,11 +1,11 @@
 // The first view's buttons: open, save, copy and share.
-import { addressOf, wantedInAddress } from "./address.js";
-import { contentsOf, copy, named, only, receive, requireWithin, save } from "./files.js";
-import { telling } from "./notice.js";
+import { addressOf, wantedInAddress } from "../ui/address.js";
+import { contentsOf, copy, named, only, receive, requireWithin, save } from "../ui/files.js";
+import { telling } from "../ui/notice.js";
 import { refresh, shown } from "./picture.js";
-import { board } from "./python.js";
+import { board } from "../ui/python.js";
 import { replaceScript, scriptListeners, scriptText } from "./script.js";
-import { byId, settings } from "./settings.js";
+import { byId, settings } from "../ui/settings.js";
 
 scriptListeners.push(refresh);
 

@@ -1,6 +1,6 @@
 // Holds a student's work still while its replacement is read and asked about. The other views go on working.
 // A browser's own confirm() would answer no by itself, unseen, when a frame finishes loading.
-import { byId, element } from "./settings.js";
+import { byId, element } from "../ui/settings.js";
 
 const dialog = byId("question"), PANELS = ["work-buttons", "source-panel", "result-panel"];
 let turns = 0;

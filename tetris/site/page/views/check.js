@@ -1,13 +1,13 @@
 // The fourth view: a student's class. Only a click or a drop runs it, never a link or a reload.
-import { contentsOf, ofText, receive, requireWithin, save } from "./files.js";
-import { showPage, showWords } from "./frames.js";
-import { dismiss, tell, telling } from "./notice.js";
-import { checker, Stuck } from "./python.js";
+import { contentsOf, ofText, receive, requireWithin, save } from "../ui/files.js";
+import { showPage, showWords } from "../ui/frames.js";
+import { dismiss, tell, telling } from "../ui/notice.js";
+import { checker, Stuck } from "../ui/python.js";
 import { deciding, withdrawQuestion } from "./question.js";
 import { scriptText } from "./script.js";
-import { byId, settings } from "./settings.js";
+import { byId, settings } from "../ui/settings.js";
 import { markSources, openSources, shownFile } from "./sources.js";
-import { followOtherTabs, forgetAll, keep, kept } from "./store.js";
+import { followOtherTabs, forgetAll, keep, kept } from "../ui/store.js";
 import { keepWork, keptWork } from "./work.js";
 
 // The `files` as they were dropped, their `sources` as text, and the `edits` to those by name.

@@ -1,11 +1,11 @@
 // The second view: the script's lecture page, made when it is looked at.
-import { addressOf, keepInAddress, wantedInAddress } from "./address.js";
-import { copy, save, tellOfMiss } from "./files.js";
-import { showPage, showWords } from "./frames.js";
-import { telling } from "./notice.js";
-import { board } from "./python.js";
+import { addressOf, keepInAddress, wantedInAddress } from "../ui/address.js";
+import { copy, save, tellOfMiss } from "../ui/files.js";
+import { showPage, showWords } from "../ui/frames.js";
+import { telling } from "../ui/notice.js";
+import { board } from "../ui/python.js";
 import { cursorLine, scriptText } from "./script.js";
-import { byId, settings } from "./settings.js";
+import { byId, settings } from "../ui/settings.js";
 
 const ANSWERS = "tetris-lecture"; // as on the lecture page itself, they outlast a reload but not the tab
 let made = null; // the page, what it was made from, and where it is `at`
