@@ -8,14 +8,28 @@ from xml.etree.ElementTree import tostring
 from tetris.files.styled import visible
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
+    from jinja2 import Environment, Template
 
 _PACKAGE = Path(__file__).parents[1]
 
 
-def render(template: str, /, **values: object) -> str:
+def render(name: str, /, **values: object) -> str:
     """In an HTML template every value stays text, whatever characters it holds."""
-    return _environment(is_html=".html" in template).get_template(template).render(values)
+    return template(name).render(values)
+
+
+def template(name: str) -> "Template":
+    return _environment(is_html=".html" in name).get_template(name)
+
+
+def keep_compiled_in(folder: Path) -> None:
+    """For a browser, where to compile a template takes longer than to fill it in."""
+    from jinja2 import FileSystemBytecodeCache
+
+    folder.mkdir(exist_ok=True)
+    for is_html in (False, True):
+        store = FileSystemBytecodeCache(str(folder), "%s.html" if is_html else "%s.text")
+        _environment(is_html=is_html).bytecode_cache = store
 
 
 def resource(name: str) -> str:

@@ -11,7 +11,8 @@ from tetris.homework.runner.cpp.wasm.jobs import Done, Job
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.player import Connect
 from tetris.site.worker.channel import Bytes, CppChannel, CppDriver
-from tetris.site.worker.requests import BESIDE_THE_PACKAGE, PREBUILT, CompilerNeeded
+from tetris.site.worker.requests import Needed
+from tetris.site.worker.starting import BESIDE_THE_PACKAGE, PREBUILT
 
 _Files: TypeAlias = Sequence[tuple[str, bytes]]
 _REMEMBERED_JOBS = 32  # so that a replay after a check compiles nothing again
@@ -63,7 +64,7 @@ class Compiler:
 
     def _run(self, job: Job) -> Done:
         if not self._clang.isLoaded:
-            raise CompilerNeeded
+            raise Needed("compiler")
         ran = self._clang.run(job.command, job.files)
         if ran.problem:
             raise MachineError(ran.problem)

@@ -1,18 +1,20 @@
 """What both workers share: how a request is answered, and what travels with it."""
 
-from pathlib import Path
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 from tetris.errors import TetrisError
-from tetris.homework.assignment import FILE_NAME, Assignment, load_assignment
 
 Answer: TypeAlias = dict[str, Any]
-BESIDE_THE_PACKAGE = Path(__file__).parents[3]
-PREBUILT = "prebuilt"  # a folder there, with our own part of the C++ driver
 
 
-class CompilerNeeded(Exception):
-    """Python cannot wait for a download. The worker fetches the compiler, and asks again."""
+class Needed(BaseException):
+    """Python cannot wait for a download. The worker fetches the part, and asks again.
+
+    It is no `Exception`, so that no library on the way takes it for a failure of its own.
+    """
+
+    def __init__(self, part: Literal["compiler", "modules"]) -> None:
+        self.part = part
 
 
 class File(TypedDict):
@@ -22,17 +24,11 @@ class File(TypedDict):
     bytes: bytes
 
 
-def site_assignment() -> Assignment:
-    """It travels beside this package, if the site has one."""
-    file = BESIDE_THE_PACKAGE / FILE_NAME
-    return load_assignment(str(file)) if file.exists() else Assignment()
-
-
 def answer(requests: object, name: str, arguments: dict[str, Any]) -> Answer:
     """Call a method. What the command would print as an error is a `refusal`."""
     try:
         return {"result": getattr(requests, name)(**arguments)}
-    except CompilerNeeded:
-        return {"needsCompiler": True}
+    except Needed as needed:
+        return {"needs": needed.part}
     except TetrisError as error:
         return {"refusal": str(error)}

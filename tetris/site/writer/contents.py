@@ -1,5 +1,6 @@
 """The files of a site."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -16,22 +17,26 @@ from tetris.site import limits
 from tetris.site.worker.board import BoardRequests
 from tetris.site.worker.playing import SCRIPT_NAME
 from tetris.site.writer import notices
+from tetris.site.writer.bundles import bundles_from, library_notices, packed
 from tetris.site.writer.compiler import Compiler, compiler_from
 from tetris.site.writer.example import empty_script, example_script
 from tetris.site.writer.npm import Packages
-from tetris.site.writer.python_zip import library_notices, python_zip
 
 INDEX, STARTER, LICENCES = "index.html", "starter.zip", "licences.txt"
 _SERVICE_WORKER = "tetris-offline.js"
 _LASTING = "tetris-files"  # each name in this folder has the file's digest, so no cache is stale
 _STARTER = ("tetris.cpp", "tetris.h", "main.cpp", "tetris.py")  # for the editor
-_PYODIDE_DATA = ("pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
+_PYODIDE_DATA = ("pyodide.asm.wasm", "pyodide-lock.json")
+_FIRST, _LATER = "python-first.bin", "python-later.bin"
 
 
 def site_files(assignment: Assignment | None, packages: Packages) -> dict[str, bytes]:
     """In the order to write them: what the page needs comes before the page."""
-    page, worker = packages.bundled("page.js", "worker.js")
-    compiler = compiler_from(packages) if packages.has_compiler else None
+    with ThreadPoolExecutor() as pool:
+        rehearsed = pool.submit(bundles_from, packages)
+        page, worker = packages.bundled("page/page.js", "page/workers/worker.js")
+        compiler = compiler_from(packages) if packages.has_compiler else None
+    bundles = rehearsed.result().of_site(assignment, compiler.prebuilt if compiler else {})
     lasting = {
         "page.js": page,
         "worker.js": worker,
@@ -39,7 +44,8 @@ def site_files(assignment: Assignment | None, packages: Packages) -> dict[str, b
         "pyodide.js": packages.pyodide("pyodide.mjs"),
         "pyodide.asm.js": packages.pyodide("pyodide.asm.mjs"),
         **{name: packages.pyodide(name) for name in _PYODIDE_DATA},
-        "tetris.zip": python_zip(assignment, compiler.prebuilt if compiler else {}),
+        _FIRST: packed(bundles.first),  # some servers would unpack a .gz
+        _LATER: packed(bundles.later),
     }
     if compiler:
         lasting["clang.js"] = compiler.script
@@ -54,7 +60,7 @@ def site_files(assignment: Assignment | None, packages: Packages) -> dict[str, b
     settings: dict[str, Any] = {
         "compiler": None,
         "paths": paths,
-        "sizes": {name: len(lasting[name]) for name in (*_PYODIDE_DATA, "tetris.zip")},
+        "sizes": {name: len(lasting[name]) for name in (*_PYODIDE_DATA, _FIRST, _LATER)},
         "serviceWorker": _SERVICE_WORKER,
         "memoryBytes": MEMORY_BYTES,
         "starter": {name: student[name].decode() for name in _STARTER if name in student},
@@ -79,7 +85,7 @@ def _compiler_files(compiler: Compiler, script: str) -> tuple[dict[str, bytes], 
     """They are fetched only when C++ is dropped. With them, what the page must know of them."""
     files, listed = {}, []
     for name, contents in compiler.packed.items():
-        path = _lasting_path(f"{name}.bin", contents)  # some servers would unpack a .gz
+        path = _lasting_path(f"{name}.bin", contents)
         files[path] = contents
         listed.append({"name": name, "path": path, "size": len(contents)})
     version = digest("".join(files).encode())[:16]

@@ -9,8 +9,8 @@ from pathlib import Path
 from tetris.errors import TetrisError
 from tetris.site.writer.notices import Notice
 
-_PINS = Path(__file__).parents[1] / "packages"
-_SCRIPTS = Path(__file__).parents[1] / "page"
+_SITE = Path(__file__).parents[1]
+_PINS = _SITE / "packages"
 _ONLY_FOR_BUILDING = ("esbuild-wasm", "ws", "@types/emscripten")
 _COMPILER = "@yowasp/clang"  # it stands under devDependencies, only so that npm can leave it out
 _SECONDS = 600
@@ -30,8 +30,10 @@ class Packages:
         self._node = node
         for name in ("package.json", "package-lock.json"):
             shutil.copyfile(_PINS / name, folder / name)
-        for script in (*_SCRIPTS.glob("*.js"), Path(__file__).with_name("prebuild.js")):
-            shutil.copyfile(script, folder / script.name)
+        for script in _SITE.rglob("*.js"):  # they must stand beside the packages that they import
+            copy = folder / script.relative_to(_SITE)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(script, copy)
         flags = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]
         flags.append("--include=dev" if with_compiler else "--omit=dev")
         self._run("npm cannot fetch the browser's packages", [npm, "ci", *flags])
@@ -44,14 +46,20 @@ class Packages:
 
     def prebuilt(self, job: str) -> bytes:
         """What the C++ compiler makes of a job, which prebuild.js describes."""
-        return self._run("the C++ driver cannot be built", [self._node, "prebuild.js"], job)
+        command = [self._node, "writer/prebuild.js"]
+        return self._run("the C++ driver cannot be built", command, job.encode())
+
+    def rehearsed(self, sources: bytes) -> bytes:
+        """What Pyodide makes of a zip of Python's sources: see rehearsal.py."""
+        command = [self._node, "writer/rehearse.js"]
+        return self._run("the site's Python cannot be compiled", command, sources)
 
     def bundled(self, *entries: str) -> list[bytes]:
         """Each of these scripts of ours, with all that it imports."""
         esbuild = [self._node, "node_modules/esbuild-wasm/bin/esbuild"]
-        flags = ["--bundle", "--minify", "--outdir=out", "--log-level=error"]
+        flags = ["--bundle", "--minify", "--outdir=out", "--entry-names=[name]", "--log-level=error"]
         self._run("the page's scripts cannot be bundled", [*esbuild, *entries, *flags])
-        return [(self._folder / "out" / entry).read_bytes() for entry in entries]
+        return [(self._folder / "out" / Path(entry).name).read_bytes() for entry in entries]
 
     def notices(self) -> Iterator[Notice]:
         locked = json.loads((_PINS / "package-lock.json").read_bytes())["packages"]
@@ -63,12 +71,12 @@ class Packages:
                 texts = [file.read_text("utf-8") for file in files]
                 yield Notice(name, about["version"], about["license"], texts)
 
-    def _run(self, failure: str, command: list[str], given: str = "") -> bytes:
+    def _run(self, failure: str, command: list[str], given: bytes = b"") -> bytes:
         try:
             done = subprocess.run(
                 command,
                 cwd=self._folder,
-                input=given.encode(),
+                input=given,
                 capture_output=True,
                 timeout=_SECONDS,
                 check=False,

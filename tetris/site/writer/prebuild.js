@@ -1,7 +1,7 @@
 // Under Node.js: run one job of the C++ compiler. It comes as JSON, and its product goes to standard output.
 import { readFileSync } from "node:fs";
 import * as tools from "@yowasp/clang";
-import { runTool } from "./tools.js";
+import { runTool } from "../page/workers/tools.js";
 
 const { command, files } = JSON.parse(readFileSync(0, "utf8"));
 await tools.runLLVM(null, {}, { fetchProgress() {} });

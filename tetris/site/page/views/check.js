@@ -87,7 +87,7 @@ function check() {
       throw error;
     });
     return () => {
-      report = { ...found, revision, stage: chosen, site: settings.paths["tetris.zip"] };
+      report = { ...found, revision, stage: chosen, site: settings.paths["python-later.bin"] };
       keep("report", report);
       byId("verdict").textContent = report.verdict;
       if (revision === work.revision) markSources(report.marks);
@@ -197,7 +197,7 @@ export async function restoreWork() {
     return;
   }
   work = stored;
-  report = told?.site === settings.paths["tetris.zip"] ? told : null; // another checker may judge otherwise
+  report = told?.site === settings.paths["python-later.bin"] ? told : null; // another checker may judge otherwise
   showRestored(before);
 }
 

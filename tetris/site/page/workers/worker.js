@@ -1,18 +1,23 @@
 // A worker: it starts a Python, and hands it the page's requests one at a time.
 import { Clang } from "./compiler.js";
 import { Guest } from "./guest.js";
-import { pythonMaker } from "./runtime.js";
+import { FIRST, LATER, Runtime } from "./runtime.js";
 
 const PULSE = 100; // milliseconds
 let answer = null; // takes a request's name and arguments, once Python has started
 
-function answering(python, requests) {
+// `suppliers` fetch the parts that Python may say it needs. Each gives the reason if it cannot.
+function answering(python, requests, suppliers) {
   const call = python.pyimport("tetris.site.worker.requests").answer;
-  return (name, values) => {
-    const given = python.toPy(values), answered = call(requests, name, given);
-    const plain = answered.toJs({ dict_converter: Object.fromEntries, create_pyproxies: false });
-    for (const proxy of [given, answered]) proxy.destroy();
-    return plain;
+  return async (name, values) => {
+    for (;;) {
+      const given = python.toPy(values), answered = call(requests, name, given);
+      const plain = answered.toJs({ dict_converter: Object.fromEntries, create_pyproxies: false });
+      for (const proxy of [given, answered]) proxy.destroy();
+      if (!plain.needs) return plain;
+      const refusal = await suppliers[plain.needs]();
+      if (refusal) return { refusal, isSpent: true };
+    }
   };
 }
 
@@ -26,28 +31,44 @@ function teller() {
   };
 }
 
-async function start({ role, language, memoryBytes, compiler, ...downloads }) {
-  const makePython = await pythonMaker(downloads, (share) => postMessage({ share }));
+async function startPython(runtime, ...bundles) {
+  await runtime.fetch(...bundles);
   postMessage({});
-  const python = await makePython();
-  const assignment = python.pyimport("tetris.site.worker.requests").site_assignment();
-  if (role === "board") {
-    answer = answering(python, python.pyimport("tetris.site.worker.board").BoardRequests(assignment));
-    return;
-  }
+  const python = await runtime.newPython();
+  return [python, python.pyimport("tetris.site.worker.starting").start()];
+}
+
+async function startBoard(runtime) {
+  const [python, assignment] = await startPython(runtime, FIRST);
+  const modules = async () => {
+    try {
+      await runtime.fetch(LATER);
+    } catch (error) {
+      return `A part of Python cannot be fetched. Check the connection, and try again. (${error.message})`;
+    }
+    runtime.install(python.FS);
+    python.runPython("import importlib; importlib.invalidate_caches()");
+    return "";
+  };
+  return answering(python, python.pyimport("tetris.site.worker.board").BoardRequests(assignment), { modules });
+}
+
+async function startChecker(runtime, { language, memoryBytes, compiler }) {
+  const [python, assignment] = await startPython(runtime, FIRST, LATER);
   const tell = teller(), clang = new Clang(compiler, tell);
   const onPulse = (isRunning) => tell({ watched: isRunning ? "python" : undefined, calls: guest.calls });
-  const guest = language === "cpp" ? undefined : new Guest(await makePython(), memoryBytes, onPulse);
-  const ask = answering(python, python.pyimport("tetris.site.worker.checker").CheckerRequests(assignment, guest, clang));
-  answer = async (name, values) => {
-    let answered = ask(name, values);
-    if (answered.needsCompiler) {
-      const problem = await clang.load();
-      if (problem) return { refusal: `No grade: ${problem}.`, isSpent: true };
-      answered = ask(name, values);
-    }
-    return { ...answered, isSpent: guest?.isSwollen };
+  const guest = language === "cpp" ? undefined : new Guest(await runtime.newPython(), memoryBytes, onPulse);
+  const requests = python.pyimport("tetris.site.worker.checker").CheckerRequests(assignment, guest, clang);
+  const ask = answering(python, requests, { compiler: () => clang.load().then((problem) => problem && `No grade: ${problem}.`) });
+  return async (name, values) => {
+    const answered = await ask(name, values);
+    return { isSpent: guest?.isSwollen, ...answered };
   };
+}
+
+async function start(values) {
+  const runtime = new Runtime(values, (share) => postMessage({ share }));
+  answer = await { board: startBoard, checker: startChecker }[values.role](runtime, values);
 }
 
 onmessage = async ({ data: { name, values } }) => {
