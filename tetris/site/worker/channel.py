@@ -131,7 +131,7 @@ class CppChannel(_DirectChannel):
 
 
 def replies_in(lines: str) -> Iterator[Reply]:
-    for line in lines.split("\n"):
+    for line in filter(None, lines.split("\n")):
         with suppress(ValueError):  # it was cut off
             if isinstance(reply := json.loads(line), dict):
                 yield reply

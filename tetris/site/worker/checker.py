@@ -140,6 +140,11 @@ class CheckerRequests:
             except (Unrunnable, MachineError) as error:
                 return failure(error, cpp)
 
+    def prepare(self) -> None:
+        """For the next check of C++, while the student reads the last one's report."""
+        with suppress(MachineError):  # that check will then do without
+            self._compiler.catch_up()
+
     def download(self, files: Sequence[File], edits: Mapping[str, str]) -> File:
         """One file as it is, and any more as a zip."""
         if len(files) == 1 and not edits:

@@ -1,7 +1,7 @@
 """The checker worker's C++ compiler. `page/workers/compiler.js` has the other half."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
@@ -46,10 +46,29 @@ class Compiler:
 
     def __init__(self, clang: Clang) -> None:
         self._clang = clang
-        self._tools = lru_cache(_REMEMBERED_JOBS)(self._run)
+        self._done: dict[Job, Done] = {}  # the latest comes last
+        self._put_off: list[Job] = []
 
     def builder(self) -> WasmBuilder:
-        return WasmBuilder(self._tools, _prebuilt(), self._connect)
+        self._put_off = []
+        return WasmBuilder(self, _prebuilt(), self._connect)
+
+    def run(self, job: Job) -> Done:
+        self._done[job] = done = self._done.pop(job, None) or self._run(job)
+        if len(self._done) > _REMEMBERED_JOBS:
+            del self._done[next(iter(self._done))]
+        return done
+
+    def if_done(self, job: Job) -> Done | None:
+        if job in self._done:
+            return self.run(job)
+        self._put_off.append(job)
+        return None
+
+    def catch_up(self) -> None:
+        """Do the jobs that the latest builder would have liked to find done."""
+        while self._put_off:
+            self.run(self._put_off.pop(0))
 
     def program(self, folder: Path) -> Program:
         """Of a finished build."""

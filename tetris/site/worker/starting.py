@@ -1,5 +1,6 @@
 """What a worker's Python does first, with the files that travel beside this package."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -29,6 +30,7 @@ class AwaitedModules:
 
 def start() -> Assignment:
     """Gives the site's assignment."""
+    gc.set_threshold(100_000)  # a check or a lecture is many small tuples, in no cycle
     keep_compiled_in(BESIDE_THE_PACKAGE / "compiled-templates")
     file = BESIDE_THE_PACKAGE / FILE_NAME
     assignment = load_assignment(str(file)) if file.exists() else Assignment()

@@ -75,7 +75,9 @@ async function run(doing, action) {
   } catch (error) {
     if (mine === runs) showWords(result, error.message, "bad");
   }
-  if (mine === runs) byId("check").ariaBusy = "false";
+  if (mine !== runs) return;
+  byId("check").ariaBusy = "false";
+  if (checker.hasStarted && isInCpp(work.sources)) checker.ask("prepare", {}, "Compiling the headers…").catch(() => {});
 }
 
 function check() {

@@ -65,7 +65,7 @@ export class Clang {
 
   run(command, files) {
     const given = command.toJs();
-    if (given[0] === "clang++") this.#tell({ now: "Compiling…", watched: "compiler" });
+    if (given[0] === "clang++") this.#tell({ now: given.includes("c++-header") ? "Compiling the headers…" : "Compiling…", watched: "compiler" });
     const { crash, ...result } = runTool(this.#tools, given, files.toJs());
     this.#tell({});
     return { ...result, problem: crash ? problemOf(crash, result.said) : "" };

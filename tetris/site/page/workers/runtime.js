@@ -11,43 +11,48 @@ const ENVIRONMENT = { PYTHONPATH: "/lib/tetris-site:/lib/python", PYTHONHASHSEED
 
 export class Runtime {
   #addresses; #sizes; #onShare;
-  #scripts = null;
-  #files = [];
+  #bytes = { wanted: 0, loaded: 0 };
+  #pyodide; #files;
 
-  constructor({ addresses, sizes }, onShare) {
+  // Everything starts to come at once, and Pyodide is made ready while the bundles are on their way.
+  constructor({ addresses, sizes }, bundles, onShare) {
     this.#addresses = addresses;
     this.#sizes = sizes;
     this.#onShare = onShare;
+    const scripts = ["pyodide.js", "pyodide.asm.js"].map((name) => import(addresses[name]));
+    this.#pyodide = Promise.all([...scripts, ...PYODIDE.map(async (name) => offer(name, await this.#download(name)))]);
+    this.#files = Promise.all(bundles.map((name) => this.#bundle(name))).then((files) => files.flat());
   }
 
-  // Pyodide itself comes with the first bundles that are asked for.
-  async fetch(...bundles) {
-    const names = this.#scripts ? bundles : [...bundles, ...PYODIDE];
-    const total = names.reduce((sum, name) => sum + this.#sizes[name], 0);
-    let loaded = 0;
-    const fetched = async (name) => {
-      const blob = await download(this.#addresses[name], (count) => this.#onShare((loaded += count) / total));
-      if (bundles.includes(name)) return parseTarGzip(await blob.arrayBuffer());
-      offer(name, blob);
-      return [];
-    };
-    this.#scripts ??= Promise.all(["pyodide.js", "pyodide.asm.js"].map((name) => import(this.#addresses[name])));
-    const [files] = await Promise.all([Promise.all(names.map(fetched)), this.#scripts]);
-    this.#files = files.flat();
-  }
-
-  // With the files that were last fetched.
   async newPython() {
-    const [{ loadPyodide }, { default: createPyodideModule }] = await this.#scripts;
-    offer("python_stdlib.zip", EMPTY_ZIP); // the bundles have the standard library
-    const fsInit = async (FS) => this.install(FS);
-    return loadPyodide({ indexURL: NO_PLACE, createPyodideModule, env: ENVIRONMENT, jsglobals: {}, fsInit });
+    const started = this.#pyodide.then(([{ loadPyodide }, { default: createPyodideModule }]) => {
+      offer("python_stdlib.zip", EMPTY_ZIP); // the bundles have the standard library
+      const fsInit = async (FS) => install(FS, await this.#files);
+      return loadPyodide({ indexURL: NO_PLACE, createPyodideModule, env: ENVIRONMENT, jsglobals: {}, fsInit });
+    });
+    const [python] = await Promise.all([started, this.#files]); // Pyodide would hide why a bundle fails
+    return python;
   }
 
-  install(FS) {
-    for (const { name, data } of this.#files) {
-      FS.mkdirTree(`/lib/${name.slice(0, name.lastIndexOf("/"))}`);
-      FS.writeFile(`/lib/${name}`, data ?? "");
-    }
+  async add(python, bundle) {
+    install(python.FS, await this.#bundle(bundle));
+    python.runPython("import importlib; importlib.invalidate_caches()");
+  }
+
+  async #bundle(name) {
+    return parseTarGzip(await (await this.#download(name)).arrayBuffer());
+  }
+
+  #download(name) {
+    const bytes = this.#bytes;
+    bytes.wanted += this.#sizes[name];
+    return download(this.#addresses[name], (count) => this.#onShare((bytes.loaded += count) / bytes.wanted));
+  }
+}
+
+function install(FS, files) {
+  for (const { name, data } of files) {
+    FS.mkdirTree(`/lib/${name.slice(0, name.lastIndexOf("/"))}`);
+    FS.writeFile(`/lib/${name}`, data ?? "");
   }
 }

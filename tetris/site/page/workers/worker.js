@@ -31,30 +31,21 @@ function teller() {
   };
 }
 
-async function startPython(runtime, ...bundles) {
-  await runtime.fetch(...bundles);
-  postMessage({});
+async function startPython(downloads, ...bundles) {
+  const runtime = new Runtime(downloads, bundles, (share) => postMessage(share < 1 ? { share } : {}));
   const python = await runtime.newPython();
-  return [python, python.pyimport("tetris.site.worker.starting").start()];
+  return { runtime, python, assignment: python.pyimport("tetris.site.worker.starting").start() };
 }
 
-async function startBoard(runtime) {
-  const [python, assignment] = await startPython(runtime, FIRST);
-  const modules = async () => {
-    try {
-      await runtime.fetch(LATER);
-    } catch (error) {
-      return `A part of Python cannot be fetched. Check the connection, and try again. (${error.message})`;
-    }
-    runtime.install(python.FS);
-    python.runPython("import importlib; importlib.invalidate_caches()");
-    return "";
-  };
+async function startBoard(downloads) {
+  const { runtime, python, assignment } = await startPython(downloads, FIRST);
+  const refusal = (error) => `A part of Python cannot be fetched. Check the connection, and try again. (${error.message})`;
+  const modules = () => runtime.add(python, LATER).catch(refusal);
   return answering(python, python.pyimport("tetris.site.worker.board").BoardRequests(assignment), { modules });
 }
 
-async function startChecker(runtime, { language, memoryBytes, compiler }) {
-  const [python, assignment] = await startPython(runtime, FIRST, LATER);
+async function startChecker({ language, memoryBytes, compiler, ...downloads }) {
+  const { runtime, python, assignment } = await startPython(downloads, FIRST, LATER);
   const tell = teller(), clang = new Clang(compiler, tell);
   const onPulse = (isRunning) => tell({ watched: isRunning ? "python" : undefined, calls: guest.calls });
   const guest = language === "cpp" ? undefined : new Guest(await runtime.newPython(), memoryBytes, onPulse);
@@ -67,8 +58,7 @@ async function startChecker(runtime, { language, memoryBytes, compiler }) {
 }
 
 async function start(values) {
-  const runtime = new Runtime(values, (share) => postMessage({ share }));
-  answer = await { board: startBoard, checker: startChecker }[values.role](runtime, values);
+  answer = await { board: startBoard, checker: startChecker }[values.role](values);
 }
 
 onmessage = async ({ data: { name, values } }) => {

@@ -48,6 +48,11 @@ def tokens_of(text: str, file: str = "", first_line: int = 1) -> list[Token]:
     return tokens
 
 
+def start_of_code(text: str) -> int:
+    """The offset of its first token."""
+    return next((found.start() for found in _LEXEME.finditer(text) if found["code"]), len(text))
+
+
 def spaced(tokens: Iterable[Token]) -> str:
     """With one space between tokens, so that a pattern need not allow for a student's layout."""
     return " ".join(token.text for token in tokens)

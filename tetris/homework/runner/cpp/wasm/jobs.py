@@ -1,7 +1,6 @@
 """Runs of LLVM's tools as plain values, and those that build our own part of the driver."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol
 
 from tetris.homework.runner.cpp.toolchain import NATIVE, RUNTIME, runtime_flags, unit_of
 from tetris.homework.runner.cpp.wasm.call_sites import BORDERS, IN_A_LIBRARY
@@ -30,7 +29,13 @@ class Done(NamedTuple):
     said: str
 
 
-Tools: TypeAlias = Callable[[Job], Done]
+class Tools(Protocol):
+    """They remember what came of their latest jobs."""
+
+    def run(self, job: Job) -> Done: ...
+
+    def if_done(self, job: Job) -> Done | None:
+        """If it is not done yet, they do it once nobody is waiting for them."""
 
 
 def prebuilding_jobs() -> dict[str, Job]:

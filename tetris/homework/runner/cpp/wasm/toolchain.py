@@ -8,12 +8,13 @@ from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.toolchain import HEADERS, NATIVE, Errand, Toolchain, forgiving_flags
 from tetris.homework.runner.cpp.wasm.call_sites import BORDERS, first_calls_of_imports
 from tetris.homework.runner.cpp.wasm.jobs import NATIVE_FOLDER, Done, Job, Tools, native_files
+from tetris.homework.runner.cpp.wasm.preamble import PRECOMPILED, halves
 from tetris.homework.runner.cpp.wasm.rewriting import rewritten
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import CPP_HEADERS, SOURCE_SUFFIXES, suffix
 
 # Where the tools find things. With the same paths each time, a run can be remembered.
-_WORK, _PREBUILT, _PRECOMPILED = "/build/work/", "/prebuilt", "/headers.pch"
+_WORK, _PREBUILT = "/build/work/", "/prebuilt"
 _FLAGS = (
     *("-gline-tables-only", "-fignore-exceptions"),
     *("-D_GNU_SOURCE", "-Wno-return-mismatch", "-Wno-vla-cxx-extension"),  # as g++ has it
@@ -71,16 +72,32 @@ class WasmToolchain(Toolchain):
         return done.works, done.said
 
     def _compile(self, arguments: list[str]) -> Done:
-        """An error is tried in each dialect, and to read all their headers takes seconds."""
-        if HEADERS not in arguments or "-E" in arguments:
+        if "-c" not in arguments:
             return self._run("clang++", *arguments, "-o", "-")
+        if HEADERS in arguments:
+            return self._with_all_headers(arguments)
+        return self._after_preamble(arguments) or self._run("clang++", *arguments, "-o", "-")
+
+    def _with_all_headers(self, arguments: list[str]) -> Done:
+        """An error is tried in each dialect, and to read all their headers takes seconds."""
         standard, _, _, *rest = arguments  # as a dialect's flags begin
         flags = (standard, *self.flags, *self.hook_flags, "-x", "c++-header", self._inner(HEADERS))
-        headers = self._tools(Job(("clang++", *flags, "-o", "-"), tuple(self._own_files.items())))
+        headers = self._do(Job(("clang++", *flags, "-o", "-"), tuple(self._own_files.items())))
         if not headers.works:
             raise MachineError(self.failure("compile the standard headers", headers.said))
-        command = ("clang++", standard, "-include-pch", _PRECOMPILED, *rest, "-o", "-")
-        return self._run(*command, more={_PRECOMPILED: headers.output})
+        job = self._job("clang++", standard, "-include-pch", PRECOMPILED, *rest, "-o", "-")
+        return self._do(job, headers)
+
+    def _after_preamble(self, arguments: list[str]) -> Done | None:
+        """None unless the top of the student's file is compiled already, and gave no warning."""
+        job = self._job("clang++", *arguments, "-o", "-")
+        files = dict(job.files)
+        theirs = next((each for each in job.command if each.startswith(_WORK) and each in files), "")
+        if not theirs or Path(theirs).name.encode() in self._includes():
+            return None
+        parts = halves(job.command, files, theirs)
+        top = parts and self._tools.if_done(parts.preamble)
+        return self._do(parts.rest, top) if parts and top and top.works and not top.said else None
 
     def can_hook(self) -> bool:
         return True
@@ -133,20 +150,34 @@ class WasmToolchain(Toolchain):
         said = self._run("addr2line", "-e", program.name, *places).output.decode(errors="replace")
         return said.replace(_WORK, self._work).splitlines()
 
-    def _run(self, tool: str, *arguments: str, more: Mapping[str, bytes] | None = None) -> Done:
+    def _run(self, tool: str, *arguments: str) -> Done:
+        return self._do(self._job(tool, *arguments))
+
+    def _job(self, tool: str, *arguments: str) -> Job:
         made = {path.name: path for path in self.folder.iterdir() if path.is_file()}
-        files = self._own_files | self._sources(arguments) | dict(more or {})
+        files = self._own_files | self._sources(arguments)
         files |= {f"/{name}": made[name].read_bytes() for name in arguments if name in made}
-        done = self._tools(Job((tool, *map(self._inner, arguments)), tuple(files.items())))
+        return Job((tool, *map(self._inner, arguments)), tuple(files.items()))
+
+    def _do(self, job: Job, precompiled: Done | None = None) -> Done:
+        if precompiled:
+            job = job._replace(files=(*job.files, (PRECOMPILED, precompiled.output)))
+        done = self._tools.run(job)
         return done._replace(said=done.said.replace(_WORK, self._work))
+
+    def _their_paths(self) -> list[Path]:
+        return sorted(path for path in Path(self._work).rglob("*") if path.is_file())
+
+    def _includes(self) -> bytes:
+        """Every line of theirs that includes a file."""
+        paths = (path for path in self._their_paths() if suffix(path.name) in SOURCE_SUFFIXES)
+        return b"".join(line for path in paths for line in _INCLUDE.findall(path.read_bytes()))
 
     def _sources(self, arguments: Sequence[str]) -> dict[str, bytes]:
         """Those that a run may read. It is remembered until one of these changes."""
-        paths = sorted(path for path in Path(self._work).rglob("*") if path.is_file())
-        texts = (path.read_bytes() for path in paths if suffix(path.name) in SOURCE_SUFFIXES)
-        includes = b"".join(line for text in texts for line in _INCLUDE.findall(text))
+        includes = self._includes()
         sources = {}
-        for path in paths:
+        for path in self._their_paths():
             is_included = suffix(path.name) in CPP_HEADERS or path.name.encode() in includes
             if is_included or str(path) in arguments:
                 name, text = self._inner(str(path)), path.read_text("utf-8", "surrogateescape")
