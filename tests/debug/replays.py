@@ -75,7 +75,8 @@ class Replays:
         files = re.findall(r'data-file="(.*?)"', html)
         sources = [(self.folder / name).read_text().splitlines() for name in files]
 
-        def slide(raw):
+        def slide(record):
+            raw = dict(zip(data["pool"][record[0]], record[1:], strict=True))
             code = sources[raw["file"]][raw["line"] - 1].strip() if "line" in raw else ""
             return Slide(code, data["pool"][raw["sentence"]], "isAlarm" in raw)
 

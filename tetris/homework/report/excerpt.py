@@ -38,14 +38,18 @@ def excerpt_of(finding: Finding, sources: Mapping[str, list[str]]) -> list[Shown
     assert source
     lines, blamed = sources.get(source.file), source.line
     if not lines or blamed > len(lines):
-        return [ShownLine(blamed, coloured_lines(source.file, [source.text])[0], finding.marks_a_line)]
+        return [
+            ShownLine(blamed, coloured_lines(source.file, [source.text])[0], finding.marks_a_line)
+        ]
     if not span or len(span) > _LONGEST_SPAN:
         span = range(blamed - _AROUND * finding.marks_a_line, blamed + _AROUND + 1)
     earlier = range(max(1, span[0] - _READ_AHEAD), span[0])
     start = next((n for n in earlier if _OPENS_LONG_TEXT.search(lines[n - 1])), max(1, span[0]))
     shown = [
         ShownLine(number, pieces, number == blamed and finding.marks_a_line)
-        for number, pieces in enumerate(coloured_lines(source.file, lines[start - 1 : span[-1]]), start)
+        for number, pieces in enumerate(
+            coloured_lines(source.file, lines[start - 1 : span[-1]]), start
+        )
         if number in span
     ]
     while not shown[0].pieces and not shown[0].is_blamed:

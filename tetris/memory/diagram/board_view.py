@@ -1,8 +1,9 @@
 """The board as a game would show it, with its heights beneath it as in the print."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -15,6 +16,7 @@ from tetris.pieces import SHAPES
 
 WHOLE = 40  # columns; of a wider board, those of the memory diagram are drawn
 _LEAST_ROW, _LETTERED_ROW, DIGIT = 3, 16, 15
+_ONE_CELL, _LIKE_CELLS = re.compile(r"(?s)(.)"), re.compile(r"(?s)(.)\1*")
 
 
 class Scale(NamedTuple):
@@ -91,7 +93,7 @@ def draw_board(
         if column is None:
             yield text(x + scale.across / 2, scale.floor + DIGIT + 1, "⋮", "faint")
             continue
-        picked = frozenset(row - lowest for row in marked.get(column, ()))
+        picked = frozenset([row - lowest for row in marked.get(column, ()) if row >= lowest])
         height = number_sign(heights[column]).rjust(digits)
         yield moved(x, scale.floor, _column(cells[column][lowest:], picked, height, scale))
     for row in board.full_rows():
@@ -130,28 +132,32 @@ def _row_labels(rows: range, scale: Scale) -> Element:
 
 @lru_cache(maxsize=4096)
 def _column(cells: str, picked: frozenset[int], height: str, scale: Scale) -> Element:
-    across, up = scale.across, scale.up
-    is_lettered = up >= _LETTERED_ROW
+    across, up, top = scale.across, scale.up, len(cells.rstrip(AIR))
     parts = [path(f"M0 1h{across}", "floor")]
-    for rows in _blocks(cells, picked, is_lettered):
-        cell, y = cells[rows[0]], -up * (rows[-1] + 1)
-        box = 0.5, y + 0.5, across - 1, up * len(rows) - 1
-        if cell != AIR:
-            tint = f"t{cell}" if cell in SHAPES else ""
-            parts.append(rect(*box, f"square {tint} {'piece' if rows[0] in picked else ''}"))
-            if is_lettered:
-                parts.append(text(across / 2, y + up / 2 + 5, cell_sign(cell), "letter"))
-        elif rows[0] >= len(cells.rstrip(AIR)):  # air on top, which would otherwise not show
-            parts.append(air_on_top(*box))
+    # Where squares are too small for letters, like ones are joined, unless only one is picked.
+    cuts = sorted({0, len(cells), *(picked ^ {row + 1 for row in picked})})
+    pattern = _ONE_CELL if up >= _LETTERED_ROW else _LIKE_CELLS
+    for start, stop in pairwise(cuts):
+        for block in pattern.finditer(cells, start, stop):
+            cell, (first, end) = block[1], block.span()
+            if cell != AIR or first >= top:  # air on top would otherwise not show
+                parts += _block(cell, first, end, first in picked, across, up)
     for line, digit in enumerate(height, 1):
         if digit != " ":
             parts.append(text(across / 2, DIGIT * line + 2, digit, "label height"))
     return group("", *parts)
 
 
-def _blocks(cells: str, picked: frozenset[int], is_lettered: bool) -> list[list[int]]:
-    """The rows of each block. Where squares are too small for letters, like ones are joined."""
-    rows = range(len(cells))
-    if is_lettered:
-        return [[row] for row in rows]
-    return [list(run) for _, run in groupby(rows, lambda row: (cells[row], row in picked))]
+@lru_cache(maxsize=8192)
+def _block(
+    cell: str, first: int, end: int, is_picked: bool, across: int, up: float
+) -> Sequence[Element]:
+    y = -up * end
+    box = 0.5, y + 0.5, across - 1, up * (end - first) - 1
+    if cell == AIR:
+        return [air_on_top(*box)]
+    tint = f"t{cell}" if cell in SHAPES else ""
+    square = rect(*box, f"square {tint} {'piece' if is_picked else ''}")
+    if up < _LETTERED_ROW:
+        return [square]
+    return [square, text(across / 2, y + up / 2 + 5, cell_sign(cell), "letter")]

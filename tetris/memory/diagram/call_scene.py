@@ -101,10 +101,8 @@ class CallScene(Scene):
             return False
         return _sign(change.source, field, position - change.source_shift) == sign
 
-    def pointers(self, depth: int, position: int) -> Iterator[Pointer]:
+    def pointers(self, depth: int, position: int, slot: Slot) -> Iterator[Pointer]:
         outer = self.outers[depth]
-        if outer.field is not Field.DATA or not (slot := self.slot(depth, position)):
-            return
         has_old = Label(Field.DATA, position - self._change.shift) in self._fates
         has_current = Label(Field.DATA, position) in self._change.live
         if outer.state in DROPPED:

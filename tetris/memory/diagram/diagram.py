@@ -131,11 +131,11 @@ class Diagram(NamedTuple):
 def reached(rows: Sequence[int | None], stack: Stack) -> list[int | None]:
     """The shown rows, and gaps, that a stack reaches."""
     found: list[int | None] = []
-    next_row = 0
+    next_row, size = 0, len(stack.cells)
     for row in rows:
         if row is not None:
             next_row = row
-        if next_row >= len(stack.cells):
+        if next_row >= size:
             break
         found.append(row)
         next_row += 1

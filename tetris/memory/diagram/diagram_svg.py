@@ -104,7 +104,10 @@ def draw(diagram: Diagram, metrics: Metrics, *, animated: bool = False) -> Drawi
             named.append((x, stack))
     parts += [_outer(diagram, depth, metrics, animated) for depth in range(len(diagram.outers))]
     arrows = [arrow for arrow in diagram.arrows if animated or not arrow.pointer.vanishes]
-    parts += [_arrow(arrow, diagram, metrics) for arrow in arrows]
+    middles = [_middle_of_row(diagram, depth) for depth in range(len(diagram.outers))]
+    for arrow in arrows:
+        lane = diagram.lanes[arrow.end]
+        parts.append(_arrow(arrow, middles[arrow.outer], bool(lane and lane.current), metrics))
     footer, below = _footer(diagram, metrics, animated)
     parts += [footer, *_names(named, rows, metrics, above + metrics.up)]
     if named or any(stack.stray is not None for stack in diagram.stacks()):
@@ -149,21 +152,25 @@ def _stack(
     shown, across, up = reached(rows, stack), metrics.across, metrics.up
     left, height = -across // 2, up * len(shown) or 4
     parts = [rect(left, -height, across, height, "box")]
-    lowest = -1
-    for level, row in enumerate(shown):
-        top = -up * (level + 1)
+    cells, fresh, is_new = stack.cells, stack.fresh, stack.state is State.NEW
+    struck = removed if stack.state in DROPPED else ()
+    first_spare = len(cells) if stack.height is None else stack.height
+    lowest, top = -1, 0
+    for row in shown:
+        top -= up
         lowest = lowest + 1 if row is None else row  # a gap is shaded as its first row
-        is_removed = stack.state in DROPPED and row in removed
-        if lowest < stack.misread and not is_removed and lowest not in stack.fresh:
+        is_fresh = lowest in fresh
+        if lowest < stack.misread and row not in struck and not is_fresh:
             parts += _misread_cell(stack, row is None, top, metrics)
         else:
-            parts += _cell(stack, lowest, row is None, top, metrics)
-        if animated and stack.state is State.KEPT and lowest in stack.fresh:  # it was spare
+            is_spare = lowest >= first_spare
+            parts += _cell(cells[lowest], row is None, is_fresh, is_new, is_spare, top, across, up)
+        if is_fresh and animated and stack.state is State.KEPT:  # it was spare
             parts.append(rect(left, top, across, up, f"room {vanishing(Phase.FILL)}"))
-        if is_removed:
+        if row in struck:
             parts.append(path(f"M{left} {top + up // 2}h{across}", "strike"))
-    if rules := [f"M{left} {-up * level}h{across}" for level in range(1, len(shown))]:
-        parts.append(path("".join(rules), "rule"))
+    if len(shown) > 1:
+        parts.append(_rules(len(shown), across, up))
     if stack.stray is not None:
         parts += _stray(stack.stray, shown, metrics)
         if stack.stray >= 0 and stack.stray not in shown:
@@ -174,25 +181,41 @@ def _stack(
     return group(f"{stack.state} aside" if animated and is_aside else stack.state, *parts)
 
 
-def _cell(stack: Stack, row: int, is_gap: bool, top: int, metrics: Metrics) -> Iterator[Element]:
-    cell, timing, shade = stack.cells[row], "", ""
-    if row in stack.fresh:
+@lru_cache(maxsize=256)
+def _rules(cells: int, across: int, up: int) -> Element:
+    return path("".join(f"M{-across // 2} {-up * n}h{across}" for n in range(1, cells)), "rule")
+
+
+@lru_cache(maxsize=4096)
+def _cell(
+    cell: str,
+    is_gap: bool,
+    is_fresh: bool,
+    is_new: bool,
+    is_spare: bool,
+    top: int,
+    across: int,
+    up: int,
+) -> Sequence[Element]:
+    parts, timing, shade = [], "", ""
+    if is_fresh:
         timing, shade = appearing(Phase.FILL), "written filled"
-    elif stack.state is State.NEW:
+    elif is_new:
         timing, shade = appearing(Phase.COPY), "written"
-    box = -metrics.across // 2, top, metrics.across, metrics.up
+    box = -across // 2, top, across, up
     if cell == SPARE:
         timing = ""
-        yield rect(*box, "room")
-    elif stack.height is not None and row >= stack.height:
-        yield rect(*box, "spare")
+        parts.append(rect(*box, "room"))
+    elif is_spare:
+        parts.append(rect(*box, "spare"))
     elif shade and cell not in RUBBISH:
-        yield rect(*box, f"{timing} {shade}")
-    y = top + metrics.up // 2 + 5
+        parts.append(rect(*box, f"{timing} {shade}"))
+    y = top + up // 2 + 5
     if is_gap:
-        yield text(0, y, "⋮", timing)
+        parts.append(text(0, y, "⋮", timing))
     elif cell not in (AIR, SPARE):
-        yield text(0, y, cell_sign(cell), "unset" if cell in RUBBISH else timing)
+        parts.append(text(0, y, cell_sign(cell), "unset" if cell in RUBBISH else timing))
+    return parts
 
 
 def _misread_cell(stack: Stack, is_gap: bool, top: int, metrics: Metrics) -> Iterator[Element]:
@@ -299,11 +322,11 @@ def _slot(slot: Slot, state: State, x: int, y: int, metrics: Metrics, animated: 
     return group(state, *parts)
 
 
-def _arrow(arrow: Arrow, diagram: Diagram, metrics: Metrics) -> Element:
-    pointer, lane = arrow.pointer, diagram.lanes[arrow.end]
-    x, y = metrics.centre(arrow.start), _middle_of_row(diagram, arrow.outer)
-    tip = metrics.centre(arrow.end)
-    if pointer.to_replaced and lane and lane.current:
+@lru_cache(maxsize=1024)
+def _arrow(arrow: Arrow, y: int, has_current: bool, metrics: Metrics) -> Element:
+    """`has_current` says whether the lane that it leads to has an array after the call."""
+    pointer, x, tip = arrow.pointer, metrics.centre(arrow.start), metrics.centre(arrow.end)
+    if pointer.to_replaced and has_current:
         tip -= metrics.aside
     elif arrow.outer > 0:  # beside the arrow from the row above
         tip -= 6
@@ -314,11 +337,6 @@ def _arrow(arrow: Arrow, diagram: Diagram, metrics: Metrics) -> Element:
     else:
         route = f"M{x} {y}V{_ARROW - 3}L{tip} 13V9"
     classes = f"arrow {pointer.state} {appearing(pointer.appears)} {vanishing(pointer.vanishes)}"
-    return _arrow_along(route, tip, classes)
-
-
-@lru_cache(maxsize=1024)
-def _arrow_along(route: str, tip: int, classes: str) -> Element:
     return group(classes, path(route, "line"), path(f"M{tip} 1l4 9h-8z", "head"))
 
 

@@ -19,6 +19,7 @@ from tetris.memory.diagram.diagram import (
     State,
 )
 from tetris.memory.diagram.window import Room, window
+from tetris.memory.model.snapshot import Field
 
 
 class Scene(ABC):
@@ -43,8 +44,8 @@ class Scene(ABC):
     def slot(self, depth: int, position: int) -> Slot | None: ...
 
     @abstractmethod
-    def pointers(self, depth: int, position: int) -> Iterable[Pointer]:
-        """Where a slot leads. It has two pointers if it is repointed within the scene."""
+    def pointers(self, depth: int, position: int, slot: Slot) -> Iterable[Pointer]:
+        """Where a slot of `data` leads. It has two pointers if it is repointed within the scene."""
 
     def urgent_rows(self, stack: Stack) -> Iterable[int]:
         """Those that must be shown before any other."""
@@ -67,12 +68,13 @@ def lay_out(
     wanted_rows = [0, *map(_top, stacks), *(len(s.cells.rstrip(SPARE)) - 1 for s in stacks)]
     rows = window(all_rows, _busy_rows(scene, stacks), wanted_rows, up)
     indexes = {position: n for n, position in enumerate(positions) if position is not None}
+    outers = list(_outers(scene, positions))
     return Diagram(
         lanes,
         rows,
         frozenset(scene.removed_rows),
-        list(_outers(scene, positions)),
-        list(_arrows(scene, indexes)),
+        outers,
+        list(_arrows(scene, outers, indexes)),
         scene.widths,
         _note(scene, indexes.keys(), len(all_rows) - len(rows) + rows.count(None)),
         busy=tuple(dict.fromkeys(indexes[each] for each in scene.busy if each in indexes)),
@@ -102,10 +104,11 @@ def _outers(scene: Scene, positions: list[int | None]) -> Iterator[Outer]:
         yield outer._replace(slots=slots)
 
 
-def _arrows(scene: Scene, indexes: dict[int, int]) -> Iterator[Arrow]:
-    for depth in range(len(scene.outers)):
-        for position, start in indexes.items():
-            for pointer in scene.pointers(depth, position):
+def _arrows(scene: Scene, outers: list[Outer], indexes: dict[int, int]) -> Iterator[Arrow]:
+    for depth, outer in enumerate(outers):
+        for position, start in indexes.items() if outer.field is Field.DATA else ():
+            slot = outer.slots[start]
+            for pointer in scene.pointers(depth, position, slot) if slot else ():
                 if pointer.position in indexes:
                     yield Arrow(depth, start, indexes[pointer.position], pointer)
 

@@ -85,7 +85,7 @@ class LineScene(Scene):
         written = Phase.REPOINT if index in self._touched.get(identity, ()) else None
         return Slot(index, "", signs[index], written, is_stray)
 
-    def pointers(self, depth: int, position: int) -> Iterator[Pointer]:
+    def pointers(self, depth: int, position: int, slot: Slot) -> Iterator[Pointer]:
         outer = self._outer_arrays[depth]
         index = position - self._plan.offset(outer.identity)
         target = outer.entries[index] if 0 <= index < len(outer.entries) else None

@@ -11,13 +11,15 @@ LETTER = 8  # the width of one, roughly
 def element(
     tag: str, classes: str = "", /, *children: Element, **attributes: str | float
 ) -> Element:
-    made = Element(tag)
-    for name, value in attributes.items():
-        made.set(name, value if isinstance(value, str) else f"{value:g}")
-    if classes.strip():
-        made.set("class", " ".join(classes.split()))
+    values = {k: each if isinstance(each, str) else f"{each:g}" for k, each in attributes.items()}
+    made = Element(tag, values | _class_attribute(classes))
     made.extend(children)
     return made
+
+
+@lru_cache(maxsize=512)
+def _class_attribute(classes: str) -> dict[str, str]:
+    return {"class": " ".join(classes.split())} if classes.strip() else {}
 
 
 def with_text(tag: str, words: str, classes: str = "", /, **attributes: str | float) -> Element:
@@ -27,13 +29,17 @@ def with_text(tag: str, words: str, classes: str = "", /, **attributes: str | fl
 
 
 def group(classes: str, *children: Element) -> Element:
-    return element("g", classes, *children)
+    made = Element("g", _class_attribute(classes))
+    made.extend(children)
+    return made
 
 
 # A page has the same few thousand of these again and again.
 @lru_cache(maxsize=8192)
 def moved(x: float, y: float, *children: Element) -> Element:
-    return element("g", "", *children, transform=f"translate({x:g} {y:g})")
+    made = Element("g", transform=f"translate({x:g} {y:g})")
+    made.extend(children)
+    return made
 
 
 @lru_cache(maxsize=8192)

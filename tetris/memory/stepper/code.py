@@ -88,6 +88,7 @@ class CallCode:
         self._dropped = min(only_freed, default=None)
         self._is_replaced = self._renewed in freed and not self._has_old_outers
         self._new, self._freed, self._in_place = new, freed, _columns(change.overwritten)
+        self._copied_into = {column for column in new if _copied(change, column)}
         self._reused = max(self._in_place, key=self._how_telling, default=None)
 
     def _how_telling(self, column: int) -> tuple[bool, int, bool]:
@@ -102,7 +103,7 @@ class CallCode:
         if change.call.method in WIDTH_CHANGES or (change.original and phase is Phase.FILL):
             return ""
         columns = {
-            Phase.COPY: {column for column in new if _copied(change, column)},
+            Phase.COPY: self._copied_into,
             Phase.FILL: new | set(self._in_place),
             Phase.REPOINT: new if self._has_old_outers else new | freed | set(self._in_place),
             Phase.FREE: freed,

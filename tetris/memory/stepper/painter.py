@@ -11,73 +11,11 @@ from tetris.memory.diagram import board_view, diagram_svg
 from tetris.memory.diagram.diagram import Diagram
 from tetris.memory.diagram.svg import element, group
 from tetris.memory.model.snapshot import Snapshot
-from tetris.memory.stepper.code import Code
+from tetris.memory.stepper.pool import Pool, Shapes
 from tetris.memory.stepper.slides import BoardPicture, CallSlides, Question, Slide
 from tetris.script.calls import Place
 
 _LEAST_ABOVE, _LEAST_ABOVE_BY_LINE = 140, 70
-
-
-class Pool:
-    """Most of a page recurs from slide to slide, so each value is stored once, by number."""
-
-    def __init__(self) -> None:
-        self.values: list[Any] = []
-        self._numbers: dict[Hashable, int] = {}
-
-    def add(self, key: Hashable, value: Any) -> int:
-        if key not in self._numbers:
-            self._numbers[key] = len(self.values)
-            self.values.append(value)
-        return self._numbers[key]
-
-    def add_text(self, text: str) -> int:
-        return self.add(text, text)
-
-    def add_question(self, question: Question) -> int:
-        value = {
-            "array": question.array,
-            "oldSize": question.old_size,
-            "isFreed": question.is_freed,
-            "whyFreed": self.add_text(question.why_freed),
-            "size": question.size,
-            "whySize": self.add_text(question.why_size),
-            "keptSize": question.kept_size,
-        }
-        return self.add(question, value)
-
-    def add_code(self, code: Code) -> int:
-        value = {
-            "note": code.note,
-            "cpp": [each.cpp for each in code.statements if each.cpp],
-            "python": [each.python for each in code.statements if each.python],
-        }
-        return self.add(code, value)
-
-    def add_canvas(self, canvas: "Canvas") -> int:
-        value = {
-            "memory": canvas.width,
-            "board": canvas.scale.width,
-            "above": canvas.above,
-            "tall": canvas.above + canvas.below,
-        }
-        return self.add(("canvas", canvas), value)
-
-    def add_lanes(self, diagram: Diagram) -> int:
-        count, busy = len(diagram.lanes), diagram.busy
-        return self.add(("lanes", count, busy), {"count": count, "busy": busy})
-
-    def add_element(self, shape: Element) -> int:
-        """As its tag, its attributes, and its text or the numbers of its children."""
-        if (number := self._numbers.get(shape)) is None:  # the very same one often recurs
-            children = tuple(map(self.add_element, shape))
-            value = {"tag": shape.tag, **shape.attrib}
-            if shape.text:
-                value["text"] = shape.text
-            key = tuple(value.items()), children
-            number = self.add(key, {**value, "children": children} if children else value)
-            self._numbers[shape] = number
-        return number
 
 
 class Canvas(NamedTuple):
@@ -93,9 +31,10 @@ class Painter:
     """A lecture has one canvas. A replay, whose calls differ more, has one for each call."""
 
     def __init__(self, calls: Sequence[CallSlides], files: list[str], *, animated: bool) -> None:
-        self.pool, self._files, self._animated = Pool(), files, animated
+        self.pool, self.shapes, self._files, self._animated = Pool(), Shapes(), files, animated
         slides = list(_every_slide(calls))
-        self._pictures: dict[int, int] = {}  # each diagram and board is drawn once, by its id
+        self._pictures: dict[int, str] = {}  # each diagram and board is drawn once, by its id
+        self._boards_drawn: dict[Hashable, Element] = {}
 
         roomy_lanes = 8 if animated else 6
         if any(slide.second for slide in slides):
@@ -107,7 +46,7 @@ class Painter:
         width, above, below = 0, _LEAST_ABOVE if self._animated else _LEAST_ABOVE_BY_LINE, 0
         for diagram in diagrams_of(slides):
             drawing = diagram_svg.draw(diagram, self.metrics, animated=self._animated)
-            self._pictures[id(diagram)] = self.pool.add_element(group("", *drawing.parts))
+            self._pictures[id(diagram)] = self.shapes.add(group("", *drawing.parts))
             width = max(width, drawing.width)
             above, below = max(above, drawing.above), max(below, drawing.below)
         widest, tallest = largest_board(slides)
@@ -122,13 +61,13 @@ class Painter:
             "call": visible(title(traced.change.call, traced.written)),
             "board": visible(traced.change.call.board),
             "place": anchor(traced.place),
-            "canvas": self.pool.add_canvas(canvas),
+            "canvas": self._canvas(canvas),
             "slides": list(map(paint, call.slides)),
         }
         if quiz:
             step["quiz"] = {
                 "slide": paint(quiz.slide),
-                "questions": list(map(self.pool.add_question, quiz.questions)),
+                "questions": list(map(self._question, quiz.questions)),
             }
         if traced.change.call.original:
             step["original"] = visible(traced.change.call.original)
@@ -138,15 +77,36 @@ class Painter:
             }
         return step
 
-    def _slide(self, slide: Slide, scale: board_view.Scale) -> dict[str, Any]:
-        """Words, code, lanes and pictures are numbers in the pool. What is unset is left out."""
+    def _canvas(self, canvas: Canvas) -> int:
+        fields = {
+            "memory": canvas.width,
+            "board": canvas.scale.width,
+            "above": canvas.above,
+            "tall": canvas.above + canvas.below,
+        }
+        return self.pool.add(self.pool.record(fields))
+
+    def _question(self, question: Question) -> int:
+        fields = {
+            "array": question.array,
+            "oldSize": question.old_size,
+            "isFreed": question.is_freed,
+            "whyFreed": self.pool.add(question.why_freed),
+            "size": question.size,
+            "whySize": self.pool.add(question.why_size),
+            "keptSize": question.kept_size,
+        }
+        return self.pool.add(self.pool.record(fields))
+
+    def _slide(self, slide: Slide, scale: board_view.Scale) -> tuple[Any, ...]:
+        """Words, code and lanes are numbers in the pool. What is unset is left out."""
         diagram = slide.diagram
         data: dict[str, Any] = {
             "name": slide.name,
-            "sentence": self.pool.add_text(visible(slide.sentence)),
+            "sentence": self.pool.add(visible(slide.sentence)),
             "totals": list(slide.totals.values()),
             "memory": self._pictures[id(diagram)],
-            "lanes": self.pool.add_lanes(diagram),
+            "lanes": self.pool.add((len(diagram.lanes), diagram.busy)),
             "board": self._boards(slide.boards, scale),
         }
         if slide.phase:
@@ -156,29 +116,38 @@ class Painter:
         if slide.second_name:
             data["secondName"] = visible(slide.second_name)
         if slide.shelf:
-            data["shelf"] = self.pool.add_text(slide.shelf)
+            data["shelf"] = self.pool.add(slide.shelf)
         if slide.source:
             data["file"], data["line"] = self._files.index(slide.source.file), slide.source.line
         if slide.code:
-            data["code"] = self.pool.add_code(slide.code)
+            data["note"] = self.pool.add(slide.code.note)
+            data["cpp"] = [self.pool.add(each.cpp) for each in slide.code.statements if each.cpp]
+            data["python"] = [self.pool.add(e.python) for e in slide.code.statements if e.python]
         if slide.is_stop:
             data["isStop"] = True
         if slide.is_alarm:
             data["isAlarm"] = True
         if slide.after_loop is not None:
             data["afterLoop"] = slide.after_loop
-        return data
+        return self.pool.record(data)
 
-    def _boards(self, pictures: Sequence[BoardPicture], scale: board_view.Scale) -> int:
+    def _boards(self, pictures: Sequence[BoardPicture], scale: board_view.Scale) -> str:
         if (key := id(pictures[0])) not in self._pictures:
-            drawn = []
-            for each in pictures:
-                parts = board_view.draw_board(each.board, each.columns, scale, each.marked)
-                drawn.append(group(each.timing, group("", *parts)))
+            drawn = [group(each.timing, self._squares(each, scale)) for each in pictures]
             used = scale._replace(columns=max(len(each.columns) for each in pictures))
             whole = element("g", "", *drawn, **{"data-width": used.width})
-            self._pictures[key] = self.pool.add_element(whole)
+            self._pictures[key] = self.shapes.add(whole)
         return self._pictures[key]
+
+    def _squares(self, picture: BoardPicture, scale: board_view.Scale) -> Element:
+        """A call's question shows the same board as its first slides do."""
+        board, columns, _, marked = picture
+        key = id(board), tuple(columns), scale, id(marked)
+        if key not in self._boards_drawn:
+            self._boards_drawn[key] = group(
+                "", *board_view.draw_board(board, columns, scale, marked)
+            )
+        return self._boards_drawn[key]
 
 
 def diagrams_of(slides: Sequence[Slide]) -> list[Diagram]:

@@ -63,7 +63,9 @@ def _memory(change: Change) -> Answer:
         "totals": call_captions.totals(change),
         "diagram": _as_html(diagram_svg.draw(diagram, diagram_svg.metrics_alone(diagram))),
         "legend": render("site/page/templates/legend.html.jinja", legend=legend([diagram])),
-        "phases": render("site/page/templates/phases.html.jinja", phases=call_captions.phases(change)),
+        "phases": render(
+            "site/page/templates/phases.html.jinja", phases=call_captions.phases(change)
+        ),
     }
 
 

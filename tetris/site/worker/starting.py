@@ -34,5 +34,5 @@ def start() -> Assignment:
     keep_compiled_in(BESIDE_THE_PACKAGE / "compiled-templates")
     file = BESIDE_THE_PACKAGE / FILE_NAME
     assignment = load_assignment(str(file)) if file.exists() else Assignment()
-    sys.meta_path.insert(0, AwaitedModules(BESIDE_THE_PACKAGE / AWAITED))  # type: ignore[arg-type]
+    sys.meta_path.insert(0, AwaitedModules(BESIDE_THE_PACKAGE / AWAITED))
     return assignment

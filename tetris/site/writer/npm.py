@@ -57,7 +57,13 @@ class Packages:
     def bundled(self, *entries: str) -> list[bytes]:
         """Each of these scripts of ours, with all that it imports."""
         esbuild = [self._node, "node_modules/esbuild-wasm/bin/esbuild"]
-        flags = ["--bundle", "--minify", "--outdir=out", "--entry-names=[name]", "--log-level=error"]
+        flags = [
+            "--bundle",
+            "--minify",
+            "--outdir=out",
+            "--entry-names=[name]",
+            "--log-level=error",
+        ]
         self._run("the page's scripts cannot be bundled", [*esbuild, *entries, *flags])
         return [(self._folder / "out" / Path(entry).name).read_bytes() for entry in entries]
 

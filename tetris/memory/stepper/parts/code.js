@@ -43,12 +43,11 @@ function showOrders(step) {
 }
 
 function showCode(slide) {
-  const code = pool[slide.code];
   const shown = detour ? "cpp" : language(); // Python frees by itself, so these mistakes do their harm in C++
   byId("language").textContent = LANGUAGE_NAMES[language()];
   byId("code").hidden = shown === "no-code" || isAsking() || !document.body.matches(".by-phase");
-  byId("code-note").textContent = `${detour ? "Wrong order: " : ""}${LANGUAGE_NAMES[shown]} ${code?.note ?? ""}`;
-  const statements = code?.[shown]?.map((text) => element("pre", {}, text));
+  byId("code-note").textContent = `${detour ? "Wrong order: " : ""}${LANGUAGE_NAMES[shown]} ${pool[slide.note] ?? ""}`;
+  const statements = slide[shown]?.map((number) => element("pre", {}, pool[number]));
   byId("statements").replaceChildren(...(statements ?? ["No code is shown: this call is not just the five steps."]));
   showOrders(slide.step);
 }

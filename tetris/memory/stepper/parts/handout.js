@@ -11,11 +11,11 @@ function printedFigure(picture, name, words) {
 function printedSlides(own) {
   const isByLine = document.body.matches(".by-line");
   return own.filter((slide) => !isByLine || slide.isAlarm || slide === own.at(-1)).map((slide) => {
-    const code = pool[slide.code], statements = code?.[chosenLanguage ?? "cpp"];
+    const statements = slide[chosenLanguage ?? "cpp"]?.map((number) => pool[number]);
     const name = slide.line ? `${byId("sources").children[slide.file].dataset.file}:${slide.line}` : slide.name;
     const words = element("p", {}, element("b", {}, name), ` ${pool[slide.sentence]}`);
     if (!statements) return element("li", {}, words);
-    return element("li", {}, words, element("div", {}, element("small", {}, code.note), element("pre", {}, statements.join("\n"))));
+    return element("li", {}, words, element("div", {}, element("small", {}, pool[slide.note]), element("pre", {}, statements.join("\n"))));
   });
 }
 

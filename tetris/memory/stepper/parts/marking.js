@@ -1,6 +1,6 @@
 // Marks a student's answer to one call. An answer is { freed: {array: true}, sizes: {array: "9"} }.
 function questionsOf(step) {
-  return steps[step].quiz.questions.map((number) => pool[number]);
+  return steps[step].quiz.questions.map((number) => recordOf(pool[number]));
 }
 
 // A mark is left out where the student rightly said nothing.

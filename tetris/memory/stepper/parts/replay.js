@@ -3,7 +3,7 @@ const isStacked = () => getComputedStyle(byId("figures")).display === "contents"
 
 // Beneath the diagram, the boards need none of its height. They keep a common floor.
 function cropBoards() {
-  const pictures = [byId("board"), byId("second")], { above, tall, board } = pool[steps[slides[position].step].canvas];
+  const pictures = [byId("board"), byId("second")], { above, tall, board } = recordOf(pool[steps[slides[position].step].canvas]);
   const boxes = isStacked() ? pictures.map((each) => each.getBBox()).filter((box) => box.height) : [];
   const top = boxes.length ? Math.min(...boxes.map((box) => box.y)) - 4 : -above;
   const foot = boxes.length ? Math.max(...boxes.map((box) => box.y + box.height)) + 4 : tall - above;
@@ -13,7 +13,7 @@ function cropBoards() {
 // The diagram shrinks to fit, until its text would be too small. Then it scrolls.
 const LEAST_UNIT = 0.72; // in pixels; the smallest text is 14 units
 function fitDiagram() {
-  const { memory, tall } = pool[steps[slides[position].step].canvas];
+  const { memory, tall } = recordOf(pool[steps[slides[position].step].canvas]);
   const room = isStacked() ? byId("scroller").clientHeight - byId("sources").offsetHeight - 8 : byId("figures").clientHeight;
   const up = (room - byId("memory-figure").firstElementChild.offsetHeight - 2) / tall;
   const across = (byId("memory-window").clientWidth - 1) / memory;

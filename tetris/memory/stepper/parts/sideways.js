@@ -14,7 +14,7 @@ const isRightOf = (lane, { first, room }) => lane + 1 > first + room + SLACK;
 
 // Shows the main busy lane, and with it as many of the others as can be.
 function aim(mayStay) {
-  const { busy } = pool[slides[position].lanes], now = lanesInView();
+  const [, busy] = pool[slides[position].lanes], now = lanesInView();
   const shown = (view) => busy.filter((lane) => !isLeftOf(lane, view) && !isRightOf(lane, view));
   const score = (view) => (shown(view).includes(busy[0]) ? shown(view).length : 0);
   let best = mayStay ? now : { ...now, first: 0 };
@@ -26,7 +26,7 @@ function aim(mayStay) {
 }
 
 function tellWhatIsHidden() {
-  const { count, busy } = pool[slides[position].lanes], view = lanesInView();
+  const [count, busy] = pool[slides[position].lanes], view = lanesInView();
   const words = (isHidden) => {
     const changed = isAsking() ? 0 : busy.filter((lane) => isHidden(lane, view)).length;
     return changed ? `${changed} changed` : "more";

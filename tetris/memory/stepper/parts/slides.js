@@ -1,6 +1,4 @@
-// The slides in order, and which one is shown. painter.py writes the data and names its fields.
-const byId = (id) => document.getElementById(id);
-const { pool, steps, opening, phases, lastWrongStep, geometry, quizId } = JSON.parse(byId("data").textContent);
+// The slides in order, and which one is shown.
 const listeners = [];
 let slides = [], position = 0;
 let detour = null; // the one call that is shown in a wrong order, as { step, order }

@@ -1,14 +1,6 @@
 // Puts a slide on the screen.
 const drawn = {};
 
-function svgElement(number) {
-  const { tag, text, children = [], ...attributes } = pool[number];
-  const made = document.createElementNS(byId("memory").namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...(text ? [text] : children.map(svgElement)));
-  return made;
-}
-
 function draw(id, picture) {
   if (drawn[id] === picture) return;
   drawn[id] = picture;
@@ -20,7 +12,7 @@ function draw(id, picture) {
 function setCanvas(step) {
   if (drawn.canvas === step.canvas) return;
   drawn.canvas = step.canvas;
-  const { memory, board, above, tall } = pool[step.canvas];
+  const { memory, board, above, tall } = recordOf(pool[step.canvas]);
   for (const [name, value] of Object.entries({ memory, board, tall })) document.body.style.setProperty(`--${name}`, value);
   for (const [id, width] of Object.entries({ memory, board, second: board, labels: geometry.labels })) {
     byId(id).setAttribute("viewBox", `0 ${-above} ${width} ${tall}`);

@@ -92,7 +92,9 @@ class WasmToolchain(Toolchain):
         """None unless the top of the student's file is compiled already, and gave no warning."""
         job = self._job("clang++", *arguments, "-o", "-")
         files = dict(job.files)
-        theirs = next((each for each in job.command if each.startswith(_WORK) and each in files), "")
+        theirs = next(
+            (each for each in job.command if each.startswith(_WORK) and each in files), ""
+        )
         if not theirs or Path(theirs).name.encode() in self._includes():
             return None
         parts = halves(job.command, files, theirs)
