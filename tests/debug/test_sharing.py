@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from tests.cases import printed
 from tests.check.planted import report_on
 from tests.debug.replays import python_copy
+from tests.wording import assert_facts
 
 START = "Tetris t(3); t.add_piece('O', 0, 0);"
 COPY, ASSIGN = f"{START} Tetris u(t);", f"{START} Tetris u(2); u = t;"
@@ -157,3 +159,40 @@ def test_entries_beyond_the_width_are_not_written_again(replays, golden):
 def test_the_closing_counts_arrays_that_no_board_points_to(replays, golden):
     replays.cpp(("  int landing = 0;", "  int landing = 0; char* spare = new char[2];"))
     golden(replays.slides(START)[-1][-1].sentence, 3, 0, 1)
+
+
+HARM = "Tetris a(3); a.add_piece('O', 0, 0); Tetris b(a); b.add_piece('I', 0, 0);"
+
+
+@pytest.mark.parametrize("name", ["constructor", "the compiler's", "python"])
+def test_run_prints_what_the_class_holds_after_a_shallow_copy(replays, tetris, name):
+    replays.copying(name)
+    script = f"{HARM} a.print(); cout << a.count_squares();"
+    result = tetris("run", "s", "--with", replays.folder, s=script)
+    assert result.out == printed(3, "O,0,0 I,0,0") + "8"
+    assert_facts(result.err, "a, changes too", "b.add_piece('I', 0, 0)")
+
+
+@pytest.mark.parametrize("name", ["constructor", "the compiler's", "python"])
+def test_the_replay_flags_the_harm_of_a_shallow_copy(replays, name):
+    replays.copying(name)
+    *_, dropping, counting = replays.slides(f"{HARM} a.get_width(); a.count_squares();")
+    assert dropping[-1].is_alarm and "a, changes too" in dropping[-1].sentence
+    assert counting[-1].is_alarm
+    assert_facts(counting[-1].sentence, 8, 4, "b.add_piece('I', 0, 0)")
+
+
+@pytest.mark.parametrize("printing", ["a.print();", "print(a)"])
+@pytest.mark.parametrize("freeing", ["{ Tetris b(a); }", "Tetris b(a); b.add_left_column();"])
+def test_a_print_of_freed_arrays_is_flagged(replays, tetris, freeing, printing):
+    replays.copying("the compiler's")
+    script = f"Tetris a(3); a.add_piece('O', 0, 0); {freeing} {printing}"
+    [last] = replays.slides(script)[-1]
+    assert last.is_alarm and "reads freed memory" in last.sentence
+    assert "reads freed memory" in tetris("run", "s", "--with", replays.folder, s=script).err
+
+
+def test_a_deep_copy_harms_no_other_board(replays, tetris):
+    replays.copying("deep")
+    result = tetris("run", "s", "--with", replays.folder, s=f"{HARM} a.print();")
+    assert (result.out, result.err) == (printed(3, "O,0,0"), "")

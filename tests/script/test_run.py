@@ -85,6 +85,30 @@ def test_statements(tetris, script, output):
     assert tetris("run", "s", s=f"t = Tetris(6)\n{script}").out == output
 
 
+@pytest.mark.parametrize("after", ["", "\nt.print()", "\n\n# )\nprint(')'); t.clear("])
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("t.add_piece('O', 0, 1", 12),
+        ("t.add_piece('O', 0, 1; // )", 12),
+        ("t.add_piece('O',\n  0, 1", 12),
+        ("t.clear(); t.print(", 19),
+        ("print(t.get_width()", 6),
+        ("print('(', t.get_width(", 23),
+        ("assert(t.get_width() == 6;", 7),
+        ("Tetris u(t", 9),
+    ],
+)
+def test_a_missing_bracket_is_marked_where_it_opens(tetris, text, column, after):
+    result = tetris("run", "s", s=f"t = Tetris(6)\n{text}{after}\n")
+    assert result.err.startswith(f"s:2:{column}: ") and "never closed" in result.err
+
+
+def test_a_bracket_that_closes_later_is_not_blamed(tetris):
+    result = tetris("run", "s", s="t = Tetris(6)\nt.add_piece('O',\n  zero,\n\n  1)\n")
+    assert result.err.startswith("s:3:3: ") and "a number" in result.err
+
+
 @pytest.mark.parametrize(
     ("text", "column", "cause"),
     [
@@ -97,7 +121,9 @@ def test_statements(tetris, script, output):
         ("t.add_piece('O', 0)", 12, "lacks column"),
         ("t.add_piece('O', 0.5, 1)", 18, "must be an integer"),
         ("t.add_piece('O, 0, 1)", 13, "never closed"),
-        ("t.add_piece('O', 0, 1", 22, "but the script ends"),
+        ("t.add_piece('O', 0, 1", 12, "never closed"),
+        ("t.add_piece('O'; 0; 1)", 16, "expected ','"),
+        ("n =", 4, "but the script ends"),
         ("t.clear(1)", 9, "takes no arguments"),
         ("u.print()", 1, "no board named 'u'; the boards so far: t"),
         ("u = t", 5, "u = t.copy() or Tetris u(t)"),

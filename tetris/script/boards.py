@@ -33,6 +33,9 @@ class NamedBoards(dict[str, Board], ABC):
     def columns(self, name: str) -> tuple[str, ...]:
         """A board's cells, each column bottom first. Empty if there is no such board any more."""
 
+    def will_print(self, name: str) -> None:
+        """The script prints a board, whether or not anyone wants its output."""
+
     def is_alive(self, name: str) -> bool:
         return name in self and self[name].width > 0
 

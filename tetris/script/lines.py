@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from tetris.errors import FormatError
 from tetris.files.reader import Source, as_typed
 from tetris.files.styled import cell_width, visible
+from tetris.script.brackets import never_closed
 from tetris.script.calls import Place
 from tetris.script.parser import Unfinished, parse_line, parse_lines
 from tetris.script.statements import Brace, Extent, Statements
@@ -107,8 +108,12 @@ def _parsed_lines(source: Source) -> Iterator[tuple[ScriptLine, bool]]:
             if is_unfinished and may_go_on:
                 earlier.append(text)
                 continue
-            cause = f"a statement may have {MAX_STATEMENT_LINES} lines" if is_unfinished else error
             line = ScriptLine(source.name, first, whole, ())
+            later = filter(None, chain([following], islice(texts, MAX_STATEMENT_LINES)))
+            bracket = never_closed(chain(earlier, [text], later), error.offset, in_comment)
+            if bracket is not None:
+                raise ScriptError(line, bracket, "this bracket is never closed") from None
+            cause = f"a statement may have {MAX_STATEMENT_LINES} lines" if is_unfinished else error
             raise ScriptError(line, error.offset, str(cause)) from None
         earlier = []
         yield ScriptLine(source.name, first, whole, statements), in_comment

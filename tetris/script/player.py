@@ -127,6 +127,9 @@ class Player:
                 self._perform(statement)
             case Print(parts, separator, end):
                 values = [self._evaluate(part) for part in parts]
+                for part, value in zip(parts, values, strict=True):
+                    if isinstance(part, Name) and not isinstance(value, int):
+                        self.boards.will_print(self._board(part.text, part.offset))
                 self.has_printed = True
                 if self.write:
                     self.print(values, separator, end)

@@ -95,6 +95,8 @@ class CompiledScript:
             return [0, 0]
         if call.method not in (*DEFINITIONS, Method.DESTROY) and not boards.is_alive(call.board):
             raise FormatError(f"{call.board} was destroyed and cannot be used again")
+        if call.method == Method.PRINT:
+            boards.will_print(call.board)
         printed = f"{boards[call.board]}\n" if call.method == Method.PRINT else ""
         result = len(printed) if call.method == Method.PRINT else boards.perform(call)
         columns = boards.columns(call.board)

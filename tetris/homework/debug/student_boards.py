@@ -9,6 +9,7 @@ from typing import Any
 
 from tetris.errors import FormatError, TetrisError
 from tetris.homework.assignment import Assignment
+from tetris.homework.debug.through_sharing import Bystanders, reading_of_freed
 from tetris.homework.intake.finder import only_submission
 from tetris.homework.intake.work import work_of
 from tetris.homework.judge.cases import Expected, Reference
@@ -82,6 +83,7 @@ class StudentBoards(Tracing[StudentBoard]):
         self._reference = Reference(assignment.board_class)
         self._recorder, self._repairer = Recorder(program), Repairer(program)
         self._trials = RubbishTrials(program.player)
+        self._bystanders = Bystanders()
         self._moments_left, self._calls = MOST_MOMENTS, 0
         self._is_right = True  # so far, so that the judge can be believed
         self._warned: set[object] = set()
@@ -111,9 +113,17 @@ class StudentBoards(Tracing[StudentBoard]):
         self._check_limits(expected)
         result = self._play(expected)
         own_print = partial(self._print, name) if Method.PRINT in self._required.offered else None
-        contents = self._player.boards.get(name, Snapshot()).contents()
-        self[name] = StudentBoard(len(expected.after.get(name, ())), contents, own_print)
+        self[name] = StudentBoard(len(expected.after.get(name, ())), (), own_print)
+        for each, board in self.items():  # boards that share arrays change together
+            board.contents = self._player.boards.get(each, Snapshot()).contents()
         return result
+
+    def will_print(self, name: str) -> None:
+        """We read the fields for a C++ class, so its driver cannot catch this."""
+        boards = self._player.boards
+        if mistake := reading_of_freed(boards.get(name, Snapshot())):
+            call = Call(Method.PRINT, (), name)
+            self._report(self._reference.expect(call), Outcome(call, boards, boards), [], [mistake])
 
     def _print(self, name: str) -> str:
         return str(self._play(self._reference.expect(Call(Method.PRINT, (), name))))
@@ -178,14 +188,23 @@ class StudentBoards(Tracing[StudentBoard]):
         mistakes = judge(expected, outcome)
         if not self._is_right:  # only what the code is caught at still counts
             mistakes = [each for each in mistakes if each.is_caught or each.kind is Kind.LEAK]
-        if self._records:
-            if mistakes or expected.call.method not in READ_ONLY:
-                recording = self._recorder.recording(outcome)
-                traced = traced_call(expected, mistakes, Search(recording, self._program))
-                self.queue.append(traced if self._is_right else traced._replace(expected=None))
-        elif not self.assisted:
-            for mistake in mistakes:
+        harm = list(self._bystanders.harm(expected, outcome))
+        kinds = {each.kind for each in harm}  # these say it better
+        self._report(expected, outcome, [each for each in mistakes if each.kind not in kinds], harm)
+
+    def _report(
+        self, expected: Expected, outcome: Outcome, mistakes: list[Mistake], harm: list[Mistake]
+    ) -> None:
+        """`harm` has the mistakes that no line of this call is to blame for."""
+        if not self._records:
+            for mistake in () if self.assisted else (*mistakes, *harm):
                 self._tell(mistake, outcome)
+        elif mistakes or harm or expected.call.method not in READ_ONLY:
+            recording = self._recorder.recording(outcome)
+            traced = traced_call(expected, mistakes, Search(recording, self._program))
+            remarks = [traced.remark, *(f"{TITLES[each.kind]}: {each.detail}." for each in harm)]
+            traced = traced._replace(remark=" ".join(filter(None, remarks)))
+            self.queue.append(traced if self._is_right else traced._replace(expected=None))
 
     def _tell(self, mistake: Mistake, outcome: Outcome) -> None:
         if mistake.kind in ABOUT_SAFETY:

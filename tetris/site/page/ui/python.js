@@ -62,7 +62,7 @@ class Python {
     const { paths, sizes, memoryBytes, language } = settings, compiler = settings.compiler && compilerSettings(settings.compiler);
     const addresses = Object.fromEntries(Object.entries(paths).map(([name, path]) => [name, absolute(path)]));
     this.#worker = new Worker(addresses["worker.js"], { type: "module" });
-    this.#worker.onmessage = ({ data }) => this.#hear(data);
+    this.#worker.onmessage = ({ data }) => (typeof data === "string" ? this.#watch(data) : this.#hear(data));
     this.#worker.onerror = (event) => this.#end(new Error(event.message ?? "its script cannot be fetched"));
     try {
       await this.#send("start", { role: this.#role, addresses, sizes, memoryBytes, language, compiler }, this.#line.dataset.starting);
@@ -87,11 +87,14 @@ class Python {
     });
   }
 
-  // Until its `answer`, a worker tells what it does `now` and what `share` of that is done, how many
-  // `calls` it has made, and whether what runs must be `watched`.
-  #hear({ answer, now, share, watched, calls }) {
+  // A worker names what runs now, if that may hang. Each word is a sign of life too.
+  #watch(watched) {
+    Object.assign(this.#pending, { watched, silentSeconds: 0 });
+  }
+
+  // Until its `answer`, it tells what it does `now`, what `share` of that is done, and how many `calls` it has made.
+  #hear({ answer, now, share, calls }) {
     if (!answer) {
-      Object.assign(this.#pending, { watched, silentSeconds: 0 });
       const words = now ?? this.#pending.doing;
       this.#show(calls ? `${words} ${calls.toLocaleString("en")} calls made` : words, share);
       return;

@@ -21,12 +21,16 @@ function answering(python, requests, suppliers) {
   };
 }
 
-// It tells the page only of a change, or else a few times a second.
+// A check begins and ends a thousand watches a second. Each is told as a bare word, which is cheap.
+// What the page shows is told only if it is new, or else a few times a second.
 function teller() {
   let last = {}, time = 0;
-  return (news) => {
-    if (news.watched === last.watched && news.now === last.now && performance.now() - time < PULSE) return;
-    [last, time] = [news, performance.now()];
+  return ({ watched = "", ...news }) => {
+    const isDue = news.now !== last.now || performance.now() - time > PULSE;
+    if (isDue || watched !== last.watched) postMessage(watched);
+    last = { ...news, watched };
+    if (!isDue) return;
+    time = performance.now();
     postMessage(news);
   };
 }
