@@ -15,7 +15,7 @@ export default [
       complexity: ["error", 12],
     },
   },
-  { files: ["site/*.js"], languageOptions: { sourceType: "module" } },
-  { files: ["site/prebuild.js"], languageOptions: { globals: globals.node } },
+  { files: ["site/**/*.js"], languageOptions: { sourceType: "module", globals: { Sideways: "readonly" } } },
+  { files: ["site/writer/*.js"], languageOptions: { globals: globals.node } },
   { files: ["site/offline.js"], languageOptions: { globals: globals.serviceworker } },
 ];

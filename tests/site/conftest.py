@@ -9,8 +9,8 @@ from filelock import FileLock
 from tests.site.sites import Visitor, serving
 from tetris.cli import main
 from tetris.site.writer import contents
-from tetris.site.writer.compiler import compiler_from
 
+SAME_IN_EVERY_SITE = ("compiler_from", "bundles_from")  # and slow to make
 ASSIGNMENT = '''\
 version = 2
 title = "Homework <b>3</b>"
@@ -41,15 +41,21 @@ def sites(npm, tmp_path_factory, worker_id):
     own = tmp_path_factory.getbasetemp()
     folder = (own if worker_id == "master" else own.parent) / "sites"
 
-    def compiled_and_kept(packages):
-        compiler = compiler_from(packages)
-        folder.mkdir(exist_ok=True)
-        (folder / "compiler").write_bytes(pickle.dumps(compiler))
-        return compiler
+    def once(name):
+        make, file = getattr(contents, name), folder / name
+
+        def kept(packages):
+            if not file.exists():
+                file.write_bytes(pickle.dumps(make(packages)))
+            return pickle.loads(file.read_bytes())
+
+        return kept
 
     with FileLock(f"{folder}.lock"), pytest.MonkeyPatch.context() as patch:
         if not (folder / "homework").exists():
-            patch.setattr(contents, "compiler_from", compiled_and_kept)
+            folder.mkdir(exist_ok=True)
+            for name in SAME_IN_EVERY_SITE:
+                patch.setattr(contents, name, once(name))
             assert main(["site", str(folder / "plain")]) == 0
             Path(assignment := folder / "assignment.toml").write_text(ASSIGNMENT)
             assert main(["site", str(folder / "homework"), "--assignment", str(assignment)]) == 0
@@ -58,10 +64,10 @@ def sites(npm, tmp_path_factory, worker_id):
 
 @pytest.fixture
 def compiled_before(sites, monkeypatch):
-    """For a test that writes a site: the C++ compiler's part is the same in every one."""
-    monkeypatch.setattr(
-        contents, "compiler_from", lambda _: pickle.loads((sites / "compiler").read_bytes())
-    )
+    """For a test that writes a site."""
+    for name in SAME_IN_EVERY_SITE:
+        made = pickle.loads((sites / name).read_bytes())
+        monkeypatch.setattr(contents, name, lambda _, made=made: made)
 
 
 @pytest.fixture

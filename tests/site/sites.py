@@ -57,6 +57,7 @@ class Server(ThreadingHTTPServer):
         self.requests = []
         self.is_down = False
         self.held_back = lambda path: None  # it may wait, to hold a file back
+        self.lacks = None  # a part of the name of a file that is not found
 
     def handle_error(self, *_):
         """A page may be closed in the middle of a download."""
@@ -69,7 +70,9 @@ class Handler(SimpleHTTPRequestHandler):
         self.server.requests.append(self.path)
         self.server.held_back(self.path)
         prefix = f"/{SUB_PATH.replace(' ', '%20')}/"
-        self.path = self.path.removeprefix(prefix[:-1]) if self.path.startswith(prefix) else "/none"
+        is_lacking = self.server.lacks and self.server.lacks in self.path
+        is_found = self.path.startswith(prefix) and not is_lacking
+        self.path = self.path.removeprefix(prefix[:-1]) if is_found else "/none"
         super().do_GET()
 
     def log_message(self, *_):
@@ -181,8 +184,21 @@ class Visitor:
         )
         return name, bytes(data)
 
+    def forget(self):
+        if self.page.evaluate("document.getElementById('check').matches('.has-work')"):
+            self.page.evaluate("document.getElementById('forget').click()")
+            self.page.wait_for_selector(f"#check:not(.has-work), {QUESTION}", state="attached")
+            if self.page.is_visible(QUESTION):
+                self.answer("yes")
+            self.page.wait_for_selector("#check:not(.has-work)", state="attached")
+        return self
+
     def choose(self, *paths):
-        """Hand in files in place of any others, and wait until the check has begun or is refused."""
+        """Hand in files in place of any others."""
+        return self.forget().add(*paths)
+
+    def add(self, *paths):
+        """Hand in files, and wait until the check has begun or is refused."""
         self.page.evaluate(
             """() => {
               document.getElementById("dismiss").click();

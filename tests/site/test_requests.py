@@ -62,10 +62,7 @@ def test_output_diagram_and_lecture_are_the_commands(tetris):
         REQUESTS.diagram(EXAMPLE, 4)
         == tetris("trace", "script.tetris", "--step", 4, "--format", "svg").out
     )
-    assert (
-        REQUESTS.lecture(EXAMPLE, 8)
-        == tetris("trace", "script.tetris", "--step", 4, "--format", "html").out
-    )
+    assert REQUESTS.lecture(EXAMPLE) == tetris("trace", "script.tetris", "--format", "html").out
 
 
 @pytest.mark.parametrize("piece", "IOTZSLJ")
@@ -141,7 +138,7 @@ def test_a_move_is_not_written_into_a_comment_or_a_statement(rest, cursor, gap):
 def test_no_error_names_a_file_that_the_visitor_never_had(golden):
     golden(look("print(1)")["error"]["message"])
     with pytest.raises(FormatError, match=r"under Try it.\n\nScript line 2: there is no board"):
-        REQUESTS.lecture("t = Tetris(2)\nu.clear()", 1)
+        REQUESTS.lecture("t = Tetris(2)\nu.clear()")
 
 
 @pytest.mark.parametrize("bad", ["for i in range(3):", "def main():", "t: Tetris = Tetris(4)"])
@@ -172,11 +169,13 @@ def test_an_error_is_the_commands_with_its_place(tetris, bad):
     [
         ("t = Tetris(200)\n", "t.add_left_column()", "200 columns"),
         ("t = Tetris(200)\n", "u = Tetris(201)", "200 columns"),
+        ("t = Tetris(1)\n", "u = Tetris(0)", "1 to 200 columns"),
+        ("t = Tetris(1)\n", "u = Tetris(-3)", "1 to 200 columns"),
         ("t = Tetris(2)\n" + "t.clear()\n" * 999, "t.clear()", "1,000 calls"),
         ("t = Tetris(2)\n".ljust(40_000, "#"), "#", "40,000 characters"),
         ("t = Tetris(200)\n" + "t.add_piece('I', 0, 0)\n" * 250, "print(t)\n" * 6, "1 MiB"),
     ],
-    ids=["widened", "wide", "calls", "characters", "printed"],
+    ids=["widened", "wide", "zero", "negative", "calls", "characters", "printed"],
 )
 def test_limits(within, more, words):
     assert "error" not in look(within)

@@ -120,7 +120,8 @@ def test_a_first_tap_shows_the_landing_and_a_second_drops(open_site, browser):
 def test_the_lecture_page_steps_and_predicts(visitor):
     visitor.follow(EXAMPLE, "step")
     frame = visitor.page.frame_locator("#lecture iframe")
-    assert frame.locator("#call").text_content() == "t.remove_full_rows()"
+    assert frame.locator("#count").text_content() == "Step 0 of 6"
+    frame.locator("#script a").last.click()
     frame.locator("#next").click()
     assert frame.locator("#phases .now").text_content() == "copy"
     frame.locator("#predict").click()

@@ -5,6 +5,7 @@ import io
 import json
 import re
 import shutil
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -112,11 +113,25 @@ def test_each_carried_package_has_its_notice(sites):
     assert all(text.strip() for text in sections.values())
 
 
-def test_the_whole_site_is_within_the_download_target(sites):
+def test_what_comes_first_is_within_the_download_target(sites):
     files = contents(sites / "plain")
-    compiler = [files.pop(name) for name in list(files) if name.endswith(".bin")]
-    assert sum(len(gzip.compress(data, 6)) for data in files.values()) < 8e6
+    compiler = [files.pop(name) for name in list(files) if "/llvm" in name]
+    first = [data for name, data in files.items() if "python-later" not in name]
+    assert sum(len(gzip.compress(data, 6)) for data in first) < 8.5e6
     assert 20e6 < sum(map(len, compiler)) < 27e6  # so each is far below the 100 MB of GitHub Pages
+
+
+def test_try_it_gets_compiled_modules_and_nothing_of_the_checkers(sites):
+    def names(bundle):
+        [file] = (sites / "plain" / "tetris-files").glob(f"python-{bundle}-*")
+        with tarfile.open(file) as opened:
+            return opened.getnames()
+
+    first, later = names("first"), names("later")
+    assert {"tetris-site/tetris/board.pyc", "python/dataclasses.pyc"} <= set(first)
+    assert not [name for name in first if re.search(r"\.py$|/judge/|pygments|yaml", name)]
+    assert {"tetris-site/tetris/homework/checking.pyc", "python/statistics.py"} <= set(later)
+    assert not [name for name in later if re.search(r"rich/console|tetris/cli/", name)]
 
 
 def test_a_site_for_python_leaves_the_compiler_out(sites):

@@ -1,5 +1,5 @@
 // The page: its four views, and what happens as it opens.
-import { keepInAddress, readAddress } from "./ui/address.js";
+import { enterView, followHistory, keepInAddress, readAddress } from "./ui/address.js";
 import { restoreWork } from "./views/check.js";
 import { restoreComparison, showComparison } from "./views/compare.js";
 import { showLecture } from "./views/lecture.js";
@@ -18,13 +18,13 @@ const VIEWS = {
   check: telling(() => checker.warmUp().catch((error) => { if (!(error instanceof Stopped)) throw error; })),
 };
 
-function showView(wanted) {
+function showView(wanted, options) {
   const chosen = Object.hasOwn(VIEWS, wanted) ? wanted : "try";
   for (const name of Object.keys(VIEWS)) {
     byId(name).hidden = name !== chosen;
     byId(`to-${name}`).ariaCurrent = name === chosen ? "page" : null;
   }
-  VIEWS[chosen]();
+  VIEWS[chosen](options);
 }
 
 // `put` is how the address's script gets into the editor.
@@ -54,14 +54,17 @@ function open() {
   openScript(settings.example);
   show(settings.first, { script: scriptText(), line: cursorLine() });
   followAddress(address, openScript);
-  addEventListener("hashchange", () => followAddress(readAddress(), replaceScript));
+  followHistory((linked) => followAddress(linked, replaceScript), showView);
   for (const name of Object.keys(VIEWS)) {
     byId(`to-${name}`).onclick = () => {
-      keepInAddress({ view: name });
+      enterView(name);
       showView(name);
     };
   }
-  byId("to-phases").onclick = () => byId("to-step").click();
+  byId("to-phases").onclick = () => {
+    enterView("step");
+    showView("step", { isAtCursor: true });
+  };
   restoreWork();
   restoreComparison();
   keepForOffline().catch(() => {}); // then the page does not say that it works offline

@@ -11,7 +11,6 @@ from tetris.homework.assignment import Assignment
 from tetris.homework.runner.file_choice.main_file import defines_class
 from tetris.memory.diagram.panels import sheet, titled
 from tetris.memory.script_trace import TracedBoards, traced_calls
-from tetris.memory.stepper.address import Address
 from tetris.memory.stepper.page import script_page
 from tetris.script.lines import ScriptError
 from tetris.site.worker.picture import picture
@@ -47,11 +46,11 @@ class BoardRequests:
             found["error"] = {"message": in_page_words(str(error))}
         return found
 
-    def lecture(self, script: str, line: int) -> str:
+    def lecture(self, script: str) -> str:
         """The page of `tetris trace`."""
         played = self._sound(script)
         trace = traced_calls(played.source, TracedBoards(self._board_class))
-        return script_page(played.source, trace, Address(played.step_at(line)))
+        return script_page(played.source, trace)
 
     def diagram(self, script: str, step: int) -> str:
         """The picture of `tetris trace --step`."""

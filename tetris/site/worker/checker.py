@@ -20,9 +20,9 @@ from tetris.homework.result import Report
 from tetris.homework.runner.builder import Builders
 from tetris.homework.runner.cpp.wasm.build import WasmBuilder
 from tetris.homework.runner.errors import MachineError, Unrunnable
-from tetris.homework.runner.file_choice.main_file import candidates, scan_of
+from tetris.homework.runner.file_choice.main_file import scan_of
 from tetris.homework.runner.files import Files, language_of
-from tetris.homework.runner.index import SourceIndex
+from tetris.homework.runner.index import SourceIndex, Sources
 from tetris.homework.runner.player import Connect, Player
 from tetris.homework.runner.python.build import build_for
 from tetris.memory.model.mistake import Kind
@@ -32,6 +32,7 @@ from tetris.site import limits
 from tetris.site.worker import marks
 from tetris.site.worker.channel import Guest, GuestChannel
 from tetris.site.worker.compiler import Clang, Compiler
+from tetris.site.worker.joining import joined, opened
 from tetris.site.worker.own_program import OwnProgram, failure
 from tetris.site.worker.playing import PlayedScript, in_page_words
 from tetris.site.worker.requests import Answer, File
@@ -57,24 +58,26 @@ class CheckerRequests:
         """If the assignment sets a language, what the other one needs is never used."""
         self._assignment, self._guest, self._compiler = assignment, guest, Compiler(clang)
 
-    def sources(self, files: Sequence[File]) -> Answer:
-        """Those that can be edited, the likeliest first, and any `problem` with checking them."""
-        with laid_out(files, {}) as (submission, scratch):
-            try:
-                found = files_of(submission, scratch)
-                likely = candidates(found.sources)
-            except (Unrunnable, MachineError) as error:
-                return {"sources": [], "problem": _cannot_be_checked(str(error))}
-        sources = []
-        for name in dict.fromkeys([*likely, *found.sources]):
-            text = "\n".join([*found.sources[name], ""])
-            sources.append({"name": name, "text": text, "hasClass": self._has_class(found, name)})
-        return {"sources": sources, "problem": ""}
+    def sources(
+        self, files: Sequence[File], dropped: Sequence[File] = (), removed: str = ""
+    ) -> Answer:
+        """The `files` after a change, those that are `gone`, and any `problem` with checking them.
 
-    def _has_class(self, files: Files, name: str) -> bool:
+        The editor lists the `sources`. One that is not code has no text.
+        """
+        files, gone = joined(files, dropped, removed)
+        found, sources = opened(files), []
+        for name in found.files:
+            text = "\n".join([*found.sources[name], ""]) if name in found.sources else None
+            has_class = text is not None and self._has_class(found.sources, name)
+            sources.append({"name": name, "text": text, "hasClass": has_class})
+        problem = found.problem and _cannot_be_checked(found.problem)
+        return {"files": files, "gone": gone, "sources": sources, "problem": problem}
+
+    def _has_class(self, sources: Sources, name: str) -> bool:
         """Of its own, and one that this site can check: a test only imports one."""
         is_in_the_language = self._assignment.language in (None, language_of(name))
-        return is_in_the_language and scan_of(files.sources, name).defines_class
+        return is_in_the_language and scan_of(sources, name).defines_class
 
     def check(self, files: Sequence[File], edits: Mapping[str, str], stage: int | None) -> Answer:
         settings = settings_from(assignment=self._assignment, stage=stage)
@@ -152,7 +155,7 @@ class CheckerRequests:
         with laid_out(files, edits) as (submission, scratch):
             found = files_of(submission, scratch)
             contents = {name: (found.root / name).read_bytes() for name in found.names}
-        name = files[0]["name"] if len(files) == 1 else "tetris.zip"
+        name = Path(files[0]["name"]).name if len(files) == 1 else "tetris.zip"
         if suffix := archive_suffix(name):
             return {"name": f"{name[: -len(suffix)]}.zip", "bytes": zipped(contents)}
         return {"name": name, "bytes": contents[found.names[0]]}

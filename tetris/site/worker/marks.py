@@ -19,7 +19,8 @@ def mark(source: SourceLine, title: str, message: str, severity: str = Severity.
 def of_findings(report: Report) -> Iterator[Answer]:
     for number, title, _, _, finding in words.entries(report):
         if finding.source:
-            yield mark(finding.source, f"{number}. {title}", finding.message, finding.severity)
+            made = mark(finding.source, f"{number}. {title}", finding.message, finding.severity)
+            yield made | {"anchor": f"finding-1-{number}"}  # its id in the report's page
 
 
 def of_compile_errors(errors: Iterable[tuple[SourceLine, str]]) -> Iterator[Answer]:

@@ -59,9 +59,12 @@ def _field(
 
 def _memory(change: Change) -> Answer:
     diagram = lay_out(CallScene(change), ACROSS, UP)
+    metrics = diagram_svg.metrics_alone(diagram)
+    lanes = {"count": len(diagram.lanes), "busy": list(diagram.busy)}
     return {
+        "lanes": lanes | {"labels": metrics.labels, "pitch": metrics.pitch},
         "totals": call_captions.totals(change),
-        "diagram": _as_html(diagram_svg.draw(diagram, diagram_svg.metrics_alone(diagram))),
+        "diagram": _as_html(diagram_svg.draw(diagram, metrics)),
         "legend": render("site/page/templates/legend.html.jinja", legend=legend([diagram])),
         "phases": render(
             "site/page/templates/phases.html.jinja", phases=call_captions.phases(change)

@@ -39,7 +39,7 @@ class _ListedBoards(Boards):
             return super().perform(call)
         _require(len(self.calls) + 1, limits.CALLS)
         if call.method == Method.NEW and isinstance(call.args[0], int):
-            _require(call.args[0], limits.COLUMNS)
+            _require(call.args[0], limits.COLUMNS, least=1)
         elif call.method in WIDENING:
             _require(self[call.board].width + 1, limits.COLUMNS)
         result = super().perform(call)
@@ -105,6 +105,6 @@ def in_page_words(message: str) -> str:
     return message.removeprefix(f"{SCRIPT_NAME}: ")
 
 
-def _require(amount: int, limit: limits.Limit) -> None:
-    if amount > limit.most:
+def _require(amount: int, limit: limits.Limit, least: int = 0) -> None:
+    if not least <= amount <= limit.most:
         raise FormatError(limit.refusal)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from tetris.errors import FormatError
 from tetris.homework.intake.archive import ONE_SUBMISSION
@@ -31,13 +31,13 @@ def laid_out(files: Sequence[File], edits: Mapping[str, str]) -> Iterator[tuple[
 def _write(files: Sequence[File]) -> str:
     """Gives the path that would be typed after `tetris check`."""
     folder = Path(FOLDER if len(files) > 1 else "")
-    folder.mkdir(exist_ok=True)
     for file in files:
-        path = folder / PurePosixPath(file["name"]).name
+        path = folder / file["name"]  # it has folders only if it came out of an archive
         if path.exists():
             raise FormatError(f"Two files are called {path.name}; keep only one.")
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(file["bytes"])
-    return FOLDER if len(files) > 1 else path.name
+    return FOLDER if len(files) > 1 else str(path)
 
 
 def _edited(submission: Submission, edits: Mapping[str, str], scratch: Path) -> Submission:

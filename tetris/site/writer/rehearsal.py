@@ -67,7 +67,7 @@ def _use_the_board() -> None:
         file = File(name="script", bytes=f"# é\n{script}".encode())
         board.look(board.text_of(file), 2, "T", 0)
         board.look(f"{script} t.add_piece(", 2, "T", 0)
-        board.lecture(script, 2)
+        board.lecture(script)
         board.diagram(script, 1)
         board.compare(file, File(name="output", bytes=board.output(script).encode()))
 

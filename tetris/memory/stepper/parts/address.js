@@ -39,7 +39,7 @@ function jump(index) {
 function showAddress() {
   const [place, ...settings] = ((lent ? lent.address : location.hash.slice(1)) || opening.address).split("&");
   const [, digits, name] = place.match(/^(\d+)(?:-([\w-]+))?$/) ?? [];
-  const step = Math.min(Number(digits ?? opening.step), steps.length - 1);
+  const step = Math.min(Number(digits ?? lent?.step ?? opening.step), steps.length - 1);
   chooseLanguage(LANGUAGES.find((each) => settings.includes(each)));
   setPredicting([place, ...settings].includes("predict"));
   setDetour(step, ORDERS.find((each) => settings.includes(each)));

@@ -88,6 +88,8 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   action(event);
 });
+// The site hands on a key that was pressed while the focus was outside this frame.
+if (lent) addEventListener("message", ({ source, data }) => source === parent && keys[data.key]?.({}));
 // After a click, the keys belong to the lecture again and not to what was clicked.
 addEventListener("click", (event) => {
   if (event.detail && !event.target.closest("#quiz")) document.activeElement.blur();

@@ -31,7 +31,7 @@ function rearrange() {
   hasRoomForCode = !folded || !isCrowded;
   showCode(slides[position]);
   markIn(byId("script"), byId(steps[slides[position].step].place));
-  aim(false);
+  sideways.aim(false);
   showSignsOfMore();
 }
 

@@ -1,5 +1,6 @@
 // Predict mode: before each call, the student says what will be freed and allocated.
 // By step: the `draft` in the form, the answer that was last `checked`, and `wasRightAtFirst`.
+// That is null if they went on to the solution with an empty form, and so have no first try.
 // It outlasts a reload but not the tab, so the next student at the same computer starts afresh.
 const ANSWERS = `tetris-answers-${quizId}`;
 let tries = JSON.parse(remembered("sessionStorage", ANSWERS)) ?? {};
@@ -56,7 +57,9 @@ const isFormEmpty = () => Object.values(answerInForm()).every((part) => !Object.
 // An empty form is an answer too, so the button says what it would mean.
 function describeForm() {
   byId("answer").textContent = isFormEmpty() ? "Check: none freed or new" : "Check";
-  byId("notice").textContent = tries[asked]?.checked ? "Only the first try counts in the score." : "";
+  const first = tries[asked]?.wasRightAtFirst;
+  if (first === null) byId("notice").textContent = "You have seen the solution, so this does not count in the score.";
+  else byId("notice").textContent = first === undefined ? "" : "Only the first try counts in the score.";
 }
 
 function ask(step) {
@@ -70,7 +73,7 @@ function ask(step) {
 }
 
 function showScore() {
-  const firsts = Object.values(tries).filter((each) => each.checked);
+  const firsts = Object.values(tries).filter((each) => typeof each.wasRightAtFirst === "boolean");
   const right = firsts.filter((each) => each.wasRightAtFirst).length;
   byId("tally").textContent = `Score: ${right} ${right === 1 ? "call" : "calls"} right, ${firsts.length - right} wrong`;
 }
@@ -88,16 +91,28 @@ byId("cards").onkeydown = (event) => {
   if (isFormEmpty()) byId("notice").textContent = "The form is empty. If no array is freed or new, press Check.";
 };
 
-byId("quiz").onsubmit = (event) => {
-  event.preventDefault();
+function handIn() {
   const checked = answerInForm(), isRight = marksOf(asked, checked).every((each) => each.isRight);
   tries[asked] = { wasRightAtFirst: isRight, ...tries[asked], checked };
   saveTries();
-  go(position + 1);
+}
+
+// However they get from a question to its solution, what they have typed is their answer.
+function leaveQuestion() {
+  if (!isFormEmpty()) handIn();
+  else if (isPredicting()) tries[asked] = { wasRightAtFirst: null, ...tries[asked] };
+  saveTries();
   byId("scroller").scrollTop = 0;
+}
+
+byId("quiz").onsubmit = (event) => {
+  event.preventDefault();
+  handIn();
+  go(position + 1);
 };
 
 listeners.push(({ step }) => {
+  if (step === asked && !isAsking() && !byId("quiz").hidden) leaveQuestion();
   const checked = isPredicting() && !isAsking() && tries[step]?.checked;
   if (!isAsking() && document.activeElement.closest("#quiz")) document.activeElement.blur();
   byId("quiz").hidden = !isAsking();

@@ -42,8 +42,8 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-// The site shows this page in a frame with no address or storage of its own. It lends an `address`
-// and what is `stored`, in the frame's name, and is told when they change.
+// The site shows this page in a frame with no address or storage of its own. It lends an `address`,
+// what is `stored` and perhaps a `step` to open at, in the frame's name, and is told of changes.
 const lentText = window.name.match(/^tetris-site (.*)/s)?.[1];
 const lent = lentText && { address: "", stored: {}, ...JSON.parse(lentText) };
 

@@ -14,7 +14,7 @@ function setCanvas(step) {
   drawn.canvas = step.canvas;
   const { memory, board, above, tall } = recordOf(pool[step.canvas]);
   for (const [name, value] of Object.entries({ memory, board, tall })) document.body.style.setProperty(`--${name}`, value);
-  for (const [id, width] of Object.entries({ memory, board, second: board, labels: geometry.labels })) {
+  for (const [id, width] of Object.entries({ memory, board, second: board })) {
     byId(id).setAttribute("viewBox", `0 ${-above} ${width} ${tall}`);
   }
 }

@@ -6,6 +6,8 @@ const FIELDS = ["script", "line", "at", "view"];
 // Browsers also refuse a page that writes its address too often.
 const PAUSE = 250;
 let wanted = readAddress(), known = location.href, timer = null;
+// The entries of the browser's history since a link was followed share a number. Among them, Back changes only the view.
+let visit = history.state?.visit ?? Math.random();
 
 export function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
@@ -24,8 +26,18 @@ function write() {
   timer = null;
   const address = addressOf(wanted);
   const isLinkComing = location.href !== known; // its event has yet to arrive
-  if (isLinkComing || address === known) return;
-  history.replaceState(null, "", address);
+  if (isLinkComing || (address === known && history.state)) return;
+  history.replaceState({ visit }, "", address);
+  known = location.href;
+}
+
+// Back will return to the view that is left.
+export function enterView(view) {
+  if (view === (wanted.view ?? "try") || location.href !== known) return;
+  clearTimeout(timer);
+  write();
+  wanted = { ...wanted, view };
+  history.pushState({ visit }, "", addressOf(wanted));
   known = location.href;
 }
 
@@ -37,7 +49,16 @@ export function keepInAddress(fields) {
 // The last few keys would be lost.
 addEventListener("beforeunload", (event) => timer && wanted.script !== readAddress().script && event.preventDefault());
 
-addEventListener("hashchange", () => {
-  known = location.href;
-  wanted = readAddress();
-});
+// `onLink` gets a whole new address, and `onView` only a view.
+export function followHistory(onLink, onView) {
+  addEventListener("hashchange", () => {
+    known = location.href;
+    if (history.state?.visit === visit) {
+      keepInAddress({ view: readAddress().view });
+      onView(wanted.view);
+      return;
+    }
+    visit = history.state?.visit ?? Math.random();
+    onLink(wanted = readAddress());
+  });
+}

@@ -60,19 +60,20 @@ export const lineAt = (state, number) => state.doc.line(Math.max(1, Math.min(num
 
 // The change that shows these marks, and no others. One runs from its column to the end of its line.
 export function marking(state, marks) {
-  return setDiagnostics(state, marks.map(({ line, column = 1, message, severity }) => {
+  return setDiagnostics(state, marks.map((mark) => {
+    const { line, column = 1, message, severity } = mark;
     const { from, to, text } = lineAt(state, line);
     const indent = text.length - text.trimStart().length;
     const start = column > text.trimEnd().length ? indent : Math.max(indent, column - 1);
-    return { from: from + start, to, message, severity: severity === "note" ? "warning" : "error" };
+    return { from: from + start, to, message, mark, severity: severity === "note" ? "warning" : "error" };
   }));
 }
 
-// Where the mark with this message is now, unless its text has gone.
-export function placeOfMark(state, message) {
+// Where a mark is now, unless its text has gone.
+export function placeOfMark(state, mark) {
   let place;
-  forEachDiagnostic(state, (mark, from) => {
-    if (mark.message === message) place ??= from;
+  forEachDiagnostic(state, (diagnostic, from) => {
+    if (diagnostic.mark === mark) place = from;
   });
   return place;
 }

@@ -1,16 +1,17 @@
 // The fourth view: a student's class. Only a click or a drop runs it, never a link or a reload.
-import { contentsOf, ofText, receive, requireWithin, save } from "../ui/files.js";
-import { showPage, showWords } from "../ui/frames.js";
+import { contentsOf, ofText, receive, save } from "../ui/files.js";
+import { isFrom, showPage, showStepper, showWords } from "../ui/frames.js";
 import { dismiss, tell, telling } from "../ui/notice.js";
 import { checker, Stuck } from "../ui/python.js";
+import { changeIfAgreed, listed, mayForget, requireFewEnough } from "./changes.js";
 import { deciding, withdrawQuestion } from "./question.js";
 import { scriptText } from "./script.js";
 import { byId, settings } from "../ui/settings.js";
-import { markSources, openSources, shownFile } from "./sources.js";
+import { markSources, openSources, revealFinding, shownFile } from "./sources.js";
 import { followOtherTabs, forgetAll, keep, kept } from "../ui/store.js";
 import { keepWork, keptWork } from "./work.js";
 
-// The `files` as they were dropped, their `sources` as text, and the `edits` to those by name.
+// The `files` as they were dropped or unpacked, their `sources` as text, and the `edits` to those by name.
 // Each `drop` has a random number, and so has each `revision`. It `isUnsaved` from an edit until a download.
 let work = null;
 let report = null; // of the last check, with the `revision`, `stage` and `site` that it is of
@@ -23,8 +24,8 @@ const isCurrent = () => report?.revision === work.revision && report.stage === s
 
 const isInCpp = (sources) => /\.(?!py$)[^.]+$/i.test(sources.find((source) => source.hasClass)?.name ?? "");
 
-function revise(change) {
-  work = { ...work, ...change, revision: Math.random() };
+function revise(fields) {
+  work = { ...work, ...fields, revision: Math.random() };
   keepWork(work);
   showState();
 }
@@ -32,6 +33,7 @@ function revise(change) {
 function showState() {
   byId("check").classList.toggle("has-work", Boolean(work));
   byId("check").classList.toggle("in-cpp", Boolean(work) && isInCpp(work.sources));
+  byId("check").classList.toggle("unsaved", Boolean(work?.isUnsaved));
   byId("outdated").hidden = !report || isCurrent();
   byId("outdated-output").hidden = [null, work?.revision].includes(ranRevision);
   for (const id of ["save-report", "save-json", "show-report"]) byId(id).disabled = !report;
@@ -104,8 +106,7 @@ function replay() {
     const { page, warnings } = await checker.ask("replay", { ...request, script: scriptText() }, doing);
     return () => {
       byId("check").classList.add("replaying");
-      const frame = showPage(result, page, "The script on your class, line by line");
-      frame.onload = () => frame.focus(); // so that the arrow keys work at once
+      showStepper(result, page, "The script on your class, line by line");
       if (warnings) tell(warnings, { isBad: true });
     };
   });
@@ -124,45 +125,41 @@ function runMain() {
   });
 }
 
-const hasClass = (sources) => sources.some((source) => source.hasClass);
-
-// It asks only if something may be lost. `noClass` says why the files that come instead have no class.
-async function mayDiscardWork(ask, { question, yes, noClass }, news) {
-  await restoreWork(); // another tab may have edited it
-  if (!work) return true;
-  const { unsaved, downloaded, changed } = byId("question").dataset, { revision } = work;
-  const hasEdits = Object.keys(work.edits).length > 0;
-  const losses = [hasClass(work.sources) && noClass, hasEdits && (work.isUnsaved ? unsaved : downloaded)].filter(Boolean);
-  if (!losses.length) return true;
-  if (!await ask({ question, yes, details: news ? [news, ...losses] : losses })) return false;
-  await restoreWork(); // a yes does not cover what another tab has done since the question
-  return work?.revision === revision || mayDiscardWork(ask, { question, yes, noClass }, changed);
+// `asked` has the files that are `dropped`, or the name of one that is `removed`.
+async function change(asked) {
+  if (byId("check").ariaBusy === "true") checker.stop("Stopped, to change your files. Press Check again.");
+  const changed = await deciding((ask) => changeIfAgreed(currentWork, ask, asked));
+  if (!changed) return;
+  if (!changed.files.length) {
+    await forgetNow();
+    return;
+  }
+  const others = take(changed), checking = check(), { gone } = changed;
+  if (asked.dropped && others.length) tell(`Kept ${listed(others)}${gone.length ? `, and replaced ${listed(gone)}` : ""}.`);
+  await checking;
 }
 
-// The sources of `files`, if those may replace the work.
-async function sourcesIfAgreed(files, ask) {
-  const { sources, problem } = await checker.ask("sources", { files: await Promise.all(files.map(contentsOf)) }, "Reading…");
-  const names = files.length > 3 ? `${files.length} others` : new Intl.ListFormat("en-GB").format(files.map(({ name }) => name));
-  const noClass = hasClass(sources) ? null : problem || byId("question").dataset.classless;
-  return await mayDiscardWork(ask, { question: `Replace your files with ${names}?`, yes: "Replace them", noClass }) && sources;
-}
-
-async function take(files) {
-  if (byId("check").ariaBusy === "true") checker.stop("Stopped, to read the new files. Press Check again.");
-  const sources = await deciding((ask) => sourcesIfAgreed(files, ask));
-  if (!sources) return;
+// Gives the names of the files that stay. They keep their edits.
+function take({ files, sources, gone }) {
+  const before = work ?? { sources: [], edits: {} };
+  const edits = Object.fromEntries(Object.entries(before.edits).filter(([name]) => !gone.includes(name)));
   report = null;
   keep("report", null);
-  revise({ files, sources, edits: {}, isUnsaved: false, drop: Math.random() });
+  byId("stage").value = "";
+  revise({ files, sources, edits, isUnsaved: Object.keys(edits).length > 0 && before.isUnsaved, drop: Math.random() });
   showWork();
-  await check();
+  return before.sources.map(({ name }) => name).filter((name) => !gone.includes(name));
+}
+
+async function currentWork() {
+  await restoreWork(); // another tab may have edited it
+  return work;
 }
 
 async function takeDropped(dropped) {
-  requireWithin(dropped.length, settings.limits.workFiles);
-  requireWithin(dropped.reduce((sum, file) => sum + file.size, 0), settings.limits.workBytes);
+  requireFewEnough(dropped);
   // Copies, since a browser will not read a file that has changed on the disk.
-  await take(await Promise.all(dropped.map(async (file) => ({ name: file.name, blob: new Blob([await file.arrayBuffer()]) }))));
+  await change({ dropped: await Promise.all(dropped.map(async (file) => ({ name: file.name, blob: new Blob([await file.arrayBuffer()]) }))) });
 }
 
 async function download() {
@@ -173,10 +170,14 @@ async function download() {
   if (revision !== work?.revision) return;
   work.isUnsaved = false;
   keepWork(work);
+  showState();
 }
 
 async function forget() {
-  if (!await deciding((ask) => mayDiscardWork(ask, { question: "Forget your files?", yes: "Forget them" }))) return;
+  if (await deciding((ask) => mayForget(currentWork, ask))) await forgetNow();
+}
+
+async function forgetNow() {
   await forgetAll();
   closeWork();
 }
@@ -187,6 +188,7 @@ function closeWork() {
   if (byId("check").ariaBusy === "true") checker.stop();
   byId("check").ariaBusy = "false";
   work = report = null;
+  byId("stage").value = "";
   showState();
 }
 
@@ -196,6 +198,7 @@ export async function restoreWork() {
   if (work !== before || !stored) return;
   if (stored.revision === work?.revision) {
     work.isUnsaved &&= stored.isUnsaved; // another tab may have downloaded it
+    showState();
     return;
   }
   work = stored;
@@ -218,9 +221,11 @@ function showRestored(before) {
 receive(byId("choose"), byId("check"), takeDropped);
 followOtherTabs(restoreWork, closeWork);
 byId("stage").onchange = check;
+addEventListener("message", ({ source, data }) => isFrom(result, source) && revealFinding(data.clicked));
 const actions = {
   "choose-others": () => byId("choose").click(),
-  "use-starter": () => take(Object.entries(settings.starter).map(([name, text]) => ofText(name, text))),
+  "use-starter": () => change({ dropped: Object.entries(settings.starter).map(([name, text]) => ofText(name, text)) }),
+  "remove-file": () => change({ removed: shownFile() }),
   "check-again": check,
   replay,
   "run-main": runMain,

@@ -1,14 +1,16 @@
 // The second view: the script's lecture page, made when it is looked at.
 import { addressOf, keepInAddress, wantedInAddress } from "../ui/address.js";
 import { copy, save, tellOfMiss } from "../ui/files.js";
-import { showPage, showWords } from "../ui/frames.js";
+import { isFrom, showStepper, showWords } from "../ui/frames.js";
 import { telling } from "../ui/notice.js";
+import { shown, whenCurrent } from "./picture.js";
 import { board } from "../ui/python.js";
-import { cursorLine, scriptText } from "./script.js";
+import { scriptText } from "./script.js";
 import { byId, settings } from "../ui/settings.js";
 
 const ANSWERS = "tetris-lecture"; // as on the lecture page itself, they outlast a reload but not the tab
-let made = null; // the page, what it was made from, and where it is `at`
+const holder = byId("lecture");
+let made = null; // the `page` and its `making`, its `script`, and where it is `at`
 
 function storedAnswers() {
   try {
@@ -21,15 +23,22 @@ function storedAnswers() {
 // At another line, predict mode and the language stay as they were.
 const chosenSoFar = () => made?.at?.match(/&(predict|cpp|python|no-code)/g)?.join("") ?? `&${settings.language ?? ""}`;
 
-export async function showLecture() {
-  const script = scriptText(), line = cursorLine(), { at } = wantedInAddress(), holder = byId("lecture");
-  if (made?.script === script && made.line === line && made.at === at) return;
+// It opens where it was left. Otherwise it opens at the cursor's call, or at the start if the cursor is at the end.
+export function showLecture({ isAtCursor = false } = {}) {
+  if (isAtCursor) keepInAddress({ at: null });
+  const script = scriptText(), { line, at } = wantedInAddress();
+  const earlier = made?.script === script ? made : {};
+  if (at && earlier.at === at) return;
   const address = at ?? chosenSoFar();
-  const mine = made = { script, line, at };
+  made = { script, at, making: earlier.making ?? board.ask("lecture", { script }, holder.dataset.waiting) };
+  open(made, address, isAtCursor || line);
+}
+
+async function open(mine, address, isAtCursor) {
   byId("save-lecture").disabled = true;
   showWords(holder, holder.dataset.waiting);
   try {
-    mine.page = await board.ask("lecture", { script, line }, holder.dataset.waiting);
+    [mine.page] = await Promise.all([mine.making, whenCurrent()]);
   } catch (error) {
     if (made !== mine) return;
     made = null;
@@ -37,13 +46,12 @@ export async function showLecture() {
   }
   if (made !== mine) return;
   byId("save-lecture").disabled = false;
-  const lent = { address, stored: storedAnswers() };
-  const frame = showPage(holder, mine.page, "The script, step by step", lent);
-  frame.onload = () => byId("step").hidden || frame.focus(); // so that the arrow keys work at once
+  const step = isAtCursor ? shown?.step : 0;
+  showStepper(holder, mine.page, "The script, step by step", { address, step, stored: storedAnswers() });
 }
 
 addEventListener("message", ({ source, data }) => {
-  if (!made || source !== byId("lecture").querySelector("iframe")?.contentWindow) return;
+  if (!made || !isFrom(holder, source)) return;
   const { address, stored, dropped } = data;
   if (dropped) tellOfMiss();
   if (address) keepInAddress({ at: made.at = address });

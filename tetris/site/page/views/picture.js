@@ -9,6 +9,7 @@ export const pictureListeners = [];
 export let shown = null; // the picture on the screen, with the script that it is of
 export let isStale = true; // the script at the cursor has an error, so the picture is an earlier one
 let looking = null;
+const diagram = byId("diagram"), sideways = new Sideways(diagram, byId("out-of-view"));
 
 const question = () => ({ script: scriptText(), line: cursorLine(), ...hand });
 
@@ -43,11 +44,18 @@ export function show({ picture, output, error, isClass = false }, { script, line
   if (picture && !(isStale && isShownUpTo(script, error.line))) draw({ ...picture, script });
   byId("output").textContent = output;
   byId("output-title").textContent = error ? "The output up to the error" : "The script's output";
-  markScript(error);
-  byId("script-error").hidden = !error;
-  byId("script-error").textContent = error ? `${error.line ? `Line ${error.line}: ` : ""}${error.message}` : "";
+  showError(error);
   byId("try").classList.toggle("stale", isStale);
   for (const listener of pictureListeners) listener();
+}
+
+// On a phone the script is far below the board, so the board says too why it is disabled.
+function showError(error) {
+  const words = error ? `${error.line ? `Line ${error.line}: ` : ""}${error.message}` : "";
+  markScript(error);
+  byId("script-error").textContent = byId("why-disabled").firstChild.textContent = words;
+  byId("script-error").hidden = !error;
+  byId("why-disabled").hidden = !(isStale && error);
 }
 
 // It is not this script's.
@@ -62,6 +70,16 @@ function draw(picture) {
   shown = picture;
   byId("try").classList.remove("blank");
   for (const id of ["count", "call", "totals", "print"]) byId(id).textContent = picture[id];
-  for (const id of ["field", "diagram", "legend", "phases"]) byId(id).innerHTML = picture[id];
-  byId("diagram").scrollTop = byId("diagram").scrollHeight;
+  for (const id of ["field", "legend", "phases"]) byId(id).innerHTML = picture[id];
+  diagram.firstElementChild.outerHTML = picture.diagram;
+  diagram.style.cssText = diagram.firstElementChild.style.cssText; // its size
+  sideways.take(picture.lanes);
+  aimDiagram();
 }
+
+function aimDiagram() {
+  diagram.scrollTop = diagram.scrollHeight;
+  sideways.aim(false);
+}
+
+new ResizeObserver(aimDiagram).observe(diagram); // it has no size while another view is shown

@@ -1,11 +1,13 @@
 // A student's files in the editor, with the findings marked at their lines.
-import { EditorView, keymap } from "@codemirror/view";
+import { EditorState } from "@codemirror/state";
+import { EditorView, keymap, placeholder } from "@codemirror/view";
 import { editorState, forCppFile, forPythonFile, lineAt, marking, placeOfMark } from "../ui/editor.js";
 import { byId, element } from "../ui/settings.js";
 
 const view = new EditorView({ parent: byId("source") }), chooser = byId("source-name");
 const states = new Map(); // by the file's name, so that each keeps its history and its marks
-let current = null;
+const NOT_CODE = "This file is not code, so it cannot be edited here.";
+let current = null, known = []; // the file that is shown, and the marks
 
 function showFile(name) {
   if (states.has(current)) states.set(current, view.state);
@@ -19,8 +21,9 @@ export const shownFile = () => current;
 export function openSources(sources, onEdit, onCheck, first = sources[0]?.name) {
   states.clear();
   current = null;
+  known = [];
   for (const { name, text } of sources) {
-    states.set(name, editorState(text, name, [
+    states.set(name, text === null ? editorState("", name, [EditorState.readOnly.of(true), placeholder(NOT_CODE)]) : editorState(text, name, [
       keymap.of([{ key: "Mod-Enter", scope: "editor search-panel", run: () => Boolean(onCheck()) }]),
       name.toLowerCase().endsWith(".py") ? forPythonFile(text) : forCppFile(text),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit(name, state.doc.toString())),
@@ -38,7 +41,7 @@ export function markSources(marks) {
     if (name === current) view.dispatch(marking(view.state, inFile(name)));
     else states.set(name, state.update(marking(state, inFile(name))).state);
   }
-  const known = marks.filter((mark) => states.has(mark.file));
+  known = marks.filter((mark) => states.has(mark.file));
   byId("marks").replaceChildren(...known.map((mark) => {
     const onclick = () => {
       reveal(mark);
@@ -51,10 +54,17 @@ export function markSources(marks) {
   if (known.length && !isEditing) reveal(known[0]);
 }
 
+// By its id in the report.
+export function revealFinding(anchor) {
+  const mark = known.find((each) => anchor && each.anchor === anchor);
+  if (mark) reveal(mark);
+}
+
 // Edits may have moved a mark since the check.
-function reveal({ file, line, message }) {
+function reveal(mark) {
+  const { file, line } = mark;
   if (file !== current) showFile(file);
-  const anchor = placeOfMark(view.state, message) ?? lineAt(view.state, line).from;
+  const anchor = placeOfMark(view.state, mark) ?? lineAt(view.state, line).from;
   view.dispatch({ selection: { anchor } });
   view.requestMeasure({
     read: () => view.lineBlockAt(anchor).top,

@@ -16,6 +16,7 @@ receive(byId("open-script"), byId("script-panel"), async (files) => {
 
 const actions = {
   "new-script": () => replaceScript(settings.empty),
+  "to-script": () => byId("script-panel").scrollIntoView(),
   example: () => replaceScript(settings.example),
   "save-script": () => save(settings.scriptName, scriptText()),
   "copy-link": () => copy(addressOf({ script: scriptText(), line: wantedInAddress().line, view: "try" }), "a link to this script"),
