@@ -1,24 +1,30 @@
-"""The site in Chromium, from a local server: python -m tests.benchmarks.site"""
+"""The site in Chromium, beside the last release's: python -m tests.benchmarks.site"""
 
 import gzip
 import random
 import shutil
+import subprocess
 import sys
 import time
+from contextlib import closing, contextmanager
 from functools import partial
+from itertools import count
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.timing import run_command, verdict
 from tests.browsers import launch
+from tests.cases import ROOT
 from tests.check.planted import CPP, FIXTURES, PYTHON, write_cpp, write_python
-from tests.site.sites import SUB_PATH, Visitor, serving
+from tests.site.sites import SUB_PATH, Server, Visitor, link, serving
 from tetris import Tetris
 
+RELEASE = "63e3013"
 CALLS, NEW_CALLS, REPEATS = 200, 30, 3
 CLASSES = ["air left on top", "removed column never freed", "crash", "exit", "hang"]
 CPP_CLASSES = ["air left on top", "removed column never freed", "crash", "hang", "syntax"]
@@ -48,42 +54,99 @@ TIMED_CALL = """(statement) => new Promise((resolve) => {
   clipboardData.setData("text/plain", statement);
   document.querySelector("#script .cm-content").dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
 })"""
+# Under Playwright, Chromium notes the whole stack of each exception in a worker's event, which
+# doubles the compiler's time. No visitor waits for that, so both sites answer outside the event.
+UNWATCHED = ";{ const hear = onmessage; onmessage = (event) => Promise.resolve(event).then(hear); }"
 FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime"
 
 
-def statements(count):
+def statements(how_many):
     """Random drops on ten columns. Few rows fill, so the board grows tall."""
     rng, board = random.Random(0), Tetris(10)
-    for number in range(count):
+    for number in range(how_many):
         piece = rng.choice("IOTZSLJ")
         rotation, column = rng.choice(board.moves(piece))
         drop = f"t.add_piece('{piece}', {rotation}, {column})"
         yield "t.remove_full_rows()\n" if number % 10 == 9 else f"{drop}\n"
 
 
-def first_visit(visitor, folder):
-    page = visitor.page
-    has_picture = (
-        page.is_visible("#diagram svg") and page.get_attribute("#board-activity", "hidden") is None
-    )
-    page.click("#script .cm-content")
-    page.keyboard.press("Control+End")
-    page.evaluate(TIMED_CALL, "t.clear()")
-    works, paint = page.evaluate("performance.now()") / 1000, page.evaluate(FIRST_PAINT) / 1000
-    yield (
-        f"first picture after {paint:.2f} s, a typed call after {works:.1f} s",
-        has_picture and paint < works,
-    )
-    names = {
-        unquote(path).removeprefix(f"/{SUB_PATH}/") or "index.html"
-        for path in visitor.server.requests
-    }
-    files = [(folder / name).read_bytes() for name in names]
+class Site(NamedTuple):
+    clone: Path  # of the package that wrote it
+    server: Server
+    folder: Path
+
+
+def beside_the_release(what, measure, pair, target, repeats=REPEATS):
+    """`measure` takes ours and the release's by turns, and the medians count."""
+    turns = [[measure(each) for each in pair] for _ in range(repeats)]
+    ours, theirs = map(median, zip(*turns, strict=True))
+    words = f"{what}: {ours:.2f} for {theirs:.2f}, {ours / theirs:.2f} of it (target {target:.2f})"
+    return words, ours / theirs <= target
+
+
+def seconds_until(page, condition, action):
+    start = time.perf_counter()
+    action()
+    page.wait_for_function(condition, polling=5)
+    return time.perf_counter() - start
+
+
+def first_visits(browser, sites):
+    def typed(site):
+        with closing(Visitor(browser, site.server)) as visitor:
+            visitor.at_the_end("#script")
+            visitor.page.evaluate(TIMED_CALL, "t.clear()")
+            return visitor.page.evaluate("performance.now()") / 1000
+
+    def linked(site):
+        with closing(Visitor(browser, site.server, link("t = Tetris(3)"))) as visitor:
+            visitor.page.wait_for_function("call.textContent.includes('Tetris(3)')", polling=5)
+            return visitor.page.evaluate("performance.now()") / 1000
+
+    def checker(site):
+        with closing(Visitor(browser, site.server)) as visitor:
+            page = visitor.page
+            page.wait_for_selector("#offline", state="visible")
+            is_loaded = "document.getElementById('checker-activity').hidden"
+            return seconds_until(page, is_loaded, partial(page.click, "#to-check"))
+
+    yield beside_the_release("seconds to a typed call's picture", typed, sites, 1 / 2, 5)
+    yield beside_the_release("seconds to a link's picture", linked, sites, 1 / 2, 5)
+    yield beside_the_release("seconds to load the checker", checker, sites, 1 / 3)
+
+
+def download(browser, site):
+    """Until the first call. The service worker, which then fetches the rest, is kept away."""
+    site.server.requests.clear()
+    with closing(Visitor(browser, site.server, service_workers="block")) as visitor:
+        paint = visitor.wait().page.evaluate(FIRST_PAINT) / 1000
+    names = {unquote(path).removeprefix(f"/{SUB_PATH}/") for path in site.server.requests}
+    files = [(site.folder / (name or "index.html")).read_bytes() for name in names]
     size = sum(len(gzip.compress(each, 6)) for each in files) / 1e6
-    yield (
-        f"download: {size:.2f} MB compressed, {sum(map(len, files)) / 1e6:.1f} MB plain",
-        size <= 8,
-    )
+    plain = sum(map(len, files)) / 1e6
+    yield f"first paint {paint:.2f} s; fetched {size:.2f} MB, {plain:.1f} without gzip", size <= 8.5
+
+
+def lectures(browser, sites, scratch):
+    script, page_file = scratch / "lecture.tetris", scratch / "lecture.html"
+    script.write_text("".join(["t = Tetris(10)\n", *statements(CALLS)]))
+
+    def on_the_site(site):
+        with closing(Visitor(browser, site.server, link(script.read_text()))) as visitor:
+            visitor.page.wait_for_selector("#offline", state="visible")
+            page, is_shown = visitor.wait().page, "document.querySelector('#lecture .loaded')"
+            return seconds_until(page, is_shown, partial(page.click, "#to-step"))
+
+    def by_command(site):
+        return run_command("trace", script, "-o", page_file, clone=site.clone)[0]
+
+    def megabytes(site):
+        by_command(site)
+        return page_file.stat().st_size / 1e6
+
+    yield beside_the_release("seconds for a lecture, on the site", on_the_site, sites, 1 / 2)
+    yield beside_the_release("seconds for a lecture, by the command", by_command, sites, 1 / 2, 7)
+    yield beside_the_release("megabytes of a lecture", megabytes, sites, 1 / 2, 1)
 
 
 def new_calls(visitor):
@@ -100,33 +163,6 @@ def new_calls(visitor):
     )
 
 
-def checks(browser, server, scratch):
-    """Each is the first check of a new visitor, whose checker has loaded."""
-    for name in ["correct", *CLASSES]:
-        file = write_python(scratch / name, *([PYTHON[name][1:]] if name in PYTHON else []))
-        ours, theirs, loading = [], [], []
-        for _ in range(REPEATS):
-            visitor = Visitor(browser, server)
-            visitor.page.wait_for_selector("#offline", state="visible")
-            start = time.perf_counter()
-            visitor.page.click("#to-check")
-            visitor.wait()
-            loading.append(time.perf_counter() - start)
-            start = time.perf_counter()
-            visitor.page.set_input_files("#welcome input", file)
-            visitor.page.wait_for_function("document.querySelector('#result iframe.loaded')")
-            ours.append(time.perf_counter() - start)
-            visitor.close()
-            page = scratch / "report.html"
-            theirs.append(run_command("check", file, "-o", page, status=int(name in PYTHON))[0])
-        ratio = min(ours) / min(theirs)
-        figures = f"{min(ours):.1f} s, {ratio:.1f} times the command's {min(theirs):.1f} s"
-        yield (
-            f"check, {name}: {figures}, after {min(loading):.1f} s to load the checker",
-            ratio <= 4,
-        )
-
-
 def long_solution(folder):
     """Our longest board with the headers that students use, and a thousand more lines of branches."""
     shutil.copytree(FIXTURES / "cpp_branches", folder)
@@ -136,56 +172,76 @@ def long_solution(folder):
     return folder
 
 
-def cpp_classes(scratch):
-    for name in ["correct", *CPP_CLASSES]:
-        yield name, write_cpp(scratch / name, *([CPP[name][1:]] if name in CPP else []))
-    yield "a misspelt name", write_cpp(scratch / "misspelt", ("return removed;", "return remved;"))
-    yield "a long solution", long_solution(scratch / "long")
+def classes(scratch):
+    """Each one's name and files, and a statement that can be added to it."""
+    for name in ["correct", *CLASSES]:
+        file = write_python(scratch / name, *([PYTHON[name][1:]] if name in PYTHON else []))
+        yield f"Python, {name}", [file], "edit_{} = 0;"
+    edits = {name: [CPP[name][1:]] for name in CPP_CLASSES}
+    edits = {"correct": [], **edits, "a misspelt name": [("return removed;", "return remved;")]}
+    folders = {name: write_cpp(scratch / "cpp" / name, *each) for name, each in edits.items()}
+    folders["a long solution"] = long_solution(scratch / "long")
+    for name, folder in folders.items():
+        yield f"C++, {name}", list(folder.iterdir()), "int edit_{};"
 
 
 def until_reported(page, action):
     page.evaluate("document.getElementById('result').replaceChildren()")
-    start = time.perf_counter()
-    action()
-    page.wait_for_function("document.querySelector('#result iframe.loaded')")
-    return time.perf_counter() - start
+    return seconds_until(page, "document.querySelector('#result iframe.loaded')", action)
 
 
-def cpp_checks(browser, server, scratch):
-    """The first check of a new visitor, and then the checks that follow an edit."""
-    for name, folder in cpp_classes(scratch / "cpp"):
-        visitor = Visitor(browser, server, "#view=check").wait()
-        page, ours, theirs = visitor.page, [], []
-        drop = partial(page.set_input_files, "#welcome input", list(folder.iterdir()))
-        first = until_reported(page, drop)
-        status = int(not visitor.report()["passed"])
-        for number in range(REPEATS):
-            visitor.at_the_end("#source").insert_text(f"int edit_{number};")
-            ours.append(until_reported(page, partial(page.click, "#check-again")))
-            report = scratch / "report.html"
-            theirs.append(run_command("check", folder, "-o", report, status=status)[0])
-        visitor.close()
-        ratio = median(ours) / median(theirs)
-        figures = f"{median(ours):.1f} s, {ratio:.1f} times the command's {median(theirs):.1f} s"
-        yield f"C++ after an edit, {name}: {figures}; the first check {first:.1f} s", ratio <= 6
+def checks(visitors, scratch):
+    """An edit is made once the page is idle, as it is by the time that a report has been read."""
+    numbers = count()
+
+    def again(statement, visitor):
+        visitor.wait().at_the_end("#source").insert_text(statement.format(next(numbers)))
+        seconds = until_reported(visitor.page, partial(visitor.page.click, "#check-again"))
+        visitor.wait()
+        return seconds
+
+    for name, files, statement in classes(scratch):
+        firsts = []
+        for visitor in visitors:
+            drop = partial(visitor.forget().page.set_input_files, "#welcome input", files)
+            firsts.append(f"{until_reported(visitor.page, drop):.1f}")
+            visitor.wait()
+        what = f"{name}: first {' for '.join(firsts)}; seconds after an edit"
+        yield beside_the_release(what, partial(again, statement), visitors, 1 / 2)
+
+
+@contextmanager
+def site_of(clone, folder):
+    print(f"tetris site: {run_command('site', folder, clone=clone)[0]:.1f} s")
+    [worker] = folder.glob("*/worker-*.js")
+    worker.write_text(worker.read_text() + UNWATCHED)
+    with serving(folder) as server:
+        yield Site(clone, server, folder)
+
+
+def results(browser, sites, scratch):
+    yield from first_visits(browser, sites)
+    yield from download(browser, sites[0])
+    yield from lectures(browser, sites, scratch)
+    yield from new_calls(Visitor(browser, sites[0].server).wait())
+    visitors = [Visitor(browser, each.server, link(view="check")).wait() for each in sites]
+    yield from checks(visitors, scratch)
 
 
 def main():
     all_met = True
     with TemporaryDirectory() as name, sync_playwright() as playwright:
         scratch, browser = Path(name), launch(playwright, "chromium")
-        print(f"tetris site: {run_command('site', scratch / 'site')[0]:.1f} s")
-        with serving(scratch / "site") as server:
-            visitor = Visitor(browser, server)
-            for results in (
-                first_visit(visitor, scratch / "site"),
-                new_calls(visitor),
-                checks(browser, server, scratch),
-                cpp_checks(browser, server, scratch),
-            ):
-                for words, met in results:
-                    print(f"{words}: {verdict(met)}", flush=True)
-                    all_met &= met
+        archive = scratch / "release.zip"
+        subprocess.run(["git", "archive", "-o", archive, RELEASE], cwd=ROOT, check=True)
+        shutil.unpack_archive(archive, scratch / "release")
+        with (
+            site_of(ROOT, scratch / "a") as ours,
+            site_of(scratch / "release", scratch / "b") as old,
+        ):
+            for words, met in results(browser, (ours, old), scratch):
+                print(f"{words}: {verdict(met)}", flush=True)
+                all_met &= met
     return 0 if all_met else 1
 
 

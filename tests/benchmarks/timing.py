@@ -19,11 +19,15 @@ def verdict(met):
     return "met" if met else "MISSED"
 
 
-def run_command(*arguments, status=0):
-    """Seconds and peak megabytes of one `tetris` command, start-up included."""
+def run_command(*arguments, status=0, clone=None):
+    """Seconds and peak megabytes of one `tetris` command, start-up included.
+
+    `clone` is a folder with another version of the package.
+    """
     start = time.perf_counter()
     process = subprocess.Popen(
         [sys.executable, "-m", "tetris", *map(str, arguments)],
+        cwd=clone,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     )

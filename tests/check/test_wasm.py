@@ -5,6 +5,7 @@ import pytest
 from tetris.homework.runner.cpp.source.portability import changes_for
 from tetris.homework.runner.cpp.sure_errors import doubt_about
 from tetris.homework.runner.cpp.tool_output import errors
+from tetris.homework.runner.cpp.wasm.preamble import halves
 from tetris.homework.runner.cpp.wasm.rewriting import first_long, rewritten
 from tetris.homework.runner.file_choice.main_file import whole_programs
 from tetris.homework.runner.files import Files
@@ -25,6 +26,28 @@ def test_a_long_is_widened_and_nothing_else(written, compiled):
     assert rewritten(written, "/a.cpp", widens_long=True) == (compiled or written)
     assert rewritten(written, "/a.cpp", widens_long=False) == written
     assert first_long(f"\n{written}") == (2 if compiled else None)
+
+
+@pytest.mark.parametrize(
+    ("top", "rest"),
+    [
+        ('// mine\n#define NDEBUG\n#include "a.h"\n\n  # include <b> // b\n', "#define N 1\nint x;\n"),
+        ("#include <a>\n", "using namespace std;\n#include <b>\n"),
+        ("#include <a>\n", "#include \\\n<b>\nint x;"),
+        ("", "int x;\n#include <a>\n"),
+    ],
+)  # fmt: skip
+def test_a_file_is_cut_after_the_includes_that_precede_any_code(top, rest):
+    files = {"/w/t.cpp": (top + rest).encode(), "/w/a.h": b"int a;"}
+    command = ("clang++", "-DA", "-include", "/p.h", "-O0", "-include", "/w/t.cpp", "/m.cpp", "-c")
+    parts = halves(command, files, "/w/t.cpp")
+    assert bool(parts) == bool(top)
+    if parts:
+        assert dict(parts.rest.files)["/w/t.cpp"].decode() == "\n" * top.count("\n") + rest
+        assert parts.preamble.command[:5] == ("clang++", "-DA", "-O0", "-include", "/p.h")
+        assert parts.rest.command[-4:] == command[-4:] and "/p.h" not in parts.rest.command
+        edited = files | {"/w/t.cpp": files["/w/t.cpp"] + b"int y;"}
+        assert halves(command, edited, "/w/t.cpp").preamble == parts.preamble
 
 
 def test_an_include_from_another_folder_gets_its_whole_path():

@@ -127,7 +127,7 @@ class Visitor:
 
     def close(self):
         self.context.close()
-        assert self.surprises == []
+        assert self.surprises == [], self.surprises
 
     def wait(self):
         """Until nothing is being done. One request may follow another at once."""

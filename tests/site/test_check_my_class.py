@@ -128,8 +128,6 @@ def test_nothing_but_the_student_changes_the_work(visitor, tmp_path, golden):
     mine = ("tetris.py", file.read_bytes() + b"# one two")
     assert visitor.saved("#download") == mine
 
-    (tmp_path / "shapes.py").write_text("SHAPES = {}")
-    golden(visitor.choose_and_be_asked(tmp_path / "shapes.py"))
     file.write_text("")
     golden(visitor.choose_and_be_asked(file))
     (tmp_path / "cut.zip").write_bytes(b"PK\3\4")

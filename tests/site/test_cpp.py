@@ -63,6 +63,36 @@ def test_the_report_is_the_commands_but_for_its_remarks(visitor, check, golden):
     assert ours == theirs and kinds(ours) == ["air-on-top"]
 
 
+def test_an_edit_is_judged_alike_once_the_headers_are_compiled(visitor, check):
+    """And a change of the header, which they hold, is not missed."""
+    folder = write_cpp(Path("your folder"), CPP["removed column never freed"][1:])
+    on_the_site(visitor, folder)
+    for name, text in (("tetris.cpp", "int spare;"), ("tetris.h", "#define std )")):
+        visitor.page.select_option("#source-name", name)
+        visitor.wait().at_the_end("#source").insert_text(text)
+        visitor.page.click("#check-again")
+        (folder / name).write_text((folder / name).read_text() + text)
+        ours, theirs = visitor.report(), check(folder)
+        if name == "tetris.cpp":
+            assert grade(ours) == grade(theirs) and kinds(ours) == ["leak"]
+    assert not ours["score"] and not theirs["score"]
+
+
+def test_each_of_two_like_errors_leads_to_its_own_line(visitor, tmp_path):
+    folder = write_cpp(tmp_path / "a")
+    wrong = ["int one() { return lost; }", "int two() { return lost; }"]
+    body = folder / "tetris.cpp"
+    body.write_text(
+        "\n".join([body.read_text(), *wrong, *(each.replace("int ", "int a") for each in wrong)])
+    )
+    on_the_site(visitor, folder)
+    lines = []
+    for button in visitor.page.locator("#marks button").all():
+        button.click()
+        lines.append(visitor.page.text_content("#source .cm-activeLine"))
+    assert len(set(lines)) == 4 and lines[:2] == wrong
+
+
 @pytest.mark.parametrize("name", ["shallow copy", "assignment leaks"])
 def test_the_second_edition(visitor, check, name):
     kind, *edit = SECOND_EDITION[name]
@@ -171,7 +201,7 @@ def test_the_compiler_is_fetched_at_the_first_cpp_and_then_kept(open_site):
     page, server = visitor.page, visitor.server
     page.wait_for_selector("#offline", state="visible")
     assert visitor.choose(FIXTURES / "board.py").report()["score"] == 100
-    assert not [path for path in server.requests if path.endswith(".bin")]
+    assert not [path for path in server.requests if "/llvm" in path]
 
     page.evaluate(
         """() => {

@@ -11,7 +11,7 @@ from tests.wording import assert_facts
 
 SCRIPT = "t = Tetris(4)\nt.add_piece('L', 0, 1)\n"
 # What is cut off at the side of the screen, or by a panel that cannot scroll.
-CUT_OFF = """() => [...document.querySelectorAll("button, select, label, h1, h2, iframe")].filter((each) => {
+CUT_OFF = """() => [...document.querySelectorAll("button:not(#calls *), #calls, select, label, h1, h2, iframe")].filter((each) => {
   const box = each.getBoundingClientRect(), panel = (each.closest(".panel") ?? document.documentElement).getBoundingClientRect();
   return box.width && (box.left < panel.left - 1 || box.right > panel.right + 1 || (each.closest(".panel") && box.bottom > panel.bottom + 1));
 }).map((each) => each.outerHTML.slice(0, 80))"""

@@ -65,7 +65,8 @@ def test_the_other_files_keep_their_edits_until_they_are_removed(visitor, tmp_pa
     assert page.is_visible("#unsaved") and page.evaluate("window.isAskedToKeep")
 
     page.set_input_files("#welcome input", file := write_python(tmp_path))  # nothing is asked
-    page.wait_for_selector("#verdict:has-text('Passed')", state="attached")
+    page.wait_for_selector("#notice:has-text('helper.py')")
+    assert visitor.report()["score"] == 100
     assert page.input_value("#stage") == "" and page.is_visible("#unsaved")
     mine = {"tetris.py": file.read_bytes(), "helper.py": b"LIMIT = 4\n# edit"}
     assert downloaded(visitor) == mine | {"notes.txt": b"mine"}
@@ -84,11 +85,11 @@ def test_a_click_on_a_finding_moves_the_editor(visitor, tmp_path):
     file = write_python(tmp_path, PYTHON["crash"][1:], PYTHON["lands too high"][1:])
     findings = visitor.choose(file).report()["findings"]
     lines, report = file.read_text().splitlines(), visitor.page.frame_locator("#result iframe")
-    assert len({each["line"] for each in findings}) > 1
+    assert len({each["source"]["line"] for each in findings}) > 1
     for number, finding in reversed(list(enumerate(findings))):
         report.locator(".to-mend a" if number else ".finding h2").nth(number).click()
         visitor.page.wait_for_function(
             "(text) => document.querySelector('#source .cm-activeLine').textContent === text",
-            arg=lines[finding["line"] - 1],
+            arg=lines[finding["source"]["line"] - 1],
             timeout=5_000,
         )

@@ -150,8 +150,8 @@ def test_only_a_yes_gives_up_an_edit(visitor, golden):
         assert page.evaluate("document.activeElement.id") == "forget"
 
     golden(visitor.drop("header", OTHER_BOARD).text("#notice"))
-    assert "with board.py?" in visitor.drop("#source", BOARD).page.text_content(QUESTION)
-    assert "with board_loops.py?" in visitor.drop(QUESTION, OTHER_BOARD).wait().answer("yes")
+    assert "dropped board.py?" in visitor.drop("#source", BOARD).page.text_content(QUESTION)
+    assert "dropped board_loops.py?" in visitor.drop(QUESTION, OTHER_BOARD).wait().answer("yes")
     assert visitor.saved("#download") == (OTHER_BOARD.name, OTHER_BOARD.read_bytes())
     edit(visitor)
     page.click("#forget")
@@ -160,13 +160,13 @@ def test_only_a_yes_gives_up_an_edit(visitor, golden):
 
 
 def test_after_a_wrong_drop_the_student_goes_on_where_they_were(visitor, tmp_path, golden):
-    (helper := tmp_path / "helper.py").write_text("LIMIT = 4\n")
+    (empty := tmp_path / BOARD.name).touch()
     page = visitor.page
     edit(visitor, "# mi")
     page.evaluate(HOLD_BACK, "check")
     page.keyboard.press("Control+Enter")
     page.wait_for_function("Boolean(window.goOn)")
-    visitor.drop("#source", helper).page.wait_for_selector(QUESTION)
+    visitor.drop("#source", empty).page.wait_for_selector(QUESTION)
     page.keyboard.press("Escape")
     golden(visitor.text("#result"))
     page.keyboard.type("ne")

@@ -90,7 +90,7 @@ def test_a_site_that_git_gave_other_line_endings_is_renewed(tetris, sites, compi
 
 
 @pytest.mark.parametrize("clash", ["edited", "link"])
-def test_a_clash_changes_nothing(tetris, sites, clash, golden):
+def test_a_clash_changes_nothing(tetris, sites, clash, compiled_before, golden):
     shutil.copytree(sites / "plain", "s")
     if clash == "edited":
         Path("s/handout.html").write_text("my own handout")

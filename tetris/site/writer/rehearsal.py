@@ -83,7 +83,7 @@ def _use_the_checker() -> None:
             template(name.removeprefix(f"{OURS}/tetris/"))
     for worker in ("checker", "guest"):
         import_module(f"tetris.site.worker.{worker}")
-    cell_width("é")
+    cell_width("盤")
     for file in ("tetris.cpp", "tetris.py"):
         coloured_lines(file, ["width = 0"])
 

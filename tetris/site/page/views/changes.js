@@ -39,7 +39,7 @@ export async function changeIfAgreed(currentWork, ask, { dropped = [], removed =
 
   const question = removed
     ? { question: `Remove ${removed}?`, yes: "Remove it" }
-    : { question: `Replace ${listed(gone)} with ${listed(dropped.map(({ name }) => name))}?`, yes: "Replace" };
+    : { question: `Replace your ${listed(gone)} with the dropped ${listed(dropped.map(({ name }) => name))}?`, yes: "Replace" };
   const noClass = !hasClass(sources) && (problem || WORDS.classless);
   const lossesOf = (work) => [removed ? WORDS.removed : gone.length && hasClass(work.sources) && noClass, editsLost(work, gone)];
   if (!await isAgreed(currentWork, ask, question, lossesOf)) return null;

@@ -23,7 +23,7 @@ export function openSources(sources, onEdit, onCheck, first = sources[0]?.name) 
   current = null;
   known = [];
   for (const { name, text } of sources) {
-    states.set(name, text === null ? editorState("", name, [EditorState.readOnly.of(true), placeholder(NOT_CODE)]) : editorState(text, name, [
+    states.set(name, text === undefined ? editorState("", name, [EditorState.readOnly.of(true), placeholder(NOT_CODE)]) : editorState(text, name, [
       keymap.of([{ key: "Mod-Enter", scope: "editor search-panel", run: () => Boolean(onCheck()) }]),
       name.toLowerCase().endsWith(".py") ? forPythonFile(text) : forCppFile(text),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit(name, state.doc.toString())),
