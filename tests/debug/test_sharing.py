@@ -189,7 +189,15 @@ def test_a_print_of_freed_arrays_is_flagged(replays, tetris, freeing, printing):
     script = f"Tetris a(3); a.add_piece('O', 0, 0); {freeing} {printing}"
     [last] = replays.slides(script)[-1]
     assert last.is_alarm and "reads freed memory" in last.sentence
-    assert "reads freed memory" in tetris("run", "s", "--with", replays.folder, s=script).err
+    result = tetris("run", "s", "--with", replays.folder, s=script)
+    assert "reads freed memory" in result.err and "---" not in result.out
+
+
+def test_only_the_call_that_shares_is_blamed_for_it(replays, tetris):
+    replays.copying("the compiler's")
+    script = "Tetris t(3); Tetris u(t); Tetris v(2); v.add_piece('O', 0, 0);"
+    said = tetris("run", "s", "--with", replays.folder, s=script).err
+    assert said.count("error:") == 1 and "in Tetris u(t), " in said
 
 
 def test_a_deep_copy_harms_no_other_board(replays, tetris):

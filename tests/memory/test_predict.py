@@ -1,9 +1,12 @@
 """Predict mode: its reasons, and its form in real browsers."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from tests.browsers import only_in_chromium
-from tests.cases import play
+from tests.cases import EXAMPLES, play
 from tests.memory.pages import PHONE, PROJECTOR, fragment, is_on_screen
 from tetris import Tetris
 from tetris.memory import Trace
@@ -195,3 +198,25 @@ def test_a_question_ends_a_wrong_order(visit, pages):
     page.click("#answer")
     page.keyboard.press("ArrowRight")
     assert fragment(page) == "#4-copy&predict"
+
+
+@pytest.mark.parametrize(
+    ("leaving", "counts"),
+    [("next", [0, 1]), ("next-call", [0, 1]), ("back", [0, 0]), ("predict", [0, 0])],
+)
+def test_only_moving_on_hands_in_what_is_typed(visit, tetris, leaving, counts):
+    tetris("trace", EXAMPLES / "worked.tetris", "-o", "a.html")
+    page = visit(Path("a.html"), "#1-guess&predict")
+    page.fill("#cards [type=text][name='data[1]']", "2")  # but data[2] is new too
+    page.click(f"#{leaving}")
+    assert [int(each) for each in re.findall(r"\d+", page.text_content("#tally"))] == counts
+
+
+def test_on_a_phone_the_diagram_is_in_view_under_the_marking(visit, tetris):
+    tetris("trace", EXAMPLES / "worked.tetris", "-o", "a.html")
+    page = visit(Path("a.html"), "#1-guess&predict", size=PHONE)
+    for column in (1, 2):
+        page.fill(f"#cards [type=text][name='data[{column}]']", "2")
+    page.click("#answer")
+    foot = "(id) => byId(id).getBoundingClientRect().bottom"
+    assert page.evaluate(foot, "memory") <= page.evaluate(foot, "scroller")

@@ -116,6 +116,13 @@ def test_back_returns_to_the_last_view_and_keeps_the_script(visitor):
     page.wait_for_selector("#call:has-text('Tetris(2)')")
 
 
+def test_back_returns_to_a_script_that_was_replaced(visitor):
+    visitor.page.click("#new-script")
+    assert visitor.text("#print") == printed(6)
+    visitor.page.evaluate("history.back()")
+    visitor.page.wait_for_selector("#call:has-text('remove_full_rows')")
+
+
 def test_what_was_typed_is_marked_however_the_question_is_left(visitor):
     visitor.follow(f"t = Tetris({visitor.page.viewport_size['width'] % 7 + 8})\nt.clear()", "step")
     frame = stepper(visitor)

@@ -93,3 +93,12 @@ def test_a_click_on_a_finding_moves_the_editor(visitor, tmp_path):
             arg=lines[finding["source"]["line"] - 1],
             timeout=5_000,
         )
+
+
+def test_a_class_that_is_not_the_one_checked_is_named(student, tmp_path):
+    (spare := tmp_path / "board_old.py").write_bytes(BOARD + b"# older")
+    student.page.click("#to-check")
+    student.wait().choose(FIXTURES / "board.py", spare)
+    assert student.text("#warning").startswith("board_old.py:") and student.page.is_visible(
+        "#warning"
+    )

@@ -7,6 +7,7 @@ board worker     a Python for the script: its pictures, its lecture page and com
 checker worker   a Python for a student's class, so that a long check does not hold up the board
 guest            one more Python in the checker worker. It stands in for the driver's process
 compiler         Clang, in the checker worker. A compiled class runs there too, with its driver
+bundle           a download of Python's modules, most of them compiled beforehand
 work             the files that a student has dropped, with their edits
 """
 

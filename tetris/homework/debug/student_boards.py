@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -49,11 +50,16 @@ class StudentBoard:
         self, width: int, contents: Columns, own_print: Callable[[], str] | None = None
     ) -> None:
         self.width, self.contents, self._own_print = width, contents, own_print
+        self.is_dangling = False  # some of its arrays are freed
 
     def copy(self) -> "StudentBoard":
-        return StudentBoard(self.width, self.contents)
+        other = copy(self)
+        other._own_print = None
+        return other
 
     def __str__(self) -> str:
+        if self.is_dangling:
+            return "(this board points to freed memory, so its print could be anything)"
         return (self._own_print() if self._own_print else printed(self.contents)).removesuffix("\n")
 
     def __repr__(self) -> str:
@@ -83,7 +89,7 @@ class StudentBoards(Tracing[StudentBoard]):
         self._reference = Reference(assignment.board_class)
         self._recorder, self._repairer = Recorder(program), Repairer(program)
         self._trials = RubbishTrials(program.player)
-        self._bystanders = Bystanders()
+        self._bystanders = Bystanders(self._spoken)
         self._moments_left, self._calls = MOST_MOMENTS, 0
         self._is_right = True  # so far, so that the judge can be believed
         self._warned: set[object] = set()
@@ -115,7 +121,8 @@ class StudentBoards(Tracing[StudentBoard]):
         own_print = partial(self._print, name) if Method.PRINT in self._required.offered else None
         self[name] = StudentBoard(len(expected.after.get(name, ())), (), own_print)
         for each, board in self.items():  # boards that share arrays change together
-            board.contents = self._player.boards.get(each, Snapshot()).contents()
+            fields = self._player.boards.get(each, Snapshot())
+            board.contents, board.is_dangling = fields.contents(), bool(reading_of_freed(fields))
         return result
 
     def will_print(self, name: str) -> None:
@@ -189,8 +196,8 @@ class StudentBoards(Tracing[StudentBoard]):
         if not self._is_right:  # only what the code is caught at still counts
             mistakes = [each for each in mistakes if each.is_caught or each.kind is Kind.LEAK]
         harm = list(self._bystanders.harm(expected, outcome))
-        kinds = {each.kind for each in harm}  # these say it better
-        self._report(expected, outcome, [each for each in mistakes if each.kind not in kinds], harm)
+        told = {Kind.SHARED_ARRAY, *(each.kind for each in harm)}  # `harm` says it better
+        self._report(expected, outcome, [each for each in mistakes if each.kind not in told], harm)
 
     def _report(
         self, expected: Expected, outcome: Outcome, mistakes: list[Mistake], harm: list[Mistake]
@@ -202,7 +209,8 @@ class StudentBoards(Tracing[StudentBoard]):
         elif mistakes or harm or expected.call.method not in READ_ONLY:
             recording = self._recorder.recording(outcome)
             traced = traced_call(expected, mistakes, Search(recording, self._program))
-            remarks = [traced.remark, *(f"{TITLES[each.kind]}: {each.detail}." for each in harm)]
+            untold = (each for each in harm if each.array is None)  # a frame shows what is shared
+            remarks = [traced.remark, *(f"{TITLES[each.kind]}: {each.detail}." for each in untold)]
             traced = traced._replace(remark=" ".join(filter(None, remarks)))
             self.queue.append(traced if self._is_right else traced._replace(expected=None))
 
@@ -220,8 +228,11 @@ class StudentBoards(Tracing[StudentBoard]):
         where = self._where(mistake.site) if site_matters else ""
         self._warn(
             f"{severity}: {TITLES[mistake.kind]}\n"
-            f"  {where}in {outcome.call.statement()}, {mistake.detail}"
+            f"  {where}in {self._spoken(outcome.call)}, {mistake.detail}"
         )
+
+    def _spoken(self, call: Call) -> str:
+        return call.statement(self._required.spelling).removesuffix(";")
 
     def _where(self, site: Site) -> str:
         source = self._player.locate(site)

@@ -85,7 +85,9 @@ class CheckerRequests:
         with laid_out(files, edits) as (submission, scratch):
             report = check_submission(submission, settings, scratch, None, self._builders(cpp))
             with suppress(Unrunnable, MachineError):
-                warnings = list(marks.of_newer_syntax(files_of(submission, scratch)))
+                found = files_of(submission, scratch)
+                unused = [each for each in report.left_out if self._has_class(found.sources, each)]
+                warnings = [*marks.of_unused_classes(unused), *marks.of_newer_syntax(found)]
         charged = [each for each in report.findings if each.cost or each in report.errors]
         if cpp.doubt and any(each.kind not in _SAME_IN_ANY_BROWSER for each in charged):
             report = with_no_grade(report, unchecked(submission, settings, cpp.doubt))

@@ -28,6 +28,13 @@ def of_compile_errors(errors: Iterable[tuple[SourceLine, str]]) -> Iterator[Answ
         yield mark(source, f"Error at {source.file}:{source.line}", message)
 
 
+def of_unused_classes(files: Iterable[str]) -> Iterator[Answer]:
+    """A student who has just dropped one would take the score for that file's."""
+    for file in files:
+        message = "This class is not checked: the score is of another file."
+        yield mark(SourceLine(file, 1, ""), f"{file} is not checked", message, Severity.NOTE)
+
+
 def of_newer_syntax(files: Files) -> Iterator[Answer]:
     """These are no part of the report: the command has only its own Python to go by."""
     for file, lines in files.sources.items():

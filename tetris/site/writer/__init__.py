@@ -1,3 +1,3 @@
-"""Write the site's folder. None of this runs in the browser."""
+"""Write the site's folder. None of this runs in a browser."""
 
 __all__: list[str] = []

@@ -59,11 +59,11 @@ function showSignsOfMore() {
   }
 }
 
-// On a phone the board stands beside the question, without the empty room above and below it.
+// On a phone, a picture that shares the screen with a question or its marking goes without its empty room.
 function measureBlankRoom(picture) {
-  const { y, height } = picture.getBBox(), whole = picture.viewBox.baseVal;
-  picture.style.setProperty("--blank-above", `${Math.max(0, y - whole.y - 4)}px`);
-  picture.style.setProperty("--blank-below", `${Math.max(0, whole.y + whole.height - y - height - 4)}px`);
+  const { y, height } = picture.getBBox(), whole = picture.viewBox.baseVal, { style } = picture.parentElement;
+  style.setProperty("--blank-above", `${Math.max(0, y - whole.y - 4)}px`);
+  style.setProperty("--blank-below", `${Math.max(0, whole.y + whole.height - y - height - 4)}px`);
 }
 
 listeners.push(({ step, memory }) => {
@@ -72,7 +72,7 @@ listeners.push(({ step, memory }) => {
   if (memory !== revealed && document.body.matches(".by-phase")) revealCall();
   revealed = memory;
   scriptView = view;
-  if (isAsking()) [byId("board"), byId("second")].forEach(measureBlankRoom);
+  if (isPredicting()) ["board", "second", "memory"].map(byId).forEach(measureBlankRoom);
   showSignsOfMore();
 });
 for (const id of SCROLLING) byId(id).onscroll = showSignsOfMore;

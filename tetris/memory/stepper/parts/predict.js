@@ -1,6 +1,6 @@
 // Predict mode: before each call, the student says what will be freed and allocated.
 // By step: the `draft` in the form, the answer that was last `checked`, and `wasRightAtFirst`.
-// That is null if they went on to the solution with an empty form, and so have no first try.
+// That is null if they saw the solution before they answered, and so have no first try.
 // It outlasts a reload but not the tab, so the next student at the same computer starts afresh.
 const ANSWERS = `tetris-answers-${quizId}`;
 let tries = JSON.parse(remembered("sessionStorage", ANSWERS)) ?? {};
@@ -97,10 +97,11 @@ function handIn() {
   saveTries();
 }
 
-// However they get from a question to its solution, what they have typed is their answer.
-function leaveQuestion() {
-  if (!isFormEmpty()) handIn();
-  else if (isPredicting()) tries[asked] = { wasRightAtFirst: null, ...tries[asked] };
+// To move on, by any key or button, is to hand in what is typed. To see the solution without doing so is to lose the first try.
+function leaveQuestion(step) {
+  const isTyped = !isFormEmpty();
+  if (isTyped && isPredicting()) handIn();
+  else if (step === asked && (isTyped || isPredicting())) tries[asked] = { wasRightAtFirst: null, ...tries[asked] };
   saveTries();
   byId("scroller").scrollTop = 0;
 }
@@ -112,7 +113,10 @@ byId("quiz").onsubmit = (event) => {
 };
 
 listeners.push(({ step }) => {
-  if (step === asked && !isAsking() && !byId("quiz").hidden) leaveQuestion();
+  const movesOn = step > asked || (step === asked && !isAsking());
+  if (asked !== null && movesOn && !byId("quiz").hidden) leaveQuestion(step);
+});
+listeners.push(({ step }) => {
   const checked = isPredicting() && !isAsking() && tries[step]?.checked;
   if (!isAsking() && document.activeElement.closest("#quiz")) document.activeElement.blur();
   byId("quiz").hidden = !isAsking();

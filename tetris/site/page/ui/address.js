@@ -6,7 +6,7 @@ const FIELDS = ["script", "line", "at", "view"];
 // Browsers also refuse a page that writes its address too often.
 const PAUSE = 250;
 let wanted = readAddress(), known = location.href, timer = null;
-// The entries of the browser's history since a link was followed share a number. Among them, Back changes only the view.
+// The entries of the browser's history since a script was opened share a number. Among them, Back changes only the view.
 let visit = history.state?.visit ?? Math.random();
 
 export function readAddress() {
@@ -31,16 +31,6 @@ function write() {
   known = location.href;
 }
 
-// Back will return to the view that is left.
-export function enterView(view) {
-  if (view === (wanted.view ?? "try") || location.href !== known) return;
-  clearTimeout(timer);
-  write();
-  wanted = { ...wanted, view };
-  history.pushState({ visit }, "", addressOf(wanted));
-  known = location.href;
-}
-
 export function keepInAddress(fields) {
   wanted = { ...wanted, ...fields };
   timer ??= setTimeout(write, PAUSE);
@@ -48,6 +38,21 @@ export function keepInAddress(fields) {
 
 // The last few keys would be lost.
 addEventListener("beforeunload", (event) => timer && wanted.script !== readAddress().script && event.preventDefault());
+
+function addEntry(fields, next) {
+  if (location.href !== known) return;
+  clearTimeout(timer);
+  write();
+  [wanted, visit] = [{ ...wanted, ...fields }, next];
+  history.pushState({ visit }, "", addressOf(wanted));
+  known = location.href;
+}
+
+// Back will return to the view that is left.
+export const enterView = (view) => view === (wanted.view ?? "try") || addEntry({ view }, visit);
+
+// Before the whole script is replaced, so that Back returns to it even after a reload.
+export const leaveScript = () => addEntry({}, Math.random());
 
 // `onLink` gets a whole new address, and `onView` only a view.
 export function followHistory(onLink, onView) {

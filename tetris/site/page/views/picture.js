@@ -23,6 +23,7 @@ async function lookUntilCurrent() {
 
 // Resolves when the picture is of the script as it is now.
 export function refresh() {
+  byId("try").classList.toggle("behind", shown?.script !== scriptText()); // as it is while Python loads
   looking ??= lookUntilCurrent()
     .catch((error) => show({ output: "", error: { message: error instanceof Stopped ? "Stopped. Type or choose a piece to go on." : error.message } }, question()))
     .finally(() => { looking = null; });
@@ -39,6 +40,7 @@ function isShownUpTo(script, line) {
 
 export function show({ picture, output, error, isClass = false }, { script, line }) {
   if (isClass) keepInAddress({ script: null, line: null }); // a link must not hand a solution on
+  byId("try").classList.remove("behind");
   byId("copy-link").disabled = isClass;
   isStale = !picture || Boolean(error && !(error.line > line));
   if (picture && !(isStale && isShownUpTo(script, error.line))) draw({ ...picture, script });

@@ -1,5 +1,5 @@
 // The first view's buttons: open, save, copy and share.
-import { addressOf, wantedInAddress } from "../ui/address.js";
+import { addressOf, leaveScript, wantedInAddress } from "../ui/address.js";
 import { contentsOf, copy, named, only, receive, requireWithin, save } from "../ui/files.js";
 import { telling } from "../ui/notice.js";
 import { refresh, shown } from "./picture.js";
@@ -9,15 +9,20 @@ import { byId, settings } from "../ui/settings.js";
 
 scriptListeners.push(refresh);
 
+function startFrom(script) {
+  if (script !== scriptText()) leaveScript();
+  replaceScript(script);
+}
+
 receive(byId("open-script"), byId("script-panel"), async (files) => {
   requireWithin(only(files).size, settings.limits.textBytes);
-  replaceScript(await board.ask("text_of", { file: await contentsOf(named(files[0])) }, "Reading…"));
+  startFrom(await board.ask("text_of", { file: await contentsOf(named(files[0])) }, "Reading…"));
 });
 
 const actions = {
-  "new-script": () => replaceScript(settings.empty),
+  "new-script": () => startFrom(settings.empty),
   "to-script": () => byId("script-panel").scrollIntoView(),
-  example: () => replaceScript(settings.example),
+  example: () => startFrom(settings.example),
   "save-script": () => save(settings.scriptName, scriptText()),
   "copy-link": () => copy(addressOf({ script: scriptText(), line: wantedInAddress().line, view: "try" }), "a link to this script"),
   "copy-print": () => copy(shown.print, "the print"),
