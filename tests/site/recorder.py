@@ -48,7 +48,7 @@ def keep(files, assignment, stage, test):
 @pytest.fixture(autouse=True)
 def keeping_cases(request):
     latest = {"assignment": Assignment(), "stage": None}
-    stages_of, unchecked, files_of = settings.stages_of, checking.unchecked, checking.files_of
+    stages_of, unchecked, work_of = settings.stages_of, checking.unchecked, checking.work_of
 
     def noting_the_stage(submission, chosen, *problem):
         latest["stage"] = chosen.stage
@@ -61,14 +61,14 @@ def keeping_cases(request):
             latest["assignment"] = assignment
         return stages_of(assignment)
 
-    def keeping(submission, scratch):
-        files = files_of(submission, scratch)
+    def keeping(submission, scratch, language):
+        files, main = work_of(submission, scratch, language)
         keep(files, **latest, test=request.node.nodeid)
-        return files
+        return files, main
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(settings, "stages_of", noting_the_assignment)
         patch.setattr(checking, "unchecked", noting_the_stage)
-        patch.setattr(checking, "files_of", keeping)
-        patch.setattr(student_boards, "files_of", keeping)
+        patch.setattr(checking, "work_of", keeping)
+        patch.setattr(student_boards, "work_of", keeping)
         yield

@@ -38,7 +38,8 @@ class Bystanders:
                     yield Mistake(Kind.SHARED_ARRAY, f"the other board, {name}, changes too")
         cause = self._changed_by.get(call.board)
         if cause and call.method in QUERIES and outcome.result != expected.result:
-            yield _wrong_answer(outcome.result, expected.result, cause)
+            wrong = f"it returns {outcome.result}, and should return {expected.result}"
+            yield Mistake(Kind.WRONG_RESULT, f"{wrong}: {cause} changed this board too")
 
 
 def reading_of_freed(board: Snapshot) -> Mistake | None:
@@ -53,10 +54,3 @@ def reading_of_freed(board: Snapshot) -> Mistake | None:
 
 def _is_read(label: Label | None, board: Snapshot) -> bool:
     return not label or label.column is None or bool(board.height(label.column))
-
-
-def _wrong_answer(given: int | str | None, right: int | str | None, cause: str) -> Mistake:
-    wrong = f"it returns {given}, and should return {right}"
-    if isinstance(right, str):
-        wrong = "it prints the wrong squares"
-    return Mistake(Kind.WRONG_RESULT, f"{wrong}: {cause} changed this board too")

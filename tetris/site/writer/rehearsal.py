@@ -34,7 +34,7 @@ _SCRIPTS = (
 
 def rehearse() -> bytes:
     """A zip with a folder for each bundle."""
-    (BESIDE_THE_PACKAGE / AWAITED).touch()
+    (BESIDE_THE_PACKAGE / AWAITED).touch()  # here, no module is awaited
     _use_the_board()
     (BESIDE_THE_PACKAGE / AWAITED).unlink()
     early = _modules_so_far() | {n for n in _our_files() if not _is_module_or_the_checkers(n)}
