@@ -105,10 +105,10 @@ def compared(browser, assignment, cases, scratch):
             dropped, path = handed_in(files, home := scratch / str(number))
             stage = ["--stage", str(about["stage"])] if about["stage"] else []
             theirs = pool.submit(from_the_command, path, home, flags + stage)
-            visitor.page.evaluate(
-                "(n) => { document.getElementById('stage').value = n ?? ''; }", about["stage"]
-            )
-            yield about["test"], visitor.choose(*dropped).report(), theirs.result()
+            visitor.choose(*dropped).wait()
+            if about["stage"]:
+                visitor.page.select_option("#stage", str(about["stage"]))
+            yield about["test"], visitor.report(), theirs.result()
         visitor.close()
 
 
