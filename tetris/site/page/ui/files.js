@@ -36,6 +36,9 @@ export const droppedOn = ({ dataTransfer }) => ({
   hasFolder: [...dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory),
 });
 
+// Whether a message comes from the frame within `holder`.
+export const isFrom = (holder, source) => Boolean(source) && source === holder.querySelector("iframe")?.contentWindow;
+
 // `take` gets the files that are chosen with `button`, or dropped on `zone`.
 export function receive(button, zone, take) {
   const input = button.nextElementSibling;
@@ -59,7 +62,7 @@ export function receive(button, zone, take) {
     onDrop(droppedOn(event));
   }, { capture: true });
   addEventListener("message", ({ source, data }) => {
-    if (source && source === zone.querySelector("iframe")?.contentWindow && data.dropped) onDrop(data.dropped);
+    if (isFrom(zone, source) && data.dropped) onDrop(data.dropped);
   });
 }
 

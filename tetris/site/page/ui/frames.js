@@ -38,8 +38,6 @@ addEventListener("keydown", (event) => {
   frame.contentWindow.postMessage({ key }, "*");
 });
 
-export const isFrom = (holder, source) => Boolean(source) && source === holder.querySelector("iframe")?.contentWindow;
-
 export function showWords(holder, words, className = "") {
   holder.replaceChildren(element("p", { className: `words ${className}` }, words));
 }

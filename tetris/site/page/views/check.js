@@ -1,6 +1,6 @@
 // The fourth view: a student's class. Only a click or a drop runs it, never a link or a reload.
-import { contentsOf, ofText, receive, save } from "../ui/files.js";
-import { isFrom, showPage, showStepper, showWords } from "../ui/frames.js";
+import { contentsOf, isFrom, ofText, receive, save } from "../ui/files.js";
+import { showPage, showStepper, showWords } from "../ui/frames.js";
 import { dismiss, tell, telling } from "../ui/notice.js";
 import { checker, Stuck } from "../ui/python.js";
 import { changeIfAgreed, listed, mayForget, requireFewEnough } from "./changes.js";

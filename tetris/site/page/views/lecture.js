@@ -1,7 +1,7 @@
 // The second view: the script's lecture page, made when it is looked at.
 import { addressOf, keepInAddress, wantedInAddress } from "../ui/address.js";
-import { copy, save, tellOfMiss } from "../ui/files.js";
-import { isFrom, showStepper, showWords } from "../ui/frames.js";
+import { copy, isFrom, save, tellOfMiss } from "../ui/files.js";
+import { showStepper, showWords } from "../ui/frames.js";
 import { telling } from "../ui/notice.js";
 import { shown, whenCurrent } from "./picture.js";
 import { board } from "../ui/python.js";

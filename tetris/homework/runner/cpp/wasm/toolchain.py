@@ -76,7 +76,8 @@ class WasmToolchain(Toolchain):
             return self._run("clang++", *arguments, "-o", "-")
         if HEADERS in arguments:
             return self._with_all_headers(arguments)
-        return self._after_preamble(arguments) or self._run("clang++", *arguments, "-o", "-")
+        job = self._job("clang++", *arguments, "-o", "-")
+        return self._after_preamble(job) or self._do(job)
 
     def _with_all_headers(self, arguments: list[str]) -> Done:
         """An error is tried in each dialect, and to read all their headers takes seconds."""
@@ -88,9 +89,8 @@ class WasmToolchain(Toolchain):
         job = self._job("clang++", standard, "-include-pch", PRECOMPILED, *rest, "-o", "-")
         return self._do(job, headers)
 
-    def _after_preamble(self, arguments: list[str]) -> Done | None:
+    def _after_preamble(self, job: Job) -> Done | None:
         """None unless the top of the student's file is compiled already, and gave no warning."""
-        job = self._job("clang++", *arguments, "-o", "-")
         files = dict(job.files)
         theirs = next(
             (each for each in job.command if each.startswith(_WORK) and each in files), ""
