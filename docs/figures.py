@@ -87,7 +87,7 @@ def screenshot(lines: list[Line]) -> str:
             if character == "█":
                 parts.append(svg.element("rect", x=x, y=y, width=10.3, height=19.3, fill=ink))
             elif character != " ":
-                parts.append(svg.text(x, y + 15, character, fill=ink))
+                parts.append(svg.with_text("text", character, x=x, y=y + 15, fill=ink))
     picture = svg.element("svg", "", *parts, width=824, height=476, viewBox="0 0 824 476")
     picture.set("xmlns", "http://www.w3.org/2000/svg")
     picture.set("style", "font:16.5px 'DejaVu Sans Mono',Menlo,Consolas,monospace")

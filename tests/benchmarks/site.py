@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from compileall import compile_dir
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import count
@@ -212,6 +213,7 @@ def checks(visitors, scratch):
 
 @contextmanager
 def site_of(clone, folder):
+    compile_dir(clone / "tetris", quiet=1)  # as pip would, or each command is timed compiling
     print(f"tetris site: {run_command('site', folder, clone=clone)[0]:.1f} s")
     [worker] = folder.glob("*/worker-*.js")
     worker.write_text(worker.read_text() + UNWATCHED)

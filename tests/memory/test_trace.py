@@ -243,7 +243,7 @@ def test_a_trace_starts_from_the_board_as_it_is():
     assert '<li><a id="at-1-0">Tetris(3)</a></li>' in trace.to_html()
     assert not hasattr(trace, "_strings")
     # A board by itself is drawn as it stands, with nothing new or freed.
-    assert board._repr_svg_().count('<g class="kept">') == 2 + 3 + 3
+    assert board._repr_svg_().count('<g class="kept"') == 2 + 3 + 3
 
 
 def test_the_notebooks_frame_holds_the_page():

@@ -34,8 +34,8 @@ def columns_in(picture):
     """The live arrays of a diagram, by column. An old array stands left of the column's middle."""
     slots = [each for each in picture.iter("text") if each.get("class") == "label faint"]
     columns = dict.fromkeys((float(each.get("x")) for each in slots), "")
-    for moved in picture.findall("g[@transform]"):
-        x, [stack] = float(re.search(r"[\d.]+", moved.get("transform"))[0]), moved
+    for stack in picture.findall("g[@transform]"):
+        x = float(re.search(r"[\d.]+", stack.get("transform"))[0])
         if x in columns and stack.get("class") in ("new", "kept"):
             cells = [" "] * int(stack.findall("text")[-1].text)
             for part in stack[:-1]:

@@ -1,6 +1,7 @@
 """The `tetris` command: one thin module for each subcommand, loaded only when it is used."""
 
 import argparse
+import atexit
 import gc
 import os
 import signal
@@ -76,7 +77,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:  # the process is ours
         arguments = sys.argv[1:]
         # Long scripts and outputs are millions of small tuples, none of them in a cycle.
-        gc.set_threshold(100_000, 50, 100)
+        gc.set_threshold(500_000, 10, 100)
+        atexit.register(gc.freeze)  # or Python would search them all once more, as it ends
     output.prepare()
     try:
         try:

@@ -43,10 +43,12 @@ def add_growth_flag(parser: ArgumentParser) -> None:
 
 def growing(board_class: type[Tetris], rule: str | None) -> type[Tetris]:
     """The class for `--grow`."""
+    if rule is None:
+        return board_class
     from tetris.memory.cost.strategies import read_rule  # late: a plain run stays light
     from tetris.memory.script_trace import with_spare_room
 
-    return board_class if rule is None else with_spare_room(board_class, read_rule(rule)[1])
+    return with_spare_room(board_class, read_rule(rule)[1])
 
 
 def assignment(flags: Namespace) -> "Assignment":

@@ -11,8 +11,6 @@ from tetris.cli import output, playing
 from tetris.errors import FormatError
 from tetris.files.reader import Source, opened
 from tetris.files.styled import line, plain
-from tetris.memory.diagram.panels import sheet, titled
-from tetris.memory.formats import json_pieces, text_lines
 from tetris.memory.model.recording import TracedCall
 from tetris.memory.script_trace import (
     TracedBoards,
@@ -21,9 +19,7 @@ from tetris.memory.script_trace import (
     traced_calls,
 )
 from tetris.memory.stepper.address import Address, read_address
-from tetris.memory.stepper.by_phase import slides_of
 from tetris.memory.stepper.page import script_page
-from tetris.memory.stepper.stills import still
 
 if TYPE_CHECKING:
     from tetris.homework.runner.process.sandbox.kinds import Sandbox
@@ -93,20 +89,36 @@ def main(flags: Namespace) -> int:
         if chosen is Format.HTML:
             sources = None if theirs is None else theirs.sources
             write([script_page(script, trace, address, sources)])
-            return 0
-        steps = selected(trace, address.step) if address else selected(trace)
-        if address and not address.is_whole_step:
-            write(still(call, address) for call in slides_of(traced for _, traced in steps))
-        elif chosen is Format.JSON:
-            write(json_pieces(steps))
-        elif chosen is Format.SVG:
-            write([sheet(titled(steps))])
-        elif target:
-            write(plain(text_lines(traced, n)) + "\n\n" for n, traced in steps)
         else:
-            for number, traced in steps:
-                output.show([*text_lines(traced, number, output.width()), line()])
+            _write_steps(trace, address, chosen, write, is_to_file=target is not None)
     return 0
+
+
+def _write_steps(
+    trace: Iterable[TracedCall],
+    address: Address | None,
+    chosen: Format,
+    write: Callable[[Iterable[str]], None],
+    *,
+    is_to_file: bool,
+) -> None:
+    from tetris.memory.diagram.panels import sheet, titled  # late: a page needs none of these
+    from tetris.memory.formats import json_pieces, text_lines
+    from tetris.memory.stepper.by_phase import slides_of
+    from tetris.memory.stepper.stills import still
+
+    steps = selected(trace, address.step) if address else selected(trace)
+    if address and not address.is_whole_step:
+        write(still(call, address) for call in slides_of(traced for _, traced in steps))
+    elif chosen is Format.JSON:
+        write(json_pieces(steps))
+    elif chosen is Format.SVG:
+        write([sheet(titled(steps))])
+    elif is_to_file:
+        write(plain(text_lines(traced, n)) + "\n\n" for n, traced in steps)
+    else:
+        for number, traced in steps:
+            output.show([*text_lines(traced, number, output.width()), line()])
 
 
 def _address(flags: Namespace, chosen: Format) -> Address | None:

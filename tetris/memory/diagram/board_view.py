@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -16,7 +16,8 @@ from tetris.pieces import SHAPES
 
 WHOLE = 40  # columns; of a wider board, those of the memory diagram are drawn
 _LEAST_ROW, _LETTERED_ROW, DIGIT = 3, 16, 15
-_ONE_CELL, _LIKE_CELLS = re.compile(r"(?s)(.)"), re.compile(r"(?s)(.)\1*")
+_NONE_PICKED: frozenset[int] = frozenset()
+_LIKE_CELLS = re.compile(r"(?s)((.)\2*)")
 
 
 class Scale(NamedTuple):
@@ -83,19 +84,19 @@ def draw_board(
     if not columns or not (board.data_array and board.data_array.usable):
         return
     heights = {c: board.known_height(c) for c in columns if c is not None}
-    cells = {c: board.cells(c)[: max(0, height or 0)] for c, height in heights.items()}
-    tallest = max(map(len, cells.values()))
+    cells = {c: board.cells(c)[:h] if h and h > 0 else "" for c, h in heights.items()}
+    signs = {c: number_sign(height) for c, height in heights.items()}
+    tallest, digits = max(map(len, cells.values())), max(map(len, signs.values()))
     lowest = max(0, tallest - scale.rows)
-    digits = max(map(len, map(number_sign, heights.values())))
     yield _row_labels(range(lowest, tallest), scale)
-    for index, column in enumerate(columns):
-        x = scale.left + scale.across * index
+    for x, column in zip(count(scale.left, scale.across), columns, strict=False):
         if column is None:
             yield text(x + scale.across / 2, scale.floor + DIGIT + 1, "⋮", "faint")
             continue
-        picked = frozenset([row - lowest for row in marked.get(column, ()) if row >= lowest])
-        height = number_sign(heights[column]).rjust(digits)
-        yield moved(x, scale.floor, _column(cells[column][lowest:], picked, height, scale))
+        picked = _NONE_PICKED
+        if column in marked:
+            picked = frozenset([row - lowest for row in marked[column] if row >= lowest])
+        yield _column(x, cells[column][lowest:], picked, signs[column].rjust(digits), scale)
     for row in board.full_rows():
         # A cell that came from freed memory may as well be air.
         if row >= lowest and all(column[row] != FROM_FREED for column in cells.values()):
@@ -131,29 +132,35 @@ def _row_labels(rows: range, scale: Scale) -> Element:
 
 
 @lru_cache(maxsize=4096)
-def _column(cells: str, picked: frozenset[int], height: str, scale: Scale) -> Element:
+def _column(x: int, cells: str, picked: frozenset[int], height: str, scale: Scale) -> Element:
     across, up, top = scale.across, scale.up, len(cells.rstrip(AIR))
     parts = [path(f"M0 1h{across}", "floor")]
-    # Where squares are too small for letters, like ones are joined, unless only one is picked.
-    cuts = sorted({0, len(cells), *(picked ^ {row + 1 for row in picked})})
-    pattern = _ONE_CELL if up >= _LETTERED_ROW else _LIKE_CELLS
+    cuts = sorted({0, top, len(cells), *(picked ^ {row + 1 for row in picked})})
     for start, stop in pairwise(cuts):
-        for block in pattern.finditer(cells, start, stop):
-            cell, (first, end) = block[1], block.span()
-            if cell != AIR or first >= top:  # air on top would otherwise not show
-                parts += _block(cell, first, end, first in picked, across, up)
+        parts += _run(cells[start:stop], start, start in picked, start >= top, across, up)
     for line, digit in enumerate(height, 1):
         if digit != " ":
             parts.append(text(across / 2, DIGIT * line + 2, digit, "label height"))
-    return group("", *parts)
+    return moved(x, scale.floor, *parts)
+
+
+@lru_cache(maxsize=4096)
+def _run(
+    cells: str, row: int, is_picked: bool, is_on_top: bool, across: int, up: float
+) -> Sequence[Element]:
+    """Cells from `row` up. Where squares are too small for letters, like ones are joined."""
+    parts: list[Element] = []
+    for block in cells if up >= _LETTERED_ROW else [run for run, _ in _LIKE_CELLS.findall(cells)]:
+        if block[0] != AIR or is_on_top:  # air on top would otherwise not show
+            parts += _block(block, row, is_picked, across, up)
+        row += len(block)
+    return parts
 
 
 @lru_cache(maxsize=8192)
-def _block(
-    cell: str, first: int, end: int, is_picked: bool, across: int, up: float
-) -> Sequence[Element]:
-    y = -up * end
-    box = 0.5, y + 0.5, across - 1, up * (end - first) - 1
+def _block(cells: str, row: int, is_picked: bool, across: int, up: float) -> Sequence[Element]:
+    cell, y = cells[0], -up * (row + len(cells))
+    box = 0.5, y + 0.5, across - 1, up * len(cells) - 1
     if cell == AIR:
         return [air_on_top(*box)]
     tint = f"t{cell}" if cell in SHAPES else ""

@@ -84,7 +84,7 @@ def draw(change: Change, width: int, rows: Room) -> Picture:
     legend = [
         (f"{_LOOKS[state].side} {state}  ", _LOOKS[state].style) for state in diagram.states()
     ]
-    spare = f"  {SPARE} spare" if diagram.has_spare_room() else ""
+    spare = f"  {SPARE} spare" if any(map(Stack.has_spare_room, diagram.stacks())) else ""
     lines.append([*legend, (f"/ null  · air{spare}", "")])
     return Picture(lines, diagram.note)
 

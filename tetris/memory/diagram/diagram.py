@@ -4,8 +4,11 @@ A *stack* is a column array, drawn upright. A *lane* is a slot of `data` with th
 above it. In the lists of lanes and of rows, None stands for a run that is left out.
 """
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from tetris.memory.model.phase import Phase
@@ -13,7 +16,9 @@ from tetris.memory.model.snapshot import RUBBISH, Array, Field, Role, Status
 
 POINTER, NULL, UNSET, DANGLING = "●", "/", "?", "✕"
 SPARE = "░"  # stands in a stack's cells for one that is meant to be spare
+_BAD_POINTERS = {Status.FREED: DANGLING, Status.WILD: UNSET}
 
+Rows: TypeAlias = tuple[int | None, ...]  # from the floor up
 NamedWidths: TypeAlias = Sequence[tuple[str, int | None]]  # such as ("u.width", 3)
 
 
@@ -41,6 +46,9 @@ class Stack(NamedTuple):
     name: str = ""  # of what points to it, if the board does not
     stray: int | None = None  # the row of a mistake, which may lie outside the array
     misread: int = 0  # the rows below this one are copied after the old array was freed
+
+    def has_spare_room(self) -> bool:
+        return self.cells.endswith(SPARE)
 
 
 class Lane(NamedTuple):
@@ -99,7 +107,7 @@ class Diagram(NamedTuple):
     """All that one picture of memory shows."""
 
     lanes: list[Lane | None]
-    rows: list[int | None]  # from the floor up
+    rows: Rows
     removed_rows: frozenset[int]
     outers: list[Outer]
     arrows: list[Arrow]
@@ -108,14 +116,13 @@ class Diagram(NamedTuple):
     busy: tuple[int, ...]  # the indexes of the lanes where something happens, the main one first
     named_widths: NamedWidths | None = None  # in place of `widths`, one for each board drawn
 
-    def stacks(self) -> Iterator[Stack]:
-        return (stack for lane in self.lanes if lane for stack in lane.stacks)
+    def stacks(self) -> list[Stack]:
+        return [
+            each for lane in self.lanes if lane for each in (lane.replaced, lane.current) if each
+        ]
 
-    def has_spare_room(self) -> bool:
-        return any(stack.cells.endswith(SPARE) for stack in self.stacks())
-
-    def slots(self) -> Iterator[Slot]:
-        return (slot for outer in self.outers for slot in outer.slots if slot)
+    def slots(self) -> list[Slot]:
+        return [slot for outer in self.outers for slot in outer.slots if slot]
 
     def states(self) -> list[State]:
         """For the legend."""
@@ -128,18 +135,15 @@ class Diagram(NamedTuple):
         return f"{number_sign(now)} (was {was})" if was and was != now else number_sign(now)
 
 
-def reached(rows: Sequence[int | None], stack: Stack) -> list[int | None]:
+def reached(rows: Rows, stack: Stack) -> Rows:
     """The shown rows, and gaps, that a stack reaches."""
-    found: list[int | None] = []
-    next_row, size = 0, len(stack.cells)
-    for row in rows:
-        if row is not None:
-            next_row = row
-        if next_row >= size:
-            break
-        found.append(row)
-        next_row += 1
-    return found
+    return rows[: bisect_left(first_rows(rows), len(stack.cells))]
+
+
+@lru_cache(maxsize=256)
+def first_rows(rows: Rows) -> list[int]:
+    """Each row, and for a gap the first row that it leaves out."""
+    return [(below or 0) + 1 if row is None else row for below, row in pairwise((-1, *rows))]
 
 
 def cell_sign(cell: str) -> str:
@@ -149,7 +153,7 @@ def cell_sign(cell: str) -> str:
 def pointer_sign(target: Array | None) -> str:
     if target is None:
         return NULL
-    return {Status.FREED: DANGLING, Status.WILD: UNSET}.get(target.status, POINTER)
+    return _BAD_POINTERS.get(target.status, POINTER)
 
 
 def number_sign(value: int | None) -> str:

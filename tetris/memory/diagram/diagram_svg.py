@@ -6,10 +6,11 @@ and `zN` vanish there.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from itertools import count
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from tetris.files.styled import shortened
+from tetris.files.styled import shortened, visible
 from tetris.memory.diagram.diagram import (
     DANGLING,
     DROPPED,
@@ -20,23 +21,24 @@ from tetris.memory.diagram.diagram import (
     Arrow,
     Diagram,
     Outer,
+    Rows,
     Slot,
     Stack,
     State,
     cell_sign,
+    first_rows,
     number_sign,
     reached,
 )
-from tetris.memory.diagram.svg import LETTER, element, group, moved, path, rect, text
+from tetris.memory.diagram.svg import LETTER, element, group, moved, path, rect, text, with_text
 from tetris.memory.model.phase import Phase
 from tetris.memory.model.snapshot import AIR, RUBBISH
 
 _LABELS = 88  # the least room on the left
 _HOLDER, _HOLDER_ARROW = 19, 36  # the height of a field beside a row, and the room for its arrow
 _ARROW, _SLOT, _ROW, _NAMES = 26, 24, 28, 40  # the heights of the parts
+_NO_ROWS: frozenset[int] = frozenset()
 _TROUBLE = {UNSET: "unset", DANGLING: "alarm"}  # the classes of these signs
-
-Rows: TypeAlias = tuple[int | None, ...]
 
 
 class Metrics(NamedTuple):
@@ -94,12 +96,13 @@ def metrics_alone(diagram: Diagram) -> Metrics:
 
 
 def draw(diagram: Diagram, metrics: Metrics, *, animated: bool = False) -> Drawing:
-    rows = tuple(diagram.rows)
+    rows = diagram.rows
     above = metrics.up * len(rows) + 20
-    parts, named = [_row_labels(rows, metrics)], []
+    parts, named, has_stray = [_row_labels(rows, metrics)], [], False
     for x, stack, is_aside in _placed_stacks(diagram, metrics):
-        drawn = _stack(stack, rows, diagram.removed_rows, metrics, animated, is_aside)
-        parts.append(moved(x, 0, drawn))
+        struck = diagram.removed_rows if stack.state in DROPPED else _NO_ROWS
+        parts.append(_stack(x, stack, reached(rows, stack), struck, metrics, animated, is_aside))
+        has_stray |= stack.stray is not None
         if stack.name:
             named.append((x, stack))
     parts += [_outer(diagram, depth, metrics, animated) for depth in range(len(diagram.outers))]
@@ -110,7 +113,7 @@ def draw(diagram: Diagram, metrics: Metrics, *, animated: bool = False) -> Drawi
         parts.append(_arrow(arrow, middles[arrow.outer], bool(lane and lane.current), metrics))
     footer, below = _footer(diagram, metrics, animated)
     parts += [footer, *_names(named, rows, metrics, above + metrics.up)]
-    if named or any(stack.stray is not None for stack in diagram.stacks()):
+    if named or has_stray:
         above += metrics.up + _NAMES
     width = (
         metrics.labels
@@ -132,41 +135,42 @@ def _row_labels(rows: Rows, metrics: Metrics) -> Element:
 def _placed_stacks(diagram: Diagram, metrics: Metrics) -> Iterator[tuple[int, Stack, bool]]:
     """Each with its x, and whether it stands aside for the one that replaces it."""
     for index, lane in enumerate(diagram.lanes):
-        x = metrics.centre(index)
-        if lane and lane.replaced and lane.current:
-            yield x - metrics.aside, lane.replaced, True
-            yield x, lane.current, False
-        elif lane and lane.stacks:
-            yield x, lane.stacks[0], False
+        if lane and (stack := lane.current or lane.replaced):
+            x = metrics.centre(index)
+            if lane.replaced and lane.current:
+                yield x - metrics.aside, lane.replaced, True
+            yield x, stack, False
 
 
 @lru_cache(maxsize=4096)
 def _stack(
+    x: int,
     stack: Stack,
-    rows: Rows,
-    removed: frozenset[int],
+    shown: Rows,
+    struck: frozenset[int],
     metrics: Metrics,
     animated: bool,
     is_aside: bool,
 ) -> Element:
-    shown, across, up = reached(rows, stack), metrics.across, metrics.up
+    across, up = metrics.across, metrics.up
     left, height = -across // 2, up * len(shown) or 4
     parts = [rect(left, -height, across, height, "box")]
-    cells, fresh, is_new = stack.cells, stack.fresh, stack.state is State.NEW
-    struck = removed if stack.state in DROPPED else ()
+    cells, fresh, misread = stack.cells, stack.fresh, stack.misread
+    copied = Phase.COPY if stack.state is State.NEW else None
     first_spare = len(cells) if stack.height is None else stack.height
-    lowest, top = -1, 0
-    for row in shown:
+    top = 0
+    for row, lowest in zip(shown, first_rows(shown), strict=True):  # a gap looks as its first row
         top -= up
-        lowest = lowest + 1 if row is None else row  # a gap is shaded as its first row
-        is_fresh = lowest in fresh
-        if lowest < stack.misread and row not in struck and not is_fresh:
+        if lowest in fresh:
+            parts += _cell(
+                cells[lowest], row is None, Phase.FILL, lowest >= first_spare, top, metrics
+            )
+            if animated and stack.state is State.KEPT:  # it was spare
+                parts.append(rect(left, top, across, up, f"room {vanishing(Phase.FILL)}"))
+        elif lowest < misread and row not in struck:
             parts += _misread_cell(stack, row is None, top, metrics)
         else:
-            is_spare = lowest >= first_spare
-            parts += _cell(cells[lowest], row is None, is_fresh, is_new, is_spare, top, across, up)
-        if is_fresh and animated and stack.state is State.KEPT:  # it was spare
-            parts.append(rect(left, top, across, up, f"room {vanishing(Phase.FILL)}"))
+            parts += _cell(cells[lowest], row is None, copied, lowest >= first_spare, top, metrics)
         if row in struck:
             parts.append(path(f"M{left} {top + up // 2}h{across}", "strike"))
     if len(shown) > 1:
@@ -178,7 +182,8 @@ def _stack(
     size = str(len(stack.cells))
     if LETTER * len(size) <= across + 2:  # a longer number would run into the array beside it
         parts.append(text(0, -height - 5, size, "label"))
-    return group(f"{stack.state} aside" if animated and is_aside else stack.state, *parts)
+    classes = f"{stack.state} aside" if animated and is_aside else stack.state
+    return moved(x, 0, *parts, classes=classes)
 
 
 @lru_cache(maxsize=256)
@@ -188,28 +193,17 @@ def _rules(cells: int, across: int, up: int) -> Element:
 
 @lru_cache(maxsize=4096)
 def _cell(
-    cell: str,
-    is_gap: bool,
-    is_fresh: bool,
-    is_new: bool,
-    is_spare: bool,
-    top: int,
-    across: int,
-    up: int,
+    cell: str, is_gap: bool, written: Phase | None, is_spare: bool, top: int, metrics: Metrics
 ) -> Sequence[Element]:
-    parts, timing, shade = [], "", ""
-    if is_fresh:
-        timing, shade = appearing(Phase.FILL), "written filled"
-    elif is_new:
-        timing, shade = appearing(Phase.COPY), "written"
+    parts, timing, across, up = [], appearing(written), metrics.across, metrics.up
     box = -across // 2, top, across, up
     if cell == SPARE:
         timing = ""
         parts.append(rect(*box, "room"))
     elif is_spare:
         parts.append(rect(*box, "spare"))
-    elif shade and cell not in RUBBISH:
-        parts.append(rect(*box, f"{timing} {shade}"))
+    elif written and cell not in RUBBISH:
+        parts.append(rect(*box, f"{timing} written {'filled' if written is Phase.FILL else ''}"))
     y = top + up // 2 + 5
     if is_gap:
         parts.append(text(0, y, "⋮", timing))
@@ -225,7 +219,7 @@ def _misread_cell(stack: Stack, is_gap: bool, top: int, metrics: Metrics) -> Ite
     yield text(0, top + metrics.up // 2 + 5, "⋮" if is_gap else UNSET, classes)
 
 
-def _stray(row: int, shown: list[int | None], metrics: Metrics) -> Iterator[Element]:
+def _stray(row: int, shown: Rows, metrics: Metrics) -> Iterator[Element]:
     """A red box on the cell of a mistake, or just outside the array."""
     if row in shown:
         level = shown.index(row)
@@ -241,8 +235,8 @@ def _names(
     named: list[tuple[int, Stack]], rows: Rows, metrics: Metrics, top: int
 ) -> Iterator[Element]:
     """Above everything, on two levels, each with a line down to its array."""
-    for count, (x, stack) in enumerate(named):
-        y = -top - 6 - 18 * (count % 2)
+    for number, (x, stack) in enumerate(named):
+        y = -top - 6 - 18 * (number % 2)
         foot = metrics.up * len(reached(rows, stack)) + 22
         if stack.stray is not None:
             foot += metrics.up
@@ -259,11 +253,13 @@ def _middle_of_row(diagram: Diagram, depth: int) -> int:
     return top + (_row_height(diagram.outers[depth]) - _ROW + _SLOT) // 2
 
 
+@lru_cache(maxsize=256)
 def _row_label(label: str, y: int, metrics: Metrics) -> Element:
     squeezed: dict[str, str | float] = {}
     if len(label) > 10:
         squeezed = {"textLength": _LABELS - 6, "lengthAdjust": "spacingAndGlyphs"}
-    return text(metrics.labels - 4, y + 5, shortened(label, 12), "label end", **squeezed)
+    words = visible(shortened(label, 12))
+    return with_text("text", words, "label end", x=metrics.labels - 4, y=y + 5, **squeezed)
 
 
 def _holders(outer: Outer, middle: int, metrics: Metrics) -> Iterator[Element]:
@@ -286,12 +282,16 @@ def _holders(outer: Outer, middle: int, metrics: Metrics) -> Iterator[Element]:
 def _outer(diagram: Diagram, depth: int, metrics: Metrics, animated: bool) -> Element:
     outer, middle = diagram.outers[depth], _middle_of_row(diagram, depth)
     y = middle - _SLOT // 2
-    parts = list(_holders(outer, middle, metrics)) or [_row_label(outer.label, middle, metrics)]
-    for index, (lane, slot) in enumerate(zip(diagram.lanes, outer.slots, strict=True)):
+    if outer.holders:
+        parts = list(_holders(outer, middle, metrics))
+    else:
+        parts = [_row_label(outer.label, middle, metrics)]
+    centres = count(metrics.centre(0), metrics.pitch)
+    for x, lane, slot in zip(centres, diagram.lanes, outer.slots, strict=False):
         if lane is None:
-            parts.append(text(metrics.centre(index), y + 17, "⋯", "faint"))
+            parts.append(text(x, y + 17, "⋯", "faint"))
         elif slot:
-            parts.append(_slot(slot, outer.state, metrics.centre(index), y, metrics, animated))
+            parts.append(_slot(slot, outer.state, x, y, metrics, animated))
     return group("", *parts)
 
 

@@ -41,7 +41,7 @@ class Scene(ABC):
     def lane(self, position: int) -> Lane: ...
 
     @abstractmethod
-    def slot(self, depth: int, position: int) -> Slot | None: ...
+    def slots(self, depth: int, positions: Sequence[int]) -> list[Slot | None]: ...
 
     @abstractmethod
     def pointers(self, depth: int, position: int, slot: Slot) -> Iterable[Pointer]:
@@ -56,14 +56,14 @@ def lay_out(
     scene: Scene, across: Room, up: Room, lane_cost: Callable[[Lane | None], int] | None = None
 ) -> Diagram:
     """`lane_cost` says how much of the room across a lane takes; by default each takes 1."""
-    lane_at = cache(lambda position: None if position is None else scene.lane(position))
+    lane_at = cache(scene.lane) if lane_cost else scene.lane
 
     def cost(position: int | None) -> int:
-        return lane_cost(lane_at(position)) if lane_cost else 1
+        return lane_cost(None if position is None else lane_at(position)) if lane_cost else 1
 
     positions = window(scene.span, scene.busy, scene.occupied, across, cost)
-    lanes = list(map(lane_at, positions))
-    stacks = [stack for lane in lanes if lane for stack in lane.stacks]
+    lanes = [None if position is None else lane_at(position) for position in positions]
+    stacks = [each for lane in lanes if lane for each in (lane.replaced, lane.current) if each]
     all_rows = range(max((len(stack.cells) for stack in stacks), default=0))
     wanted_rows = [0, *map(_top, stacks), *(len(s.cells.rstrip(SPARE)) - 1 for s in stacks)]
     rows = window(all_rows, _busy_rows(scene, stacks), wanted_rows, up)
@@ -71,7 +71,7 @@ def lay_out(
     outers = list(_outers(scene, positions))
     return Diagram(
         lanes,
-        rows,
+        tuple(rows),
         frozenset(scene.removed_rows),
         outers,
         list(_arrows(scene, outers, indexes)),
@@ -97,11 +97,12 @@ def _busy_rows(scene: Scene, stacks: list[Stack]) -> Iterator[int]:
 
 
 def _outers(scene: Scene, positions: list[int | None]) -> Iterator[Outer]:
-    for depth, outer in enumerate(scene.outers):
-        slots = [
-            None if position is None else scene.slot(depth, position) for position in positions
-        ]
-        yield outer._replace(slots=slots)
+    shown = [position for position in positions if position is not None]
+    for depth, (field, label, state, _, holders) in enumerate(scene.outers):
+        slots: dict[int | None, Slot | None] = dict(
+            zip(shown, scene.slots(depth, shown), strict=True)
+        )
+        yield Outer(field, label, state, list(map(slots.get, positions)), holders)
 
 
 def _arrows(scene: Scene, outers: list[Outer], indexes: dict[int, int]) -> Iterator[Arrow]:

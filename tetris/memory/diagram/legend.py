@@ -36,7 +36,8 @@ def legend(
 ) -> Iterator[Entry]:
     """`what_if` says that any trouble in them comes from a wrong order."""
     copied, filled = ("new", "just written") if by_line else ("new: copied", "new: filled")
-    if any(stack.fresh and stack.state is State.KEPT for d in diagrams for stack in d.stacks()):
+    stacks = {stack for diagram in diagrams for stack in diagram.stacks()}
+    if any(stack.fresh and stack.state is State.KEPT for stack in stacks):
         filled = filled.removeprefix("new: ")
     yield _entry(copied, State.NEW, rect(0, 0, 16, 16, "written"))
     yield _entry(filled, State.NEW, rect(0, 0, 16, 16, "written filled"))
@@ -47,13 +48,14 @@ def legend(
                 "leaked" if (by_line or what_if) and state is State.RETAINED else state, state
             )
     yield _entry("null", State.KEPT, path("M0 16l16 -16", "line"))
-    if any(diagram.has_spare_room() for diagram in diagrams):
+    if any(stack.has_spare_room() for stack in stacks):
         yield _entry("spare", State.KEPT, rect(0, 0, 16, 16, "room"))
-    yield from _signs_of_trouble(diagrams, "unknown" if what_if else "not written")
+    yield from _signs_of_trouble(diagrams, stacks, "unknown" if what_if else "not written")
 
 
-def _signs_of_trouble(diagrams: Sequence[Diagram], rubbish: str) -> Iterator[Entry]:
-    stacks = [stack for diagram in diagrams for stack in diagram.stacks()]
+def _signs_of_trouble(
+    diagrams: Sequence[Diagram], stacks: set[Stack], rubbish: str
+) -> Iterator[Entry]:
     signs = {slot.after for diagram in diagrams for slot in diagram.slots()}
     if UNSET in signs or any(map(_has_rubbish, stacks)):
         yield _entry(rubbish, State.KEPT, text(8, 13, UNSET, "unset"))

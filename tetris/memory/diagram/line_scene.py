@@ -5,7 +5,7 @@ Boards that share arrays are drawn together, so that each array is drawn once.
 
 import struct
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tetris.files.styled import shortened
@@ -76,7 +76,10 @@ class LineScene(Scene):
             return Lane(position, stacks[0], stacks[1])
         return Lane(position, None, stacks[0] if stacks else None)
 
-    def slot(self, depth: int, position: int) -> Slot | None:
+    def slots(self, depth: int, positions: Sequence[int]) -> list[Slot | None]:
+        return [self._slot(depth, position) for position in positions]
+
+    def _slot(self, depth: int, position: int) -> Slot | None:
         identity, signs = self._outer_arrays[depth].identity, self._signs[depth]
         index = position - self._plan.offset(identity)
         is_stray = position == self._stray_slot and self._stray(identity) is not None

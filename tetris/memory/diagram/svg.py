@@ -34,24 +34,26 @@ def group(classes: str, *children: Element) -> Element:
     return made
 
 
+def moved(x: float, y: float, *children: Element, classes: str = "") -> Element:
+    made = group(classes, *children)
+    made.set("transform", f"translate({x:g} {y:g})")
+    return made
+
+
 # A page has the same few thousand of these again and again.
 @lru_cache(maxsize=8192)
-def moved(x: float, y: float, *children: Element) -> Element:
-    made = Element("g", transform=f"translate({x:g} {y:g})")
-    made.extend(children)
+def text(x: float, y: float, words: str | int, classes: str = "") -> Element:
+    made = Element("text", {"x": f"{x:g}", "y": f"{y:g}", **_class_attribute(classes)})
+    made.text = visible(str(words))
     return made
 
 
 @lru_cache(maxsize=8192)
-def text(x: float, y: float, words: str | int, classes: str = "", **more: str | float) -> Element:
-    return with_text("text", visible(str(words)), classes, x=x, y=y, **more)
-
-
-@lru_cache(maxsize=8192)
 def rect(x: float, y: float, width: float, height: float, classes: str) -> Element:
-    return element("rect", classes, x=x, y=y, width=width, height=height)
+    box = {"x": f"{x:g}", "y": f"{y:g}", "width": f"{width:g}", "height": f"{height:g}"}
+    return Element("rect", box | _class_attribute(classes))
 
 
 @lru_cache(maxsize=8192)
 def path(steps: str, classes: str) -> Element:
-    return element("path", classes, d=steps)
+    return Element("path", {"d": steps, **_class_attribute(classes)})

@@ -28,31 +28,31 @@ def window(
     most = max(room.comfort, room.whole)
     if len(span) <= most and sum(map(cost, span)) <= most:
         return list(span)
-    chosen: set[int] = set()
+    taken = {span.start - 1, span.stop}  # there is no gap beyond either end
     size = gap = cost(None)
 
     def offer(items: Iterable[int], budget: int) -> None:
         nonlocal size
         for item in islice(items, 400):
-            if item in span and item not in chosen:
-                open_sides = sum(n in span and n not in chosen for n in (item - 1, item + 1))
-                growth = cost(item) + (open_sides - 1) * gap
-                if size + growth <= max(budget, size) or not chosen:
-                    chosen.add(item)
-                    size += growth
+            if item not in taken and item in span:
+                new_gaps = 1 - (item - 1 in taken) - (item + 1 in taken)
+                grown = size + cost(item) + new_gaps * gap
+                if grown <= budget or grown <= size or len(taken) == 2:
+                    taken.add(item)
+                    size = grown
 
     def neighbours() -> list[int]:
-        return [n for item in sorted(chosen) for n in (item - 1, item + 1)]
+        return [n for item in sorted(taken)[1:-1] for n in (item - 1, item + 1)]
 
     offer(needed, room.limit)
     offer(neighbours(), room.comfort)
     offer(chain(wanted, span[:1]), room.comfort)
     count = -1
-    while count != len(chosen):
-        count = len(chosen)
+    while count != len(taken):
+        count = len(taken)
         offer(neighbours(), room.comfort)
     shown: list[int | None] = []
-    for last, item in pairwise([span.start - 1, *sorted(chosen), span.stop]):
+    for last, item in pairwise(sorted(taken)):
         if item - last > 1:
             shown.append(None)
         shown.append(item)

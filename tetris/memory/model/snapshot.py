@@ -69,6 +69,9 @@ class Status(StrEnum):
     WILD = "wild"  # the pointer was never set, or is not one that an allocation gave
 
 
+_USABLE = Status.LIVE, Status.VALUE
+
+
 class Array(NamedTuple):
     """What a pointer that is not null leads to."""
 
@@ -88,7 +91,7 @@ class Array(NamedTuple):
 
     @property
     def usable(self) -> bool:
-        return self.status is Status.LIVE or self.status is Status.VALUE
+        return self.status in _USABLE
 
     @property
     def has_identity(self) -> bool:

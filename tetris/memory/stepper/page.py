@@ -79,7 +79,7 @@ def page(
         data={
             "steps": list(map(painter.step, calls)),
             "pool": painter.pool.values,
-            "shapes": painter.shapes.values,
+            "shapes": painter.shapes.parts,
             "opening": (opening or _first_alarm(calls))._asdict(),
             "phases": [phase.name.lower() for phase in Phase if phase is not Phase.UNCHANGED],
             "lastWrongStep": what_if.MAX_STEPS,

@@ -46,7 +46,7 @@ class Painter:
         width, above, below = 0, _LEAST_ABOVE if self._animated else _LEAST_ABOVE_BY_LINE, 0
         for diagram in diagrams_of(slides):
             drawing = diagram_svg.draw(diagram, self.metrics, animated=self._animated)
-            self._pictures[id(diagram)] = self.shapes.add(group("", *drawing.parts))
+            self._pictures[id(diagram)] = self.shapes[group("", *drawing.parts)]
             width = max(width, drawing.width)
             above, below = max(above, drawing.above), max(below, drawing.below)
         widest, tallest = largest_board(slides)
@@ -136,7 +136,7 @@ class Painter:
             drawn = [group(each.timing, self._squares(each, scale)) for each in pictures]
             used = scale._replace(columns=max(len(each.columns) for each in pictures))
             whole = element("g", "", *drawn, **{"data-width": used.width})
-            self._pictures[key] = self.shapes.add(whole)
+            self._pictures[key] = self.shapes[whole]
         return self._pictures[key]
 
     def _squares(self, picture: BoardPicture, scale: board_view.Scale) -> Element:

@@ -1,11 +1,14 @@
 """Store each value once, since most recur from slide to slide. parts/pool.js reads them back."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from itertools import count
 from string import ascii_lowercase, ascii_uppercase, digits
-from typing import Any
+from typing import Any, TypeAlias
 from xml.etree.ElementTree import Element
 
 _DIGITS = digits + ascii_lowercase
+
+Part: TypeAlias = tuple[str, str] | str  # an attribute's name and value, or an element's codes
 
 
 class Pool:
@@ -26,34 +29,35 @@ class Pool:
         return self.add(tuple(fields)), *fields.values()
 
 
-class Shapes:
+class Shapes(dict[Element | Part, str]):
     """SVG elements, by code. They are most of a page, so a code is shorter than a number.
 
-    A value is an attribute, as (name, value), or an element, as the codes of its attributes and
-    children. Its tag and its text count as attributes.
+    To look one up stores it, if it is new. It is stored as the codes of its attributes and its
+    children, and its tag and its text count as attributes.
     """
 
     def __init__(self) -> None:
-        self.values: list[str | tuple[str, str]] = []
-        self._codes: dict[Hashable, str] = {}
+        self.parts: list[Part] = []
+        self._unused_codes = _codes()
 
-    def add(self, shape: Element) -> str:
-        known, own = self._codes.get, [("tag", shape.tag), *shape.items()]
-        if shape.text:
-            own.append(("text", shape.text))
-        codes = [known(each) or self._store(each) for each in own]
-        codes += [known(child) or self.add(child) for child in shape]  # the very same one recurs
-        value = "".join(codes)
-        self._codes[shape] = code = known(value) or self._store(value)
+    def __missing__(self, key: Element | Part) -> str:
+        if isinstance(key, Element):
+            text = [("text", key.text)] if key.text else []
+            code = self[
+                "".join(map(self.__getitem__, [("tag", key.tag), *key.items(), *text, *key]))
+            ]
+        else:
+            code = next(self._unused_codes)
+            self.parts.append(key)
+        self[key] = code
         return code
 
-    def _store(self, value: str | tuple[str, str]) -> str:
-        """A code is in base 36, but for a last digit in base 26: a capital, which ends it."""
-        rest, last = divmod(len(self.values), 26)
-        code = ascii_uppercase[last]
-        while rest:
-            rest, digit = divmod(rest, 36)
-            code = _DIGITS[digit] + code
-        self._codes[value] = code
-        self.values.append(value)
-        return code
+
+def _codes() -> Iterator[str]:
+    """Numbers in base 36, but for a last digit in base 26: a capital, which ends the code."""
+    for number in count():
+        start = ""
+        while number:
+            number, digit = divmod(number, 36)
+            start = _DIGITS[digit] + start
+        yield from [start + capital for capital in ascii_uppercase]

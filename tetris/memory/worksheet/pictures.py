@@ -61,7 +61,7 @@ def blank(task: Task, solution: Diagram) -> Element:
     rows = len(solution.rows)
     diagram = Diagram(
         lanes=[Lane(c, None, None) for c in range(width)],
-        rows=list(range(_FEWEST_ROWS if rows <= _FEWEST_ROWS else rows + 1)),
+        rows=tuple(range(_FEWEST_ROWS if rows <= _FEWEST_ROWS else rows + 1)),
         removed_rows=frozenset(),
         outers=[Outer(field, field, State.KEPT, slots) for field in (Field.DATA, Field.HEIGHTS)],
         arrows=[],

@@ -30,7 +30,7 @@ class AwaitedModules:
 
 def start() -> Assignment:
     """Gives the site's assignment."""
-    gc.set_threshold(100_000)  # a check or a lecture is many small tuples, in no cycle
+    gc.set_threshold(500_000)  # a check or a lecture is many small tuples, in no cycle
     keep_compiled_in(BESIDE_THE_PACKAGE / "compiled-templates")
     file = BESIDE_THE_PACKAGE / FILE_NAME
     assignment = load_assignment(str(file)) if file.exists() else Assignment()
