@@ -35,7 +35,7 @@ class Guest(Protocol):
 
     def restart(self) -> None: ...
 
-    def run(self, statement: str, seconds: float) -> Run:
+    def run(self, request: str, seconds: float) -> Run:
         """It gets SIGALRM if it goes for so long without a reply."""
 
 
@@ -71,6 +71,9 @@ class _DirectChannel(ABC):
     @abstractmethod
     def _ask(self, request: str, seconds: float) -> Run: ...
 
+    def send(self, text: str) -> None:
+        self._requests.append(text)
+
     def receive(self, seconds: float) -> Reply | Silence:
         while not self._replies and self._requests:
             self._take(self._ask(self._requests.popleft(), seconds))
@@ -98,17 +101,12 @@ class _DirectChannel(ABC):
 
 
 class GuestChannel(_DirectChannel):
-    """Its requests are statements of Python."""
+    """`guest.py` takes its requests. The first two start the driver, and load the class."""
 
     def __init__(self, guest: Guest, folder: Path, main: str, skipped: Sequence[str]) -> None:
-        super().__init__(
-            [f"driver = start({str(folder)!a})", f"driver.load({main!a}, {list(skipped)!a})"]
-        )
+        super().__init__([str(folder), json.dumps([main, *skipped])])
         guest.restart()
         self._guest = guest
-
-    def send(self, text: str) -> None:
-        self._requests.append(f"driver.obey({text!a})")
 
     def _ask(self, request: str, seconds: float) -> Run:
         return self._guest.run(request, seconds)
@@ -120,9 +118,6 @@ class CppChannel(_DirectChannel):
     def __init__(self, driver: CppDriver) -> None:
         super().__init__([""])
         self._driver = driver
-
-    def send(self, text: str) -> None:
-        self._requests.append(text)
 
     def _ask(self, request: str, seconds: float) -> Run:
         if request:

@@ -6,11 +6,13 @@ that hid the mistake would lift it, and mending the crash would lower the score.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import compress, product
+from itertools import compress
+from typing import NamedTuple
 
 from tetris.homework.deductions import Cap
 from tetris.homework.judge.cases import Case
 from tetris.homework.judge.play.referee import JudgedCall
+from tetris.memory.model.outcome import Outcome
 from tetris.memory.model.snapshot import Columns, Field, Snapshot
 from tetris.script.calls import READ_ONLY, Method
 
@@ -18,6 +20,27 @@ from tetris.script.calls import READ_ONLY, Method
 # in some one case, or in all of them together, for which None stands.
 _LEAST_SIZES, _SHARE_THAT_FITS = 3, 0.9
 _SLIPS = {-1, 0, 1}  # always one cell too few or too many is a slip, and not another design
+
+
+class Lesson(NamedTuple):
+    """What one call shows."""
+
+    case: Case
+    outcome: Outcome
+    makes_a_board: bool
+    regrowths: list[tuple[int, set[int]]]
+
+
+def lesson_of(judged: JudgedCall) -> Lesson | None:
+    """None if the call only reads, or does not return."""
+    outcome, (call, _, wanted, _, case) = judged.outcome, judged.expected
+    if outcome is None or outcome.after is None or call.method in READ_ONLY:
+        return None
+    before, after = (each.get(call.board, Snapshot()) for each in (outcome.before, outcome.after))
+    if call.method == Method.ADD_PIECE:
+        return Lesson(case, outcome, False, list(_regrowths(before, after, wanted[call.board])))
+    is_made = call.method == Method.NEW and after.width and all(map(after.length, Field))
+    return Lesson(case, outcome, bool(is_made), [])
 
 
 class CapEvidence:
@@ -29,21 +52,16 @@ class CapEvidence:
         # The sizes of the new arrays, by how many cells each has to spare.
         self._fits: dict[tuple[Case | None, int], list[int]] = defaultdict(list)
 
-    def watch(self, judged: JudgedCall) -> None:
-        outcome, (call, _, wanted, _, case) = judged.outcome, judged.expected
-        if outcome is None or outcome.after is None or call.method in READ_ONLY:
+    def watch(self, lesson: Lesson | None) -> None:
+        if lesson is None:
             return
-        after = outcome.after.get(call.board, Snapshot())
-        if call.method == Method.NEW and after.width and all(map(after.length, Field)):
-            self._has_made_a_board = True
-        if call.method == Method.ADD_PIECE:
-            before = outcome.before.get(call.board, Snapshot())
-            for size, spares in _regrowths(before, after, wanted[call.board]):
-                self._regrowths.update((case, None))
-                for key in product((case, None), spares & _SLIPS):
-                    self._fits[key].append(size)
-        if not self._has_freed:
-            self._has_freed = bool(outcome.change().freed)
+        self._has_made_a_board = self._has_made_a_board or lesson.makes_a_board
+        self._has_freed = self._has_freed or bool(lesson.outcome.change().freed)
+        for size, spares in lesson.regrowths:
+            for case in (lesson.case, None):
+                self._regrowths[case] += 1
+                for spare in spares & _SLIPS:
+                    self._fits[case, spare].append(size)
 
     def lifted(self, trusts_sizes: bool = True) -> frozenset[Cap]:
         reallocates = trusts_sizes and any(

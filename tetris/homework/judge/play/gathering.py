@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from tetris.board import Tetris
 from tetris.homework.judge.cases import THE_COUNT, Case, Expected
 from tetris.homework.judge.evidence import NOTES, Evidence, Occurrence
-from tetris.homework.judge.play.cap_evidence import CapEvidence
+from tetris.homework.judge.play.cap_evidence import CapEvidence, lesson_of
 from tetris.homework.judge.play.referee import JudgedCall, Referee
 from tetris.homework.judge.play.witness import Witnesses
 from tetris.homework.runner.errors import MachineError
@@ -86,9 +86,9 @@ class _Gathering:
             case, unaided = judged.expected.case, own.get(judged.number)
             if not self._counts(case):
                 continue
-            self._all_lessons.watch(judged)
+            self._all_lessons.watch(lesson := lesson_of(judged))
             if unaided or not judged.assisted:
-                self._own_lessons.watch(unaided or judged)
+                self._own_lessons.watch(lesson_of(unaided) if unaided else lesson)
             if not self._cases.setdefault(case) and _is_a_control(judged):
                 self._cases[case] = judged
             if judged.mistakes or not judged.outcome:

@@ -13,8 +13,9 @@ const FILES = "/tmp";
 
 export class Guest {
   #python; #module; #fresh; #stack;
+  #receiver; // the address of the Python function that takes requests
   #onPulse;
-  #now = null; // the statement that is running
+  #now = null; // the request that is running
 
   // `onPulse` is told that the guest is alive, and then that it has stopped.
   constructor(python, memoryBytes, onPulse) {
@@ -24,7 +25,7 @@ export class Guest {
     this.calls = 0;
     this.#listenForReplies();
     this.#limitMemory(memoryBytes);
-    python.runPython("from tetris.site.worker.guest import start");
+    this.#receiver = python.runPython("from tetris.site.worker.guest import receiver; id(receive := receiver())");
     // Python looks into this buffer every few dozen steps, for the number of a signal.
     python.setInterruptBuffer(Object.defineProperty({}, 0, { get: () => this.#signal(), set() {} }));
     python.FS.mount(python.FS.filesystems.MEMFS, {}, FILES);
@@ -59,14 +60,12 @@ export class Guest {
     for (const mode of ["r", "w", "w"]) FS.open("/dev/null", mode); // standard input, output and error
   }
 
-  run(statement, seconds) {
+  run(request, seconds) {
     const run = newRun(), silence = new Silence(seconds, () => this.#onPulse(true));
     this.#now = { run, silence, decoder: new TextDecoder() };
     this.#onPulse(true);
     try {
-      const text = this.#module.stringToNewUTF8(statement);
-      if (this.#module._PyRun_SimpleString(text)) run.status = 1;
-      this.#module._free(text);
+      if (!this.#hand(request)) run.status = 1;
     } catch (error) { // it has left Python from the middle, so only a restart makes it usable again
       run.status = error.name === "ExitStatus" ? error.status & 255 : CRASHED;
       if (isStackOverflow(error)) {
@@ -77,6 +76,17 @@ export class Guest {
     this.#now = null;
     this.#onPulse(false);
     return run;
+  }
+
+  // Through Python's C interface: Pyodide's own would keep state outside the memory that is put back.
+  #hand(request) {
+    const c = this.#module, bytes = c.stringToNewUTF8(request), text = c._PyUnicode_FromString(bytes);
+    const result = text && c._PyObject_CallOneArg(this.#receiver, text);
+    if (!result) c._PyErr_Print(); // which ends Python, if it is a SystemExit
+    c._Py_DecRef(text);
+    c._Py_DecRef(result);
+    c._free(bytes);
+    return result;
   }
 
   #signal() {

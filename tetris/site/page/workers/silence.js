@@ -11,15 +11,15 @@ export class Silence {
   constructor(seconds, onPulse) {
     this.#limit = 1000 * seconds;
     this.#onPulse = onPulse;
-    this.#looked = this.#pulsed = performance.now();
+    this.#looked = this.#pulsed = Date.now();
   }
 
   // `slept` is for time that is counted and not spent.
   isTooLong(slept = 0) {
-    const time = performance.now();
-    this.#length += Math.min(time - this.#looked, LONGEST_GAP) + slept;
+    const time = Date.now(); // cheaper than `performance.now`, but it may be put back
+    this.#length += Math.max(0, Math.min(time - this.#looked, LONGEST_GAP)) + slept;
     this.#looked = time;
-    if (time - this.#pulsed > PULSE) {
+    if (Math.abs(time - this.#pulsed) > PULSE) {
       this.#pulsed = time;
       this.#onPulse();
     }

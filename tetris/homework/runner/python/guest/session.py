@@ -139,9 +139,8 @@ class Session:
             raise
         except Exception as error:
             self._refuse_unreadable(error)
-        self._wire.send(
-            result=result, boards=boards, leaks=watch.leaks(), extra=extra, steps=watch.steps
-        )
+        steps = watch.counter.taken()
+        self._wire.send(result=result, boards=boards, leaks=watch.leaks(), extra=extra, steps=steps)
 
     def _refuse_unreadable(self, error: Exception) -> NoReturn:
         """A type that the class always uses may be right. One that turns up later is a slip."""

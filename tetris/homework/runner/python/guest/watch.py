@@ -17,7 +17,8 @@ from tetris.homework.runner.protocol import (
     snapshot_as_sent,
 )
 from tetris.homework.runner.python.guest.holders import holders_of
-from tetris.homework.runner.python.guest.wire import MOST_FRAMES, OutOfSteps, Wire
+from tetris.homework.runner.python.guest.steps import StepCounter
+from tetris.homework.runner.python.guest.wire import MOST_FRAMES, Wire
 from tetris.memory.model.snapshot import Array, Snapshot, Status
 from tetris.memory.observer import Observer, cells, entries, let_go, number, storage
 
@@ -32,7 +33,7 @@ class Watch:
         self.boards: dict[int, Any] = {}
         self.destroyed: list[Any] = []  # they stay alive, so that what they still hold shows
         self.call = -1
-        self.steps = self.most_steps = 0
+        self.most_steps, self.counter = 0, StepCounter(wire)
         self._wire, self._moments_left = wire, 0
         self._observer = Observer(first_identity, MOST_CELLS)
         self._births: dict[int, int] = {}  # of each array that a board has had: the call
@@ -65,9 +66,9 @@ class Watch:
 
     @contextmanager
     def recording(self) -> Iterator[None]:
-        self.steps = 0
+        self.counter.start(self.most_steps)
         if not self._moments_left:
-            with _tracing(self._count) if self.most_steps else nullcontext():
+            with _tracing(self.counter.on_call) if self.most_steps else nullcontext():
                 yield
             return
         self._place, self._last, self._wire.bytes_sent = [], None, 0
@@ -94,21 +95,13 @@ class Watch:
             if type(value) is board_class and id(value) not in known:
                 self.boards.setdefault(slot, value)
 
-    def _count(self, frame: FrameType, event: str, _: object) -> Any:
-        if event == "call" and not self._wire.name_of(frame.f_code.co_filename):
-            return None  # only the student's own lines are steps
-        self.steps += 1
-        if self.steps >= self.most_steps:
-            raise OutOfSteps
-        return self._count
-
     def _on_line(self, frame: FrameType, event: str, _: object) -> Any:
         """Python calls this before a line runs, so what is seen is the work of the last one."""
         place = self._wire.place(frame.f_code.co_filename, frame.f_lineno)
         if not place:
             return None
         if not self._moments_left:
-            frame.f_trace = self._count if self.most_steps else None
+            frame.f_trace = self.counter.on_step if self.most_steps else None
             return frame.f_trace
         if event in ("line", "return"):
             self._notice_a_copy(frame)
