@@ -196,8 +196,14 @@ def test_a_print_of_freed_arrays_is_flagged(replays, tetris, freeing, printing):
 def test_only_the_call_that_shares_is_blamed_for_it(replays, tetris):
     replays.copying("the compiler's")
     script = "Tetris t(3); Tetris u(t); Tetris v(2); v.add_piece('O', 0, 0);"
-    said = tetris("run", "s", "--with", replays.folder, s=script).err
-    assert said.count("error:") == 1 and "in Tetris u(t), " in said
+    result = tetris("run", "s", "--with", replays.folder, s=script)
+    assert result.err.count("error:") == 1 and "in Tetris u(t), " in result.err
+
+
+def test_sharing_alone_fails_a_run(replays, tetris):
+    replays.copying("python")
+    result = tetris("run", "s", "--with", replays.folder, s="t = Tetris(3); u = t.copy()")
+    assert (result.err.count("error:"), result.status) == (1, 1)
 
 
 def test_a_deep_copy_harms_no_other_board(replays, tetris):

@@ -215,7 +215,7 @@ class StudentBoards(Tracing[StudentBoard]):
             self.queue.append(traced if self._is_right else traced._replace(expected=None))
 
     def _tell(self, mistake: Mistake, outcome: Outcome) -> None:
-        if mistake.kind in ABOUT_SAFETY:
+        if mistake.kind in ABOUT_SAFETY or mistake.kind is Kind.SHARED_ARRAY:
             self.is_unsafe = True
         if not outcome.returned and mistake.site == outcome.mistakes[-1].site:
             return  # it stops the script, whose error will tell of it
