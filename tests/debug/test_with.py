@@ -2,12 +2,14 @@
 
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.browsers import only_in_chromium
-from tests.cases import EXAMPLES, printed
+from tests.cases import EXAMPLES, ROOT, printed
 from tests.check.planted import CPP, PYTHON, line_of, report_on, write_cpp, write_python
 from tests.check.test_rules import APPENDS
 from tetris.homework.debug import student_boards
@@ -271,3 +273,20 @@ def test_the_report_replays_each_finding_at_its_line(tetris, visit, tmp_path, wh
         assert line in replay.locator("#sources .now.alarm").inner_text()
         listing = replay.locator("#sources .listing:visible").element_handle()
         listing.owner_frame().wait_for_function("(list) => list.scrollTop > 0", arg=listing)
+
+
+@pytest.mark.parametrize("crashes", [False, True])
+def test_what_the_class_prints_is_shown_though_it_is_not_flushed(write, crashes):
+    cpp = 'std::printf("mine"); ' + "*static_cast<volatile int*>(nullptr) = 1; " * crashes
+    python = "print('mine', end=''); " + "1 / 0; " * crashes
+    folder = write(
+        [
+            ("#include", "#include <cstdio>\n#include"),
+            ("int landing = 0;", f"{cpp}int landing = 0;"),
+        ],
+        [("        self._width = width\n", f"        {python}self._width = width\n")],
+    )
+    command = [sys.executable, "-m", "tetris", "run", "-", "--with", folder]
+    script = "Tetris t(3); t.add_piece('O', 0, 0);"
+    result = subprocess.run(command, input=script, capture_output=True, text=True, cwd=ROOT)
+    assert (result.returncode, result.stderr.count("mine")) == (crashes, 1)

@@ -37,6 +37,7 @@ SCRIPTS = {
     "copying": (EXAMPLES / "copying.tetris").read_text(),
     "tower": (EXAMPLES / "tower.tetris").read_text(),
     "clearing": CLEARING,
+    "broad": "t = Tetris(38); t.add_piece('O', 0, 36)",
     "sixty": SIXTY,
     "full": "t = Tetris(60)\n"
     + "".join(f"t.add_piece('I', 90, {c})\n" for c in range(0, 60, 4))

@@ -370,3 +370,9 @@ def test_many_runs_are_cut_short():
         "fresh[1] = data[0][2];",
         "// and 4 more like these",
     ]
+
+
+def test_the_column_that_stands_for_a_removal_has_cells_to_move():
+    trace = Trace(DoublingTetris(4))
+    play(trace, "L,90,0 I,0,3 T,0,0 F")  # rows 1 and 3 go, and column 0 has nothing above them
+    assert "data[1][1] = data[1][2];" in source(last_call(trace).slides, "cpp")

@@ -220,3 +220,28 @@ def test_on_a_phone_the_diagram_is_in_view_under_the_marking(visit, tetris):
     page.click("#answer")
     foot = "(id) => byId(id).getBoundingClientRect().bottom"
     assert page.evaluate(foot, "memory") <= page.evaluate(foot, "scroller")
+
+
+@pytest.mark.parametrize("way", [["next", "back"], ["next-call", "back", "previous-call"]])
+def test_a_solution_that_was_seen_earns_nothing_and_the_marking_says_so(visit, pages, way):
+    page = visit(pages.lesson, "#4-guess&predict")
+    for button in way:
+        page.click(f"#{button}")
+    answer(page, *STEP_4)
+    page.click("#answer")
+    assert page.inner_text("#verdict") == "All right." and page.is_visible("#unscored")
+    assert re.findall(r"\d+", page.text_content("#tally")) == ["0", "0"]
+
+
+def test_a_size_takes_only_digits(visit, pages):
+    page = visit(pages.lesson, "#4-guess&predict")
+    answer(page, STEP_4[0], {"data[3]": "9x", "data[4]": " 9", "data": "none"})
+    page.click("#answer")
+    assert page.inner_text("#verdict") == "All right." and page.is_hidden("#unscored")
+
+
+@pytest.mark.parametrize(("name", "is_cut"), [("lesson", False), ("broad", True)])
+def test_a_board_that_is_cut_off_says_so(visit, pages, name, is_cut):
+    page = visit(getattr(pages, name), "#1-guess&predict", size=PHONE)
+    cue = page.evaluate("getComputedStyle(byId('board-caption'), '::after').content")
+    assert ("more" in cue) == is_cut

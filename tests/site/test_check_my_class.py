@@ -248,3 +248,12 @@ def test_a_site_with_an_assignment(open_site, sites, check):
     file = write_python(Path.cwd(), PYTHON["air left on top"][1:], PYTHON["lands too high"][1:])
     report = visitor.choose(file).report()
     assert report == check("tetris.py", "--assignment", sites / "assignment.toml")
+
+
+def test_what_stops_a_replay_is_told_above_it_and_covers_no_button(visitor, tmp_path):
+    file = write_python(tmp_path, PYTHON["crash"][1:])
+    visitor.follow(EXAMPLE, "check").choose(file).wait().page.click("#replay")
+    assert "TypeError" in visitor.wait().page.inner_text("#warning")
+    assert visitor.page.is_visible("#warning") and visitor.page.is_hidden("#notice")
+    visitor.page.click("#show-report")
+    assert visitor.page.is_hidden("#warning")

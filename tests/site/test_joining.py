@@ -30,6 +30,7 @@ def as_files(contents):
         (CPP, {"tetris_old.cpp": NEWER}, CPP | {"tetris_old.cpp": NEWER}, []),
         ({"tetris.cpp": BODY}, {"tetris.h": HEADER}, CPP, []),
         ({"board.py": BOARD}, CPP, CPP, ["board.py"]),
+        (CPP, {"tetris.py": BOARD}, {"tetris.py": BOARD}, ["tetris.cpp", "tetris.h"]),
         (CPP, PACKED, PACKED, ["tetris.cpp", "tetris.h"]),
         ({"cut.zip": b"PK\3\4"}, CPP, CPP, ["cut.zip"]),
         (PACKED, {"tetris.cpp": NEWER}, {"src/tetris.cpp": NEWER, "include/tetris.h": HEADER}, ["src/tetris.cpp"]),

@@ -224,12 +224,13 @@ class StudentBoards(Tracing[StudentBoard]):
             return
         self._warned.add(key)
         severity = self._settings.severity(mistake.kind)
-        site_matters = mistake.is_caught or mistake.kind in (*ABOUT_SIZES, Kind.LEAK)
-        where = self._where(mistake.site) if site_matters else ""
-        self._warn(
-            f"{severity}: {TITLES[mistake.kind]}\n"
-            f"  {where}in {self._spoken(outcome.call)}, {mistake.detail}"
-        )
+        where = self._where(mistake.site)
+        words = f"in {self._spoken(outcome.call)}, {mistake.detail}"
+        if mistake.kind is Kind.LEAK:  # its site is where the array was made, which is no mistake
+            words += f"\n  {where}the array is allocated here" if where else ""
+        elif mistake.is_caught or mistake.kind in ABOUT_SIZES:
+            words = where + words
+        self._warn(f"{severity}: {TITLES[mistake.kind]}\n  {words}")
 
     def _spoken(self, call: Call) -> str:
         return call.statement(self._required.spelling).removesuffix(";")

@@ -91,11 +91,11 @@ class CallCode:
         self._copied_into = {column for column in new if _copied(change, column)}
         self._reused = max(self._in_place, key=self._how_telling, default=None)
 
-    def _how_telling(self, column: int) -> tuple[bool, int, bool]:
-        """The best example has cells to copy, in loops, and air to fill in."""
-        copied = _copied(self._change, column)
-        loops = sum(len(rows) > 1 for rows, _ in self._change.copied_runs(column))
-        return copied > 0, min(loops, 2), AIR in self._change.after.cells(column)[copied:]
+    def _how_telling(self, column: int) -> tuple[bool, bool, int, bool]:
+        """The best example copies cells, past a removed row and in loops, and fills in air."""
+        copied, runs = _copied(self._change, column), self._change.copied_runs(column)
+        moves, loops = any(skipped for _, skipped in runs), sum(len(rows) > 1 for rows, _ in runs)
+        return copied > 0, moves, min(loops, 2), AIR in self._change.after.cells(column)[copied:]
 
     def _note(self, phase: Phase) -> str:
         """Which of the columns that have this phase the statements are for."""

@@ -8,7 +8,7 @@ from tetris.homework.intake.archive import archive_suffix
 from tetris.homework.intake.work import files_of
 from tetris.homework.runner.errors import MachineError, Unrunnable
 from tetris.homework.runner.file_choice.main_file import candidates, rivals
-from tetris.homework.runner.files import original_name
+from tetris.homework.runner.files import language_of, original_name
 from tetris.homework.runner.index import Sources
 from tetris.site.worker.requests import File
 from tetris.site.worker.work import laid_out
@@ -59,4 +59,7 @@ def joined(
 
 def _other_classes(old: Sources, new: Sources) -> list[str]:
     pairs = product(candidates(old), candidates(new))
-    return [was for was, now in pairs if rivals({f"was/{was}": old[was], f"now/{now}": new[now]})]
+    found = [was for was, now in pairs if rivals({f"was/{was}": old[was], f"now/{now}": new[now]})]
+    # A header is no rival by itself, but it is of no use to a class in another language.
+    languages = set(map(language_of, found)) - set(map(language_of, candidates(new)))
+    return found + [name for name in candidates(old) if language_of(name) in languages]

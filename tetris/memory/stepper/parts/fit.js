@@ -57,6 +57,7 @@ function showSignsOfMore() {
   for (const box of SCROLLING.map(byId)) {
     box.classList.toggle("has-more", box.scrollHeight - box.scrollTop - box.clientHeight > 8);
   }
+  for (const box of ["board-figure", "second-figure"].map(byId)) box.classList.toggle("is-cut", box.scrollWidth - box.clientWidth > 8);
 }
 
 // On a phone, a picture that shares the screen with a question or its marking goes without its empty room.

@@ -33,7 +33,6 @@ function card({ array, oldSize }, draft) {
   const box = element("input", { type: "checkbox", name: array, checked: Boolean(draft?.freed[array]) });
   const size = element("input", {
     type: "text", name: array, value: draft?.sizes[array] ?? "", placeholder: "none", inputMode: "numeric",
-    pattern: " *([0-9]*|[Nn]one|NONE|[Nn]ull|NULL|nullptr) *",
     maxLength: 12, title: "A whole number, or blank for no new array", autocomplete: "off",
   });
   box.setAttribute("aria-label", `${array} is freed`);
@@ -47,7 +46,7 @@ function answerInForm() {
   const answer = { freed: {}, sizes: {} };
   for (const { type, name, checked, value } of byId("cards").querySelectorAll("input")) {
     if (checked) answer.freed[name] = true;
-    if (type === "text" && value.trim()) answer.sizes[name] = value;
+    if (type === "text" && value) answer.sizes[name] = value;
   }
   return answer;
 }
@@ -78,7 +77,8 @@ function showScore() {
   byId("tally").textContent = `Score: ${right} ${right === 1 ? "call" : "calls"} right, ${firsts.length - right} wrong`;
 }
 
-byId("quiz").oninput = () => {
+byId("quiz").oninput = ({ target }) => {
+  if (target.type === "text" && /\D/.test(target.value)) target.value = target.value.replace(/\D/g, "");
   tries[asked] = { ...tries[asked], draft: answerInForm() };
   saveTries();
   describeForm();
@@ -91,30 +91,33 @@ byId("cards").onkeydown = (event) => {
   if (isFormEmpty()) byId("notice").textContent = "The form is empty. If no array is freed or new, press Check.";
 };
 
-function handIn() {
-  const checked = answerInForm(), isRight = marksOf(asked, checked).every((each) => each.isRight);
-  tries[asked] = { wasRightAtFirst: isRight, ...tries[asked], checked };
+function handIn(step) {
+  const checked = answerInForm(), isRight = marksOf(step, checked).every((each) => each.isRight);
+  tries[step] = { wasRightAtFirst: isRight, ...tries[step], checked };
   saveTries();
 }
 
-// To move on, by any key or button, is to hand in what is typed. To see the solution without doing so is to lose the first try.
-function leaveQuestion(step) {
-  const isTyped = !isFormEmpty();
-  if (isTyped && isPredicting()) handIn();
-  else if (step === asked && (isTyped || isPredicting())) tries[asked] = { wasRightAtFirst: null, ...tries[asked] };
+function loseFirstTry(step) {
+  tries[step] = { wasRightAtFirst: null, ...tries[step] };
   saveTries();
+}
+
+// To move on, by any key or button, is to hand in what is typed. To leave predict mode is to give it up.
+function leaveQuestion() {
+  if (!isFormEmpty()) (isPredicting() ? handIn : loseFirstTry)(asked);
   byId("scroller").scrollTop = 0;
 }
 
 byId("quiz").onsubmit = (event) => {
   event.preventDefault();
-  handIn();
+  handIn(asked);
   go(position + 1);
 };
 
 listeners.push(({ step }) => {
   const movesOn = step > asked || (step === asked && !isAsking());
-  if (asked !== null && movesOn && !byId("quiz").hidden) leaveQuestion(step);
+  if (asked !== null && movesOn && !byId("quiz").hidden) leaveQuestion();
+  if (isPredicting() && !isAsking()) loseFirstTry(step); // its solution is shown, by whatever way
 });
 listeners.push(({ step }) => {
   const checked = isPredicting() && !isAsking() && tries[step]?.checked;
@@ -123,6 +126,7 @@ listeners.push(({ step }) => {
   byId("marking").hidden = !checked;
   if (isAsking()) ask(step);
   if (checked && checked !== marked) showMarks(marksOf(step, checked));
+  byId("unscored").hidden = tries[step]?.wasRightAtFirst !== null;
   marked = checked;
   showScore();
 });

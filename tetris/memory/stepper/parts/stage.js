@@ -29,13 +29,15 @@ function sizeBoards() {
   }
 }
 
-// A list moves only when it must, or the second half of a double click would land elsewhere.
+// A list moves only as far as it must, or the second half of a double click would land elsewhere.
 function markIn(list, item) {
   list.querySelector(".now")?.classList.remove("now");
   item.classList.add("now");
   const top = item.offsetTop - list.scrollTop;
   if (top < -item.offsetHeight / 2 || top + item.offsetHeight / 2 > list.clientHeight) {
     list.scrollTop = item.offsetTop - list.clientHeight / 2;
+  } else {
+    list.scrollTop += Math.min(top, Math.max(0, top + item.offsetHeight - list.clientHeight));
   }
 }
 

@@ -107,7 +107,7 @@ function replay() {
     return () => {
       byId("check").classList.add("replaying");
       showStepper(result, page, "The script on your class, line by line");
-      if (warnings) tell(warnings, { isBad: true });
+      byId("warning").textContent = warnings;
     };
   });
 }

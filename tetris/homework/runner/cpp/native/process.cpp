@@ -12,6 +12,7 @@
 #include <mach-o/dyld.h>
 #endif
 
+#include <cstdio>
 #include <cstring>
 #include <exception>
 #include <initializer_list>
@@ -45,6 +46,7 @@ static bool read_line() {
 }
 
 void write_replies(const char* bytes, std::size_t length) {
+  std::fflush(stdout);  // the student's own prints, before the player can end this process
   for (std::size_t done = 0; done < length;) {
     iovec rest = {const_cast<char*>(bytes) + done, length - done};
     long written = writev(REPLIES, &rest, 1);  // `write` may be a global of the student's

@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from types import FrameType
 from typing import BinaryIO
@@ -35,8 +34,6 @@ class Driver:
 
     def obey(self, line: str) -> None:
         self._session.obey(line)
-        with suppress(Exception):
-            sys.stdout.flush()
 
     def _say_where(self, _: int, frame: FrameType | None) -> None:
         self.wire.leave(mistake=Kind.HANG, cause=Cause.LIMIT, detail="", at=self.wire.stack(frame))

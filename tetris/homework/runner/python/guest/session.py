@@ -2,11 +2,12 @@
 
 import gc
 from collections.abc import Iterable, Iterator, Sized
+from functools import partial
 from types import FunctionType
 from typing import Any, NoReturn
 
 from tetris.homework.runner.python.guest.filler import Filler
-from tetris.homework.runner.python.guest.output import captured
+from tetris.homework.runner.python.guest.output import captured, flush_prints
 from tetris.homework.runner.python.guest.shared_state import SharedState
 from tetris.homework.runner.python.guest.unavailable import UnboundNames
 from tetris.homework.runner.python.guest.watch import Watch
@@ -82,9 +83,11 @@ class Session:
         else:
             self._watch.call += 1
             slot = int(first)
-            result = (
-                self._put(slot, *rest) if command == "put" else self._call(command, slot, *rest)
-            )
+            play = self._put if command == "put" else partial(self._call, command)
+            try:
+                result = play(slot, *rest)
+            finally:
+                flush_prints()
             self._report(slot, result)
 
     def _put(self, slot: int, construct: str, _new: str, _width: str, *columns: str) -> Any:
