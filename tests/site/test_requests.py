@@ -62,7 +62,8 @@ def test_output_diagram_and_lecture_are_the_commands(tetris):
         REQUESTS.diagram(EXAMPLE, 4)
         == tetris("trace", "script.tetris", "--step", 4, "--format", "svg").out
     )
-    assert REQUESTS.lecture(EXAMPLE) == tetris("trace", "script.tetris", "--format", "html").out
+    lecture = REQUESTS.lecture(EXAMPLE)["utf8"].decode()
+    assert lecture == tetris("trace", "script.tetris", "--format", "html").out
 
 
 @pytest.mark.parametrize("piece", "IOTZSLJ")

@@ -15,7 +15,7 @@ from tetris.memory.stepper.page import script_page
 from tetris.script.lines import ScriptError
 from tetris.site.worker.picture import picture
 from tetris.site.worker.playing import PlayedScript, in_page_words
-from tetris.site.worker.requests import Answer, File
+from tetris.site.worker.requests import Answer, File, in_bulk
 
 _SHOWN = 1_000  # lines of a file, and characters of each
 _PASTED_CLASS = (
@@ -46,11 +46,11 @@ class BoardRequests:
             found["error"] = {"message": in_page_words(str(error))}
         return found
 
-    def lecture(self, script: str) -> str:
+    def lecture(self, script: str) -> Answer:
         """The page of `tetris trace`."""
         played = self._sound(script)
         trace = traced_calls(played.source, TracedBoards(self._board_class))
-        return script_page(played.source, trace)
+        return in_bulk(script_page(played.source, trace))
 
     def diagram(self, script: str, step: int) -> str:
         """The picture of `tetris trace --step`."""

@@ -35,7 +35,7 @@ from tetris.site.worker.compiler import Clang, Compiler
 from tetris.site.worker.joining import joined, opened
 from tetris.site.worker.own_program import OwnProgram, failure
 from tetris.site.worker.playing import PlayedScript, in_page_words
-from tetris.site.worker.requests import Answer, File
+from tetris.site.worker.requests import Answer, File, in_bulk
 from tetris.site.worker.work import laid_out
 
 # By what the page was watching when it had to end the worker.
@@ -128,7 +128,7 @@ class CheckerRequests:
             page = script_page(played.source, trace, sources=boards.sources)
         if cpp.doubt:
             warnings.append(f"{cpp.doubt}.")
-        return {"page": page, "warnings": in_page_words("\n".join(warnings))}
+        return {"page": in_bulk(page), "warnings": in_page_words("\n".join(warnings))}
 
     def run_main(
         self, files: Sequence[File], edits: Mapping[str, str], stage: int | None
@@ -183,7 +183,7 @@ def _cannot_be_checked(cause: str) -> str:
 def _told(report: Report, warnings: list[Answer]) -> Answer:
     return {
         "verdict": words.verdict(report),
-        "page": html_report.as_html([report]),
+        "page": in_bulk(html_report.as_html([report])),
         "json": json.dumps(data_reports.as_json([report]), indent=2) + "\n",
         "marks": [*marks.of_findings(report), *warnings],
         "warning": "\n".join(f"{w['file']}:{w['line']}: {w['message']}" for w in warnings[:1]),

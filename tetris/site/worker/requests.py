@@ -24,6 +24,11 @@ class File(TypedDict):
     bytes: bytes
 
 
+def in_bulk(text: str) -> Answer:
+    """A long text, which the worker decodes. Pyodide would copy it a character at a time."""
+    return {"utf8": text.encode()}
+
+
 def answer(requests: object, name: str, arguments: dict[str, Any]) -> Answer:
     """Call a method. What the command would print as an error is a `refusal`."""
     try:

@@ -46,8 +46,8 @@ function showCode(slide) {
   const shown = detour ? "cpp" : language(); // Python frees by itself, so these mistakes do their harm in C++
   byId("language").textContent = LANGUAGE_NAMES[language()];
   byId("code").hidden = shown === "no-code" || isAsking() || !document.body.matches(".by-phase");
-  const why = detour && language() === "python" ? ", since Python frees by itself" : "";
-  byId("code-note").textContent = `${detour ? "Wrong order: " : ""}${LANGUAGE_NAMES[shown]} ${pool[slide.note] ?? ""}`.trim() + why;
+  const why = detour && language() === "python" ? " (Python frees by itself)" : "";
+  byId("code-note").textContent = `${detour ? "Wrong order: " : ""}${LANGUAGE_NAMES[shown]}${why} ${pool[slide.note] ?? ""}`;
   const statements = slide[shown]?.map((number) => element("pre", {}, pool[number]));
   byId("statements").replaceChildren(...(statements ?? ["No code is shown: this call is not just the five steps."]));
   showOrders(slide.step);

@@ -6,13 +6,19 @@ import { FIRST, LATER, Runtime } from "./runtime.js";
 const PULSE = 100; // milliseconds
 let answer = null; // takes a request's name and arguments, once Python has started
 
+// As `in_bulk` in worker/requests.py has it, one may stand for a text.
+function objectOf(entries) {
+  const made = Object.fromEntries(entries);
+  return made.utf8 ? new TextDecoder().decode(made.utf8) : made;
+}
+
 // `suppliers` fetch the parts that Python may say it needs. Each gives the reason if it cannot.
 function answering(python, requests, suppliers) {
   const call = python.pyimport("tetris.site.worker.requests").answer;
   return async (name, values) => {
     for (;;) {
       const given = python.toPy(values), answered = call(requests, name, given);
-      const plain = answered.toJs({ dict_converter: Object.fromEntries, create_pyproxies: false });
+      const plain = answered.toJs({ dict_converter: objectOf, create_pyproxies: false });
       for (const proxy of [given, answered]) proxy.destroy();
       if (!plain.needs) return plain;
       const refusal = await suppliers[plain.needs]();
