@@ -13,7 +13,7 @@ from tests.mutants.campaign import Mutant, results, shares
 from tests.mutants.confirm import confirms, replay, step_of
 from tests.mutants.figures import Outcome, figures, remarks
 from tests.mutants.games import drop, new
-from tests.mutants.judges import Judges, Verdict, compiles
+from tests.mutants.judges import Judges, Verdict, compiles, run
 from tests.mutants.operators import Edit, all_edits, shuffled_edits
 from tests.mutants.pairs import Change, cancel, write
 from tests.mutants.steps import Step
@@ -158,6 +158,12 @@ def test_the_judges_catch_wrong_boards(judges, board, old, new, difference, monk
     verdict = judges(board).verdict(planted(board, old, new))
     assert difference in verdict.difference
     assert not verdict.is_memory_mistake
+
+
+def test_a_judged_program_leaves_no_file_where_the_benchmark_was_started(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run(["sh", "-c", "echo O >log; cat log"], "").output == "O\n"
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_only_an_index_error_is_a_memory_mistake_in_python(judges):

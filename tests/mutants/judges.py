@@ -70,9 +70,10 @@ def text_of(file):
 
 def run(command, text, seconds=SECONDS, memory=MEMORY_KB):
     limits = f"ulimit -c 0; ulimit -f {OUTPUT_BLOCKS}; ulimit -t {seconds}; ulimit -v {memory}"
-    with TemporaryFile() as output, TemporaryFile() as errors:
+    with TemporaryFile() as output, TemporaryFile() as errors, TemporaryDirectory() as folder:
         status = subprocess.run(
             ["sh", "-c", f'{limits}; exec "$@"', "sh", *command],
+            cwd=folder,  # some boards write a log
             input=text.encode(),
             stdout=output,
             stderr=errors,
