@@ -77,7 +77,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:  # the process is ours
         arguments = sys.argv[1:]
         # Long scripts and outputs are millions of small tuples, none of them in a cycle.
-        gc.set_threshold(500_000, 10, 100)
+        gc.set_threshold(200_000, 100, 100)
         atexit.register(gc.freeze)  # or Python would search them all once more, as it ends
     output.prepare()
     try:
