@@ -51,7 +51,9 @@ def on_the_site(folders, scratch):
         visitor = Visitor(launch(playwright, "chromium"), server, "#view=check")
         for folder in folders:
             dropped, _ = handed_in(folder, scratch / f"dropped-{folder.name}")
-            yield visitor.choose(*dropped).report()
+            first = visitor.choose(*dropped).report()
+            visitor.wait().page.click("#check-again")  # now with its headers precompiled
+            yield first, visitor.report()
 
 
 def parse_arguments():
@@ -74,7 +76,9 @@ def main(flags, scratch):
 
     def outcomes(work, folder):
         if flags.site:
-            return {"the site": outcome(next(from_the_site))}
+            first, second = next(from_the_site)
+            again = ("confirmed", "") if second == first else ("DIFFERENT", outcome(second)[1])
+            return {"the site": outcome(first), "once more": again}
         tools = ("g++", "clang++") if work.board.is_cpp else ("Python",)
         found = {tool: outcome(by_the_command(folder, tool)) for tool in tools}
         if not flags.unconfirmed:

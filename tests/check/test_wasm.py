@@ -32,12 +32,13 @@ def test_a_long_is_widened_and_nothing_else(written, compiled):
     ("top", "rest"),
     [
         ('// mine\n#define NDEBUG\n#include "a.h"\n\n  # include <b> // b\n', "#define N 1\nint x;\n"),
-        ("#include <a>\n", "using namespace std;\n#include <b>\n"),
-        ("#include <a>\n", "#include \\\n<b>\nint x;"),
+        ("#include <a>\n#include \\\n<b>\n", "int x;"),
+        ("", "#include <a>\nusing namespace std;\n#include <b>\n"),
+        ("", "#include <a>\nint x;\n#include <b>"),
         ("", "int x;\n#include <a>\n"),
     ],
 )  # fmt: skip
-def test_a_file_is_cut_after_the_includes_that_precede_any_code(top, rest):
+def test_a_file_is_cut_after_its_includes_if_all_precede_the_code(top, rest):
     files = {"/w/t.cpp": (top + rest).encode(), "/w/a.h": b"int a;"}
     command = ("clang++", "-DA", "-include", "/p.h", "-O0", "-include", "/w/t.cpp", "/m.cpp", "-c")
     parts = halves(command, files, "/w/t.cpp")

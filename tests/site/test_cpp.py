@@ -78,6 +78,27 @@ def test_an_edit_is_judged_alike_once_the_headers_are_compiled(visitor, check):
     assert not ours["score"] and not theirs["score"]
 
 
+@pytest.mark.parametrize(
+    ("top", "end", "mistakes"),
+    [
+        ("#include <memory>\nusing namespace std;\n#include <sstream>\n", "", []),
+        (
+            "#include <vector>\n#define ROW std::vector<char>\n#include <cstdio>\n",
+            "#ifdef EOF\nROW row;\n#endif\n",
+            ["forbidden-container"],
+        ),
+    ],
+    ids=["a late include", "macros from the top"],
+)
+def test_a_second_check_gives_the_report_of_the_first(visitor, tmp_path, top, end, mistakes):
+    body = write_cpp(tmp_path / "a") / "tetris.cpp"
+    body.write_text(f"{top}{body.read_text()}{end}")
+    first = on_the_site(visitor, body.parent)
+    visitor.wait().page.click("#check-again")
+    assert visitor.report() == first
+    assert first["score"] and kinds(first) == mistakes
+
+
 def test_each_of_two_like_errors_leads_to_its_own_line(visitor, tmp_path):
     folder = write_cpp(tmp_path / "a")
     wrong = ["int one() { return lost; }", "int two() { return lost; }"]

@@ -10,22 +10,27 @@ from typing import NamedTuple
 from tetris.homework.runner.cpp.source.tokens import start_of_code
 from tetris.homework.runner.cpp.wasm.jobs import Job
 
-PRECOMPILED = "/headers.pch"
-_UP_TO_THE_LAST_INCLUDE = re.compile(r"(?s:.*)^[ \t]*#[ \t]*include\b.*(?<!\\)\n", re.MULTILINE)
+PRECOMPILED = "/precompiled"
+_UP_TO_THE_LAST_INCLUDE = re.compile(r"(?ms:.*^)[ \t]*#[ \t]*include\b(?:.*\\\n)*.*\n?")
 
 
 class Halves(NamedTuple):
     """Together they do what one job did: the compiler sees the same text in the same order."""
 
     preamble: Job
-    rest: Job  # it needs what the preamble makes, as the file PRECOMPILED
+    rest: Job  # as the file PRECOMPILED, it needs what the preamble makes, or for `-E` its macros
+
+    def macros(self) -> Job:
+        """For `-E`, which cannot use a precompiled header: list what the preamble defines."""
+        return self.preamble._replace(command=(*self.preamble.command, "-dM"))
 
 
 def halves(command: Sequence[str], files: Mapping[str, bytes], theirs: str) -> Halves | None:
-    """Of a command that compiles the file `theirs`, if that begins with #includes."""
+    """Of a command that compiles or preprocesses `theirs`, if that begins with #includes."""
     text = files[theirs].decode("utf-8", "surrogateescape")
     if not (top := preamble_of(text)):
         return None
+    reading = "-include" if "-E" in command else "-include-pch"
     flags, includes = _apart(command[: command.index(theirs)])
     others = {name: contents for name, contents in files.items() if name != theirs}
     header = f"{theirs}.preamble.h"  # in the same folder, so that it finds the same files
@@ -34,19 +39,22 @@ def halves(command: Sequence[str], files: Mapping[str, bytes], theirs: str) -> H
     return Halves(
         Job((*flags, *includes, "-x", "c++-header", header, "-o", "-"), tuple(others.items())),
         Job(
-            (*flags, "-include-pch", PRECOMPILED, *command[len(flags) + len(includes) :]),
+            (*flags, reading, PRECOMPILED, *command[len(flags) + len(includes) :]),
             (*others.items(), (theirs, rest.encode("utf-8", "surrogateescape"))),
         ),
     )
 
 
 def preamble_of(text: str) -> str:
-    """The lines before any code, up to the last #include.
+    """The lines up to the last #include, unless there is code among them.
 
-    They may end within a comment or an #if. Then they do not compile alone, and are not used.
+    No #include may be left for the rest. Clang would open each precompiled header that it leads
+    to and never close it, and in a browser it soon runs out of open files.
+
+    The lines may end in a comment or an #if. Then they do not compile alone, and are not used.
     """
-    found = _UP_TO_THE_LAST_INCLUDE.match(text, endpos=start_of_code(text))
-    return found[0] if found else ""
+    found = _UP_TO_THE_LAST_INCLUDE.match(text)
+    return found[0] if found and found.end() <= start_of_code(text) else ""
 
 
 def _apart(arguments: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -8,7 +8,7 @@ from tetris.homework.runner.cpp import tool_output
 from tetris.homework.runner.cpp.toolchain import HEADERS, NATIVE, Errand, Toolchain, forgiving_flags
 from tetris.homework.runner.cpp.wasm.call_sites import BORDERS, first_calls_of_imports
 from tetris.homework.runner.cpp.wasm.jobs import NATIVE_FOLDER, Done, Job, Tools, native_files
-from tetris.homework.runner.cpp.wasm.preamble import PRECOMPILED, halves
+from tetris.homework.runner.cpp.wasm.preamble import PRECOMPILED, Halves, halves
 from tetris.homework.runner.cpp.wasm.rewriting import rewritten
 from tetris.homework.runner.errors import MachineError
 from tetris.homework.runner.files import CPP_HEADERS, SOURCE_SUFFIXES, suffix
@@ -72,12 +72,12 @@ class WasmToolchain(Toolchain):
         return done.works, done.said
 
     def _compile(self, arguments: list[str]) -> Done:
-        if "-c" not in arguments:
-            return self._run("clang++", *arguments, "-o", "-")
-        if HEADERS in arguments:
+        if "-c" in arguments and HEADERS in arguments:
             return self._with_all_headers(arguments)
         job = self._job("clang++", *arguments, "-o", "-")
-        return self._after_preamble(job) or self._do(job)
+        finish = self._after_macros if "-E" in arguments else self._after_preamble
+        parts = self._halves(job)
+        return (parts and finish(parts)) or self._do(job)
 
     def _with_all_headers(self, arguments: list[str]) -> Done:
         """An error is tried in each dialect, and to read all their headers takes seconds."""
@@ -89,17 +89,30 @@ class WasmToolchain(Toolchain):
         job = self._job("clang++", standard, "-include-pch", PRECOMPILED, *rest, "-o", "-")
         return self._do(job, headers)
 
-    def _after_preamble(self, job: Job) -> Done | None:
-        """None unless the top of the student's file is compiled already, and gave no warning."""
+    def _halves(self, job: Job) -> Halves | None:
         files = dict(job.files)
         theirs = next(
             (each for each in job.command if each.startswith(_WORK) and each in files), ""
         )
         if not theirs or Path(theirs).name.encode() in self._includes():
             return None
-        parts = halves(job.command, files, theirs)
-        top = parts and self._tools.if_done(parts.preamble)
-        return self._do(parts.rest, top) if parts and top and top.works and not top.said else None
+        return halves(job.command, files, theirs)
+
+    def _after_preamble(self, parts: Halves) -> Done | None:
+        top = self._if_ready(parts.preamble)
+        return top and self._do(parts.rest, top)
+
+    def _after_macros(self, parts: Halves) -> Done | None:
+        top, macros = self._if_ready(parts.preamble), self._if_ready(parts.macros())
+        if not (top and macros):
+            return None
+        rest = self._do(parts.rest, macros)
+        return rest._replace(output=top.output + rest.output)
+
+    def _if_ready(self, job: Job) -> Done | None:
+        """None unless it is done already, and gave no warning."""
+        done = self._tools.if_done(job)
+        return done if done and done.works and not done.said else None
 
     def can_hook(self) -> bool:
         return True
