@@ -262,3 +262,14 @@ def test_no_process_or_file_is_left(tmp_path, no_sandbox, ending, copies, whole_
         assert (b"Traceback" in run.stderr.read(), run.wait()) == (False, 130 if ending else 1)
     wait_until(lambda: not any(map(alive, note.read_text().split())))
     assert (list(scratch.iterdir()), list(path.parent.iterdir())) == ([], [path])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="sends a signal")
+def test_an_interrupt_within_eval_exits_like_any_other(tmp_path):
+    """It is there whenever a late import is making a NamedTuple."""
+    (tmp_path / "interrupted.py").write_text(
+        "import signal, sys, tetris.cli.run\n"
+        "tetris.cli.run.main = lambda _: eval('signal.raise_signal(signal.SIGTERM)')\n"
+        "sys.exit(tetris.cli.main(['run', 'a.tetris']))\n"
+    )
+    assert subprocess.run([sys.executable, "-m", "interrupted"], cwd=tmp_path).returncode == 130

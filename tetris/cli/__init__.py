@@ -108,6 +108,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"tetris: this needs the package {error.name}; in the clone: pip install .")
 
 
+class _Stopped(KeyboardInterrupt):
+    """A plain one that passes through `eval` makes Python kill itself at exit, even if caught."""
+
+
 @contextmanager
 def _stoppable() -> Iterator[None]:
     """A time-out or a closed terminal must clean up as Ctrl-C does, and only once."""
@@ -120,7 +124,7 @@ def _stoppable() -> Iterator[None]:
     def stop(*_: object) -> NoReturn:
         for number in heeded:
             signal.signal(number, signal.SIG_IGN)
-        raise KeyboardInterrupt
+        raise _Stopped
 
     try:
         with suppress(ValueError):  # only the main thread can
